@@ -1,0 +1,34 @@
+// Behind every npm script. It has no dependencies and runs on Node 20, because its job is to get the rest.
+import { join } from 'node:path'
+import { ensureNode, environmentFor } from './setup/node.js'
+import { handOver, ROOT, stop } from './setup/processes.js'
+import { ensureBuild, ensureDependencies, tool, tryFetchingElectron } from './setup/project.js'
+
+const [command = '', ...args] = process.argv.slice(2)
+
+const node = ensureNode()
+if (node !== process.execPath) await handOver(node, process.argv.slice(1), { env: environmentFor(node) })
+ensureDependencies()
+
+/** @param {string[]} cliArgs */
+function holdfast(cliArgs) {
+  ensureBuild()
+  // npm runs scripts in the package's folder, but paths are meant from where the user typed them.
+  const cwd = process.env.INIT_CWD ?? process.cwd()
+  return handOver(process.execPath, [join(ROOT, 'out/main/cli.js'), ...cliArgs], { cwd })
+}
+
+if (command === 'build') {
+  ensureBuild()
+} else if (command === 'start') {
+  if (!args.includes('--browser') && !args.includes('--no-window')) tryFetchingElectron()
+  await holdfast(['open', ...args])
+} else if (command === 'holdfast') {
+  await holdfast(args)
+} else if (command === 'format') {
+  await handOver(process.execPath, [tool('@biomejs/biome', 'biome'), 'check', '--write', ...args])
+} else {
+  const { CHECKS, runChecks } = await import('./checks.js')
+  if (command !== 'test' && !(command in CHECKS)) stop(`There is no script "${command}".`)
+  runChecks(command === 'test' ? Object.keys(CHECKS) : [command], args)
+}

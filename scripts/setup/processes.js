@@ -1,0 +1,69 @@
+import { spawn, spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const ROOT = join(dirname(fileURLToPath(import.meta.url)), '../..')
+/** Programs that the launcher installs for itself. Git ignores it. */
+export const TOOLCHAIN = join(ROOT, '.toolchain')
+
+/** @param {string} message */
+export function say(message) {
+  process.stderr.write(`holdfast: ${message}\n`)
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function stop(message) {
+  say(message)
+  process.exit(2)
+}
+
+/**
+ * @param {string} command
+ * @returns {string[]} every place where it is on the PATH
+ */
+export function onPath(command) {
+  const names = process.platform === 'win32' ? [`${command}.exe`, `${command}.cmd`] : [command]
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean)
+  return folders.flatMap((folder) => names.map((name) => join(folder, name))).filter(existsSync)
+}
+
+/**
+ * Runs a set-up step. Its output goes to standard error, which keeps `--json` clean.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ */
+export function succeeds(command, args, options = {}) {
+  return spawnSync(command, args, { cwd: ROOT, stdio: ['ignore', 2, 2], ...options }).status === 0
+}
+
+/**
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ */
+export function npm(args, options = {}) {
+  const quiet = [...args, '--no-audit', '--no-fund', '--loglevel=error']
+  const script = process.env.npm_execpath
+  if (script?.endsWith('npm-cli.js')) return succeeds(process.execPath, [script, ...quiet], options)
+  return succeeds('npm', quiet, { shell: process.platform === 'win32', ...options })
+}
+
+/**
+ * Runs a program in this process's place: it gets the terminal and the signals, and decides the exit code.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnOptions} [options]
+ * @returns {Promise<never>}
+ */
+export function handOver(command, args, options = {}) {
+  const child = spawn(command, args, { stdio: 'inherit', ...options })
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
+    process.on(signal, () => child.kill(signal))
+  child.on('error', (error) => stop(`${command} could not be started: ${error.message}`))
+  child.on('exit', (code) => process.exit(code ?? 1))
+  return new Promise(() => {})
+}
