@@ -1,0 +1,27 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { appMethods } from '#shared/api/app.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { Handlers } from './context.ts'
+import { recentVaults } from './vault/recent.ts'
+import { VERSION } from './version.ts'
+
+export const appHandlers: Handlers<typeof appMethods> = {
+  'app.info': ({ ports: { window } }) => ({
+    version: VERSION,
+    dialogs: window?.choosePaths !== undefined,
+    documentsFolder: join(homedir(), 'Holdfast'),
+    recentVaults: window ? recentVaults(window.settingsFolder) : [],
+    requestedVault: window?.requestedVault ?? null,
+  }),
+
+  'app.choosePaths'({ ports: { window } }, { kind, title }) {
+    if (!window?.choosePaths) throw new HoldfastError('bad-input', 'Only the desktop app has file dialogs.')
+    return window.choosePaths(kind, title)
+  },
+
+  'jobs.cancel'({ jobs }, { job }) {
+    jobs.cancel(job)
+    return null
+  },
+}

@@ -1,0 +1,166 @@
+import {
+  counted,
+  showCost,
+  showCount,
+  showInterval,
+  showRate,
+  showScore,
+  showTime,
+  UNKNOWN,
+} from '#shared/display.ts'
+import { OUTCOME_LABELS } from '#shared/grade.ts'
+import type { Leaderboard } from '#shared/leaderboard.ts'
+import { cautions, pairVerdict, readout } from '#shared/readout.ts'
+import { RESULT_LABELS, resultOf } from '#shared/trace.ts'
+import type { BriefContent, Representative } from './content.ts'
+import {
+  BRIEF_FILE,
+  BRIEF_NAMESPACE,
+  type Manifest,
+  renderManifest,
+  SIGNATURE_FILE,
+  SIGNERS_FILE,
+} from './manifest.ts'
+import { literal, quotation, table } from './markdown.ts'
+
+export interface Issuer {
+  name: string
+  issuedAt: string
+  /** `null` in a preview, which is not signed. */
+  manifest: Manifest | null
+}
+
+// Past this many models, only neighbours in the ranking are printed; evidence.json has every pair.
+const ALL_PAIRS_UP_TO = 6
+
+export function renderMarkdown(content: BriefContent, issuer: Issuer): string {
+  const { suite, leaderboard } = content
+  const blocks = [
+    `# ${literal(suite.title)}: model evaluation brief`,
+    `Issued by ${literal(issuer.name)} on ${showTime(issuer.issuedAt)}, from version ${literal(suite.version)} of the suite.`,
+    ...readoutSection(content),
+    ...comparisonSection(leaderboard),
+    ...tracesSection(content.representatives),
+    ...METHOD_SECTION,
+    ...verifySection(issuer.manifest),
+  ]
+  return `${blocks.join('\n\n')}\n`
+}
+
+function readoutSection({ leaderboard, tasks, traces, gradedTraces }: BriefContent): string[] {
+  const evidence =
+    `The evidence is ${counted(traces.length, 'trace')} of ${counted(leaderboard.models.length, 'model')} ` +
+    `on ${counted(tasks.public + tasks.holdout, 'task')} (${showCount(tasks.public)} public, ${showCount(tasks.holdout)} holdout). ` +
+    `Reviewers graded ${counted(gradedTraces, 'trace')}.`
+  const points = [evidence, ...cautions(leaderboard).map(literal)]
+  return [
+    '## Readout',
+    readout(leaderboard, (model) => `**${literal(model)}**`),
+    points.map((point) => `- ${point}`).join('\n'),
+  ]
+}
+
+function comparisonSection({ models, pairs }: Leaderboard): string[] {
+  if (models.length === 0) return []
+  const standings = table(
+    [
+      'Model',
+      'Score:',
+      '95% interval:',
+      'Pass rate:',
+      '95% interval:',
+      'Tasks:',
+      'Traces:',
+      'Errors:',
+      'Unscored:',
+      'Mean cost:',
+    ],
+    models.map((each) => [
+      literal(each.model),
+      ...[
+        showScore(each.score),
+        showInterval(each.interval),
+        showRate(each.passRate),
+        showInterval(each.passInterval),
+      ],
+      ...[each.tasks, each.traces, each.errors, each.unscored].map(showCount),
+      literal(showCost(each.meanCostUsd)),
+    ]),
+  )
+  const rank = new Map(models.map((each, index) => [each.model, index]))
+  const printed = pairs.filter(
+    ({ a, b }) => models.length <= ALL_PAIRS_UP_TO || rank.get(b) === Number(rank.get(a)) + 1,
+  )
+  const differences = table(
+    ['Model', 'Against', 'Shared tasks:', 'Difference:', '95% interval:', 'Verdict'],
+    printed.map((pair) => [
+      ...[
+        literal(pair.a),
+        literal(pair.b),
+        showCount(pair.tasks),
+        showScore(pair.difference),
+        showInterval(pair.interval),
+      ],
+      pairVerdict(pair, literal),
+    ]),
+  )
+  return [
+    '## Model comparison',
+    standings,
+    `A dash (${UNKNOWN}) stands for a figure that was not measured. It does not mean zero.`,
+    ...(printed.length > 0 ? ['### Head to head', differences] : []),
+  ]
+}
+
+function tracesSection(traces: Representative[]): string[] {
+  if (traces.length === 0) return []
+  const cell = (text: string | null): string => (text === null ? UNKNOWN : literal(text))
+  const overview = table(
+    ['Task', 'Split', 'Domain', 'Difficulty', 'Model', 'Result', 'Score:'],
+    traces.map((trace) => [
+      ...[trace.task, trace.split, trace.domain, trace.difficulty, trace.model].map(cell),
+      RESULT_LABELS[resultOf(trace)],
+      showScore(trace.score),
+    ]),
+  )
+  const notes = traces.flatMap(({ task, model, notes }) =>
+    notes.flatMap(({ reviewer, outcome, note }) => [
+      `**${literal(task)}**, ${literal(model ?? 'model unknown')}. ${OUTCOME_LABELS[outcome]}, by ${literal(reviewer)}:`,
+      quotation(note),
+    ]),
+  )
+  return [
+    '## Representative traces',
+    'These are the traces that reviewers wrote about for you, with a pass and a failure of each leading model. ' +
+      'A holdout is named by a handle, because its text would lose its worth once seen.',
+    overview,
+    ...(notes.length > 0 ? ["### Reviewers' notes", ...notes] : []),
+  ]
+}
+
+const METHOD_SECTION = [
+  '## Method',
+  [
+    "- A model's score is the mean over tasks of its mean on each task, so repeats of a task count once. Its pass rate is computed the same way.",
+    "- Intervals count tasks: Wilson's for pass or fail results, Student's t for graded scores.",
+    "- Two models are compared on the tasks that both attempted, by McNemar's exact test for single pass or fail results and by the paired t-test otherwise. The p shown is before Holm's correction for the number of pairs; the verdict is after it, at the 5% level.",
+    "- A reviewer's outcome is reported beside a score and does not change it.",
+  ].join('\n'),
+]
+
+function verifySection(manifest: Manifest | null): string[] {
+  if (!manifest)
+    return [
+      '## Verify this brief',
+      "The signer's fingerprint, the head of the vault's chain and the hashes of the files appear here once the brief is signed.",
+    ]
+  return [
+    '## Verify this brief',
+    "Get the signer's fingerprint from them by another route than this brief. Then, in this folder, run:",
+    '```\nholdfast verify . --signer FINGERPRINT\n```',
+    `Without Holdfast, OpenSSH checks ${BRIEF_FILE} and prints the fingerprint to compare:`,
+    `\`\`\`\nssh-keygen -Y verify -f ${SIGNERS_FILE} -I ${manifest.principal} -n ${BRIEF_NAMESPACE} -s ${SIGNATURE_FILE} < ${BRIEF_FILE}\n\`\`\``,
+    "The signature covers this block, which holds the head of the vault's hash chain and the hash of each other file.",
+    renderManifest(manifest),
+  ]
+}

@@ -1,0 +1,23 @@
+import { briefRecord } from '../briefs/store.ts'
+import { importRecord } from '../importers/history.ts'
+import { gradeRecord } from '../review/grades.ts'
+import { suiteRecord } from '../suites/suites.ts'
+import { taskRecord } from '../suites/tasks.ts'
+import { partRecord } from '../traces/record.ts'
+import { identityRecord } from '../vault/owner.ts'
+import { eventRecord } from './events.ts'
+import type { RecordKind } from './record.ts'
+
+/** Every table whose rows go on a chain. */
+export const RECORD_KINDS: ReadonlyMap<string, RecordKind> = new Map(
+  [
+    eventRecord,
+    identityRecord,
+    importRecord,
+    suiteRecord,
+    taskRecord,
+    partRecord,
+    gradeRecord,
+    briefRecord,
+  ].map((each) => [each.kind, each]),
+)

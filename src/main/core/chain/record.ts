@@ -1,0 +1,50 @@
+import { randomBytes } from 'node:crypto'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
+import { digestContent, GENESIS, hashLink } from './link.ts'
+
+export type RecordedRow = { chain: number } & Record<string, string | number | null>
+
+/** How the rows of one table are put on a chain, and checked against it later. */
+export interface RecordKind {
+  kind: string
+  table: string
+  /** Selects one row by ref: the `chain` that it belongs on, and the content that its link covers. */
+  select: string
+  describe(row: RecordedRow): string
+  /** Throws if something that the row covers only by digest, or that is derived from it, has changed. */
+  audit?(db: ReadDb, ref: number, row: RecordedRow): void
+}
+
+export interface Head {
+  seq: number
+  hash: string
+}
+
+export function headOf(db: ReadDb, chain: number): Head {
+  const sql = 'SELECT seq, lower(hex(hash)) AS hash FROM links WHERE chain = ? ORDER BY seq DESC LIMIT 1'
+  return db.get<Head>(sql, chain) ?? { seq: 0, hash: GENESIS }
+}
+
+/** Appends the link for a row. It is read back, so the link covers exactly what was stored. */
+export function record(tx: WriteDb, { kind, select }: RecordKind, ref: number): Head {
+  const row = tx.get<RecordedRow>(select, ref)
+  if (!row) throw new Error(`There is no ${kind} ${ref} to record`)
+  const { chain, ...content } = row
+  const salt = randomBytes(16)
+  const digest = digestContent(content, salt)
+  const previous = headOf(tx, chain)
+  const seq = previous.seq + 1
+  const hash = hashLink({ seq, at: tx.now, kind, digest, previous: previous.hash })
+  tx.run(
+    `INSERT INTO links (chain, seq, at, kind, subject, salt, digest, hash)
+     VALUES (?, ?, ?, ?, ?, ?, unhex(?), unhex(?))`,
+    ...[chain, seq, tx.now, kind, ref, salt, digest, hash],
+  )
+  return { seq, hash }
+}
+
+/** Who is writing: an import's rows are linked only once its whole file has been read. */
+export function recordFor(tx: WriteDb, importRef: number, kind: RecordKind, ref: number): void {
+  if (importRef === 0) record(tx, kind, ref)
+  else tx.run('INSERT INTO pending_links (kind, subject) VALUES (?, ?)', kind.kind, ref)
+}

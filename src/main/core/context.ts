@@ -1,0 +1,33 @@
+import type { PathKind } from '#shared/api/app.ts'
+import type { MethodName, Output, Params } from '#shared/api/index.ts'
+import type { JobInput, JobName, JobOutput } from './jobs/catalogue.ts'
+import type { Jobs } from './jobs/jobs.ts'
+import type { Db, WriteDb } from './vault/database.ts'
+import type { Sitting } from './vault/sitting.ts'
+
+/** What a host lends the core. */
+export interface Ports {
+  clock(): Date
+  /** The module that worker threads run: `src/main/worker.ts` or its bundle. */
+  workerPath: string
+  /** Absent on the command line. */
+  window?: {
+    settingsFolder: string
+    requestedVault: string | null
+    choosePaths?(kind: PathKind, title: string): Promise<string[]>
+  }
+}
+
+export interface Context {
+  ports: Ports
+  sitting: Sitting
+  jobs: Jobs
+  db(): Db
+  /** Commits, then tells the hosts that the vault changed. */
+  write<T>(work: (tx: WriteDb) => T): T
+  runJob<Name extends JobName>(name: Name, input: JobInput<Name> & { job?: string }): Promise<JobOutput<Name>>
+}
+
+export type Handlers<Group> = {
+  [M in keyof Group & MethodName]: (context: Context, params: Params<M>) => Output<M> | Promise<Output<M>>
+}

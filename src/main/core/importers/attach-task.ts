@@ -1,0 +1,50 @@
+import type { Split, TaskPacket } from '#shared/task.ts'
+import { addTaskVersion, findTaskRef, type TaskVersion, versionsOf } from '../suites/tasks.ts'
+import type { WriteDb } from '../vault/database.ts'
+import type { TaskSketch } from './importer.ts'
+
+export interface Destination {
+  suite: string
+  importRef: number
+  /** For tasks whose file states none. */
+  split: Split | undefined
+  warn(message: string): void
+}
+
+// How far back to look for a version that already says what the file says.
+const VERSIONS_COMPARED = 20
+
+/** The version of a task that an imported trace belongs to, made if there is none. */
+export function attachTask(tx: WriteDb, { id, split, ...sketch }: TaskSketch, to: Destination): TaskVersion {
+  const stated = Object.entries(sketch).filter(([, value]) => value !== undefined) as [
+    keyof TaskPacket,
+    string,
+  ][]
+  const taskRef = findTaskRef(tx, to.suite, id)
+  const versions = taskRef === undefined ? [] : versionsOf(tx, taskRef, VERSIONS_COMPARED)
+  const [latest] = versions
+  const add = (packet: TaskPacket): TaskVersion =>
+    addTaskVersion(tx, to.suite, id, { ...packet, ...Object.fromEntries(stated) }, to.importRef)
+  if (!latest) return add({ split: split ?? to.split ?? 'holdout' })
+
+  // An import can make a task a holdout, but never publish one.
+  const wanted = split ?? to.split ?? latest.packet.split
+  if (wanted === 'holdout' && latest.packet.split === 'public' && latest.imported) {
+    to.warn('Some tasks that were public are now holdouts, as this import says.')
+    return add({ ...latest.packet, split: 'holdout' })
+  }
+  if (wanted !== latest.packet.split) {
+    to.warn(
+      `Some tasks stay ${latest.packet.split}, though this import says ${wanted}. Change a split by editing the task.`,
+    )
+  }
+  if (!latest.imported) return latest
+  const same = versions.find(({ packet }) => stated.every(([field, value]) => packet[field] === value))
+  if (same) return same
+  if (stated.some(([field, value]) => (latest.packet[field] ?? value) !== value)) {
+    to.warn(
+      'Some tasks differ from the ones in the suite with the same id, and are kept as new versions of them.',
+    )
+  }
+  return add(latest.packet)
+}

@@ -1,0 +1,108 @@
+import { isRecord, type Json } from '#shared/json.ts'
+import type { ToolCall } from '#shared/trace.ts'
+import type { StepDraft } from '../traces/part.ts'
+import { BadInput } from './files/bad-input.ts'
+import { parseJson } from './files/parse-json.ts'
+import { dig, listOf, recordOf, textOf } from './loose.ts'
+
+const ROLES = new Map<unknown, StepDraft['role']>([
+  ['system', 'system'],
+  ['developer', 'system'],
+  ['user', 'user'],
+  ['assistant', 'assistant'],
+  ['tool', 'tool'],
+  ['function', 'tool'],
+])
+
+/** One chat message, in OpenAI's shape or in Inspect's, which differ only in small ways. */
+export function chatStep(message: unknown, index: number): StepDraft {
+  const fields = recordOf(message)
+  const role = ROLES.get(textOf(fields.role)?.toLowerCase())
+  if (!role) throw new BadInput(`Message ${index + 1} has no role of system, user, assistant or tool.`)
+  const content = readContent(fields.content)
+  const toolCalls = [...listOf(fields.tool_calls).map(toolCall), ...content.toolCalls]
+  const error = recordOf(fields.error)
+  return {
+    role,
+    text: content.text || (textOf(fields.refusal) ?? ''),
+    reasoning:
+      content.reasoning || (textOf(fields.reasoning_content) ?? textOf(fields.reasoning) ?? undefined),
+    toolCalls: toolCalls.length > 0 ? toolCalls : undefined,
+    tool: role === 'tool' ? (textOf(fields.function) ?? textOf(fields.name) ?? undefined) : undefined,
+    toolCallId: textOf(fields.tool_call_id) ?? textOf(listOf(fields.tool_call_ids)[0]) ?? undefined,
+    failure: textOf(error.message) ?? textOf(error.type) ?? undefined,
+    images: content.images,
+  }
+}
+
+export function countToolCalls(steps: StepDraft[]): number {
+  return steps.reduce((count, step) => count + (step.toolCalls?.length ?? 0), 0)
+}
+
+export function lastAnswer(steps: StepDraft[]): string | null {
+  return steps.findLast((step) => step.role === 'assistant')?.text ?? null
+}
+
+interface Content {
+  text: string
+  reasoning: string
+  images: string[]
+  toolCalls: ToolCall[]
+}
+
+function readContent(content: unknown): Content {
+  const texts: string[] = []
+  const thoughts: string[] = []
+  const images: string[] = []
+  const toolCalls: ToolCall[] = []
+  for (const part of Array.isArray(content) ? content : [content ?? '']) {
+    if (!isRecord(part)) texts.push(String(part))
+    else if (typeof part.text === 'string') texts.push(part.text)
+    else if (part.type === 'reasoning' || part.type === 'thinking') thoughts.push(reasoningOf(part))
+    else if (/image/.test(String(part.type))) images.push(imageOf(part))
+    else if (part.type === 'tool_use') {
+      toolCalls.push(toolCall(part))
+      if (textOf(part.result)) texts.push(String(part.result))
+    } else if (part.type === 'tool_result') texts.push(readContent(part.content).text)
+    else if (typeof part.type === 'string')
+      texts.push(textOf(part.refusal) ?? `[${part.type} content, not imported]`)
+    else texts.push(JSON.stringify(part))
+  }
+  return { text: texts.join('\n'), reasoning: thoughts.join('\n\n'), images, toolCalls }
+}
+
+function reasoningOf(part: Record<string, unknown>): string {
+  const readable = part.redacted ? null : (textOf(part.reasoning) ?? textOf(part.thinking))
+  return readable ?? textOf(part.summary) ?? (part.redacted ? '[withheld by the provider]' : '')
+}
+
+function imageOf(part: Record<string, unknown>): string {
+  const { media_type: mediaType, data, url } = recordOf(part.source)
+  if (textOf(data)) return `data:${textOf(mediaType) ?? ''};base64,${data}`
+  return (
+    textOf(part.image) ??
+    textOf(dig(part, 'image_url', 'url')) ??
+    textOf(part.image_url) ??
+    textOf(url) ??
+    'no source given'
+  )
+}
+
+function toolCall(call: unknown): ToolCall {
+  const outer = recordOf(call)
+  const inner = isRecord(outer.function) ? outer.function : outer
+  return {
+    id: textOf(outer.id),
+    name: textOf(outer.function) ?? textOf(inner.name) ?? 'unnamed tool',
+    input: argumentsOf(inner.arguments ?? inner.input ?? null),
+  }
+}
+
+// A model's arguments are often not the JSON they should be; the reviewer must then see them as written.
+function argumentsOf(value: unknown): Json {
+  try {
+    return (typeof value === 'string' ? parseJson(value) : value) as Json
+  } catch {
+    return value as Json
+  }
+}

@@ -1,0 +1,28 @@
+import { BadInput } from './bad-input.ts'
+import { asUtf8, withoutBom } from './encoding.ts'
+import { type JsonList, type JsonObject, openJson, openJsonLines } from './json-document.ts'
+import type { Bytes } from './source.ts'
+import { openZip, type Zip } from './zip.ts'
+
+/** A file, opened by what it holds rather than by what it is called. */
+export type Document = Zip | JsonObject | JsonList | { kind: 'delimited'; bytes: Bytes }
+
+export async function openDocument(name: string, raw: Bytes): Promise<Document> {
+  if ((await raw.read(0, 4)).toString('hex') === '504b0304') return openZip(raw)
+  const bytes = await withoutBom(raw)
+  const head = (await bytes.read(0, 65_536)).toString('latin1')
+  const start = head.search(/[^ \t\r\n]/)
+  if (start < 0) throw new BadInput('The file is empty.')
+  if (head.includes('\0')) throw new BadInput('It is neither text nor an Inspect .eval archive.')
+  if (/^version https:\/\/git-lfs/.test(head)) {
+    throw new BadInput('It is a Git LFS pointer, not the file itself. Run "git lfs pull" first.')
+  }
+  const opening = head[start]
+  if (/\.(jsonl|ndjson)$/i.test(name) && opening !== '[') return openJsonLines(bytes)
+  if ((opening === '{' || opening === '[') && !/\.[ct]sv$/i.test(name)) {
+    return openJson(bytes, start, head.slice(0, start).split('\n').length)
+  }
+  if (/\.(json|traj|eval)$/i.test(name))
+    throw new BadInput('It is not valid JSON: it does not start with { or [.', 'line 1')
+  return { kind: 'delimited', bytes: await asUtf8(bytes) }
+}

@@ -1,0 +1,111 @@
+import type { ImportReport } from '#shared/api/imports.ts'
+import type { Params } from '#shared/api/index.ts'
+import type { Db, WriteDb } from '../vault/database.ts'
+import { BadInput } from './files/bad-input.ts'
+import { openDocument } from './files/document.ts'
+import type { Bytes } from './files/source.ts'
+import type { ImportContext } from './importer.ts'
+import { tasksOfRun } from './match-run.ts'
+import { type Placement, type Prepared, placeArrival, prepareArrival } from './place-arrival.ts'
+import { detect } from './registry.ts'
+import { acceptImport, beginImport, settleImport } from './staging.ts'
+
+export type FileReport = Pick<ImportReport, 'imported' | 'joined' | 'duplicates' | 'rejected' | 'warnings'>
+
+const BATCH = { records: 500, bytes: 4 * 2 ** 20 }
+const REJECTIONS_LISTED = 1000
+
+/** All of a file's good records arrive, or, if it throws, none. `tick` is called for each record. */
+export async function importFile(
+  db: Db,
+  path: string,
+  bytes: Bytes,
+  options: Params<'imports.run'>,
+  tick: () => void,
+): Promise<FileReport> {
+  const report: FileReport = { imported: 0, joined: 0, duplicates: 0, rejected: [], warnings: [] }
+  const warnings = new Set<string>()
+  const warn = (message: string): void => void warnings.add(message)
+  let caveat: string | null = null
+  const context: ImportContext = {
+    path,
+    options,
+    warn,
+    caveat(message) {
+      caveat = message
+      warn(message)
+    },
+    tasksOfRun: (run) => tasksOfRun(db, options.suite, run),
+  }
+  const { suite, split, model } = options
+  const to: Placement = { suite, split, model, warn, importRef: 0, repeats: new Map() }
+  let rejections = 0
+  const reject = (error: unknown, where: string | null): void => {
+    if (!(error instanceof BadInput)) throw error
+    if (++rejections > REJECTIONS_LISTED) return
+    report.rejected.push({ file: path, where: error.where ?? where ?? 'whole file', reason: error.message })
+  }
+
+  let batch: Prepared[] = []
+  let batchBytes = 0
+  const flush = (tx: WriteDb): void => {
+    to.importRef ||= beginImport(tx)
+    for (const arrival of batch) {
+      try {
+        report[placeArrival(tx, arrival, to)] += 1
+      } catch (error) {
+        reject(error, arrival.origin.where)
+      }
+    }
+    batch = []
+    batchBytes = 0
+  }
+
+  try {
+    const { format, entries } = await detect(await openDocument(path, bytes), context)
+    for await (const { where, read } of entries) {
+      tick()
+      try {
+        const arrival = prepareArrival(await read(), { format, file: path, where })
+        batch.push(arrival)
+        batchBytes += sizeOf(arrival)
+        warnOfNaming(arrival, to)
+      } catch (error) {
+        reject(error, where)
+      }
+      if (batch.length >= BATCH.records || batchBytes >= BATCH.bytes) db.write(flush)
+    }
+    if (batch.length + rejections + to.importRef === 0)
+      throw new BadInput('It has no rows or records to import.')
+    db.write((tx) => {
+      flush(tx)
+      const { imported, joined } = report
+      if (imported + joined > 0)
+        acceptImport(tx, to.importRef, { suite, file: path, format, imported, joined, caveat })
+      else tx.run('DELETE FROM pending_imports WHERE ref = ?', to.importRef)
+    })
+  } finally {
+    await settleImport(db)
+  }
+  if (rejections > REJECTIONS_LISTED) {
+    report.rejected.push({
+      file: path,
+      where: 'later rows',
+      reason: `${rejections - REJECTIONS_LISTED} more were rejected.`,
+    })
+  }
+  return { ...report, warnings: [...warnings].map((message) => ({ file: path, message })) }
+}
+
+function sizeOf({ parts }: Prepared): number {
+  const bodies = parts.flatMap((part) =>
+    [part.content, part.steps, part.blobs.map((blob) => blob.body)].flat(),
+  )
+  return bodies.reduce((size, body) => size + body.length, 0)
+}
+
+function warnOfNaming({ parts: [{ slot, part }] }: Prepared, to: Placement): void {
+  if (slot === 'attempt' && !part.facts.model && to.model === undefined) {
+    to.warn('It names no model. Import it again with --model to give it one.')
+  }
+}

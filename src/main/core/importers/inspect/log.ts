@@ -1,0 +1,55 @@
+import { counted } from '#shared/display.ts'
+import { BadInput } from '../files/bad-input.ts'
+import type { Entry, ImportContext, Importer } from '../importer.ts'
+import { countOf, dig, recordOf, textOf } from '../loose.ts'
+import { archivedSamples, readMember } from './archive.ts'
+import { type Header, sampleArrival } from './sample.ts'
+
+export const inspectJson: Importer = {
+  format: 'inspect-json',
+  async open(log, context) {
+    if (log.kind !== 'object' || !log.has('eval') || !(log.has('version') || log.has('status'))) return null
+    const header: Header = {
+      status: await log.get('status'),
+      eval: await log.get('eval'),
+      plan: await log.get('plan'),
+      results: await log.get('results'),
+    }
+    return entries(log.items('samples'), header, context)
+  },
+}
+
+export const inspectEval: Importer = {
+  format: 'inspect-eval',
+  async open(log, context) {
+    if (log.kind !== 'zip') return null
+    // A run that died wrote no header, only the journal's first entry.
+    const name = ['header.json', '_journal/start.json'].find(log.has)
+    if (!name) return null
+    const { status = 'started', eval: evaluation, plan, results } = recordOf(await readMember(log, name))
+    return entries(archivedSamples(log), { status, eval: evaluation, plan, results }, context)
+  },
+}
+
+type Samples =
+  AsyncIterable<{ where: string; read(): unknown }> | Iterable<{ where: string; read(): unknown }>
+
+async function* entries(samples: Samples, header: Header, context: ImportContext): AsyncGenerator<Entry> {
+  let count = 0
+  for await (const { where, read } of samples) {
+    count += 1
+    yield { where, read: async () => sampleArrival(await read(), header, context) }
+  }
+  const status = textOf(header.status) ?? 'unknown'
+  if (count === 0) {
+    throw new BadInput(
+      `This Inspect log has no samples, only a header (status: ${status}), so there is nothing to import.`,
+      'samples',
+    )
+  }
+  const planned = countOf(dig(header.results, 'total_samples')) ?? 0
+  if (count < planned)
+    context.warn(`It holds ${counted(count, 'sample')} of the ${planned} that its header counts.`)
+  else if (status !== 'success')
+    context.warn(`The run did not finish (status: ${status}). It holds ${counted(count, 'sample')}.`)
+}

@@ -1,0 +1,55 @@
+import { isRecord } from '#shared/json.ts'
+import { BadInput } from '../files/bad-input.ts'
+import type { JsonList } from '../files/json-document.ts'
+import type { Arrival, Entry, Importer } from '../importer.ts'
+import { idOf, textOf } from '../loose.ts'
+import { modelFromFolder, runFolderOf } from './run-folder.ts'
+
+const FIELDS = ['instance_id', 'model_name_or_path', 'model_patch']
+
+/** Predictions as a list, as an object keyed by instance id, or one to a file. */
+export const swebenchPredictions: Importer = {
+  format: 'swebench-preds',
+  async open(file, { path }) {
+    if (file.kind === 'list') return file.sample.some(isPrediction) ? listed(file, path) : null
+    if (file.kind !== 'object') return null
+    if (file.has('model_patch')) {
+      const prediction = Object.fromEntries(
+        await Array.fromAsync(FIELDS, async (key) => [key, await file.get(key)]),
+      )
+      return [{ where: 'whole file', read: () => arrival(prediction, null, path) }]
+    }
+    if (!isPrediction(await file.get(file.keys[0] ?? ''))) return null
+    return file.keys.map((id) => ({
+      where: file.lineOf(id),
+      read: async () => arrival(await file.get(id), id, path),
+    }))
+  },
+}
+
+async function* listed(file: JsonList, path: string): AsyncGenerator<Entry> {
+  for await (const { where, read } of file.items()) yield { where, read: () => arrival(read(), null, path) }
+}
+
+function isPrediction(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && 'model_patch' in value
+}
+
+function arrival(prediction: unknown, key: string | null, path: string): Arrival {
+  if (!isPrediction(prediction)) throw new BadInput('The prediction has no "model_patch".')
+  const id = idOf(prediction.instance_id) ?? key
+  if (id === null) throw new BadInput('The prediction has no "instance_id".')
+  const run = runFolderOf(path, id)
+  const model = textOf(prediction.model_name_or_path)
+  return {
+    task: { id },
+    identity: { kind: 'run', run },
+    parts: [
+      {
+        slot: 'prediction',
+        facts: { ...(model ? { model, modelNamedBy: 'file' } : modelFromFolder(run)), source: 'SWE-bench' },
+        patch: textOf(prediction.model_patch),
+      },
+    ],
+  }
+}

@@ -1,0 +1,181 @@
+import type { Split } from '#shared/task.ts'
+import type { Status } from '#shared/trace.ts'
+import type { StepDraft } from '../../traces/part.ts'
+import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
+import { BadInput } from '../files/bad-input.ts'
+import { parseJson } from '../files/parse-json.ts'
+import { type Arrival, importedLedger } from '../importer.ts'
+import { type DateOrder, readDate } from './dates.ts'
+import { type DecimalMark, readNumber } from './numbers.ts'
+import { oneOf, type Row, rowReader } from './row.ts'
+
+const COLUMNS = [
+  'task',
+  'model',
+  'traceId',
+  'split',
+  'createdAt',
+  'source',
+  'provider',
+  'modelVersion',
+  'runSeed',
+  'status',
+  'prompt',
+  'output',
+  'messages',
+  'patch',
+  'score',
+  'passed',
+  'latencyMs',
+  'costUsd',
+  'inputTokens',
+  'outputTokens',
+  'reviewerNote',
+  'retirementStatus',
+  'domain',
+  'category',
+  'difficulty',
+] as const
+export type Column = (typeof COLUMNS)[number]
+export type ResultsRow = Row<Column>
+
+export const readResultsRow: (record: unknown) => ResultsRow = rowReader(COLUMNS)
+
+/** What only the whole file, or the user, can say about how to read a cell. */
+export interface Conventions {
+  decimalMark: DecimalMark | null
+  dateOrder: DateOrder | null
+  scoreScale: 1 | 100
+  /** For rows that name none. */
+  model: string | undefined
+}
+
+const readPassed = oneOf([
+  [true, 'true yes y t 1 1.0 1,0 pass passed ok ✓ ✔ wahr vrai verdadero'],
+  [false, 'false no n f 0 0.0 0,0 fail failed ✗ ✘ falsch faux falso'],
+])
+const readSplit = oneOf<Split>([
+  ['public', 'public'],
+  ['holdout', 'holdout heldout private'],
+])
+const readStatus = oneOf<Status>([
+  ['completed', 'completed complete done finished success ok'],
+  ['failed', 'failed fail'],
+  ['timeout', 'timeout timedout'],
+  ['error', 'error errored'],
+])
+
+export function rowArrival(row: ResultsRow, conventions: Conventions): Arrival {
+  const label = (column: Column): string | null => row.read(column, (text) => text)
+  const amount = (column: Column): number | null =>
+    row.read(column, (text, raw) =>
+      inRange(typeof raw === 'number' ? raw : readNumber(text, conventions.decimalMark), 0),
+    )
+  const whole = (column: Column, least: number): number | null =>
+    row.read(column, (text, raw) =>
+      wholeNumber(inRange(typeof raw === 'number' ? raw : readNumber(text, 'thousands'), least)),
+    )
+  const [task, model, traceId] = [nameIn(row, 'task'), nameIn(row, 'model'), label('traceId')]
+  if (task === null) throw new BadInput('task is empty.')
+  if (model === null && !conventions.model)
+    throw new BadInput('model is empty. Fill it in, or name the model with --model.')
+
+  const [prompt, output] = [prose(row, 'prompt'), prose(row, 'output')]
+  const chat = row.read('messages', readMessages)
+  const passed = row.read('passed', readPassed)
+  const score = row.read('score', (text, raw) => readScore(text, raw, conventions.scoreScale))
+  const earned = score ?? (passed === null ? null : Number(passed) * 100)
+  const evidence = [
+    score !== null && `score ${score}`,
+    passed !== null && (passed ? 'passed' : 'not passed'),
+  ].filter(Boolean)
+  return {
+    task: {
+      id: task,
+      split: row.read('split', readSplit) ?? undefined,
+      prompt: prompt ?? chat?.find((step) => step.role === 'user')?.text,
+      domain: label('domain') ?? undefined,
+      category: label('category') ?? undefined,
+      difficulty: label('difficulty') ?? undefined,
+      retirementStatus: label('retirementStatus') ?? undefined,
+    },
+    identity: traceId === null ? { kind: 'row' } : { kind: 'given', traceId },
+    parts: [
+      {
+        slot: 'attempt',
+        facts: {
+          model: model ?? conventions.model,
+          modelNamedBy: model === null ? 'user' : 'file',
+          provider: label('provider'),
+          modelVersion: label('modelVersion'),
+          source: label('source'),
+          status: row.read('status', readStatus),
+          createdAt: row.read('createdAt', (text) => readDate(text, conventions.dateOrder)),
+          runSeed: whole('runSeed', Number.MIN_SAFE_INTEGER),
+          latencyMs: amount('latencyMs'),
+          costUsd: amount('costUsd'),
+          inputTokens: whole('inputTokens', 0),
+          outputTokens: whole('outputTokens', 0),
+          toolCalls: chat && countToolCalls(chat),
+          reviewerNote: prose(row, 'reviewerNote'),
+        },
+        output: output ?? (chat && lastAnswer(chat)),
+        patch: row.read('patch', () => prose(row, 'patch')),
+        steps: chat ?? exchange(prompt, output),
+        ledger:
+          earned === null
+            ? null
+            : importedLedger('score', earned, `The table says: ${evidence.join(', ')}.`, passed ?? undefined),
+        metadata: row.rest,
+      },
+    ],
+  }
+}
+
+export function readScore(text: string, raw: unknown, scale: 1 | 100): number {
+  const written = typeof raw === 'number' ? raw : readNumber(text, 'decimal')
+  // Through text, so that 0.57 becomes 57 and not 56.99999999999999.
+  const score = scale === 1 && !text.endsWith('%') ? Number((written * 100).toPrecision(15)) : written
+  if (!(score >= 0 && score <= 100)) throw new BadInput(`must be from 0 to ${scale}`)
+  return score
+}
+
+/** "None" and "N/A" can be a task's or a model's real name. */
+function nameIn(row: ResultsRow, column: Column): string | null {
+  if (typeof row.raw(column) === 'object') throw new BadInput(`${column} must be text.`)
+  return prose(row, column)?.trim() || null
+}
+
+function prose(row: ResultsRow, column: Column): string | null {
+  const raw = row.raw(column)
+  if (raw === undefined) return null
+  return typeof raw === 'string' ? raw.replaceAll('\r\n', '\n') : JSON.stringify(raw)
+}
+
+function readMessages(text: string, raw: unknown): StepDraft[] {
+  try {
+    const messages = typeof raw === 'string' ? parseJson(text) : raw
+    if (!Array.isArray(messages)) throw new BadInput('It is not a list.')
+    return messages.map(chatStep)
+  } catch (error) {
+    throw error instanceof BadInput
+      ? new BadInput(`is not an OpenAI chat array. ${error.message.slice(0, -1)}`)
+      : error
+  }
+}
+
+function exchange(prompt: string | null, output: string | null): StepDraft[] {
+  const steps: StepDraft[] = prompt === null ? [] : [{ role: 'user', text: prompt }]
+  return output === null ? steps : [...steps, { role: 'assistant', text: output }]
+}
+
+function inRange(value: number, least: number): number {
+  if (value < least) throw new BadInput('must not be negative')
+  if (!(value <= Number.MAX_SAFE_INTEGER)) throw new BadInput('is too large')
+  return value
+}
+
+function wholeNumber(value: number): number {
+  if (!Number.isInteger(value)) throw new BadInput('must be a whole number')
+  return value
+}

@@ -1,0 +1,85 @@
+import { type MethodName, methods } from '#shared/api/index.ts'
+import type { CoreEvent } from '#shared/events.ts'
+import { HoldfastError, type Result } from '#shared/result.ts'
+import { appHandlers } from './app-handlers.ts'
+import { briefHandlers } from './briefs/handlers.ts'
+import type { Context, Handlers, Ports } from './context.ts'
+import { toFailure } from './failure.ts'
+import { createJobs } from './jobs/jobs.ts'
+import { suiteHandlers } from './suites/handlers.ts'
+import { traceHandlers } from './traces/handlers.ts'
+import { readImage, type StoredImage } from './traces/images.ts'
+import { vaultHandlers } from './vault/handlers.ts'
+import { createSitting } from './vault/sitting.ts'
+
+export type { Ports }
+
+/** The one door. Desktop, browser and command line are transports over it. */
+export interface Core {
+  /** Never rejects: a failure comes back in the envelope. */
+  call(method: string, input: unknown): Promise<Result<unknown>>
+  subscribe(listener: (event: CoreEvent) => void): () => void
+  /** Images travel beside the calls, as bytes. */
+  image(blob: string): StoredImage | null
+  /** Answers an `upload.wanted` event; `null` says that the page could not read the file. */
+  supplyUpload(request: string, bytes: Uint8Array | null): void
+  close(): Promise<void>
+}
+
+const handlers: Handlers<typeof methods> = {
+  ...appHandlers,
+  ...vaultHandlers,
+  ...suiteHandlers,
+  ...traceHandlers,
+  ...briefHandlers,
+  'imports.run': ({ runJob }, params) => runJob('import', params),
+}
+
+export function createCore(ports: Ports): Core {
+  const listeners = new Set<(event: CoreEvent) => void>()
+  const emit = (event: CoreEvent): void => {
+    for (const listener of listeners) listener(event)
+  }
+  const jobs = createJobs(ports, emit)
+  const sitting = createSitting({ clock: ports.clock, emit, jobs, attended: ports.window !== undefined })
+  const context: Context = {
+    ports,
+    sitting,
+    jobs,
+    db: () => sitting.vault().db,
+    write(work) {
+      const value = sitting.vault().db.write(work)
+      emit({ type: 'vault.changed' })
+      return value
+    },
+    runJob: (name, input) => jobs.run(sitting.vault(), name, input, input.job),
+  }
+
+  return {
+    async call(method, input) {
+      try {
+        return { ok: true, value: await dispatch(context, method, input) }
+      } catch (error) {
+        return { ok: false, error: toFailure(error) }
+      }
+    },
+    subscribe(listener) {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    image: (blob) => (sitting.isOpen() ? readImage(context.db(), blob) : null),
+    supplyUpload: jobs.supplyUpload,
+    close: () => sitting.end('user'),
+  }
+}
+
+function dispatch(context: Context, method: string, input: unknown): unknown {
+  if (!Object.hasOwn(methods, method)) throw new HoldfastError('bad-input', `There is no method "${method}".`)
+  const name = method as MethodName
+  const parsed = methods[name].input.safeParse(input ?? {})
+  if (!parsed.success) {
+    const causes = parsed.error.issues.map((issue) => `${issue.path.join('.') || name}: ${issue.message}`)
+    throw new HoldfastError('bad-input', causes.join('; '))
+  }
+  return handlers[name](context, parsed.data as never)
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto'
+import { Worker } from 'node:worker_threads'
+import type { CoreEvent } from '#shared/events.ts'
+import { type Result, unwrap } from '#shared/result.ts'
+import type { Vault } from '../vault/vault.ts'
+import type { JobInput, JobName, JobOutput } from './catalogue.ts'
+import type { FromWorker, ToWorker, WorkOrder } from './job.ts'
+
+export interface Jobs {
+  run<Name extends JobName>(
+    vault: Vault,
+    name: Name,
+    input: JobInput<Name>,
+    id?: string,
+  ): Promise<JobOutput<Name>>
+  cancel(id: string): void
+  /** Resolves once every worker has let go of the vault. */
+  cancelAll(): Promise<void>
+  busy(): boolean
+  supplyUpload(request: string, bytes: Uint8Array | null): void
+}
+
+interface Running {
+  id: string
+  send(message: ToWorker): void
+  cancel(): void
+  ended: Promise<Result<unknown>>
+}
+
+interface WorkerPorts {
+  workerPath: string
+  clock(): Date
+}
+
+export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void): Jobs {
+  const running = new Set<Running>()
+  return {
+    async run<Name extends JobName>(
+      vault: Vault,
+      name: Name,
+      input: JobInput<Name>,
+      id: string = randomUUID(),
+    ) {
+      const order: WorkOrder = {
+        name,
+        input,
+        folder: vault.folder,
+        key: new Uint8Array(vault.key),
+        clockOffsetMs: ports.clock().getTime() - Date.now(),
+        cancelled: new Int32Array(new SharedArrayBuffer(4)),
+      }
+      const job = start(ports.workerPath, id, order, emit)
+      running.add(job)
+      const result = await job.ended
+      running.delete(job)
+      return unwrap(result) as JobOutput<Name>
+    },
+    cancel(id) {
+      for (const job of running) if (job.id === id) job.cancel()
+    },
+    async cancelAll() {
+      for (const job of running) job.cancel()
+      await Promise.all([...running].map((job) => job.ended))
+    },
+    busy: () => running.size > 0,
+    supplyUpload(request, bytes) {
+      for (const job of running)
+        if (request.startsWith(`${job.id}:`)) job.send({ type: 'upload', request, bytes })
+    },
+  }
+}
+
+function start(workerPath: string, id: string, order: WorkOrder, emit: (event: CoreEvent) => void): Running {
+  const worker = new Worker(workerPath, { workerData: { id, order } })
+  const send = (message: ToWorker): void => worker.postMessage(message)
+  let result = crashed('it ended without an answer')
+  worker.on('message', (message: FromWorker) => {
+    if (message.type === 'done') result = message.result
+    else if (message.type === 'progress') emit({ type: 'job.progress', job: id, ...message.progress })
+    else emit({ ...message, type: 'upload.wanted', job: id })
+  })
+  worker.on('error', (error: Error) => {
+    result = crashed(error.message)
+  })
+  return {
+    id,
+    send,
+    cancel() {
+      Atomics.store(order.cancelled, 0, 1)
+      send({ type: 'cancel' })
+    },
+    ended: new Promise((resolve) => worker.on('exit', () => resolve(result))),
+  }
+}
+
+function crashed(cause: string): Result<unknown> {
+  return {
+    ok: false,
+    error: { code: 'bug', message: `A background job stopped: ${cause}. What was saved is intact.` },
+  }
+}

@@ -1,0 +1,65 @@
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { type RecordKind, record } from '../chain/record.ts'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
+
+export interface SuiteDefinition {
+  id: string
+  title: string
+  version: string
+}
+
+export const suiteRecord: RecordKind = {
+  kind: 'suite',
+  table: 'suite_versions',
+  select: 'SELECT 0 AS chain, suite, definition, created_at AS createdAt FROM suite_versions WHERE ref = ?',
+  describe: (row) => `suite ${row.suite}`,
+}
+
+export function findSuite(db: ReadDb, id: string): SuiteDefinition | undefined {
+  const sql = 'SELECT definition FROM suite_versions WHERE suite = ? ORDER BY ref DESC LIMIT 1'
+  const row = db.get<{ definition: string }>(sql, id)
+  return row && JSON.parse(row.definition)
+}
+
+export function requireSuite(db: ReadDb, id: string): SuiteDefinition {
+  const suite = findSuite(db, id)
+  if (suite) return suite
+  const known = suiteIds(db)
+  const hint = known.length > 0 ? `This vault has: ${known.join(', ')}.` : 'This vault has none yet.'
+  throw new HoldfastError('not-found', `There is no suite "${id}". ${hint}`)
+}
+
+export function saveSuite(tx: WriteDb, definition: SuiteDefinition): void {
+  const sql = 'INSERT INTO suite_versions (suite, definition, created_at) VALUES (?, ?, ?)'
+  record(tx, suiteRecord, tx.run(sql, definition.id, JSON.stringify(definition), tx.now))
+}
+
+export function ensureSuite(tx: WriteDb, id: string): void {
+  if (!findSuite(tx, id)) saveSuite(tx, { id, title: id, version: '1' })
+}
+
+export function suiteIds(db: ReadDb): string[] {
+  return db
+    .all<{ suite: string }>('SELECT DISTINCT suite FROM suite_versions ORDER BY suite')
+    .map((row) => row.suite)
+}
+
+export function summariseSuite(db: ReadDb, id: string): SuiteSummary {
+  const { title, version } = requireSuite(db, id)
+  const count = (sql: string): number => db.value<number>(`SELECT count(*) FROM ${sql}`, id)
+  const models = db.all<{ model: string }>(
+    'SELECT DISTINCT model FROM visible_traces WHERE suite = ? AND model IS NOT NULL ORDER BY model',
+    id,
+  )
+  return {
+    id,
+    title,
+    version,
+    tasks: count('current_tasks WHERE suite = ?'),
+    holdouts: count("current_tasks WHERE suite = ? AND split = 'holdout'"),
+    traces: count('visible_traces WHERE suite = ?'),
+    graded: count('traces WHERE +suite = ? AND ref IN (SELECT trace_ref FROM grades)'),
+    models: models.map((row) => row.model),
+  }
+}

@@ -1,0 +1,108 @@
+import type { Page } from '#shared/api/method.ts'
+import type { TraceFilter } from '#shared/api/traces.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { TraceResult, TraceSummary } from '#shared/trace.ts'
+import type { ReadDb } from '../vault/database.ts'
+import { toPage } from '../vault/paging.ts'
+
+interface Row extends Omit<TraceSummary, 'passed' | 'hasPatch' | 'scoreRange'> {
+  ref: number
+  passed: number | null
+  hasPatch: number
+  scoreLow: number | null
+  scoreHigh: number | null
+}
+
+const FROM = 'FROM visible_traces t CROSS JOIN current_tasks k ON k.ref = t.task_ref'
+
+const SELECT = `
+  SELECT t.ref, t.trace_id AS traceId, k.id AS task, t.model, k.split, t.run_seed AS runSeed, t.epoch, t.status,
+    t.passed, t.score, t.score_low AS scoreLow, t.score_high AS scoreHigh, t.latency_ms AS latencyMs,
+    t.cost_usd AS costUsd, t.input_tokens AS inputTokens, t.output_tokens AS outputTokens,
+    t.tool_calls AS toolCalls, t.images, t.has_patch AS hasPatch,
+    (SELECT outcome FROM grades WHERE trace_ref = t.ref ORDER BY ref DESC LIMIT 1) AS outcome
+  ${FROM}`
+
+const RESULTS: Record<TraceResult, string> = {
+  passed: 't.passed = 1',
+  'not-passed': 't.passed = 0',
+  unscored: "t.score IS NULL AND t.status != 'error'",
+  error: "t.status = 'error'",
+}
+
+/** Built from fixed fragments; the user's values only ever travel as named parameters. */
+function where(filter: TraceFilter): string {
+  return [
+    't.suite = @suite',
+    filter.model && 't.model = @model',
+    filter.task && 't.task_ref = (SELECT ref FROM tasks WHERE suite = @suite AND id = @task)',
+    filter.split && 'k.split = @split',
+    filter.result && RESULTS[filter.result],
+    filter.graded !== undefined &&
+      `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM grades WHERE trace_ref = t.ref)`,
+    filter.text && "instr(lower(concat_ws(' ', k.id, k.title, t.model, t.trace_id)), lower(@text)) > 0",
+  ]
+    .filter(Boolean)
+    .join(' AND ')
+}
+
+export function listTraces(
+  db: ReadDb,
+  suite: string,
+  filter: TraceFilter,
+  after: number,
+  limit: number,
+): Page<TraceSummary> {
+  const sql = `${SELECT} WHERE ${where(filter)} AND t.ref > @after ORDER BY t.ref LIMIT @limit + 1`
+  return toPage(db.all<Row>(sql, { ...filter, suite, after, limit }), limit, toSummary)
+}
+
+export function countTraces(db: ReadDb, suite: string, filter: TraceFilter): number {
+  return db.value<number>(`SELECT count(*) ${FROM} WHERE ${where(filter)}`, { ...filter, suite })
+}
+
+export function neighboursOf(
+  db: ReadDb,
+  suite: string,
+  filter: TraceFilter,
+  traceId: string,
+): { previous: string | null; next: string | null } {
+  const params = { ...filter, suite, ref: requireTrace(db, traceId).ref }
+  const nearest = (side: string): string | null =>
+    db.get<{ id: string }>(
+      `SELECT t.trace_id AS id ${FROM} WHERE ${where(filter)} AND ${side} LIMIT 1`,
+      params,
+    )?.id ?? null
+  return {
+    previous: nearest('t.ref < @ref ORDER BY t.ref DESC'),
+    next: nearest('t.ref > @ref ORDER BY t.ref'),
+  }
+}
+
+export interface TraceKey {
+  ref: number
+  suite: string
+  taskRef: number
+  taskVersion: number
+}
+
+export function requireTrace(db: ReadDb, traceId: string): TraceKey {
+  const sql =
+    'SELECT ref, suite, task_ref AS taskRef, task_version AS taskVersion FROM visible_traces WHERE trace_id = ?'
+  const key = db.get<TraceKey>(sql, traceId)
+  if (!key) throw new HoldfastError('not-found', `There is no trace "${traceId}" in this vault.`)
+  return key
+}
+
+export function summaryOf(db: ReadDb, traceRef: number): TraceSummary {
+  return toSummary(db.get<Row>(`${SELECT} WHERE t.ref = ?`, traceRef) as Row)
+}
+
+function toSummary({ ref: _, scoreLow, scoreHigh, ...row }: Row): TraceSummary {
+  return {
+    ...row,
+    passed: row.passed === null ? null : row.passed === 1,
+    hasPatch: row.hasPatch === 1,
+    scoreRange: scoreLow === null || scoreHigh === null ? null : [scoreLow, scoreHigh],
+  }
+}

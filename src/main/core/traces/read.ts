@@ -1,0 +1,73 @@
+import type { Page } from '#shared/api/method.ts'
+import { tally } from '#shared/ledger.ts'
+import type { Step, TestGroup, TraceDetail } from '#shared/trace.ts'
+import { draftOf } from '../review/drafts.ts'
+import { gradesOf } from '../review/grades.ts'
+import { packetOf } from '../suites/tasks.ts'
+import { decompress, readBlob } from '../vault/blobs.ts'
+import type { ReadDb } from '../vault/database.ts'
+import { toPage } from '../vault/paging.ts'
+import { type Folded, fold } from './fold.ts'
+import { requireTrace, summaryOf } from './list.ts'
+import { partsOf, type StoredPart } from './parts.ts'
+
+export function readTrace(db: ReadDb, traceId: string): TraceDetail {
+  const { ref, suite, taskRef, taskVersion } = requireTrace(db, traceId)
+  const parts = partsOf(db, ref)
+  const { facts, holder, scoredBy } = fold(parts)
+  const steps = holder('steps')?.part.steps
+  const counted = facts.status === 'error' ? undefined : scoredBy
+  const origins = parts.map(
+    ({ origin, addedAt }) => [JSON.stringify(origin), { ...origin, addedAt }] as const,
+  )
+  return {
+    ...facts,
+    ...summaryOf(db, ref),
+    suite,
+    taskVersion,
+    packet: packetOf(db, taskRef, taskVersion),
+    output: holder('output')?.part.output ?? null,
+    stepCount: steps?.count ?? 0,
+    imageList: steps?.images ?? [],
+    hasTests: holder('tests') !== undefined,
+    ledger: counted?.part.ledger?.rows ?? [],
+    earlierLedgers: parts.flatMap(({ part: { ledger }, addedAt, ref: partRef }) =>
+      ledger && partRef !== counted?.ref ? [{ addedAt, score: tally(ledger).score, rows: ledger.rows }] : [],
+    ),
+    grades: gradesOf(db, ref),
+    draft: draftOf(db, ref),
+    origins: [...new Map(origins).values()],
+    metadata: Object.fromEntries(parts.flatMap(({ part }) => Object.entries(part.metadata ?? {}))),
+  }
+}
+
+/** `after` counts the steps to pass over. */
+export function readSteps(db: ReadDb, traceId: string, after: number, limit: number): Page<Step> {
+  const rows = db.all<{ ref: number; body: Buffer }>(
+    'SELECT position + 1 AS ref, body FROM steps WHERE part_ref = ? AND position >= ? ORDER BY position LIMIT ?',
+    ...[foldTrace(db, traceId).holder('steps')?.ref ?? 0, after, limit + 1],
+  )
+  return toPage(rows, limit, ({ body }) => JSON.parse(decompress(body).toString()))
+}
+
+export function* eachStep(db: ReadDb, traceId: string): Generator<Step> {
+  for (let after: number | null = 0; after !== null; ) {
+    const page = readSteps(db, traceId, after, 500)
+    yield* page.items
+    after = page.next
+  }
+}
+
+export function readPatch(db: ReadDb, traceId: string): string | null {
+  const blob = foldTrace(db, traceId).holder('patch')?.part.patch
+  return blob ? readBlob(db, blob).toString() : null
+}
+
+export function readTests(db: ReadDb, traceId: string): TestGroup[] {
+  const blob = foldTrace(db, traceId).holder('tests')?.part.tests
+  return blob ? JSON.parse(readBlob(db, blob).toString()) : []
+}
+
+function foldTrace(db: ReadDb, traceId: string): Folded<StoredPart> {
+  return fold(partsOf(db, requireTrace(db, traceId).ref))
+}

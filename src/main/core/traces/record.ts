@@ -1,0 +1,52 @@
+import type { RecordKind } from '../chain/record.ts'
+import { sha384 } from '../signing/canonical.ts'
+import { assertBlobIntact, decompress } from '../vault/blobs.ts'
+import type { ReadDb } from '../vault/database.ts'
+import { SUMMARY_COLUMNS, summaryColumns } from './fold.ts'
+import { digestSteps, type Part } from './part.ts'
+import { partsOf } from './parts.ts'
+
+export const partRecord: RecordKind = {
+  kind: 'trace',
+  table: 'parts',
+  select: `SELECT t.task_ref AS chain, t.trace_id AS traceId, t.suite, t.task_version AS taskVersion,
+      t.run_name AS runName, t.run_path AS runPath, p.slot, p.digest, p.origin, p.created_at AS createdAt
+    FROM parts p JOIN traces t ON t.ref = p.trace_ref WHERE p.ref = ?`,
+  describe: (row) => `the ${row.slot} of trace ${row.traceId}`,
+  audit(db, ref, row) {
+    const content = decompress(db.value<Buffer>('SELECT content FROM parts WHERE ref = ?', ref))
+    if (sha384(content) !== row.digest) throw new Error('its content was changed')
+    auditBodies(db, ref, JSON.parse(content.toString()))
+    auditSummary(db, ref)
+  },
+}
+
+function auditBodies(db: ReadDb, ref: number, part: Part): void {
+  const steps = Iterator.from(
+    db.iterate<{ body: Buffer }>('SELECT body FROM steps WHERE part_ref = ? ORDER BY position', ref),
+  )
+  if (digestSteps(steps.map((step) => decompress(step.body))) !== (part.steps?.digest ?? digestSteps([]))) {
+    throw new Error('its steps were changed')
+  }
+  const images = (part.steps?.images ?? []).map(({ image }) =>
+    image.kind === 'stored' ? image.blob : undefined,
+  )
+  for (const blob of [part.patch, part.tests, ...images]) if (blob) assertBlobIntact(db, blob)
+}
+
+/** The leaderboard reads the summary columns, so they must still be what the parts add up to. */
+function auditSummary(db: ReadDb, partRef: number): void {
+  const traceRef = db.value<number>('SELECT trace_ref FROM parts WHERE ref = ?', partRef)
+  const parts = partsOf(db, traceRef)
+  if (parts.at(-1)?.ref !== partRef) return
+  const expected = summaryColumns(parts)
+  const stored = db.get<typeof expected>(
+    `SELECT ${SUMMARY_COLUMNS.join(', ')} FROM traces WHERE ref = ?`,
+    traceRef,
+  )
+  const changed = SUMMARY_COLUMNS.find((column) => stored?.[column] !== expected[column])
+  if (changed)
+    throw new Error(
+      `the trace's ${changed} is ${stored?.[changed]}, but its record gives ${expected[changed]}`,
+    )
+}

@@ -1,0 +1,76 @@
+import { recordFor } from '../chain/record.ts'
+import type { TaskVersion } from '../suites/tasks.ts'
+import { putBlob } from '../vault/blobs.ts'
+import type { WriteDb } from '../vault/database.ts'
+import { SUMMARY_COLUMNS, summaryColumns } from './fold.ts'
+import type { PreparedPart } from './part.ts'
+import { type PartOrigin, partsOf } from './parts.ts'
+import { partRecord } from './record.ts'
+
+export interface RunFolder {
+  name: string
+  path: string
+}
+
+export interface NewTrace {
+  traceId: string
+  suite: string
+  task: Pick<TaskVersion, 'taskRef' | 'version'>
+  run?: RunFolder
+}
+
+const INSERT_TRACE = `
+  INSERT INTO traces (trace_id, suite, task_ref, task_version, import_ref, run_name, run_path, ${SUMMARY_COLUMNS.join(', ')})
+  VALUES (?, ?, ?, ?, ?, ?, ?, ${SUMMARY_COLUMNS.map(() => '?').join(', ')})`
+
+const UPDATE_SUMMARY = `UPDATE traces SET ${SUMMARY_COLUMNS.map((column) => `${column} = ?`).join(', ')} WHERE ref = ?`
+
+export function addTrace(
+  tx: WriteDb,
+  trace: NewTrace,
+  parts: PreparedPart[],
+  origin: PartOrigin,
+  importRef = 0,
+): number {
+  const { traceId, suite, task, run } = trace
+  const ref = tx.run(
+    INSERT_TRACE,
+    ...[traceId, suite, task.taskRef, task.version, importRef, run?.name ?? null, run?.path ?? null],
+    ...Object.values(summaryColumns(parts)),
+  )
+  for (const part of parts) insertPart(tx, ref, part, origin, importRef)
+  return ref
+}
+
+export function appendParts(
+  tx: WriteDb,
+  traceRef: number,
+  parts: PreparedPart[],
+  origin: PartOrigin,
+  importRef = 0,
+): void {
+  for (const part of parts) insertPart(tx, traceRef, part, origin, importRef)
+  refreshSummary(tx, traceRef)
+}
+
+export function refreshSummary(tx: WriteDb, traceRef: number): void {
+  tx.run(UPDATE_SUMMARY, ...Object.values(summaryColumns(partsOf(tx, traceRef))), traceRef)
+}
+
+function insertPart(
+  tx: WriteDb,
+  traceRef: number,
+  part: PreparedPart,
+  origin: PartOrigin,
+  importRef: number,
+): void {
+  const ref = tx.run(
+    'INSERT INTO parts (trace_ref, import_ref, slot, digest, origin, created_at, content) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    ...[traceRef, importRef, part.slot, part.digest, JSON.stringify(origin), tx.now, part.content],
+  )
+  for (const [position, body] of part.steps.entries()) {
+    tx.run('INSERT INTO steps (part_ref, position, body) VALUES (?, ?, ?)', ref, position, body)
+  }
+  for (const blob of part.blobs) putBlob(tx, blob, importRef)
+  recordFor(tx, importRef, partRecord, ref)
+}

@@ -1,0 +1,42 @@
+import { HoldfastError } from '#shared/result.ts'
+import { VERSION } from '../version.ts'
+import type { Db, ReadDb } from './database.ts'
+import { backbone } from './migrations/001-backbone.ts'
+
+/** Append only: a script's place in this list is the format number that it leads to. */
+export const MIGRATIONS: readonly string[] = [backbone]
+
+const HISTORY = `
+  CREATE TABLE IF NOT EXISTS migrations (
+    format INTEGER PRIMARY KEY, app_version TEXT NOT NULL, applied_at TEXT NOT NULL
+  ) STRICT`
+
+export function migrate(db: Db, folder: string, scripts = MIGRATIONS): void {
+  refuseNewer(db, folder, scripts.length)
+  scripts.forEach((script, done) => {
+    if (formatOf(db) > done) return
+    db.write((tx) => {
+      // Another process may have migrated while this one waited for the lock.
+      if (formatOf(tx) > done) return
+      tx.exec(HISTORY)
+      tx.exec(script)
+      tx.run('INSERT INTO migrations VALUES (?, ?, ?)', done + 1, VERSION, tx.now)
+      tx.exec(`PRAGMA user_version = ${done + 1}`)
+    })
+  })
+}
+
+function formatOf(db: ReadDb): number {
+  return db.value<number>('PRAGMA user_version')
+}
+
+function refuseNewer(db: ReadDb, folder: string, known: number): void {
+  const format = formatOf(db)
+  if (format <= known) return
+  const maker = db.get<{ app_version: string }>('SELECT app_version FROM migrations WHERE format = ?', format)
+  throw new HoldfastError(
+    'newer-vault',
+    `${folder} is in vault format ${format}, written by ${maker ? `Holdfast ${maker.app_version}` : 'a newer Holdfast'}. ` +
+      `Holdfast ${VERSION} reads up to format ${known}. Update Holdfast to open it; nothing was changed.`,
+  )
+}

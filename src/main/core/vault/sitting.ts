@@ -1,0 +1,87 @@
+import type { CoreEvent } from '#shared/events.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { latestEvent } from '../chain/events.ts'
+import type { Jobs } from '../jobs/jobs.ts'
+import type { ReadDb } from './database.ts'
+import type { Vault } from './vault.ts'
+
+const DEFAULT_IDLE_MINUTES = 15
+const WATCH_INTERVAL_MS = 500
+
+export function idleMinutesOf(db: ReadDb): number {
+  return latestEvent(db, 'configured')?.idleMinutes ?? DEFAULT_IDLE_MINUTES
+}
+
+/** The time between one unlock and the next lock. */
+export interface Sitting {
+  /** Throws while locked, which is what keeps a locked vault from answering anything. */
+  vault(): Vault
+  isOpen(): boolean
+  begin(vault: Vault): Promise<void>
+  end(reason: 'user' | 'idle'): Promise<void>
+  touch(): void
+}
+
+interface Surroundings {
+  clock(): Date
+  emit(event: CoreEvent): void
+  jobs: Jobs
+  /** Whether a window is showing the vault, so that it should refresh, and lock when idle. */
+  attended: boolean
+}
+
+export function createSitting({ clock, emit, jobs, attended }: Surroundings): Sitting {
+  let open: Vault | null = null
+  let watcher: NodeJS.Timeout | undefined
+  let lastInput = 0
+  let seenVersion = 0
+
+  const touch = (): void => {
+    lastInput = clock().getTime()
+  }
+
+  async function end(reason: 'user' | 'idle'): Promise<void> {
+    const closing = open
+    if (!closing) return jobs.cancelAll()
+    open = null
+    clearInterval(watcher)
+    emit({ type: 'vault.locked', reason })
+    await jobs.cancelAll()
+    closing.db.close()
+    closing.key.fill(0)
+  }
+
+  function watch({ db }: Vault): void {
+    let idleMinutes = DEFAULT_IDLE_MINUTES
+    try {
+      const version = db.value<number>('PRAGMA data_version')
+      if (version !== seenVersion && !jobs.busy()) {
+        seenVersion = version
+        emit({ type: 'vault.changed' })
+      }
+      idleMinutes = idleMinutesOf(db)
+    } catch {
+      // A drive that went away is reported by the next call; the idle lock must still come.
+    }
+    // The wall clock, not a timer, so that time spent asleep counts as idle.
+    const idle = idleMinutes > 0 && clock().getTime() - lastInput >= idleMinutes * 60_000
+    if (idle && !jobs.busy()) void end('idle')
+  }
+
+  return {
+    vault() {
+      if (!open) throw new HoldfastError('locked', 'The vault is locked. Unlock it first.')
+      return open
+    },
+    isOpen: () => open !== null,
+    async begin(vault) {
+      while (open) await end('user')
+      open = vault
+      seenVersion = vault.db.value<number>('PRAGMA data_version')
+      touch()
+      if (attended) watcher = setInterval(() => watch(vault), WATCH_INTERVAL_MS).unref()
+    },
+    end,
+    touch,
+  }
+}

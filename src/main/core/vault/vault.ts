@@ -1,0 +1,150 @@
+import { randomBytes, randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { HoldfastError } from '#shared/result.ts'
+import { recordEvent, type VaultEvents } from '../chain/events.ts'
+import { type Db, openDatabase } from './database.ts'
+import { KEY_FILE, type Keys, readKeys, unwrapKey, wrapKey, writeKeys } from './key-file.ts'
+import { migrate } from './migrate.ts'
+import { createOwner } from './owner.ts'
+import { newRecoveryKey, recoverySecret } from './recovery-key.ts'
+
+export const DATABASE_FILE = 'vault.db'
+
+export interface Vault {
+  folder: string
+  key: Buffer
+  db: Db
+}
+
+type Clock = () => Date
+
+export async function createVault(
+  folder: string,
+  owner: string,
+  passphrase: string,
+  clock: Clock,
+): Promise<{ vault: Vault; recoveryKey: string }> {
+  const key = randomBytes(32)
+  const recoveryKey = newRecoveryKey()
+  // One after the other: each derivation takes 128 MB.
+  const keys: Keys = {
+    kind: 'wrapped',
+    passphrase: await wrapKey(key, passphrase),
+    recovery: await wrapKey(key, recoverySecret(recoveryKey)),
+  }
+  return { vault: foundVault(folder, owner, key, keys, clock), recoveryKey }
+}
+
+export async function unlockVault(folder: string, passphrase: string, clock: Clock): Promise<Vault> {
+  return openVault(folder, await keyFromPassphrase(folder, passphrase), clock)
+}
+
+export async function recoverVault(
+  folder: string,
+  recoveryKey: string,
+  passphrase: string,
+  clock: Clock,
+): Promise<Vault> {
+  const key = await unwrapKey(wrappedKeys(folder).recovery, recoverySecret(recoveryKey))
+  if (!key)
+    throw new HoldfastError(
+      'wrong-passphrase',
+      `That is not the recovery key of ${folder}. Nothing was changed.`,
+    )
+  const vault = openVault(folder, key, clock)
+  try {
+    await setPassphrase(vault, passphrase, 'recovery-key')
+    return vault
+  } catch (error) {
+    vault.db.close()
+    throw error
+  }
+}
+
+export async function changePassphrase(vault: Vault, current: string, next: string): Promise<void> {
+  await keyFromPassphrase(vault.folder, current)
+  await setPassphrase(vault, next, 'passphrase')
+}
+
+export function openVault(folder: string, key: Buffer, clock: Clock): Vault {
+  const file = join(folder, DATABASE_FILE)
+  if (!existsSync(file)) throw new HoldfastError('damaged', `${file} is missing. Restore it from a backup.`)
+  const db = openDatabase(file, key, clock)
+  try {
+    if (db.value<number>('PRAGMA user_version') === 0) {
+      throw new HoldfastError('damaged', `${file} is empty. Restore it from a backup.`)
+    }
+    migrate(db, folder)
+    return { folder, key, db }
+  } catch (error) {
+    db.close()
+    throw error
+  }
+}
+
+function foundVault(folder: string, owner: string, key: Buffer, keys: Keys, clock: Clock): Vault {
+  claimFolder(folder)
+  const db = openDatabase(join(folder, DATABASE_FILE), key, clock, true)
+  try {
+    migrate(db, folder)
+    db.write((tx) => {
+      recordEvent(tx, 'vault-created', { id: randomUUID() })
+      createOwner(tx, owner)
+    })
+    // Written last: a folder is a vault only once it has its keys.
+    writeKeys(folder, keys)
+    return { folder, key, db }
+  } catch (error) {
+    db.close()
+    rmSync(join(folder, DATABASE_FILE), { force: true })
+    throw error
+  }
+}
+
+function claimFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const names = readdirSync(folder).filter((name) => !name.startsWith('.'))
+  if (names.includes(KEY_FILE) || names.includes(DATABASE_FILE)) {
+    throw new HoldfastError(
+      'bad-input',
+      `${folder} already holds a vault. Unlock it, or choose another folder.`,
+    )
+  }
+  if (names.length > 0) {
+    throw new HoldfastError(
+      'bad-input',
+      `${folder} is not empty. A vault needs a new or empty folder of its own.`,
+    )
+  }
+}
+
+async function keyFromPassphrase(folder: string, passphrase: string): Promise<Buffer> {
+  const keys = readKeys(folder)
+  if (keys.kind === 'demo') return Buffer.from(keys.key, 'base64')
+  const key = await unwrapKey(keys.passphrase, passphrase)
+  if (!key)
+    throw new HoldfastError('wrong-passphrase', `Wrong passphrase for ${folder}. Nothing was changed.`)
+  return key
+}
+
+function wrappedKeys(folder: string): Extract<Keys, { kind: 'wrapped' }> {
+  const keys = readKeys(folder)
+  if (keys.kind === 'wrapped') return keys
+  throw new HoldfastError(
+    'bad-input',
+    `${folder} is a demo vault, which has no passphrase. Create a vault for real work.`,
+  )
+}
+
+async function setPassphrase(
+  vault: Vault,
+  passphrase: string,
+  by: VaultEvents['passphrase-changed']['by'],
+): Promise<void> {
+  const wrapped = await wrapKey(vault.key, passphrase)
+  vault.db.write((tx) => {
+    recordEvent(tx, 'passphrase-changed', { by })
+    writeKeys(vault.folder, { ...wrappedKeys(vault.folder), passphrase: wrapped })
+  })
+}

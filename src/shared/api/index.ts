@@ -1,0 +1,27 @@
+import type { z } from 'zod'
+import { appMethods } from './app.ts'
+import { briefMethods } from './briefs.ts'
+import { importMethods } from './imports.ts'
+import { suiteMethods } from './suites.ts'
+import { traceMethods } from './traces.ts'
+import { vaultMethods } from './vault.ts'
+
+/** The whole contract between the core and its hosts. */
+export const methods = {
+  ...appMethods,
+  ...vaultMethods,
+  ...importMethods,
+  ...suiteMethods,
+  ...traceMethods,
+  ...briefMethods,
+}
+
+export type MethodName = keyof typeof methods
+
+/** What a caller sends. */
+export type Input<M extends MethodName> = z.input<(typeof methods)[M]['input']>
+/** What a handler receives, with defaults filled in. */
+export type Params<M extends MethodName> = z.output<(typeof methods)[M]['input']>
+export type Output<M extends MethodName> = Required<(typeof methods)[M]>['output']
+
+export type Call = <M extends MethodName>(method: M, input: Input<M>) => Promise<Output<M>>

@@ -1,0 +1,44 @@
+import { z } from 'zod'
+import { type Grade, MAX_NOTE_LENGTH, OUTCOMES } from '../grade.ts'
+import { SPLITS } from '../task.ts'
+import { type Step, type TestGroup, TRACE_RESULTS, type TraceDetail, type TraceSummary } from '../trace.ts'
+import { label, type Page, pageOf, suiteId, takes, text } from './method.ts'
+
+const filter = z.strictObject({
+  model: label.optional(),
+  task: label.optional(),
+  split: z.enum(SPLITS).optional(),
+  result: z.enum(TRACE_RESULTS).optional(),
+  graded: z.boolean().optional(),
+  /** Part of a task's id or title, a model's name or a trace's id. */
+  text: text.max(500).optional(),
+})
+export type TraceFilter = z.output<typeof filter>
+
+const inSuite = { suite: suiteId, filter: filter.default({}) }
+const traceId = label
+const note = text.max(MAX_NOTE_LENGTH)
+
+export const traceMethods = {
+  'traces.list': takes({ ...inSuite, ...pageOf }).returns<Page<TraceSummary>>(),
+  'traces.count': takes(inSuite).returns<number>(),
+  'traces.neighbours': takes({ ...inSuite, traceId }).returns<{
+    previous: string | null
+    next: string | null
+  }>(),
+  'traces.get': takes({ traceId }).returns<TraceDetail>(),
+  'traces.steps': takes({ traceId, ...pageOf }).returns<Page<Step>>(),
+  'traces.patch': takes({ traceId }).returns<string | null>(),
+  'traces.tests': takes({ traceId }).returns<TestGroup[]>(),
+  /** Without `note`, a revision keeps the reviewer's earlier note and its audience. */
+  'grades.save': takes({
+    traceId,
+    outcome: z.enum(OUTCOMES),
+    note: note.optional(),
+    forBuyer: z.boolean().optional(),
+  }).returns<Grade>(),
+  'grades.draft': takes({
+    traceId,
+    draft: z.strictObject({ outcome: z.enum(OUTCOMES).nullable(), note, forBuyer: z.boolean() }).nullable(),
+  }).returns<null>(),
+}

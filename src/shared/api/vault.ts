@@ -1,0 +1,51 @@
+import { z } from 'zod'
+import { job, label, path, takes } from './method.ts'
+
+export interface OpenVault {
+  vault: string
+  owner: string
+  fingerprint: string
+  /** Minutes without input before the window locks; 0 means never. */
+  idleMinutes: number
+  /** False for a demo vault, whose key lies beside it. */
+  protected: boolean
+}
+
+export interface ChainProblem {
+  kind: 'database' | 'broken-link' | 'altered-row' | 'missing-row' | 'unrecorded-row'
+  message: string
+}
+
+export interface CheckReport {
+  ok: boolean
+  chains: number
+  links: number
+  head: string
+  /** The earliest comes first. */
+  problems: ChainProblem[]
+}
+
+const passphrase = z.string().max(1024)
+const newPassphrase = passphrase.min(1, 'must not be empty')
+
+export const vaultMethods = {
+  'vault.status': takes({}).returns<OpenVault | null>(),
+  'vault.peek': takes({ vault: path }).returns<{ protected: boolean }>(),
+  'vault.create': takes({ vault: path, name: label, passphrase: newPassphrase }).returns<{
+    vault: string
+    fingerprint: string
+    recoveryKey: string
+  }>(),
+  'vault.unlock': takes({ vault: path, passphrase: passphrase.default('') }).returns<OpenVault>(),
+  'vault.recover': takes({
+    vault: path,
+    recoveryKey: z.string().max(200),
+    newPassphrase,
+  }).returns<OpenVault>(),
+  'vault.changePassphrase': takes({ passphrase, newPassphrase }).returns<null>(),
+  'vault.lock': takes({}).returns<null>(),
+  /** Tells the core that a person is at the window, which puts off the idle lock. */
+  'vault.touch': takes({}).returns<null>(),
+  'vault.configure': takes({ idleMinutes: z.number().min(0).max(1440) }).returns<OpenVault>(),
+  'vault.check': takes({ job }).returns<CheckReport>(),
+}

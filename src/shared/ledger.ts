@@ -1,0 +1,48 @@
+export type Decider = 'rule' | 'judge' | 'reviewer' | 'import'
+
+export interface LedgerRow {
+  check: string
+  component: string | null
+  /** The points out of 100 that this row can earn. */
+  weight: number
+  /** `null` while the row awaits its decider. */
+  earned: number | null
+  decidedBy: Decider
+  evidence: string
+}
+
+export interface Ledger {
+  rows: LedgerRow[]
+  /** The source's own pass or fail, which stands whatever the score. */
+  verdict?: boolean
+  /** The score that passes, where that is less than every point. */
+  passMark?: number
+}
+
+export interface Tally {
+  score: number | null
+  passed: boolean | null
+  /** The lowest and highest score still possible, while a row is pending. */
+  scoreRange: [number, number] | null
+}
+
+export const UNSCORED: Tally = { score: null, passed: null, scoreRange: null }
+
+export function tally(ledger: Ledger): Tally {
+  if (ledger.rows.length === 0) return UNSCORED
+  const earned = sumPoints(ledger.rows.map((row) => row.earned ?? 0))
+  if (ledger.rows.some((row) => row.earned === null)) {
+    const best = sumPoints(ledger.rows.map((row) => row.earned ?? row.weight))
+    return { score: null, passed: null, scoreRange: [earned, best] }
+  }
+  const passed = ledger.verdict ?? earned >= (ledger.passMark ?? 100) - ROUNDING_NOISE
+  return { score: earned, passed, scoreRange: null }
+}
+
+const ROUNDING_NOISE = 1e-9
+
+// Ninths of 100 add up to 100.00000000000001 in floating point; a whole score should read as whole.
+function sumPoints(points: number[]): number {
+  const sum = points.reduce((total, each) => total + each, 0)
+  return Math.abs(sum - Math.round(sum)) < ROUNDING_NOISE ? Math.round(sum) : sum
+}

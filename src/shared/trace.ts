@@ -1,0 +1,116 @@
+import type { Grade, GradeDraft, Outcome } from './grade.ts'
+import type { Json } from './json.ts'
+import type { LedgerRow, Tally } from './ledger.ts'
+import type { Split, TaskPacket } from './task.ts'
+
+export const STATUSES = ['completed', 'failed', 'timeout', 'error'] as const
+export type Status = (typeof STATUSES)[number]
+
+export const TRACE_RESULTS = ['passed', 'not-passed', 'unscored', 'error'] as const
+export type TraceResult = (typeof TRACE_RESULTS)[number]
+
+export type TraceImage =
+  | { kind: 'stored'; blob: string; mediaType: string }
+  /** The source only pointed at the image. It is named and never fetched. */
+  | { kind: 'absent'; reference: string }
+
+export interface ToolCall {
+  id: string | null
+  name: string
+  input: Json
+}
+
+export interface Step<Image = TraceImage> {
+  role: 'system' | 'user' | 'assistant' | 'tool'
+  text: string
+  reasoning?: string
+  toolCalls?: ToolCall[]
+  /** On a tool's result: the tool that ran and the call that it answers. */
+  tool?: string
+  toolCallId?: string
+  /** On a tool's result: why it counts as a failed call. */
+  failure?: string
+  images?: Image[]
+}
+
+export interface TestGroup {
+  name: string
+  passed: string[]
+  failed: string[]
+}
+
+/** What is known about an attempt. A fact that the source didn't record is `null`. */
+export interface TraceFacts {
+  model: string | null
+  modelNamedBy: 'file' | 'user' | 'folder' | null
+  provider: string | null
+  modelVersion: string | null
+  source: string | null
+  status: Status | null
+  statusDetail: string | null
+  createdAt: string | null
+  runSeed: number | null
+  epoch: number | null
+  latencyMs: number | null
+  costUsd: number | null
+  /** Includes cached input. */
+  inputTokens: number | null
+  outputTokens: number | null
+  /** Structured calls only. Commands written in an agent's text count under `actions`. */
+  toolCalls: number | null
+  actions: number | null
+  reviewerNote: string | null
+}
+
+export interface TraceSummary
+  extends Tally,
+    Pick<
+      TraceFacts,
+      'model' | 'runSeed' | 'epoch' | 'latencyMs' | 'costUsd' | 'inputTokens' | 'outputTokens' | 'toolCalls'
+    > {
+  traceId: string
+  task: string
+  split: Split
+  status: Status
+  images: number
+  hasPatch: boolean
+  /** The latest grade's outcome. */
+  outcome: Outcome | null
+}
+
+/** Where one part of a trace came from. */
+export interface Origin {
+  format: string
+  file: string | null
+  where: string | null
+  addedAt: string
+}
+
+export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceSummary> {
+  suite: string
+  taskVersion: number
+  packet: TaskPacket
+  output: string | null
+  stepCount: number
+  imageList: { step: number; image: TraceImage }[]
+  hasTests: boolean
+  ledger: LedgerRow[]
+  earlierLedgers: { addedAt: string; score: number | null; rows: LedgerRow[] }[]
+  grades: Grade[]
+  draft: GradeDraft | null
+  origins: Origin[]
+  metadata: Record<string, Json>
+}
+
+export function resultOf(trace: Pick<TraceSummary, 'status' | 'passed'>): TraceResult {
+  if (trace.status === 'error') return 'error'
+  if (trace.passed === null) return 'unscored'
+  return trace.passed ? 'passed' : 'not-passed'
+}
+
+export const RESULT_LABELS: Record<TraceResult, string> = {
+  passed: 'Passed',
+  'not-passed': 'Not passed',
+  unscored: 'Unscored',
+  error: 'Error',
+}
