@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+
+export interface AppWindow {
+  /** Resolves when the browser ends: true if the user closed it, false if it failed. */
+  closed: Promise<boolean>
+  close(): void
+}
+
+export const OFFLINE_FLAGS = [
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-extensions',
+  '--disable-breakpad',
+  '--disable-quic',
+  '--disable-features=Translate,AutofillServerCommunication,OptimizationHints,MediaRouter',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--no-proxy-server',
+  '--password-store=basic',
+  '--use-mock-keychain',
+]
+
+// The browser must not offer to keep the passphrase, or fetch a dictionary to check a note.
+const PREFERENCES = {
+  credentials_enable_service: false,
+  autofill: { profile_enabled: false },
+  browser: { enable_spellchecking: false },
+  translate: { enabled: false },
+}
+
+/** Opens `url` without tabs or an address bar, in a profile of its own that is deleted afterwards. */
+export function openAppWindow(chromium: string, url: string): AppWindow {
+  const profile = mkdtempSync(join(tmpdir(), 'holdfast-window-'))
+  mkdirSync(join(profile, 'Default'))
+  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(PREFERENCES))
+  // Chromium refuses to start as root with its sandbox on.
+  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  const flags = [
+    `--app=${url}`,
+    `--user-data-dir=${profile}`,
+    '--window-size=1360,860',
+    ...OFFLINE_FLAGS,
+    ...asRoot,
+  ]
+  const browser = spawn(chromium, flags, { stdio: 'ignore' })
+  const ended = new Promise<boolean>((resolve) => {
+    browser.on('error', () => resolve(false)).on('exit', (code) => resolve(code === 0))
+  })
+  return {
+    closed: ended.finally(() => rmSync(profile, { recursive: true, force: true, maxRetries: 5 })),
+    close: () => void browser.kill(),
+  }
+}

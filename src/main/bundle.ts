@@ -1,0 +1,22 @@
+import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+/** Where the build puts each piece, relative to an entry in `out/main`. */
+export interface Bundle {
+  worker: string
+  preload: string
+  renderer: string
+  /** The folder that holds `package.json`. */
+  root: string
+}
+
+export function bundleAround(entryUrl: string): Bundle {
+  const main = dirname(fileURLToPath(entryUrl))
+  return {
+    // A worker thread can't be started from inside Electron's archive, so its bundle is unpacked beside it.
+    worker: join(main, 'worker.js').replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'),
+    preload: join(main, '../preload/index.cjs'),
+    renderer: join(main, '../renderer'),
+    root: join(main, '../..'),
+  }
+}

@@ -1,0 +1,133 @@
+import type { Command } from 'commander'
+import type { CheckReport } from '#shared/api/vault.ts'
+import { counted } from '#shared/display.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { type Cli, EXIT, example } from '../cli.ts'
+import { readSecret } from '../secrets.ts'
+import { warn } from '../terminal.ts'
+
+const NEW_PASSPHRASE_OPTION = [
+  '--new-passphrase-file <file>',
+  'read the new passphrase from a file (or set HOLDFAST_NEW_PASSPHRASE)',
+] as const
+
+export function addVaultCommands(program: Command, cli: Cli): void {
+  program
+    .command('init')
+    .description("create a vault and its owner's signing key")
+    .requiredOption('--name <name>', 'the person or lab that signs briefs')
+    .addHelpText('after', example('init --vault ~/Holdfast/vault --name "Evaluation lab"'))
+    .action(async ({ name }: { name: string }) => {
+      const [vault, passphrase] = [cli.vault(), await cli.passphrase(true)]
+      const created = await cli.call('vault.create', { vault, name, passphrase })
+      if (passphrase.length < 12)
+        warn('Warning: a passphrase this short can be guessed by someone who copies the vault.')
+      cli.report(created, () =>
+        [
+          `Created the vault ${created.vault}`,
+          `Fingerprint:   ${created.fingerprint}`,
+          `Recovery key:  ${created.recoveryKey}`,
+          '',
+          'Keep the recovery key away from this computer. It is shown only now, and is the only way in without the passphrase.',
+        ].join('\n'),
+      )
+    })
+
+  program
+    .command('status')
+    .description("show the vault's owner, fingerprint and suites")
+    .addHelpText('after', example('status'))
+    .action(async () => {
+      await cli.unlock()
+      const [status, suites] = [await cli.call('vault.status', {}), await cli.call('suites.list', {})]
+      cli.report({ ...status, suites }, () =>
+        [
+          `Vault:        ${status?.vault}`,
+          `Owner:        ${status?.owner}`,
+          `Fingerprint:  ${status?.fingerprint}`,
+          ...suites.map(
+            (suite) =>
+              `Suite:        ${suite.id} (${counted(suite.tasks, 'task')}, ${counted(suite.traces, 'trace')})`,
+          ),
+        ].join('\n'),
+      )
+    })
+
+  program
+    .command('passphrase')
+    .description("change the vault's passphrase")
+    .option(...NEW_PASSPHRASE_OPTION)
+    .addHelpText('after', example('passphrase'))
+    .action(async ({ newPassphraseFile }: { newPassphraseFile?: string }) => {
+      const [vault, passphrase] = [cli.vault(), await cli.passphrase()]
+      await cli.call('vault.unlock', { vault, passphrase })
+      await cli.call('vault.changePassphrase', {
+        passphrase,
+        newPassphrase: await newPassphrase(newPassphraseFile),
+      })
+      cli.report({ changed: true }, () => 'The passphrase was changed. The recovery key still works.')
+    })
+
+  program
+    .command('recover')
+    .description('set a new passphrase with the recovery key')
+    .option('--recovery-key-file <file>', 'read the recovery key from a file (or set HOLDFAST_RECOVERY_KEY)')
+    .option(...NEW_PASSPHRASE_OPTION)
+    .addHelpText('after', example('recover --vault ~/Holdfast/vault'))
+    .action(async (options: { recoveryKeyFile?: string; newPassphraseFile?: string }) => {
+      const vault = cli.vault()
+      await cli.call('vault.peek', { vault })
+      const source = { name: 'recovery key', flag: '--recovery-key-file', variable: 'HOLDFAST_RECOVERY_KEY' }
+      const recoveryKey = await readSecret({ ...source, file: options.recoveryKeyFile })
+      await cli.call('vault.recover', {
+        vault,
+        recoveryKey,
+        newPassphrase: await newPassphrase(options.newPassphraseFile),
+      })
+      cli.report({ changed: true }, () => 'The vault has its new passphrase. The recovery key still works.')
+    })
+
+  program
+    .command('check')
+    .description('check the database and every chain')
+    .addHelpText('after', example('check'))
+    .action(async () => {
+      const report = await check(cli)
+      if (!report.ok) process.exitCode = EXIT.refused
+      cli.report(report, () =>
+        report.ok
+          ? `The vault is intact: ${counted(report.links, 'link')} on ${counted(report.chains, 'chain')}.\nHead: ${report.head}`
+          : [
+              'The vault fails its check. The first problem comes first.',
+              ...report.problems.map(({ message }) => `- ${message}`),
+            ].join('\n'),
+      )
+    })
+}
+
+/** A vault too damaged to open has failed its check; that is not bad usage. */
+async function check(cli: Cli): Promise<CheckReport> {
+  try {
+    await cli.unlock()
+    return await cli.callLong('vault.check', {})
+  } catch (error) {
+    if (!(error instanceof HoldfastError && error.code === 'damaged')) throw error
+    return {
+      ok: false,
+      chains: 0,
+      links: 0,
+      head: '',
+      problems: [{ kind: 'database', message: error.message }],
+    }
+  }
+}
+
+function newPassphrase(file: string | undefined): Promise<string> {
+  return readSecret({
+    name: 'new passphrase',
+    file,
+    flag: '--new-passphrase-file',
+    variable: 'HOLDFAST_NEW_PASSPHRASE',
+    confirm: true,
+  })
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs'
+import { HoldfastError } from '#shared/result.ts'
+
+export interface SecretSource {
+  /** What to call it in a prompt or an error. */
+  name: string
+  file: string | undefined
+  flag: string
+  variable: string
+  /** Ask twice, because a typo in a new passphrase would lock the user out. */
+  confirm?: boolean
+}
+
+export async function readSecret({ name, file, flag, variable, confirm }: SecretSource): Promise<string> {
+  if (file !== undefined) return firstLine(file, flag)
+  const fromEnvironment = process.env[variable]
+  if (fromEnvironment) return fromEnvironment
+  if (!process.stdin.isTTY) {
+    throw new HoldfastError(
+      'bad-input',
+      `There is no terminal to ask for the ${name} on. Use ${flag} or set ${variable}.`,
+    )
+  }
+  const secret = await ask(`Enter the ${name}:`)
+  if (confirm && secret !== (await ask('Enter it again:')))
+    throw new HoldfastError('bad-input', 'The two entries differ. Nothing was changed.')
+  return secret
+}
+
+async function ask(message: string): Promise<string> {
+  const { default: password } = await import('@inquirer/password')
+  return password({ message, mask: true }, { output: process.stderr }).catch(() => {
+    throw new HoldfastError('cancelled', 'Cancelled.')
+  })
+}
+
+/** Editors add a line end, and on Windows a byte-order mark or UTF-16; none of that is part of the secret. */
+function firstLine(file: string, flag: string): string {
+  let bytes: Buffer
+  try {
+    bytes = readFileSync(file)
+  } catch {
+    throw new HoldfastError('bad-input', `${flag}: ${file} could not be read.`)
+  }
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8'
+  return new TextDecoder(encoding).decode(bytes).split(/\r?\n/)[0] ?? ''
+}

@@ -1,0 +1,77 @@
+import { resolve } from 'node:path'
+import { app, type BrowserWindow, powerMonitor } from 'electron'
+import type { Bundle } from '../bundle.ts'
+import { type Core, createCore } from '../core/index.ts'
+import { settingsFolder } from '../core/paths.ts'
+import { choosePaths } from './dialogs.ts'
+import { connectIpc, sendEvent } from './ipc.ts'
+import { installMenu } from './menu.ts'
+import { registerAppScheme, serveAppScheme } from './protocol.ts'
+import { selfTest } from './self-test.ts'
+import { createSealedSession } from './session.ts'
+import { createWindow } from './window.ts'
+
+export function startDesktop(bundle: Bundle): void {
+  const testing = process.argv.includes('--self-test')
+  if (!testing && !app.requestSingleInstanceLock()) {
+    app.quit()
+    return
+  }
+  registerAppScheme()
+  app.enableSandbox()
+  app
+    .whenReady()
+    .then(() => run(bundle, testing))
+    .catch((error: unknown) => {
+      console.error(error)
+      app.exit(1)
+    })
+}
+
+async function run(bundle: Bundle, testing: boolean): Promise<void> {
+  let window: BrowserWindow | null = null
+  const named = app.commandLine.getSwitchValue('vault') || process.env.HOLDFAST_VAULT
+  const core = createCore({
+    clock: () => new Date(),
+    workerPath: bundle.worker,
+    window: {
+      settingsFolder: settingsFolder(),
+      requestedVault: named ? resolve(named) : null,
+      choosePaths: (kind, title) => choosePaths(window, kind, title),
+    },
+  })
+  const session = createSealedSession()
+  const lock = (): void => void core.call('vault.lock', {})
+  const bringForward = (): BrowserWindow => {
+    if (!window) {
+      window = createWindow(session, bundle.preload, !testing).on('closed', () => {
+        window = null
+        lock()
+      })
+    } else {
+      if (window.isMinimized()) window.restore()
+      window.focus()
+    }
+    return window
+  }
+
+  serveAppScheme(session, core, bundle.renderer)
+  connectIpc(core, () => window)
+  installMenu((command) => sendEvent(bringForward(), { type: 'menu', command }))
+  powerMonitor.on('lock-screen', lock)
+  app.on('second-instance', bringForward)
+  app.on('activate', bringForward)
+  app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())
+  closeBeforeQuit(core)
+
+  const first = bringForward()
+  if (testing) app.exit((await selfTest(core, first)) ? 0 : 1)
+}
+
+/** Lets a running import remove its unfinished file before the process ends. */
+function closeBeforeQuit(core: Core): void {
+  app.once('will-quit', (event) => {
+    event.preventDefault()
+    void core.close().finally(() => app.exit(0))
+  })
+}

@@ -1,0 +1,44 @@
+import { app, Menu, type MenuItemConstructorOptions } from 'electron'
+import type { MenuCommand } from '#shared/events.ts'
+
+export function installMenu(run: (command: MenuCommand) => void): void {
+  const isMac = process.platform === 'darwin'
+  const item = (label: string, accelerator: string, command: MenuCommand): MenuItemConstructorOptions => ({
+    label,
+    accelerator,
+    click: () => run(command),
+  })
+  const separator: MenuItemConstructorOptions = { type: 'separator' }
+  const template: MenuItemConstructorOptions[] = [
+    ...(isMac ? [{ role: 'appMenu' } as const] : []),
+    {
+      label: '&File',
+      submenu: [
+        item('Import Traces…', 'CmdOrCtrl+O', 'import'),
+        separator,
+        item('Settings', 'CmdOrCtrl+,', 'settings'),
+        item('Lock Vault', 'CmdOrCtrl+L', 'lock'),
+        separator,
+        { role: isMac ? 'close' : 'quit' },
+      ],
+    },
+    { role: 'editMenu' },
+    {
+      label: '&View',
+      submenu: [
+        item('Suite', 'CmdOrCtrl+1', 'suite'),
+        item('Traces', 'CmdOrCtrl+2', 'traces'),
+        item('Brief', 'CmdOrCtrl+3', 'brief'),
+        separator,
+        { role: 'resetZoom' },
+        { role: 'zoomIn' },
+        { role: 'zoomOut' },
+        { role: 'togglefullscreen' },
+        ...(app.isPackaged ? [] : [separator, { role: 'toggleDevTools' } as const]),
+      ],
+    },
+    { role: 'windowMenu' },
+    { role: 'help', submenu: [{ role: 'about' }] },
+  ]
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template))
+}

@@ -1,0 +1,34 @@
+import { app, BrowserWindow, nativeTheme, type Session } from 'electron'
+import { APP_URL } from './protocol.ts'
+
+export function createWindow(session: Session, preload: string, show: boolean): BrowserWindow {
+  const window = new BrowserWindow({
+    title: 'Holdfast',
+    width: 1360,
+    height: 860,
+    minWidth: 1024,
+    minHeight: 640,
+    show: false,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#15171c' : '#ffffff',
+    webPreferences: {
+      session,
+      preload,
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      webviewTag: false,
+      spellcheck: false,
+      devTools: !app.isPackaged,
+    },
+  })
+  const { webContents } = window
+  webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  webContents.on('will-navigate', (event) => event.preventDefault())
+  // Drafts are in the vault, so a reloaded page picks up where the crashed one stopped.
+  webContents.on('render-process-gone', (_, { reason }) => {
+    if (reason === 'crashed' || reason === 'oom') webContents.reload()
+  })
+  if (show) window.once('ready-to-show', () => window.show())
+  void window.loadURL(APP_URL)
+  return window
+}
