@@ -1,6 +1,6 @@
 import type { Split, TaskPacket } from '#shared/task.ts'
 import { addTaskVersion, findTaskRef, type TaskVersion, versionsOf } from '../suites/tasks.ts'
-import type { WriteDb } from '../vault/database.ts'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
 import type { TaskSketch } from './importer.ts'
 
 export interface Destination {
@@ -33,11 +33,7 @@ export function attachTask(tx: WriteDb, { id, split, ...sketch }: TaskSketch, to
     to.warn('Some tasks that were public are now holdouts, as this import says.')
     return add({ ...latest.packet, split: 'holdout' })
   }
-  if (wanted !== latest.packet.split) {
-    to.warn(
-      `Some tasks stay ${latest.packet.split}, though this import says ${wanted}. Change a split by editing the task.`,
-    )
-  }
+  if (wanted !== latest.packet.split) to.warn(splitStays(latest.packet.split, wanted))
   if (!latest.imported) return latest
   const same = versions.find(({ packet }) => stated.every(([field, value]) => packet[field] === value))
   if (same) return same
@@ -47,4 +43,16 @@ export function attachTask(tx: WriteDb, { id, split, ...sketch }: TaskSketch, to
     )
   }
   return add(latest.packet)
+}
+
+/** For a trace that is already there: its task is left alone, whatever split the import asks for. */
+export function warnOfSplit(db: ReadDb, { id, split }: TaskSketch, to: Destination): void {
+  const wanted = split ?? to.split
+  const sql = 'SELECT split FROM current_tasks WHERE suite = ? AND id = ?'
+  const current = wanted && db.get<{ split: Split }>(sql, to.suite, id)?.split
+  if (wanted && current && wanted !== current) to.warn(splitStays(current, wanted))
+}
+
+function splitStays(current: Split, wanted: Split): string {
+  return `Some tasks stay ${current}, though this import says ${wanted}. Change a split by editing the task.`
 }

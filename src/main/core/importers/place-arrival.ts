@@ -6,7 +6,7 @@ import { type PreparedPart, preparePart } from '../traces/part.ts'
 import { type PartOrigin, partsOf, type StoredPart } from '../traces/parts.ts'
 import { addTrace, appendParts, type RunFolder } from '../traces/store.ts'
 import type { WriteDb } from '../vault/database.ts'
-import { attachTask, type Destination } from './attach-task.ts'
+import { attachTask, type Destination, warnOfSplit } from './attach-task.ts'
 import { BadInput } from './files/bad-input.ts'
 import { LIMITS } from './files/limits.ts'
 import type { Arrival } from './importer.ts'
@@ -108,7 +108,10 @@ function join(
 ): Placed {
   const fresh = offered.filter((part) => held.every(({ digest }) => digest !== part.digest))
   const added = [...fresh, ...naming([...held, ...fresh], to)]
-  if (added.length === 0) return 'duplicates'
+  if (added.length === 0) {
+    warnOfSplit(tx, arrival.task, to)
+    return 'duplicates'
+  }
   const before = fold(held).passed
   if (before !== null && fresh.some((part) => part.part.ledger && fold([part]).passed !== before)) {
     to.warn(

@@ -36,6 +36,12 @@ export async function createVault(
   return { vault: foundVault(folder, owner, key, keys, clock), recoveryKey }
 }
 
+/** A vault for examples. Its key lies beside it, so it asks for no passphrase and protects nothing. */
+export function createDemoVault(folder: string, owner: string, clock: Clock): Vault {
+  const key = randomBytes(32)
+  return foundVault(folder, owner, key, { kind: 'demo', key: key.toString('base64') }, clock)
+}
+
 export async function unlockVault(folder: string, passphrase: string, clock: Clock): Promise<Vault> {
   return openVault(folder, await keyFromPassphrase(folder, passphrase), clock)
 }

@@ -1,0 +1,69 @@
+import { join } from 'node:path'
+import AxeBuilder from '@axe-core/playwright'
+import { test as base, expect, type Page } from '@playwright/test'
+import { PASSPHRASE } from '#test/command.ts'
+import { cleanUp } from '#test/scratch.ts'
+
+/** Notes every request that leaves the host, breach of the page's policy and uncaught error. */
+export async function watch(page: Page) {
+  const faults: string[] = []
+  page.on('request', (request) => {
+    const url = request.url()
+    if (!/^(http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{48}|data:)/.test(url)) faults.push(`request to ${url}`)
+  })
+  page.on('pageerror', (error) => faults.push(`uncaught ${error.message}`))
+  await page.exposeFunction('reportViolation', (text) => faults.push(`policy violation: ${text}`))
+  await page.addInitScript(() =>
+    addEventListener('securitypolicyviolation', (event) =>
+      window.reportViolation(`${event.violatedDirective} ${event.blockedURI}`),
+    ),
+  )
+  return faults
+}
+
+export const test = base.extend({
+  page: async ({ page }, use) => {
+    const faults = await watch(page)
+    await use(page)
+    await page.close()
+    await cleanUp()
+    expect(faults).toEqual([])
+  },
+})
+
+export { expect }
+
+export function button(page: Page, name: string | RegExp) {
+  return page.getByRole('button', { name, exact: true })
+}
+
+export async function unlock(page: Page, passphrase = PASSPHRASE) {
+  await page.getByLabel('Passphrase', { exact: true }).fill(passphrase)
+  await button(page, 'Unlock').click()
+}
+
+export async function showScreen(page: Page, name: string) {
+  await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name }).click()
+}
+
+/** A real drop from outside the browser, which is the only kind that can carry a folder. */
+export async function drop(page: Page, paths: string[]) {
+  const devtools = await page.context().newCDPSession(page)
+  const data = { items: [], files: paths, dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await devtools.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data })
+}
+
+/** Checks the screen with axe in both themes. With HOLDFAST_SCREENSHOTS set, it also saves them there. */
+export async function inspect(page: Page, name: string) {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme })
+    const { violations } = await new AxeBuilder({ page }).exclude('.monaco-editor').analyze()
+    if (process.env.HOLDFAST_SCREENSHOTS)
+      await page.screenshot({ path: join(process.env.HOLDFAST_SCREENSHOTS, `${name}-${colorScheme}.png`) })
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    expect
+      .soft(serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes[0].target}`))
+      .toEqual([])
+  }
+}

@@ -1,0 +1,42 @@
+import type { MenuCommand } from '#shared/events.ts'
+import { call, subscribe } from '../client/core.ts'
+import { queries } from '../client/queries.ts'
+import { closeImport, openImport } from '../features/import/import-store.ts'
+import { go } from './navigation.ts'
+import { lockVault, useSitting } from './sitting.ts'
+
+const STATUS = ['vault.status', {}]
+const TOUCH_INTERVAL_MS = 2000
+
+/** Keeps the page in step with the core, and tells the core when a person is here. */
+export function followCore(): void {
+  subscribe((event) => {
+    if (event.type === 'vault.changed') void queries.invalidateQueries()
+    else if (event.type === 'vault.locked') forgetVault(event.reason)
+    else if (event.type === 'menu' && queries.getQueryData(STATUS)) runMenuCommand(event.command)
+  })
+  let lastTouch = 0
+  const touch = (): void => {
+    if (Date.now() - lastTouch < TOUCH_INTERVAL_MS) return
+    lastTouch = Date.now()
+    call('vault.touch', {}).catch(() => {})
+  }
+  for (const type of ['keydown', 'pointerdown', 'pointermove', 'wheel'])
+    addEventListener(type, touch, { passive: true, capture: true })
+  // A file dropped where nothing takes it would otherwise replace the page.
+  for (const type of ['dragover', 'drop']) addEventListener(type, (event) => event.preventDefault())
+}
+
+function forgetVault(lockedBy: 'user' | 'idle'): void {
+  useSitting.setState({ lockedBy })
+  closeImport()
+  queries.setQueryData(STATUS, null)
+  queries.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== STATUS[0] })
+  void queries.invalidateQueries({ queryKey: STATUS })
+}
+
+function runMenuCommand(command: MenuCommand): void {
+  if (command === 'import') openImport()
+  else if (command === 'lock') void lockVault()
+  else go({ name: command })
+}

@@ -1,0 +1,26 @@
+import { create } from 'zustand'
+import { call } from '../client/core.ts'
+
+interface Sitting {
+  /** Why the Welcome screen is showing, if a vault was open before. */
+  lockedBy: 'user' | 'idle' | null
+  /** The vault whose place in the window is being remembered. */
+  vault: string | null
+  /** Shown once, between creating a vault and entering it. */
+  recoveryKey: string | null
+}
+
+export const useSitting = create<Sitting>(() => ({ lockedBy: null, vault: null, recoveryKey: null }))
+
+const unsaved = new Set<Promise<unknown>>()
+
+/** Makes a lock by hand wait for a write that is on its way. */
+export function finishBeforeLock(write: Promise<unknown>): void {
+  unsaved.add(write)
+  void write.finally(() => unsaved.delete(write))
+}
+
+export async function lockVault(): Promise<void> {
+  await Promise.allSettled(unsaved)
+  await call('vault.lock', {})
+}

@@ -1,0 +1,70 @@
+import { Import, Lock, Settings } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import { openImport } from '../features/import/import-store.ts'
+import { Button } from '../ui/button.tsx'
+import mark from '../ui/mark.svg'
+import { go, openSuite, type Screen, useNavigation } from './navigation.ts'
+import { lockVault } from './sitting.ts'
+
+const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
+  { label: 'Suite', screen: { name: 'suite' } },
+  { label: 'Traces', screen: { name: 'traces' }, also: ['trace'] },
+  { label: 'Brief', screen: { name: 'brief' } },
+]
+
+export function TopBar({
+  suites,
+  suite,
+}: {
+  suites: SuiteSummary[]
+  suite: SuiteSummary | undefined
+}): ReactNode {
+  const current = useNavigation((navigation) => navigation.screen.name)
+  return (
+    <header className="top-bar">
+      <img src={mark} alt="Holdfast" width={24} height={24} />
+      {suite && (
+        <select
+          aria-label="Current suite"
+          value={suite.id}
+          onChange={(event) => openSuite(event.target.value)}
+        >
+          {suites.map(({ id, title }) => (
+            <option key={id} value={id}>
+              {title}
+            </option>
+          ))}
+        </select>
+      )}
+      <nav aria-label="Screens" className="tab-list">
+        {SECTIONS.slice(0, suite ? undefined : 1).map(({ label, screen, also }) => (
+          <button
+            key={label}
+            type="button"
+            className="tab"
+            aria-current={screen.name === current || also?.includes(current) ? 'page' : undefined}
+            onClick={() => go(screen)}
+          >
+            {label}
+          </button>
+        ))}
+      </nav>
+      <span className="spacer" />
+      <Button icon={Import} onClick={() => openImport()}>
+        Import
+      </Button>
+      <Button
+        kind="quiet"
+        icon={Settings}
+        aria-current={current === 'settings' ? 'page' : undefined}
+        onClick={() => go({ name: 'settings' })}
+      >
+        Settings
+      </Button>
+      <Button kind="quiet" icon={Lock} onClick={lockVault}>
+        Lock
+      </Button>
+    </header>
+  )
+}

@@ -1,0 +1,68 @@
+import './workspace.css'
+import { type ReactNode, useLayoutEffect } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import type { OpenVault } from '#shared/api/vault.ts'
+import { useCall } from '../client/queries.ts'
+import { BriefScreen } from '../features/brief/brief-screen.tsx'
+import { DropTarget } from '../features/import/drop-target.tsx'
+import { FirstImport } from '../features/import/first-import.tsx'
+import { ImportDialog } from '../features/import/import-dialog.tsx'
+import { SettingsScreen } from '../features/settings/settings-screen.tsx'
+import { SuiteScreen } from '../features/suite/suite-screen.tsx'
+import { TraceScreen } from '../features/trace/trace-screen.tsx'
+import { TracesScreen } from '../features/traces/traces-screen.tsx'
+import { Contained } from '../ui/contained.tsx'
+import { Loaded } from '../ui/loaded.tsx'
+import { type Screen, useNavigation } from './navigation.ts'
+import { useSitting } from './sitting.ts'
+import { TopBar } from './top-bar.tsx'
+
+export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
+  const suites = useCall('suites.list', {})
+  const { suite: chosen, screen } = useNavigation()
+  const suite = suites.data?.find((each) => each.id === chosen) ?? suites.data?.[0]
+
+  // After a lock the same vault reopens where it was; another vault starts afresh.
+  useLayoutEffect(() => {
+    if (useSitting.getState().vault !== vault.vault) useNavigation.setState(useNavigation.getInitialState())
+    useSitting.setState({ vault: vault.vault })
+  }, [vault.vault])
+
+  return (
+    <div className="workspace">
+      <TopBar suites={suites.data ?? []} suite={suite} />
+      <main>
+        <Contained key={`${suite?.id} ${screen.name}`}>
+          <Loaded query={suites}>
+            {() => <CurrentScreen screen={screen} vault={vault} suite={suite} />}
+          </Loaded>
+        </Contained>
+      </main>
+      <DropTarget />
+      <ImportDialog suites={suites.data ?? []} current={suite?.id} />
+    </div>
+  )
+}
+
+function CurrentScreen({
+  screen,
+  vault,
+  suite,
+}: {
+  screen: Screen
+  vault: OpenVault
+  suite: SuiteSummary | undefined
+}): ReactNode {
+  if (screen.name === 'settings') return <SettingsScreen vault={vault} />
+  if (!suite) return <FirstImport />
+  switch (screen.name) {
+    case 'suite':
+      return <SuiteScreen suite={suite} />
+    case 'traces':
+      return <TracesScreen suite={suite} />
+    case 'trace':
+      return <TraceScreen key={screen.traceId} traceId={screen.traceId} owner={vault.owner} />
+    case 'brief':
+      return <BriefScreen suite={suite} />
+  }
+}

@@ -1,0 +1,17 @@
+import type { Call } from '#shared/api/index.ts'
+import type { Bridge } from '#shared/bridge.ts'
+import { unwrap } from '#shared/result.ts'
+import { httpBridge } from './http.ts'
+
+/** Present only in the Electron window. */
+export const desktop = (window as { holdfast?: Bridge<File> }).holdfast
+
+const bridge = desktop ?? httpBridge()
+
+export const call = (async (method, input) => unwrap(await bridge.call(method, input))) as Call
+
+export const subscribe = bridge.subscribe
+
+export function imageUrl(blob: string): string {
+  return `images/${blob}`
+}

@@ -1,0 +1,61 @@
+import { type ReactNode, useEffect } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import { openSuite } from '../../app/navigation.ts'
+import { subscribe } from '../../client/core.ts'
+import { answerUpload } from '../../client/http.ts'
+import { useJob } from '../../client/jobs.ts'
+import { Dialog } from '../../ui/dialog.tsx'
+import { JobProgress } from '../../ui/job-progress.tsx'
+import { Failure } from '../../ui/notice.tsx'
+import { ImportForm, type ImportOptions } from './import-form.tsx'
+import { ImportResult } from './import-result.tsx'
+import { closeImport, type Selection, useImport } from './import-store.ts'
+
+interface Props {
+  suites: SuiteSummary[]
+  current: string | undefined
+}
+
+export function ImportDialog(props: Props): ReactNode {
+  const selection = useImport((state) => state.selection)
+  return selection && <OpenDialog selection={selection} {...props} />
+}
+
+function OpenDialog({ selection, suites, current }: Props & { selection: Selection }): ReactNode {
+  const run = useJob('imports.run')
+  const { reset, isPending, tracked } = run
+
+  useEffect(() => useImport.setState({ running: isPending }), [isPending])
+  useEffect(() => {
+    reset()
+    return subscribe((event) => {
+      if (event.type !== 'upload.wanted' || event.job !== tracked.job) return
+      const upload = selection.uploads[event.file]
+      if (upload) void answerUpload(event, upload.file)
+    })
+  }, [selection, tracked.job, reset])
+
+  const start = (options: ImportOptions): void => {
+    const uploads = selection.uploads.map(({ file, path, inFolder }) => ({ path, inFolder, size: file.size }))
+    run.mutate({ ...options, paths: selection.paths, uploads })
+  }
+  const finish = (): void => {
+    closeImport()
+    if (run.data && run.variables) openSuite(run.variables.suite)
+  }
+  return (
+    <Dialog
+      title="Import traces"
+      description="The format is detected. Importing the same files again adds nothing."
+      busy={isPending}
+      onClose={finish}
+    >
+      <div hidden={isPending || run.isSuccess}>
+        <ImportForm selection={selection} suites={suites} current={current} onSubmit={start} />
+      </div>
+      {isPending && <JobProgress tracked={tracked} label="Importing" />}
+      <Failure error={run.error} />
+      {run.data && <ImportResult report={run.data} onBack={reset} onDone={finish} />}
+    </Dialog>
+  )
+}

@@ -1,0 +1,141 @@
+import { Files, Folder } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { PathKind } from '#shared/api/app.ts'
+import type { Input } from '#shared/api/index.ts'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import { counted } from '#shared/display.ts'
+import { Button } from '../../ui/button.tsx'
+import { Form, SelectField, TextField } from '../../ui/field.tsx'
+import { openImport, type Selection } from './import-store.ts'
+import { chooseFiles, pickedNames } from './select-files.ts'
+
+export type ImportOptions = Omit<Input<'imports.run'>, 'paths' | 'uploads'>
+
+interface Props {
+  selection: Selection
+  suites: SuiteSummary[]
+  current: string | undefined
+  onSubmit(options: ImportOptions): void
+}
+
+export function ImportForm({ selection, suites, current, onSubmit }: Props): ReactNode {
+  const names = pickedNames(selection)
+  const [typedSuite, setSuite] = useState<string | null>(null)
+  const [split, setSplit] = useState<'' | 'public'>('')
+  const [model, setModel] = useState('')
+  const [scale, setScale] = useState<'' | '1' | '100'>('')
+  const [dateOrder, setDateOrder] = useState<'' | 'dmy' | 'mdy'>('')
+  const suite = typedSuite ?? current ?? suiteIdFrom(names[0] ?? '')
+  const existing = suites.find((each) => each.id === suite)
+  const submit = (): void =>
+    onSubmit({
+      suite: suite.trim(),
+      split: split || undefined,
+      model: model.trim() || undefined,
+      scoreScale: scale ? (Number(scale) as 1 | 100) : undefined,
+      dateOrder: dateOrder || undefined,
+    })
+  return (
+    <Form onSubmit={submit}>
+      <Picker names={names} files={selection.uploads.length} />
+      <div className="columns">
+        <TextField
+          label="Suite"
+          required
+          list="suite-ids"
+          value={suite}
+          onChange={setSuite}
+          hint={
+            existing
+              ? `Adds to its ${counted(existing.traces, 'trace')}. Type another name for a new suite.`
+              : 'A new suite, named with letters, digits and dashes.'
+          }
+        />
+        <SelectField
+          label="New tasks are"
+          value={split}
+          onChange={setSplit}
+          options={[
+            ['', 'Holdouts'],
+            ['public', 'Public'],
+          ]}
+          hint="Unless their file says otherwise. A holdout's text never reaches a brief."
+        />
+      </div>
+      <datalist id="suite-ids">
+        {suites.map(({ id }) => (
+          <option key={id} value={id} />
+        ))}
+      </datalist>
+      <details>
+        <summary className="muted">If the files leave something unsaid</summary>
+        <div className="columns section">
+          <TextField label="Model" value={model} onChange={setModel} placeholder="From the files" />
+          <SelectField
+            label="Score scale"
+            value={scale}
+            onChange={setScale}
+            options={[
+              ['', 'Detect'],
+              ['1', '0 to 1'],
+              ['100', '0 to 100'],
+            ]}
+          />
+          <SelectField
+            label="Date order"
+            value={dateOrder}
+            onChange={setDateOrder}
+            options={[
+              ['', 'Detect'],
+              ['dmy', 'Day first'],
+              ['mdy', 'Month first'],
+            ]}
+          />
+        </div>
+      </details>
+      <div className="row">
+        <span className="spacer" />
+        <Button type="submit" kind="primary" disabled={names.length === 0}>
+          Import
+        </Button>
+      </div>
+    </Form>
+  )
+}
+
+function Picker({ names, files }: { names: string[]; files: number }): ReactNode {
+  const choose = async (kind: PathKind): Promise<void> => {
+    const chosen = await chooseFiles(kind)
+    if (pickedNames(chosen).length > 0) openImport(chosen)
+  }
+  const listed =
+    names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ')
+  return (
+    <div className="picker">
+      {names.length === 0 ? (
+        <p className="muted">Drop files or folders here</p>
+      ) : (
+        <p className="wrap">
+          <strong>{listed}</strong>
+          {files > names.length && <span className="muted"> · {counted(files, 'file')}</span>}
+        </p>
+      )}
+      <div className="row">
+        <Button icon={Files} onClick={() => choose('files')}>
+          Choose files…
+        </Button>
+        <Button icon={Folder} onClick={() => choose('folder')}>
+          Choose a folder…
+        </Button>
+      </div>
+    </div>
+  )
+}
+
+function suiteIdFrom(name: string): string {
+  return name
+    .replace(/\.\w+$/, '')
+    .replace(/[^\p{L}\p{N}._-]+/gu, '-')
+    .replace(/^[._-]+/, '')
+    .slice(0, 100)
+}

@@ -1,0 +1,52 @@
+import { type ReactNode, useState } from 'react'
+import { showCount, showInterval, showScore } from '#shared/display.ts'
+import type { Leaderboard } from '#shared/leaderboard.ts'
+import { pairVerdict } from '#shared/readout.ts'
+
+const SHOWN_AT_FIRST = 6
+
+export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode {
+  const [limit, setLimit] = useState(SHOWN_AT_FIRST)
+  const pairs = leaderboard.pairs.filter((pair) => pair.tasks > 0)
+  if (pairs.length === 0) return null
+  return (
+    <section className="card">
+      <header>
+        <h2>Head to head</h2>
+        <span className="muted small spacer">
+          On the tasks that both attempted. Verdicts allow for the number of pairs.
+        </span>
+        {pairs.length > limit && (
+          <button type="button" className="link" onClick={() => setLimit(limit + 200)}>
+            Show more of {pairs.length}
+          </button>
+        )}
+      </header>
+      <table className="table wrap" aria-label="Head to head">
+        <thead>
+          <tr>
+            <th>Model</th>
+            <th>Against</th>
+            <th className="figure">Tasks</th>
+            <th className="figure">Difference</th>
+            <th>Verdict</th>
+          </tr>
+        </thead>
+        <tbody>
+          {pairs.slice(0, limit).map((pair) => (
+            <tr key={`${pair.a}\n${pair.b}`}>
+              <td>{pair.a}</td>
+              <td>{pair.b}</td>
+              <td className="figure">{showCount(pair.tasks)}</td>
+              <td className="figure">
+                {showScore(pair.difference)}{' '}
+                <span className="muted small">({showInterval(pair.interval)})</span>
+              </td>
+              <td className={pair.decided ? undefined : 'muted'}>{pairVerdict(pair)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  )
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react'
+import { showCost, showCount, showDuration, showInterval, showRate, showScore } from '#shared/display.ts'
+import type { Standing } from '#shared/leaderboard.ts'
+import { showTraces } from '../../app/navigation.ts'
+
+export function Standings({ models }: { models: Standing[] }): ReactNode {
+  return (
+    <section className="card">
+      <header>
+        <h2>Leaderboard</h2>
+        <span className="muted small">Ranges are 95% intervals over tasks. A dash means not measured.</span>
+      </header>
+      <div className="scroll">
+        <table className="table standings" aria-label="Leaderboard">
+          <thead>
+            <tr>
+              <th>Model</th>
+              <th className="figure">Score</th>
+              <th style={{ width: '26%' }}>From 0 to 100</th>
+              {['Pass rate', 'Passed', 'Tasks', 'Errors', 'Unscored', 'Mean cost', 'P95 time'].map((name) => (
+                <th key={name} className="figure">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {models.map((standing) => (
+              <Row key={standing.model} standing={standing} />
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </section>
+  )
+}
+
+function Row({ standing }: { standing: Standing }): ReactNode {
+  const { model, score, interval, errors, unscored } = standing
+  return (
+    <tr>
+      <th scope="row">
+        <button type="button" className="link wrap" onClick={() => showTraces({ model })}>
+          {model}
+        </button>
+      </th>
+      <td className="figure">
+        <strong>{showScore(score)}</strong>
+        {interval && <div className="muted small">{showInterval(interval)}</div>}
+      </td>
+      <td>
+        <div className="interval-bar">
+          {interval && (
+            <span className="range" style={{ left: `${interval[0]}%`, right: `${100 - interval[1]}%` }} />
+          )}
+          {score !== null && <span className="point" style={{ left: `${score}%` }} />}
+        </div>
+      </td>
+      <td className="figure">
+        {showRate(standing.passRate)}
+        {standing.passInterval && <div className="muted small">{showInterval(standing.passInterval)}</div>}
+      </td>
+      <td className="figure">
+        {standing.passed}/{standing.traces - errors - unscored}
+      </td>
+      <td className="figure">{showCount(standing.tasks)}</td>
+      <td className={`figure ${errors > 0 ? 'warn' : 'muted'}`}>{showCount(errors)}</td>
+      <td className={`figure ${unscored > 0 ? 'warn' : 'muted'}`}>{showCount(unscored)}</td>
+      <td className="figure">{showCost(standing.meanCostUsd)}</td>
+      <td className="figure">{showDuration(standing.p95LatencyMs)}</td>
+    </tr>
+  )
+}

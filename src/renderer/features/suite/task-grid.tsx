@@ -1,0 +1,90 @@
+import { Lock } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { GridCell, SuiteSummary } from '#shared/api/suites.ts'
+import { showScore } from '#shared/display.ts'
+import { RESULT_LABELS, type TraceResult } from '#shared/trace.ts'
+import { go, showTraces } from '../../app/navigation.ts'
+import { usePages } from '../../client/queries.ts'
+import { RESULT_LOOKS } from '../../ui/badges.tsx'
+import { Failure } from '../../ui/notice.tsx'
+import { VirtualList } from '../../ui/virtual-list.tsx'
+
+const ROW_HEIGHT = 36
+
+export function TaskGrid({ suite, models }: { suite: SuiteSummary; models: string[] }): ReactNode {
+  const rows = usePages('suites.grid', { suite: suite.id })
+  return (
+    <section className="card">
+      <header>
+        <h2>Tasks by model</h2>
+        <span className="muted small">Pick a cell to open its traces.</span>
+      </header>
+      <Failure error={rows.error} />
+      <div style={{ height: ROW_HEIGHT * (Math.min(suite.tasks, 13) + 1.3) }}>
+        <VirtualList
+          label="Tasks by model"
+          items={rows.items}
+          rowHeight={ROW_HEIGHT}
+          columns={`minmax(260px, 2fr) repeat(${models.length}, minmax(110px, 1fr))`}
+          minWidth={300 + models.length * 122}
+          onNearEnd={rows.loadMore}
+          heading={
+            <div className="list-row heading">
+              <span>Task</span>
+              {models.map((model) => (
+                <span key={model} className="clip grid-model" title={model}>
+                  {model}
+                </span>
+              ))}
+            </div>
+          }
+        >
+          {(task) => (
+            <div className="list-row">
+              <button
+                type="button"
+                className="row"
+                title={task.id}
+                onClick={() => showTraces({ task: task.id })}
+              >
+                <span className="clip">{task.id}</span>
+                {task.split === 'holdout' && <Lock className="muted" aria-label="Holdout" />}
+              </button>
+              {models.map((model) => (
+                <Cell key={model} task={task.id} cell={task.cells.find((each) => each.model === model)} />
+              ))}
+            </div>
+          )}
+        </VirtualList>
+      </div>
+    </section>
+  )
+}
+
+function Cell({ task, cell }: { task: string; cell: GridCell | undefined }): ReactNode {
+  if (!cell) return <span className="grid-cell muted">Not run</span>
+  const scored = cell.traces - cell.errors - cell.unscored
+  const result: TraceResult =
+    scored === 0 ? (cell.errors > 0 ? 'error' : 'unscored') : cell.passed === scored ? 'passed' : 'not-passed'
+  const { icon: Icon, tone } = RESULT_LOOKS[result]
+  const isMixed = cell.passed > 0 && cell.passed < scored
+  const open = (): void => {
+    showTraces(cell.traces > 1 ? { task, model: cell.model } : { task })
+    if (cell.traces === 1) go({ name: 'trace', traceId: cell.traceId })
+  }
+  return (
+    <button
+      type="button"
+      className={`grid-cell ${isMixed || !tone ? 'mixed' : `tinted ${tone}`}`}
+      onClick={open}
+    >
+      {!isMixed && <Icon aria-label={RESULT_LABELS[result]} />}
+      {scored === 0 ? RESULT_LABELS[result] : showScore(cell.score)}
+      {scored > 1 && (
+        <span>
+          · {cell.passed}/{scored}
+        </span>
+      )}
+    </button>
+  )
+}

@@ -1,0 +1,33 @@
+import { ArrowLeft, ChevronDown, ChevronUp } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { resultOf, type TraceDetail } from '#shared/trace.ts'
+import { go, useNavigation } from '../../app/navigation.ts'
+import { useCall } from '../../client/queries.ts'
+import { ResultBadge } from '../../ui/badges.tsx'
+import { Button } from '../../ui/button.tsx'
+
+export function TraceHeader({ trace }: { trace: TraceDetail }): ReactNode {
+  const filter = useNavigation((navigation) => navigation.filter)
+  const { previous, next } =
+    useCall('traces.neighbours', { suite: trace.suite, filter, traceId: trace.traceId }).data ?? {}
+  const open = (traceId: string | null | undefined) => () => traceId && go({ name: 'trace', traceId })
+  return (
+    <header className="row">
+      <Button
+        kind="quiet"
+        icon={ArrowLeft}
+        aria-label="Back to the traces"
+        onClick={() => go({ name: 'traces' })}
+      />
+      <div className="spacer clip">
+        <h1 className="clip" title={trace.task}>
+          {trace.task}
+        </h1>
+        <p className="muted clip">{trace.model ?? 'Model unknown'}</p>
+      </div>
+      <ResultBadge result={resultOf(trace)} />
+      <Button icon={ChevronUp} aria-label="Previous trace" disabled={!previous} onClick={open(previous)} />
+      <Button icon={ChevronDown} aria-label="Next trace" disabled={!next} onClick={open(next)} />
+    </header>
+  )
+}

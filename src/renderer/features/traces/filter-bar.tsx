@@ -1,0 +1,79 @@
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import type { TraceFilter } from '#shared/api/traces.ts'
+import { counted } from '#shared/display.ts'
+import type { Split } from '#shared/task.ts'
+import { RESULT_LABELS, TRACE_RESULTS, type TraceResult } from '#shared/trace.ts'
+import { showTraces } from '../../app/navigation.ts'
+import { useCall } from '../../client/queries.ts'
+import { Select } from '../../ui/field.tsx'
+
+export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: TraceFilter }): ReactNode {
+  const count = useCall('traces.count', { suite: suite.id, filter }).data
+  const change = (part: TraceFilter): void => showTraces({ ...filter, ...part })
+  return (
+    <search className="filter-bar row">
+      <h1 className="unseen">Traces</h1>
+      <input
+        type="search"
+        aria-label="Search traces"
+        placeholder="Search by task, model or trace id"
+        autoComplete="off"
+        maxLength={500}
+        value={filter.text ?? ''}
+        onChange={(event) => change({ text: event.target.value || undefined })}
+      />
+      <Select
+        aria-label="Model"
+        value={filter.model ?? ''}
+        options={[['', 'All models'], ...suite.models.map((model) => [model, model] as const)]}
+        onChange={(model) => change({ model: model || undefined })}
+      />
+      <Select<TraceResult | ''>
+        aria-label="Result"
+        value={filter.result ?? ''}
+        options={[
+          ['', 'Any result'],
+          ...TRACE_RESULTS.map((result) => [result, RESULT_LABELS[result]] as const),
+        ]}
+        onChange={(result) => change({ result: result || undefined })}
+      />
+      <Select<Split | ''>
+        aria-label="Split"
+        value={filter.split ?? ''}
+        options={[
+          ['', 'Any split'],
+          ['public', 'Public'],
+          ['holdout', 'Holdout'],
+        ]}
+        onChange={(split) => change({ split: split || undefined })}
+      />
+      <Select
+        aria-label="Grade"
+        value={String(filter.graded ?? '')}
+        options={[
+          ['', 'Graded or not'],
+          ['true', 'Graded'],
+          ['false', 'Ungraded'],
+        ]}
+        onChange={(graded) => change({ graded: graded ? graded === 'true' : undefined })}
+      />
+      {filter.task && (
+        <button
+          type="button"
+          className="button task-filter"
+          title="Show every task"
+          onClick={() => change({ task: undefined })}
+        >
+          <span className="clip">{filter.task}</span>
+          <X />
+        </button>
+      )}
+      <span className="spacer" />
+      <span className="muted figure" role="status">
+        {count !== undefined && counted(count, 'trace')}
+      </span>
+    </search>
+  )
+}

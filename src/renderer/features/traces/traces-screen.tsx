@@ -1,0 +1,97 @@
+import './traces.css'
+import { SearchX } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import { showCost, showCount, showDuration, showScore, UNKNOWN } from '#shared/display.ts'
+import { OUTCOME_LABELS } from '#shared/grade.ts'
+import { resultOf, type TraceSummary } from '#shared/trace.ts'
+import { go, showTraces, useNavigation } from '../../app/navigation.ts'
+import { usePages } from '../../client/queries.ts'
+import { ResultBadge, SplitBadge } from '../../ui/badges.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { Failure } from '../../ui/notice.tsx'
+import { VirtualList } from '../../ui/virtual-list.tsx'
+import { FirstImport } from '../import/first-import.tsx'
+import { FilterBar } from './filter-bar.tsx'
+
+const HEADING = (
+  <div className="list-row heading">
+    {['Task', 'Model', 'Split', 'Result'].map((name) => (
+      <span key={name}>{name}</span>
+    ))}
+    {['Score', 'Tokens out', 'Cost', 'Time'].map((name) => (
+      <span key={name} className="figure">
+        {name}
+      </span>
+    ))}
+    <span />
+    <span>Grade</span>
+  </div>
+)
+
+export function TracesScreen({ suite }: { suite: SuiteSummary }): ReactNode {
+  const filter = useNavigation((navigation) => navigation.filter)
+  const traces = usePages('traces.list', { suite: suite.id, filter })
+  if (suite.traces === 0) return <FirstImport />
+  return (
+    <div className="traces-screen">
+      <FilterBar suite={suite} filter={filter} />
+      {traces.error ? (
+        <div className="empty">
+          <Failure error={traces.error} />
+        </div>
+      ) : traces.items.length === 0 && !traces.loading ? (
+        <Empty
+          icon={SearchX}
+          title="No trace matches"
+          action={<Button onClick={() => showTraces({})}>Clear the filters</Button>}
+        >
+          Loosen a filter, or search for part of a task's id.
+        </Empty>
+      ) : (
+        <VirtualList
+          key={JSON.stringify(filter)}
+          label="Traces"
+          items={traces.items}
+          rowHeight={36}
+          columns="minmax(0, 3fr) minmax(0, 2fr) 84px 100px 76px 72px 68px 60px 0 140px"
+          heading={HEADING}
+          onNearEnd={traces.loadMore}
+        >
+          {(trace) => <Row trace={trace} />}
+        </VirtualList>
+      )}
+    </div>
+  )
+}
+
+function Row({ trace }: { trace: TraceSummary }): ReactNode {
+  const trial =
+    trace.epoch !== null && trace.epoch > 1
+      ? `epoch ${trace.epoch}`
+      : trace.runSeed !== null && `seed ${trace.runSeed}`
+  return (
+    <button type="button" className="list-row" onClick={() => go({ name: 'trace', traceId: trace.traceId })}>
+      <span className="clip" title={trace.task}>
+        {trace.task}
+        {trial && <span className="muted"> · {trial}</span>}
+      </span>
+      <span className="clip muted" title={trace.model ?? undefined}>
+        {trace.model ?? 'Model unknown'}
+      </span>
+      <SplitBadge split={trace.split} />
+      <ResultBadge result={resultOf(trace)} />
+      <span className="figure">
+        {trace.scoreRange?.map(Math.round).join(' to ') ?? showScore(trace.score)}
+      </span>
+      <span className="figure muted">{showCount(trace.outputTokens)}</span>
+      <span className="figure muted">{showCost(trace.costUsd)}</span>
+      <span className="figure muted">{showDuration(trace.latencyMs)}</span>
+      <span />
+      <span className={trace.outcome ? 'clip' : 'muted'}>
+        {trace.outcome ? OUTCOME_LABELS[trace.outcome] : UNKNOWN}
+      </span>
+    </button>
+  )
+}

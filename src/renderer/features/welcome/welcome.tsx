@@ -1,0 +1,52 @@
+import { type ReactNode, useState } from 'react'
+import type { AppInfo } from '#shared/api/app.ts'
+import { useSitting } from '../../app/sitting.ts'
+import { useCall } from '../../client/queries.ts'
+import { Loaded } from '../../ui/loaded.tsx'
+import { CreateForm } from './create-form.tsx'
+import { Frame } from './frame.tsx'
+import { RecoverForm } from './recover-form.tsx'
+import { UnlockForm } from './unlock-form.tsx'
+
+export function Welcome(): ReactNode {
+  return <Loaded query={useCall('app.info', {})}>{(info) => <Doors info={info} />}</Loaded>
+}
+
+function Doors({ info }: { info: AppInfo }): ReactNode {
+  const lastOpen = useSitting((sitting) => sitting.vault)
+  const known = lastOpen ?? info.requestedVault ?? info.recentVaults[0]
+  const [door, setDoor] = useState<'unlock' | 'create' | 'recover'>(known ? 'unlock' : 'create')
+  const [vault, setVault] = useState(known ?? '')
+  const tab = (name: typeof door, label: string, isCurrent: boolean): ReactNode => (
+    <button
+      type="button"
+      className="tab"
+      aria-current={isCurrent ? 'page' : undefined}
+      onClick={() => setDoor(name)}
+    >
+      {label}
+    </button>
+  )
+  return (
+    <Frame>
+      <nav className="tab-list" aria-label="Ways in">
+        {tab('unlock', 'Open a vault', door !== 'create')}
+        {tab('create', 'New vault', door === 'create')}
+      </nav>
+      {door === 'create' && (
+        <CreateForm
+          requested={info.recentVaults.includes(info.requestedVault ?? '') ? null : info.requestedVault}
+        />
+      )}
+      {door === 'unlock' && (
+        <UnlockForm
+          vault={vault}
+          recent={info.recentVaults}
+          onVault={setVault}
+          onForgot={() => setDoor('recover')}
+        />
+      )}
+      {door === 'recover' && <RecoverForm vault={vault} onVault={setVault} />}
+    </Frame>
+  )
+}

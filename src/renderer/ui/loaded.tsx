@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react'
+import { Button } from './button.tsx'
+import { Failure } from './notice.tsx'
+
+interface Props<Data> {
+  query: { data: Data | undefined; error: Error | null; refetch(): unknown }
+  children(data: Data): ReactNode
+}
+
+/** Data that has once arrived stays on screen through a failed refresh, and so does any form beside it. */
+export function Loaded<Data>({ query, children }: Props<Data>): ReactNode {
+  if (query.data !== undefined) return children(query.data)
+  if (!query.error) return <div className="empty" aria-busy="true" />
+  return (
+    <div className="empty">
+      <Failure error={query.error} />
+      <Button onClick={() => query.refetch()}>Try again</Button>
+    </div>
+  )
+}

@@ -1,0 +1,45 @@
+import { randomBytes } from 'node:crypto'
+import { join } from 'node:path'
+import type { Call } from '#shared/api/index.ts'
+import { unwrap } from '#shared/result.ts'
+import { createCore } from '../../src/main/core/index.ts'
+import { openDatabase } from '../../src/main/core/vault/database.ts'
+import { createDemoVault } from '../../src/main/core/vault/vault.ts'
+import { ROOT } from './paths.ts'
+import { afterTest, scratch } from './scratch.ts'
+
+export function startCore(ports = {}) {
+  const core = createCore({ clock: () => new Date(), workerPath: join(ROOT, 'out/main/worker.js'), ...ports })
+  afterTest(core.close)
+  const call = (async (method, input) => unwrap(await core.call(method, input))) as Call
+  return { core, call }
+}
+
+/** A real, unlocked vault. It has no passphrase, which spares each test a second of key derivation. */
+export async function openTestVault(ports = {}) {
+  const folder = join(scratch(), 'vault')
+  const { db: founding, key } = createDemoVault(folder, 'Test lab', () => new Date())
+  founding.close()
+  const { core, call } = startCore(ports)
+  await call('vault.unlock', { vault: folder })
+  // A second connection, for looking behind the core's back.
+  const db = openDatabase(join(folder, 'vault.db'), key, () => new Date())
+  afterTest(db.close)
+  return {
+    folder,
+    core,
+    call,
+    db,
+    importFiles: (files: Record<string, unknown>, options = {}) =>
+      call('imports.run', { suite: 'suite', paths: [scratch(files)], ...options }),
+    traces: async (suite = 'suite') => (await call('traces.list', { suite, limit: 5000 })).items,
+  }
+}
+
+export function csvOfRows(count: number) {
+  const rows = Array.from(
+    { length: count },
+    (_, index) => `task-${index},model,${index % 101},${randomBytes(40).toString('hex')}`,
+  )
+  return ['task,model,score,output', ...rows].join('\n')
+}
