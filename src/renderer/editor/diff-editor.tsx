@@ -16,6 +16,8 @@ export function DiffEditor({ path, before, after, sideBySide }: Props): ReactNod
     const editor = monaco.editor.createDiffEditor(host.current, {
       ...EDITOR_OPTIONS,
       readOnly: true,
+      lineDecorationsWidth: 20,
+      renderFinalNewline: 'on',
       renderSideBySide: sideBySide,
       useInlineViewWhenSpaceIsLimited: false,
       // In Python, a change of indentation alone is a change of meaning.

@@ -15,13 +15,18 @@ export function LongText({
   children = (shown) => <div className="verbatim">{shown}</div>,
 }: Props): ReactNode {
   const [length, setLength] = useState(limit)
-  const isCut = text.length > length * 1.2
+  // A line break takes the room of many characters.
+  const fitting = text
+    .slice(0, length)
+    .split('\n', Math.ceil(length / 70))
+    .join('\n').length
+  const isCut = text.length > fitting * 1.2
   return (
     <div>
-      {children(isCut ? `${text.slice(0, length)}…` : text)}
+      {children(isCut ? `${text.slice(0, fitting).trimEnd()}…` : text)}
       {isCut && (
-        <button type="button" className="link small" onClick={() => setLength(length + 200_000)}>
-          Show more ({showCount(text.length - length)} characters left)
+        <button type="button" className="link small" onClick={() => setLength(length + 500_000)}>
+          Show more ({showCount(text.length - fitting)} characters left)
         </button>
       )}
     </div>

@@ -1,4 +1,4 @@
-/** Users' text as markdown that shows exactly that text: no link, image, HTML, heading or table can come of it. */
+/** Users' text as markdown that shows exactly that text: no hidden link, image, HTML, heading or table can come of it. */
 export function literal(text: string): string {
   return text
     .replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, ' ')

@@ -1,0 +1,114 @@
+import { expect, test, vi } from 'vitest'
+import { afterTest } from '#test/scratch.ts'
+import { openTestVault } from '#test/vault.ts'
+import { startDesktop } from './fake-electron.ts'
+
+test('the built main opens one sandboxed window, whose preload exposes three functions', async () => {
+  const { window, seen } = await startDesktop()
+  expect(seen.exitCode).toBeUndefined()
+  expect(window.options.webPreferences).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    spellcheck: false,
+    session: seen.session,
+  })
+  expect(seen.schemes).toEqual([
+    { scheme: 'app', privileges: { standard: true, secure: true, supportFetchAPI: true } },
+  ])
+  expect(Object.keys(window.page.holdfast)).toEqual(['call', 'subscribe', 'pathOf'])
+  expect(window.page.holdfast.pathOf({ name: 'log.eval' })).toBe('/dropped/log.eval')
+})
+
+test('the window can go nowhere, ask for nothing, and keep nothing on disk', async () => {
+  const {
+    window,
+    seen: { session },
+  } = await startDesktop()
+  const navigation = { preventDefault: vi.fn() }
+  window.webContents.emit('will-navigate', navigation)
+  const decide = vi.fn()
+  for (const url of ['https://example.test/', 'file:///notes', 'app://other/', 'app://holdfast/'])
+    session.filterRequest({ url }, decide)
+  expect(decide.mock.calls.map(([{ cancel }]) => cancel)).toEqual([true, true, true, false])
+  expect(navigation.preventDefault).toHaveBeenCalled()
+  expect(window.openHandler()).toEqual({ action: 'deny' })
+  expect(
+    ['media', 'clipboard-read', 'clipboard-sanitized-write'].map((name) =>
+      session.checkPermission(null, name),
+    ),
+  ).toEqual([false, false, true])
+  expect([session.spellcheck, session.partition.startsWith('persist:')]).toEqual([false, false])
+})
+
+test('the app protocol serves the renderer under its policy, and nothing outside it', async () => {
+  const { seen } = await startDesktop()
+  const get = (url) => seen.handlers.get('app:')({ url, method: 'GET' })
+  const page = await get('app://holdfast/')
+  expect(page.headers.get('content-security-policy')).toContain("default-src 'none'")
+  const script = await get(new URL(/src="([^"]+\.js)"/.exec(await page.text())[1], 'app://holdfast/').href)
+  expect([script.status, script.headers.get('content-type')]).toEqual([200, 'text/javascript; charset=utf-8'])
+  for (const url of ['app://holdfast/..%2fmain%2findex.js', 'app://holdfast/%', 'app://other/'])
+    expect((await get(url)).status).toBe(404)
+})
+
+test("only the top frame of the app's own window may call", async () => {
+  const { window, seen } = await startDesktop()
+  const own = { sender: window.webContents, senderFrame: window.frame }
+  const others = [
+    { sender: {} },
+    { senderFrame: null },
+    { senderFrame: { ...window.frame, parent: {} } },
+    { senderFrame: { url: 'https://example.test/', parent: null } },
+  ]
+  const answers = await Promise.all(
+    [{}, ...others].map((change) =>
+      seen.handlers.get('holdfast:call')({ ...own, ...change }, 'app.info', {}),
+    ),
+  )
+  expect(answers.map(({ ok }) => ok)).toEqual([true, false, false, false, false])
+})
+
+test('the menu and the dialogs reach the page', async () => {
+  const { window, seen } = await startDesktop({ picked: ['/logs'] })
+  const listener = vi.fn()
+  const unsubscribe = window.page.holdfast.subscribe(listener)
+  const importItem = seen.menu
+    .flatMap(({ submenu }) => submenu ?? [])
+    .find(({ label }) => label?.startsWith('Import'))
+  importItem.click()
+  unsubscribe()
+  importItem.click()
+  expect(listener.mock.calls).toEqual([[{ type: 'menu', command: 'import' }]])
+  expect(await window.page.holdfast.call('app.choosePaths', { kind: 'folder', title: 'Import' })).toEqual({
+    ok: true,
+    value: ['/logs'],
+  })
+})
+
+test('a second instance quits, and the first comes forward', async () => {
+  expect((await startDesktop({ isFirstInstance: false })).seen).toMatchObject({ quit: true, windows: [] })
+  const { electron, window, seen } = await startDesktop()
+  electron.app.emit('second-instance')
+  expect([window.focus.mock.calls.length, seen.windows.length]).toEqual([1, 1])
+})
+
+test('locking the screen locks the vault', async () => {
+  const { electron, window } = await startDesktop()
+  const { call } = window.page.holdfast
+  expect((await call('vault.unlock', { vault: (await openTestVault()).folder })).ok).toBe(true)
+  electron.powerMonitor.emit('lock-screen')
+  expect(await call('vault.status', {})).toEqual({ ok: true, value: null })
+})
+
+test('--self-test tries the vault, the worker, the crypto and the preload', async () => {
+  process.argv.push('--self-test')
+  const written = vi.spyOn(process.stdout, 'write').mockReturnValue(true)
+  afterTest(() => {
+    process.argv.pop()
+    written.mockRestore()
+  })
+  const { seen } = await startDesktop()
+  await expect.poll(() => seen.exitCode, { timeout: 60_000 }).toBe(0)
+  expect(written.mock.calls.join('')).toBe('vault: ok\nworker: ok\ncrypto: ok\npreload: ok\n')
+})
