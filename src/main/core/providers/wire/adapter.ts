@@ -1,0 +1,33 @@
+import type { ModelRequest, Reply } from './call.ts'
+import type { Turn } from './conversation.ts'
+
+export type Fields = Record<string, unknown>
+
+/** What the JSON documents of a successful HTTP response amount to. */
+export type Reading =
+  | { kind: 'reply'; reply: Reply }
+  | { kind: 'error'; error: unknown }
+  | { kind: 'unfinished' }
+  | { kind: 'empty' }
+
+/** One wire format. Every member is pure, so that a replay needs no network. */
+export interface Adapter {
+  /** Stored with each exchange, so it never changes. */
+  name: string
+  /** The API's root, from the path of a base URL without its trailing slash. */
+  root(path: string): string
+  path(request: ModelRequest): string
+  headers(key: string | null): Record<string, string>
+  /** Headers that change what the server does, and so are recorded among the settings. */
+  settingHeaders?: Record<string, string>
+  settings(request: ModelRequest): Fields
+  /** The rest of the body: messages, tools and schema. */
+  content(turns: Turn[], request: ModelRequest): Fields
+  /** A plain response is one document and a stream is many. `sent` is the request's body. */
+  read(documents: Fields[], sent: string): Reading
+  modelsPath: string
+  /** For a provider that lists its models to anyone, a path that does need the key. */
+  keyCheckPath?: string
+  /** `null` if the document is not a list of models. */
+  models(document: Fields): string[] | null
+}

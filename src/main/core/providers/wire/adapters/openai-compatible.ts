@@ -1,0 +1,26 @@
+import type { Adapter } from '../adapter.ts'
+import { rootAsGiven } from '../openai-conventions.ts'
+import { chatSettings, openaiChat } from './openai-chat.ts'
+import { openaiResponses } from './openai-responses.ts'
+
+export const compatibleChat: Adapter = {
+  ...openaiChat,
+  name: 'compatible-chat',
+  root: rootAsGiven,
+  // Only the older cap is known everywhere, and a strict server rejects a field that it doesn't know, such as `store`.
+  settings: (request) => ({ ...chatSettings(request), max_tokens: request.maxTokens }),
+}
+
+export const compatibleResponses: Adapter = {
+  ...openaiResponses,
+  name: 'compatible-responses',
+  root: rootAsGiven,
+  read(documents, sent) {
+    const reading = openaiResponses.read(documents, sent)
+    if (reading.kind !== 'reply' || reading.reply.finish !== 'stop') return reading
+    // llama.cpp calls a reply completed even when the cap ended it.
+    const cap: number = JSON.parse(sent).max_output_tokens ?? Number.POSITIVE_INFINITY
+    if ((reading.reply.outputTokens ?? 0) < cap) return reading
+    return { kind: 'reply', reply: { ...reading.reply, finish: 'length' } }
+  },
+}

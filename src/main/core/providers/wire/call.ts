@@ -1,0 +1,80 @@
+import type { Json } from '#shared/json.ts'
+import type { ProviderKind } from '#shared/provider-kinds.ts'
+import type { ToolCall } from '#shared/trace.ts'
+import type { StepDraft } from '../../traces/part.ts'
+
+export interface Endpoint {
+  kind: ProviderKind
+  baseUrl: string
+  key: string | null
+  /** For `openai` and `openai-compatible`. The default is `chat`. */
+  api?: 'chat' | 'responses'
+  /** Without one, the environment's proxy variables apply. */
+  proxy?: string | null
+  connections: number
+}
+
+export interface ToolDefinition {
+  name: string
+  description: string
+  parameters: object
+}
+
+export interface ModelRequest {
+  model: string
+  /** Images are data URIs. */
+  messages: StepDraft[]
+  tools?: ToolDefinition[]
+  jsonSchema?: { name: string; schema: object }
+  temperature?: number
+  seed?: number
+  maxTokens?: number
+  stream: boolean
+  /** For each attempt, not counting the wait for a free connection. */
+  timeoutMs: number
+}
+
+export interface Reply {
+  text: string
+  reasoning: string | null
+  toolCalls: ToolCall[]
+  finish: 'stop' | 'tool-calls' | 'length' | 'refusal' | 'other'
+  rawFinish: string | null
+  /** As the server returned it. */
+  model: string | null
+  responseId: string | null
+  /** Includes cached input. */
+  inputTokens: number | null
+  cachedTokens: number | null
+  /** Includes reasoning. */
+  outputTokens: number | null
+  /** Only if the server states it. */
+  costUsd: number | null
+}
+
+/** One attempt as it crossed the wire, less the key. */
+export interface Exchange {
+  /** The adapter that reads `response`. */
+  wire: string
+  url: string
+  request: string
+  status: number | null
+  headers: Record<string, string>
+  /** The body, or as much of it as arrived. */
+  response: string
+  latencyMs: number
+  /** Never quotes the response. */
+  fault: string | null
+  /** Set if the attempt was retried. */
+  retryDelayMs: number | null
+}
+
+export type Ending =
+  /** `latencyMs` is that of the successful attempt alone. */
+  | { kind: 'reply'; reply: Reply; latencyMs: number }
+  /** `message` may quote the server, which may be quoting a holdout. */
+  | { kind: 'error'; message: string; timedOut: boolean }
+  | { kind: 'pause'; cause: 'key' | 'quota'; message: string }
+  | { kind: 'cancelled' }
+
+export type Outcome = { exchanges: Exchange[]; settings: Record<string, Json> } & Ending

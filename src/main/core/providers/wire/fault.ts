@@ -1,0 +1,16 @@
+/**
+ * Why an attempt brought no reply. `cause` is in Holdfast's own few words and is safe to show anywhere.
+ * `detail` is advice or the server's message, which may quote the prompt.
+ */
+export type Fault = { cause: string; detail: string | null } & (
+  | { kind: 'passing'; hintMs: number | null; timedOut: boolean }
+  | { kind: 'final' | 'key' | 'quota' }
+)
+
+export function passing(cause: string, detail: string | null = null, hintMs: number | null = null): Fault {
+  return { kind: 'passing', cause, detail, hintMs, timedOut: false }
+}
+
+export function final(cause: string, detail: string | null = null): Fault {
+  return { kind: 'final', cause, detail }
+}

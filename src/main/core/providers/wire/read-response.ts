@@ -1,0 +1,49 @@
+import type { Adapter, Fields } from './adapter.ts'
+import type { Exchange, Reply } from './call.ts'
+import { documentsIn } from './documents.ts'
+import { type Fault, passing } from './fault.ts'
+import { serverFault } from './server-fault.ts'
+
+export type Received = Pick<Exchange, 'status' | 'headers' | 'response'>
+
+export function succeeded(status: number | null): boolean {
+  return status !== null && status >= 200 && status < 300
+}
+
+/** The one reading of a response, for live calls and replays alike. */
+export function readResponse(
+  adapter: Adapter,
+  exchange: Received & Pick<Exchange, 'request'>,
+  now: number,
+): { kind: 'reply'; reply: Reply } | Fault {
+  const documents = soundDocuments(exchange, now)
+  if (!Array.isArray(documents)) return documents
+  const reading = adapter.read(documents, exchange.request)
+  switch (reading.kind) {
+    case 'reply':
+      return reading
+    case 'error':
+      return serverFault(200, exchange.headers, reading.error, now)
+    case 'unfinished':
+      return passing('no finish reason')
+    case 'empty':
+      return passing('empty reply')
+  }
+}
+
+/** The body's documents, unless the status or the body itself says that something went wrong. */
+export function soundDocuments({ status, headers, response }: Received, now: number): Fields[] | Fault {
+  const documents = documentsIn(response)
+  const failure = documents?.find(
+    ({ error, type, object }) => error || type === 'error' || object === 'error',
+  )
+  if (failure || !succeeded(status)) {
+    const plainText = response.trimStart().startsWith('<') ? null : response.trim()
+    return serverFault(status ?? 500, headers, failure?.error || failure || documents?.[0] || plainText, now)
+  }
+  if (!documents) return passing('truncated body')
+  if (documents.length > 0) return documents
+  return response.trim()
+    ? passing('unreadable body', 'It is not JSON. Check the base URL.')
+    : passing('empty body')
+}
