@@ -25,6 +25,8 @@ if (command === 'build') {
   await holdfast(['open', ...args])
 } else if (command === 'holdfast') {
   await holdfast(args)
+} else if (command === 'schemas') {
+  await import('./write-schemas.js')
 } else if (command === 'format') {
   await handOver(process.execPath, [tool('@biomejs/biome', 'biome'), 'check', '--write', ...args])
 } else {

@@ -2,6 +2,8 @@ export type Decider = 'rule' | 'judge' | 'reviewer' | 'import'
 
 export interface LedgerRow {
   check: string
+  /** What the check asks, in words. An imported row has none. */
+  description?: string
   component: string | null
   /** The points out of 100 that this row can earn. */
   weight: number
@@ -9,6 +11,24 @@ export interface LedgerRow {
   earned: number | null
   decidedBy: Decider
   evidence: string
+  /** The part of the trace's output that decided it, in UTF-16 offsets. */
+  span?: Span
+  /** The check itself failed, so the row is undecided and not the model's loss. */
+  fault?: boolean
+  /** The judge's model, or the reviewer's name. */
+  decider?: string
+}
+
+export interface Span {
+  start: number
+  end: number
+}
+
+export const DECIDER_LABELS: Record<Decider, string> = {
+  rule: 'Rule',
+  judge: 'Judge',
+  reviewer: 'Reviewer',
+  import: 'Imported',
 }
 
 export interface Ledger {
@@ -17,6 +37,8 @@ export interface Ledger {
   verdict?: boolean
   /** The score that passes, where that is less than every point. */
   passMark?: number
+  /** The versions whose checks and rubric made this ledger. An imported one has none. */
+  scoredWith?: { suiteVersion: string; taskVersion: number; holdfast: string }
 }
 
 export interface Tally {
@@ -45,4 +67,9 @@ const ROUNDING_NOISE = 1e-9
 function sumPoints(points: number[]): number {
   const sum = points.reduce((total, each) => total + each, 0)
   return Math.abs(sum - Math.round(sum)) < ROUNDING_NOISE ? Math.round(sum) : sum
+}
+
+/** A reviewer's own rows, which they may revise, and those that a judge has not decided. */
+export function awaitsReviewer({ decidedBy, earned }: LedgerRow): boolean {
+  return decidedBy === 'reviewer' || (decidedBy === 'judge' && earned === null)
 }

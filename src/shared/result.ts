@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'damaged'
   | 'storage'
   | 'blocked'
+  | 'masked'
   | 'cancelled'
   | 'bug'
 

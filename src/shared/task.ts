@@ -1,5 +1,12 @@
+import type { Json } from './json.ts'
+
 export const SPLITS = ['public', 'holdout'] as const
 export type Split = (typeof SPLITS)[number]
+
+export const SAMPLE_KINDS = ['right', 'near-miss', 'wrong'] as const
+export type SampleKind = (typeof SAMPLE_KINDS)[number]
+
+export const RETIREMENT_STATUSES = ['active', 'proposed', 'retired'] as const
 
 /** What lists show of a task's current version. */
 export interface TaskSummary {
@@ -13,14 +20,82 @@ export interface TaskSummary {
   retirementStatus: string | null
 }
 
-/** Everything that one version of a task says. */
+/** The other fields depend on the type. */
+export interface Check {
+  type: string
+  id?: string
+  weight: number
+  component?: string
+  [field: string]: Json | undefined
+}
+
+export interface Pins {
+  model?: string | null
+  revision?: string | null
+  seed?: number | null
+  temperature?: number | null
+  tokenBudget?: number | null
+}
+
+export interface TaskFile {
+  path: string
+  sha256: string
+  bytes: number
+  /** Whether the model is given it. Other files are only sealed with the task. */
+  input: boolean
+}
+
+export interface Sample {
+  kind: SampleKind
+  answer: string
+}
+
+/** Everything that one version of a task says. A task that came with an import may lack a prompt and checks. */
 export interface TaskPacket {
   split: Split
   title?: string
+  /** What outsiders may call a holdout, in place of a handle. */
+  publicTitle?: string
   prompt?: string
+  question?: string
+  expectedEvidence?: string[]
+  scoringFocus?: string
+  commonFailureMode?: string
   expectedOutput?: string
   domain?: string
   category?: string
   difficulty?: string
+  source?: string
+  pins?: Pins
+  files?: TaskFile[]
   retirementStatus?: string
+  replaces?: string
+  reference?: boolean
+  canary?: string
+  checks?: Check[]
+  passMark?: number
+  samples?: Sample[]
+}
+
+/** The packet's prose, in reading order, with the names that every screen and page uses. */
+export const PROSE_FIELDS = [
+  ['question', 'Question'],
+  ['scoringFocus', 'Scoring focus'],
+  ['commonFailureMode', 'Common failure mode'],
+  ['expectedOutput', 'Expected output'],
+] as const
+
+/** Each component's weight. Empty where a suite weighs checks alone. */
+export type Rubric = Record<string, number>
+
+export function packetId(suite: string, task: string, version: number): string {
+  return `${suite}/${task}@${version}`
+}
+
+export function showPins(pins: Pins | undefined): string | undefined {
+  const stated = Object.entries(pins ?? {}).filter(([, value]) => value !== null && value !== undefined)
+  return (
+    stated.map(([name, value]) => `${name === 'tokenBudget' ? 'token budget' : name} ${value}`).join(', ') ||
+    undefined
+  )
 }

@@ -1,6 +1,6 @@
 import type { Grade, GradeDraft, Outcome } from './grade.ts'
 import type { Json } from './json.ts'
-import type { LedgerRow, Tally } from './ledger.ts'
+import type { Ledger, LedgerRow, Tally } from './ledger.ts'
 import type { Split, TaskPacket } from './task.ts'
 
 export const STATUSES = ['completed', 'failed', 'timeout', 'error'] as const
@@ -89,6 +89,11 @@ export interface Origin {
 export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceSummary> {
   suite: string
   taskVersion: number
+  /** While true, the holdout's content, and any text that could quote it, is left out. */
+  masked: boolean
+  /** The suite version whose seal the trace ran under. */
+  seal: string | null
+  scoredWith: Ledger['scoredWith'] | null
   packet: TaskPacket
   output: string | null
   stepCount: number

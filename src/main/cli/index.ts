@@ -7,7 +7,9 @@ import { createCli, EXIT } from './cli.ts'
 import { addBriefCommands } from './commands/briefs.ts'
 import { addImportCommand } from './commands/import.ts'
 import { addOpenCommand } from './commands/open.ts'
+import { addResultCommands } from './commands/results.ts'
 import { addSuiteCommands } from './commands/suites.ts'
+import { addTaskCommands } from './commands/tasks.ts'
 import { addTraceCommands } from './commands/traces.ts'
 import { addVaultCommands } from './commands/vault.ts'
 import { printJson, warn } from './terminal.ts'
@@ -30,6 +32,8 @@ for (const add of [
   addOpenCommand,
   addImportCommand,
   addSuiteCommands,
+  addTaskCommands,
+  addResultCommands,
   addTraceCommands,
   addBriefCommands,
 ]) {

@@ -7,6 +7,7 @@ import type { Context, Handlers, Ports } from './context.ts'
 import { toFailure } from './failure.ts'
 import { createJobs } from './jobs/jobs.ts'
 import { suiteHandlers } from './suites/handlers.ts'
+import { taskHandlers } from './suites/task-handlers.ts'
 import { traceHandlers } from './traces/handlers.ts'
 import { readImage, type StoredImage } from './traces/images.ts'
 import { vaultHandlers } from './vault/handlers.ts'
@@ -30,6 +31,7 @@ const handlers: Handlers<typeof methods> = {
   ...appHandlers,
   ...vaultHandlers,
   ...suiteHandlers,
+  ...taskHandlers,
   ...traceHandlers,
   ...briefHandlers,
   'imports.run': ({ runJob }, params) => runJob('import', params),

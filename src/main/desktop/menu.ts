@@ -27,8 +27,9 @@ export function installMenu(run: (command: MenuCommand) => void): void {
       label: '&View',
       submenu: [
         item('Suite', 'CmdOrCtrl+1', 'suite'),
-        item('Traces', 'CmdOrCtrl+2', 'traces'),
-        item('Brief', 'CmdOrCtrl+3', 'brief'),
+        item('Tasks', 'CmdOrCtrl+2', 'tasks'),
+        item('Traces', 'CmdOrCtrl+3', 'traces'),
+        item('Brief', 'CmdOrCtrl+4', 'brief'),
         separator,
         { role: 'resetZoom' },
         { role: 'zoomIn' },

@@ -3,6 +3,9 @@ import type { TraceFilter } from '#shared/api/traces.ts'
 
 export type Screen =
   | { name: 'suite' }
+  | { name: 'tasks' }
+  | { name: 'task'; task: string }
+  | { name: 'task-editor'; task: string | null }
   | { name: 'traces' }
   | { name: 'trace'; traceId: string }
   | { name: 'brief' }
@@ -12,6 +15,8 @@ interface Navigation {
   suite: string | null
   screen: Screen
   filter: TraceFilter
+  /** The ways to start a suite, which any screen can offer. */
+  suiteDialog: 'new' | 'folder' | null
 }
 
 /** Kept in memory and out of the address, which a browser would write to its history on disk. */
@@ -19,16 +24,21 @@ export const useNavigation = create<Navigation>(() => ({
   suite: null,
   screen: { name: 'suite' },
   filter: {},
+  suiteDialog: null,
 }))
 
 export function go(screen: Screen): void {
   useNavigation.setState({ screen })
 }
 
-export function openSuite(suite: string): void {
-  useNavigation.setState({ suite, screen: { name: 'suite' }, filter: {} })
+export function openSuite(suite: string, screen: Screen = { name: 'suite' }): void {
+  useNavigation.setState({ suite, screen, filter: {} })
 }
 
 export function showTraces(filter: TraceFilter): void {
   useNavigation.setState({ screen: { name: 'traces' }, filter })
+}
+
+export function openSuiteDialog(suiteDialog: Navigation['suiteDialog']): void {
+  useNavigation.setState({ suiteDialog })
 }

@@ -4,11 +4,12 @@ import type { SuiteSummary } from '#shared/api/suites.ts'
 import { openImport } from '../features/import/import-store.ts'
 import { Button } from '../ui/button.tsx'
 import mark from '../ui/mark.svg'
-import { go, openSuite, type Screen, useNavigation } from './navigation.ts'
+import { go, openSuite, openSuiteDialog, type Screen, useNavigation } from './navigation.ts'
 import { lockVault } from './sitting.ts'
 
 const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
   { label: 'Suite', screen: { name: 'suite' } },
+  { label: 'Tasks', screen: { name: 'tasks' }, also: ['task', 'task-editor'] },
   { label: 'Traces', screen: { name: 'traces' }, also: ['trace'] },
   { label: 'Brief', screen: { name: 'brief' } },
 ]
@@ -28,13 +29,14 @@ export function TopBar({
         <select
           aria-label="Current suite"
           value={suite.id}
-          onChange={(event) => openSuite(event.target.value)}
+          onChange={({ target }) => (target.value ? openSuite(target.value) : openSuiteDialog('new'))}
         >
           {suites.map(({ id, title }) => (
             <option key={id} value={id}>
               {title}
             </option>
           ))}
+          <option value="">New suite…</option>
         </select>
       )}
       <nav aria-label="Screens" className="tab-list">

@@ -1,25 +1,34 @@
 import './workspace.css'
-import { type ReactNode, useLayoutEffect } from 'react'
+import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { OpenVault } from '#shared/api/vault.ts'
 import { useCall } from '../client/queries.ts'
 import { BriefScreen } from '../features/brief/brief-screen.tsx'
 import { DropTarget } from '../features/import/drop-target.tsx'
-import { FirstImport } from '../features/import/first-import.tsx'
 import { ImportDialog } from '../features/import/import-dialog.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
+import { FirstSteps } from '../features/suite/first-steps.tsx'
 import { SuiteScreen } from '../features/suite/suite-screen.tsx'
+import { TaskScreen } from '../features/task/task-screen.tsx'
+import { AddFolderDialog } from '../features/tasks/suite-dialogs.tsx'
+import { SuiteFormDialog } from '../features/tasks/suite-form-dialog.tsx'
+import { TasksScreen } from '../features/tasks/tasks-screen.tsx'
 import { TraceScreen } from '../features/trace/trace-screen.tsx'
 import { TracesScreen } from '../features/traces/traces-screen.tsx'
 import { Contained } from '../ui/contained.tsx'
 import { Loaded } from '../ui/loaded.tsx'
-import { type Screen, useNavigation } from './navigation.ts'
+import { openSuiteDialog, type Screen, useNavigation } from './navigation.ts'
 import { useSitting } from './sitting.ts'
 import { TopBar } from './top-bar.tsx'
 
+// It brings Monaco with it.
+const TaskEditor = lazy(async () => ({
+  default: (await import('../features/task-editor/task-editor.tsx')).TaskEditor,
+}))
+
 export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
   const suites = useCall('suites.list', {})
-  const { suite: chosen, screen } = useNavigation()
+  const { suite: chosen, screen, suiteDialog } = useNavigation()
   const suite = suites.data?.find((each) => each.id === chosen) ?? suites.data?.[0]
 
   // After a lock the same vault reopens where it was; another vault starts afresh.
@@ -38,6 +47,8 @@ export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
           </Loaded>
         </Contained>
       </main>
+      {suiteDialog === 'new' && <SuiteFormDialog onClose={() => openSuiteDialog(null)} />}
+      {suiteDialog === 'folder' && <AddFolderDialog onClose={() => openSuiteDialog(null)} />}
       <DropTarget />
       <ImportDialog suites={suites.data ?? []} current={suite?.id} />
     </div>
@@ -54,10 +65,20 @@ function CurrentScreen({
   suite: SuiteSummary | undefined
 }): ReactNode {
   if (screen.name === 'settings') return <SettingsScreen vault={vault} />
-  if (!suite) return <FirstImport />
+  if (!suite) return <FirstSteps hasSuite={false} />
   switch (screen.name) {
     case 'suite':
       return <SuiteScreen suite={suite} />
+    case 'tasks':
+      return <TasksScreen suite={suite} />
+    case 'task':
+      return <TaskScreen key={screen.task} suite={suite} id={screen.task} />
+    case 'task-editor':
+      return (
+        <Suspense>
+          <TaskEditor key={screen.task} suite={suite} id={screen.task} />
+        </Suspense>
+      )
     case 'traces':
       return <TracesScreen suite={suite} />
     case 'trace':

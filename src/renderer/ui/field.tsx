@@ -40,6 +40,28 @@ export function TextField({ label, hint, onChange, after, ...rest }: TextProps):
   )
 }
 
+export function AreaField({
+  label,
+  hint,
+  value,
+  onChange,
+  className,
+}: Pick<TextProps, 'label' | 'hint' | 'value' | 'onChange' | 'className'>): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(id) => (
+        <textarea
+          id={id}
+          className={className}
+          autoComplete="off"
+          value={value}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      )}
+    </Field>
+  )
+}
+
 interface SelectProps<Value extends string> {
   value: Value
   options: readonly (readonly [NoInfer<Value>, string])[]

@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react'
+import { ScrollRegion } from './scroll-region.tsx'
 
 interface Props<Item> {
   label: string
@@ -38,8 +39,7 @@ export function VirtualList<Item>({
     if (isNearEnd) onNearEnd?.()
   })
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard
-    <section ref={scroller} className="scroll" aria-label={label} tabIndex={0}>
+    <ScrollRegion ref={scroller} label={label}>
       <div style={{ '--columns': columns, minWidth } as CSSProperties}>
         {heading}
         <div style={{ position: 'relative', height: virtual.getTotalSize() }}>
@@ -55,6 +55,6 @@ export function VirtualList<Item>({
           ))}
         </div>
       </div>
-    </section>
+    </ScrollRegion>
   )
 }

@@ -8,7 +8,7 @@ export type Place =
   | { kind: 'task'; task: string; field: string }
   | { kind: 'suite'; field: string }
 
-export type SecretKind = 'prompt' | 'tests' | 'output' | 'canary' | 'expected value' | 'name'
+export type SecretKind = 'prompt' | 'files' | 'tests' | 'output' | 'canary' | 'expected value' | 'name'
 
 /** Outgoing text that the holdout gate stopped. */
 export interface Leak {
@@ -31,8 +31,9 @@ export interface IssuedBrief {
 
 export interface Verification {
   ok: boolean
-  /** What was checked, such as `brief`. */
-  kind: string
+  kind: 'brief' | 'seal' | 'disclosure'
+  /** What a seal or a disclosure, once verified, says. */
+  statement: string | null
   signer: { principal: string | null; fingerprint: string } | null
   /** True only when the caller supplied the fingerprint and it matched. */
   signerConfirmed: boolean
@@ -42,5 +43,9 @@ export interface Verification {
 export const briefMethods = {
   'briefs.preview': takes({ suite: suiteId, job }).returns<BriefPreview>(),
   'briefs.issue': takes({ suite: suiteId, out: path, job }).returns<IssuedBrief>(),
-  'briefs.verify': takes({ path, signer: z.string().trim().max(200).optional() }).returns<Verification>(),
+  'briefs.verify': takes({
+    path,
+    signer: z.string().trim().max(200).optional(),
+    seal: path.optional(),
+  }).returns<Verification>(),
 }

@@ -3,6 +3,7 @@ import { appMethods } from './app.ts'
 import { briefMethods } from './briefs.ts'
 import { importMethods } from './imports.ts'
 import { suiteMethods } from './suites.ts'
+import { taskMethods } from './tasks.ts'
 import { traceMethods } from './traces.ts'
 import { vaultMethods } from './vault.ts'
 
@@ -12,6 +13,7 @@ export const methods = {
   ...vaultMethods,
   ...importMethods,
   ...suiteMethods,
+  ...taskMethods,
   ...traceMethods,
   ...briefMethods,
 }

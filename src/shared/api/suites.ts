@@ -1,11 +1,74 @@
+import { z } from 'zod'
 import type { Leaderboard } from '../leaderboard.ts'
-import type { TaskSummary } from '../task.ts'
-import { type Page, pageOf, suiteId, takes } from './method.ts'
+import type { Rubric, SampleKind, Split, TaskSummary } from '../task.ts'
+import type { SecretKind } from './briefs.ts'
+import { job, label, type Page, pageOf, path, suiteId, takes } from './method.ts'
+
+export interface SealSummary {
+  version: string
+  root: string
+  tasks: number
+  sealedAt: string
+}
+
+export interface SuiteAdded {
+  suite: string
+  version: string
+  added: number
+  changed: number
+  unchanged: number
+  warnings: string[]
+}
+
+export interface SuiteFinding {
+  task: string
+  kind: 'sample' | 'check-fault' | 'near-duplicate' | 'file' | 'no-samples'
+  /** A warning doesn't fail the suite. */
+  severity: 'problem' | 'warning'
+  message: string
+}
+
+export interface SuiteReport {
+  ok: boolean
+  tasks: number
+  /** `range` is the lowest and highest score that judges and reviewers could still give. */
+  samples: { task: string; kind: SampleKind; range: [number, number]; ok: boolean }[]
+  findings: SuiteFinding[]
+}
+
+export interface Rescoring {
+  /** Traces that got a new ledger. Their earlier ones are kept. */
+  scored: number
+  unchanged: number
+  /** Of those two, the traces that await a judge or reviewer, and those with a faulty check. */
+  pending: number
+  faults: number
+  /** Errors, and traces with no output or whose task has no checks. */
+  skipped: number
+}
+
+export interface ScanReport {
+  files: number
+  unread: string[]
+  found: { suite: string; task: string; split: Split; file: string; secret: SecretKind; passage: string }[]
+}
+
+export interface PublishedSite {
+  out: string
+  tasks: number
+  traces: number
+  holdouts: number
+  /** Public traces whose content was left out because it overlaps a holdout. */
+  withheld: string[]
+}
 
 export interface SuiteSummary {
   id: string
   title: string
   version: string
+  rubric: Rubric
+  /** The seal of the current version, if it has one. */
+  seal: SealSummary | null
   tasks: number
   holdouts: number
   traces: number
@@ -30,6 +93,22 @@ export interface GridRow extends TaskSummary {
 
 export const suiteMethods = {
   'suites.list': takes({}).returns<SuiteSummary[]>(),
+  'suites.add': takes({ path, job }).returns<SuiteAdded>(),
+  'suites.save': takes({
+    suite: suiteId,
+    isNew: z.boolean(),
+    title: label,
+    version: label,
+    rubric: z.record(label, z.number().positive()),
+  }).returns<null>(),
+  'suites.check': takes({ suite: suiteId, job }).returns<SuiteReport>(),
+  'suites.score': takes({ suite: suiteId, job }).returns<Rescoring>(),
+  /** Sealing a version again only writes its file again. */
+  'suites.seal': takes({ suite: suiteId, out: path.optional(), job }).returns<
+    SealSummary & { out: string; fingerprint: string }
+  >(),
+  'suites.scan': takes({ suite: suiteId.optional(), path, job }).returns<ScanReport>(),
+  'suites.publish': takes({ suite: suiteId, out: path, job }).returns<PublishedSite>(),
   'suites.leaderboard': takes({ suite: suiteId }).returns<Leaderboard>(),
   'suites.grid': takes({ suite: suiteId, ...pageOf }).returns<Page<GridRow>>(),
 }

@@ -30,6 +30,13 @@ export const traceMethods = {
   'traces.steps': takes({ traceId, ...pageOf }).returns<Page<Step>>(),
   'traces.patch': takes({ traceId }).returns<string | null>(),
   'traces.tests': takes({ traceId }).returns<TestGroup[]>(),
+  /** The owner's decision on a row that awaits a reviewer, or that a judge left undecided. */
+  'traces.decide': takes({
+    traceId,
+    check: label,
+    met: z.boolean(),
+    reason: note.default(''),
+  }).returns<null>(),
   /** Without `note`, a revision keeps the reviewer's earlier note and its audience. */
   'grades.save': takes({
     traceId,

@@ -22,11 +22,12 @@ export function addBriefCommands(program: Command, cli: Cli): void {
 
   program
     .command('verify')
-    .description('check a signed brief; needs no vault')
-    .argument('<path>', "the brief's folder")
+    .description('check a brief, a seal or a disclosed task; needs no vault')
+    .argument('<path>', "a brief's folder, or a seal or disclosure file")
+    .option('--seal <file>', 'for a disclosure: the seal that you got before the run')
     .option('--signer <fingerprint>', 'the fingerprint that the signer gave you')
     .addHelpText('after', example('verify brief-march --signer SHA256:…'))
-    .action(async (path: string, options: { signer?: string }) => {
+    .action(async (path: string, options: { signer?: string; seal?: string }) => {
       const verification = await cli.call('briefs.verify', { path, ...options })
       if (!verification.ok) process.exitCode = EXIT.refused
       cli.report(verification, () =>

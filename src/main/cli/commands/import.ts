@@ -21,7 +21,7 @@ export function addImportCommand(program: Command, cli: Cli): void {
     )
     .option('--model <name>', 'the model, where a file names none')
     .addOption(
-      new Option('--score-scale <top>', "whether a table's scores run to 1 or to 100").choices(['1', '100']),
+      new Option('--score-scale <top>', "whether a file's scores run to 1 or to 100").choices(['1', '100']),
     )
     .addOption(new Option('--date-order <order>', 'how a table writes 03/04/2026').choices(['dmy', 'mdy']))
     .addHelpText(

@@ -1,49 +1,99 @@
 import type { Command } from 'commander'
-import { showCost, showCount, showInterval, showRate, showScore } from '#shared/display.ts'
-import type { Leaderboard } from '#shared/leaderboard.ts'
-import { cautions, readout } from '#shared/readout.ts'
-import { type Cli, example } from '../cli.ts'
-import { table } from '../terminal.ts'
+import type { SuiteReport } from '#shared/api/suites.ts'
+import { counted, showScore } from '#shared/display.ts'
+import { addedSummary, checkSummary, scanSummary, siteSummary } from '#shared/suite-summaries.ts'
+import { type Cli, EXIT, example } from '../cli.ts'
+import { table, warn } from '../terminal.ts'
 
 export function addSuiteCommands(program: Command, cli: Cli): void {
-  program
-    .command('leaderboard')
-    .description('rank the models of a suite, with 95% intervals')
-    .requiredOption('--suite <id>', 'the suite')
-    .addHelpText('after', example('leaderboard --suite support-bot'))
-    .action(async ({ suite }: { suite: string }) => {
+  const suites = program
+    .command('suite')
+    .description('add, check, seal, scan for and publish suites')
+    .addHelpText('after', example('suite add my-suite/'))
+
+  suites
+    .command('add')
+    .description('add or update a suite from its folder; a mistake changes nothing')
+    .argument('<dir>', 'the folder that holds suite.yaml')
+    .addHelpText('after', example('suite add examples/tool-failures'))
+    .action(async (path: string) => {
       await cli.unlock()
-      const leaderboard = await cli.call('suites.leaderboard', { suite })
-      cli.report(leaderboard, () => describe(leaderboard))
+      const added = await cli.callLong('suites.add', { path })
+      for (const warning of added.warnings) warn(`Warning: ${warning}`)
+      cli.report(added, () => addedSummary(added))
+    })
+
+  suites
+    .command('check')
+    .description('score the sample answers, and look for holdouts that resemble public tasks')
+    .argument('<id>', 'the suite')
+    .addHelpText('after', example('suite check tool-failures'))
+    .action(async (suite: string) => {
+      await cli.unlock()
+      const report = await cli.callLong('suites.check', { suite })
+      if (!report.ok) process.exitCode = EXIT.refused
+      cli.report(report, () => describeCheck(report))
+    })
+
+  suites
+    .command('seal')
+    .description("sign a commitment to the suite's tasks, to send to a buyer before any run")
+    .argument('<id>', 'the suite')
+    .option('--out <file>', 'where to write it (default: ID-VERSION.seal.json)')
+    .addHelpText('after', example('suite seal tool-failures'))
+    .action(async (suite: string, options: { out?: string }) => {
+      await cli.unlock()
+      const seal = await cli.callLong('suites.seal', { suite, ...options })
+      cli.report(
+        seal,
+        () =>
+          `Version ${seal.version} is sealed over ${counted(seal.tasks, 'task')}, with the root ${seal.root}\nSend ${seal.out} to the buyer before any run.`,
+      )
+    })
+
+  suites
+    .command('scan')
+    .description('report which tasks appear in outside text')
+    .argument('<path>', 'a file or folder of text')
+    .option('--suite <id>', 'only this suite')
+    .addHelpText('after', example('suite scan vendor-examples/'))
+    .action(async (path: string, options: { suite?: string }) => {
+      await cli.unlock()
+      const report = await cli.callLong('suites.scan', { path, ...options })
+      if (report.found.some((each) => each.split === 'holdout')) process.exitCode = EXIT.refused
+      const lines = report.found.map(
+        ({ suite, task, split, secret, file, passage }) =>
+          `- ${suite}/${task} (${split}), by its ${secret}, in ${file}: "${passage}"`,
+      )
+      cli.report(report, () => [scanSummary(report), ...lines].join('\n'))
+    })
+
+  suites
+    .command('publish')
+    .description('write the public tasks as a static site')
+    .argument('<id>', 'the suite')
+    .requiredOption('--out <dir>', 'a new folder, or that of an earlier site')
+    .addHelpText('after', example('suite publish tool-failures --out site'))
+    .action(async (suite: string, { out }: { out: string }) => {
+      await cli.unlock()
+      const site = await cli.callLong('suites.publish', { suite, out })
+      cli.report(site, () => siteSummary(site))
     })
 }
 
-function describe(leaderboard: Leaderboard): string {
-  const standings = table(
-    [
-      'Model',
-      'Score:',
-      '95% interval:',
-      'Pass rate:',
-      '95% interval:',
-      'Passed:',
-      'Tasks:',
-      'Errors:',
-      'Unscored:',
-      'Mean cost:',
-    ],
-    leaderboard.models.map((each) => [
-      ...[
-        each.model,
-        showScore(each.score),
-        showInterval(each.interval),
-        showRate(each.passRate),
-        showInterval(each.passInterval),
-      ],
-      `${each.passed}/${each.traces - each.errors - each.unscored}`,
-      ...[each.tasks, each.errors, each.unscored].map(showCount),
-      showCost(each.meanCostUsd),
-    ]),
-  )
-  return [standings, '', readout(leaderboard), ...cautions(leaderboard)].join('\n')
+function describeCheck(report: SuiteReport): string {
+  const samples = report.samples.map(({ task, kind, range, ok }) => [
+    task,
+    kind,
+    [...new Set(range.map(showScore))].join(' to '),
+    ok ? 'ok' : 'PROBLEM',
+  ])
+  return [
+    ...(samples.length > 0 ? [table(['Task', 'Sample', 'Score:', ''], samples), ''] : []),
+    ...report.findings.map(
+      ({ severity, task, message }) =>
+        `${severity === 'problem' ? 'Problem' : 'Warning'}: ${task}: ${message}`,
+    ),
+    checkSummary(report),
+  ].join('\n')
 }

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander'
+import { Argument, type Command, Option } from 'commander'
 import type { TraceFilter } from '#shared/api/traces.ts'
 import { showCost, showCount, showDuration, showScore, showTime, UNKNOWN } from '#shared/display.ts'
 import { OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/grade.ts'
@@ -37,6 +37,7 @@ export function addTraceCommands(program: Command, cli: Cli): void {
     .addHelpText('after', example('show t-3f9a1c0b7d2e4f6a8b1c'))
     .action(async (traceId: string) => {
       await cli.unlock()
+      await cli.call('holdouts.reveal', { suite: (await cli.call('traces.get', { traceId })).suite })
       const trace = await cli.call('traces.get', { traceId })
       const steps = await allPages((page) => cli.call('traces.steps', { traceId, ...page }))
       const [patch, tests] = [
@@ -44,6 +45,24 @@ export function addTraceCommands(program: Command, cli: Cli): void {
         await cli.call('traces.tests', { traceId }),
       ]
       cli.report({ ...trace, steps, patch, tests }, () => describe(trace, steps, patch))
+    })
+
+  program
+    .command('decide')
+    .description('decide a ledger row that awaits a reviewer, or that a judge left undecided')
+    .argument('<trace>', "the trace's id")
+    .argument('<check>', "the row's check")
+    .addArgument(new Argument('<decision>', 'the decision').choices(['met', 'not-met']))
+    .option('--reason <text>', 'why; it stays internal')
+    .addHelpText('after', example('decide t-3f9a1c0b7d2e4f6a8b1c reviewer-3 met'))
+    .action(async (traceId: string, check: string, decision: string, options: { reason?: string }) => {
+      await cli.unlock()
+      await cli.call('traces.decide', { traceId, check, met: decision === 'met', ...options })
+      const { score, scoreRange, passed } = await cli.call('traces.get', { traceId })
+      cli.report(
+        { traceId, score, scoreRange, passed },
+        () => `Saved. Score: ${scoreRange?.map(showScore).join(' to ') ?? showScore(score)}.`,
+      )
     })
 
   program
@@ -103,7 +122,7 @@ function describe(trace: TraceDetail, steps: Step[], patch: string | null): stri
       row.earned === null ? 'pending' : showScore(row.earned),
       showScore(row.weight),
       row.decidedBy,
-      row.evidence,
+      [row.description, row.evidence].filter(Boolean).join('\n'),
     ]),
   )
   const sections = [

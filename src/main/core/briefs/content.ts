@@ -5,9 +5,10 @@ import type { Split, TaskSummary } from '#shared/task.ts'
 import type { Status } from '#shared/trace.ts'
 import { readLeaderboard, readScoreRows } from '../analysis/read.ts'
 import { vaultCorpus } from '../holdouts/corpus.ts'
-import { findLeaks, type Passage } from '../holdouts/gate.ts'
+import { findLeaks, type Passage, suitePassages } from '../holdouts/gate.ts'
 import { freshHandles } from '../holdouts/handles.ts'
 import type { Reporter } from '../jobs/job.ts'
+import { type SealUse, sealsInUse } from '../seals/store.ts'
 import { requireSuite, type SuiteDefinition } from '../suites/suites.ts'
 import { TASK_SUMMARY_COLUMNS } from '../suites/tasks.ts'
 import type { ReadDb } from '../vault/database.ts'
@@ -23,6 +24,7 @@ export interface OutsideTrace {
 }
 
 export interface Representative extends OutsideTrace {
+  publicTitle: string | null
   domain: string | null
   difficulty: string | null
   notes: { reviewer: string; outcome: Outcome; note: string }[]
@@ -34,6 +36,7 @@ export interface BriefContent {
   leaderboard: Leaderboard
   tasks: Record<Split, number>
   gradedTraces: number
+  seals: SealUse[]
   representatives: Representative[]
   traces: OutsideTrace[]
 }
@@ -45,7 +48,7 @@ export interface DraftedBrief {
   handles: Record<string, string>
 }
 
-type Task = TaskSummary & { ref: number }
+type Task = TaskSummary & { ref: number; publicTitle: string | null }
 type Row = ReturnType<typeof readScoreRows>[number]
 type Note = Representative['notes'][number] & { traceId: string }
 
@@ -55,7 +58,10 @@ export function draftBrief(db: ReadDb, suiteId: string, reporter: Reporter): Dra
   const { id, title, version } = requireSuite(db, suiteId)
   const rows = readScoreRows(db, id)
   const leaderboard = readLeaderboard(db, id, rows)
-  const all = db.all<Task>(`SELECT ref, ${TASK_SUMMARY_COLUMNS} FROM current_tasks WHERE suite = ?`, id)
+  const all = db.all<Task>(
+    `SELECT ref, ${TASK_SUMMARY_COLUMNS}, packet ->> 'publicTitle' AS publicTitle FROM current_tasks WHERE suite = ?`,
+    id,
+  )
   const tasks = new Map(all.map((task) => [task.ref, task]))
   const holdouts = all.filter((task) => task.split === 'holdout')
   const handles = freshHandles(holdouts)
@@ -73,11 +79,14 @@ export function draftBrief(db: ReadDb, suiteId: string, reporter: Reporter): Dra
   const shown = representative(rows, leaderboard, notes)
   const labels = shown.flatMap((row) => labelsOf(taskOf(row)))
   const required: Passage[] = [
-    ...Object.entries({ id, title, version }).map(
-      ([field, text]): Passage => ({ text, place: { kind: 'suite', field } }),
-    ),
+    ...suitePassages({ id, title, version }),
     ...leaderboard.caveats.map((text): Passage => ({ text, place: { kind: 'suite', field: 'imports' } })),
     ...modelNames(rows),
+    ...shown
+      .map(taskOf)
+      .flatMap(({ id: task, publicTitle: text }): Passage[] =>
+        text ? [{ text, place: { kind: 'task', task, field: 'public title' } }] : [],
+      ),
     ...all.flatMap((task): Passage[] =>
       task.split === 'public' ? [{ text: task.id, place: { kind: 'task', task: task.id, field: 'id' } }] : [],
     ),
@@ -85,7 +94,10 @@ export function draftBrief(db: ReadDb, suiteId: string, reporter: Reporter): Dra
       .flat()
       .map(({ note, traceId }): Passage => ({ text: note, place: { kind: 'note', traceId } })),
   ]
-  const found = findLeaks([...required, ...labels], vaultCorpus(db, id, [...notes.keys()], reporter))
+  const found = findLeaks(
+    [...required, ...labels],
+    vaultCorpus(db, { suite: id, quoted: [...notes.keys()] }, reporter),
+  )
   // A label is not worth refusing a brief for; one that gives a holdout away is left out.
   const isLabel = ({ place }: Leak): boolean => place.kind === 'task' && place.field === 'label'
   const withheld = new Set(found.filter(isLabel).map((leak) => leak.text))
@@ -103,8 +115,10 @@ export function draftBrief(db: ReadDb, suiteId: string, reporter: Reporter): Dra
         'SELECT count(*) FROM traces WHERE +suite = ? AND ref IN (SELECT trace_ref FROM grades)',
         id,
       ),
+      seals: sealsInUse(db, id),
       representatives: shown.map((row) => ({
         ...outside(row),
+        publicTitle: taskOf(row).publicTitle,
         domain: label(taskOf(row).domain),
         difficulty: label(taskOf(row).difficulty),
         notes: (notes.get(row.traceId) ?? []).map(({ reviewer, outcome, note }) => ({

@@ -1,8 +1,10 @@
 import { statSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { basename, dirname } from 'node:path'
 import type { briefMethods } from '#shared/api/briefs.ts'
 import type { Handlers } from '../context.ts'
 import { resolvePath } from '../paths.ts'
+import { verifySealed } from '../seals/verify.ts'
+import { BRIEF_FILE } from './manifest.ts'
 import { verifyBrief } from './verify.ts'
 
 export const briefHandlers: Handlers<typeof briefMethods> = {
@@ -10,8 +12,10 @@ export const briefHandlers: Handlers<typeof briefMethods> = {
 
   'briefs.issue': ({ runJob }, params) => runJob('issueBrief', params),
 
-  'briefs.verify'(_, { path, signer }) {
+  'briefs.verify'(_, { path, signer, seal }) {
     const target = resolvePath(path)
-    return verifyBrief(statSync(target).isDirectory() ? target : dirname(target), signer)
+    if (statSync(target).isDirectory()) return verifyBrief(target, signer)
+    if (basename(target).startsWith(BRIEF_FILE)) return verifyBrief(dirname(target), signer)
+    return verifySealed(target, signer, seal && resolvePath(seal))
   },
 }

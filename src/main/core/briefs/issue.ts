@@ -56,8 +56,8 @@ function signedFiles(
   chainHead: string,
   issuedAt: string,
 ): Map<string, string> {
-  const { suite, leaderboard, traces } = content
-  const evidence = `${JSON.stringify({ format: 1, suite, issuedAt, chainHead, leaderboard, traces }, null, 1)}\n`
+  const { suite, seals, leaderboard, traces } = content
+  const evidence = `${JSON.stringify({ format: 1, suite, issuedAt, chainHead, seals, leaderboard, traces }, null, 1)}\n`
   const principal = principalOf(owner.name)
   const manifest = {
     principal,

@@ -41,6 +41,7 @@ export function renderMarkdown(content: BriefContent, issuer: Issuer): string {
     ...readoutSection(content),
     ...comparisonSection(leaderboard),
     ...tracesSection(content.representatives),
+    ...sealsSection(content),
     ...METHOD_SECTION,
     ...verifySection(issuer.manifest),
   ]
@@ -89,7 +90,8 @@ function comparisonSection({ models, pairs }: Leaderboard): string[] {
   )
   const rank = new Map(models.map((each, index) => [each.model, index]))
   const printed = pairs.filter(
-    ({ a, b }) => models.length <= ALL_PAIRS_UP_TO || rank.get(b) === Number(rank.get(a)) + 1,
+    ({ a, b, tasks }) =>
+      tasks > 0 && (models.length <= ALL_PAIRS_UP_TO || rank.get(b) === Number(rank.get(a)) + 1),
   )
   const differences = table(
     ['Model', 'Against', 'Shared tasks:', 'Difference:', '95% interval:', 'Verdict'],
@@ -118,14 +120,14 @@ function tracesSection(traces: Representative[]): string[] {
   const overview = table(
     ['Task', 'Split', 'Domain', 'Difficulty', 'Model', 'Result', 'Score:'],
     traces.map((trace) => [
-      ...[trace.task, trace.split, trace.domain, trace.difficulty, trace.model].map(cell),
+      ...[nameOf(trace), trace.split, trace.domain, trace.difficulty, trace.model].map(cell),
       RESULT_LABELS[resultOf(trace)],
       showScore(trace.score),
     ]),
   )
-  const notes = traces.flatMap(({ task, model, notes }) =>
-    notes.flatMap(({ reviewer, outcome, note }) => [
-      `**${literal(task)}**, ${literal(model ?? 'model unknown')}. ${OUTCOME_LABELS[outcome]}, by ${literal(reviewer)}:`,
+  const notes = traces.flatMap((trace) =>
+    trace.notes.flatMap(({ reviewer, outcome, note }) => [
+      `**${literal(nameOf(trace))}**, ${literal(trace.model ?? 'model unknown')}. ${OUTCOME_LABELS[outcome]}, by ${literal(reviewer)}:`,
       quotation(note),
     ]),
   )
@@ -136,6 +138,33 @@ function tracesSection(traces: Representative[]): string[] {
     overview,
     ...(notes.length > 0 ? ["### Reviewers' notes", ...notes] : []),
   ]
+}
+
+function nameOf({ task, publicTitle }: Representative): string {
+  return publicTitle ? `${publicTitle} (${task})` : task
+}
+
+function sealsSection({ seals, traces }: BriefContent): string[] {
+  const unsealed = traces.length - seals.reduce((sum, seal) => sum + seal.traces, 0)
+  const points = seals.map(({ version, sealedAt, tasks, root, traces, imported, scoredLater }) =>
+    [
+      `${counted(traces, 'trace')} ran under the seal of version ${literal(version)}, made on ${showTime(sealedAt)} over ${counted(tasks, 'task')}, with the root \`${root}\`.`,
+      imported > 0 &&
+        `Holdfast did not run ${showCount(imported)} of them: they were imported after the seal, and their files give no earlier date.`,
+      scoredLater > 0 && `Another version's checks scored ${showCount(scoredLater)} of them.`,
+    ]
+      .filter(Boolean)
+      .join(' '),
+  )
+  if (unsealed > 0)
+    points.push(
+      `${counted(unsealed, 'trace')} ran under no seal, so nothing shows that the tasks were fixed beforehand.`,
+    )
+  const advice =
+    'A seal shows that the tasks were fixed before the run only if you received its file before the run. Compare its root with the one here.'
+  return points.length === 0
+    ? []
+    : ['## Seals', points.map((point) => `- ${point}`).join('\n'), ...(seals.length > 0 ? [advice] : [])]
 }
 
 const METHOD_SECTION = [

@@ -1,6 +1,8 @@
 import { briefRecord } from '../briefs/store.ts'
+import { exposureRecord } from '../holdouts/exposures.ts'
 import { importRecord } from '../importers/history.ts'
 import { gradeRecord } from '../review/grades.ts'
+import { sealRecord } from '../seals/store.ts'
 import { suiteRecord } from '../suites/suites.ts'
 import { taskRecord } from '../suites/tasks.ts'
 import { partRecord } from '../traces/record.ts'
@@ -19,5 +21,7 @@ export const RECORD_KINDS: ReadonlyMap<string, RecordKind> = new Map(
     partRecord,
     gradeRecord,
     briefRecord,
+    sealRecord,
+    exposureRecord,
   ].map((each) => [each.kind, each]),
 )

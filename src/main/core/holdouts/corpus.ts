@@ -1,40 +1,60 @@
+import { isUtf8 } from 'node:buffer'
 import type { TaskPacket } from '#shared/task.ts'
 import type { Reporter } from '../jobs/job.ts'
 import { requireTrace, summaryOf } from '../traces/list.ts'
 import { eachStep, readPatch, readTests, readTrace } from '../traces/read.ts'
+import { readBlob } from '../vault/blobs.ts'
 import type { ReadDb } from '../vault/database.ts'
 import type { Corpus, Secret } from './overlap.ts'
+import { wordsOf } from './words.ts'
 
-/**
- * The holdouts of every suite in the vault, in all their versions, and the content of those
- * holdout traces that are `quoted`. Names are guarded only within `suite`, where they mean something.
- */
-export function vaultCorpus(db: ReadDb, suite: string, quoted: string[], reporter: Reporter): Corpus {
+export interface CorpusScope {
+  /** The suite that the outgoing text is about. Holdouts' names are guarded only within it. */
+  suite: string
+  /** Traces that the text comments on. A holdout's trace is a secret too. */
+  quoted?: string[]
+  /** A holdout of that suite that is being disclosed on purpose. */
+  disclosed?: string
+}
+
+/** The holdouts of every suite in the vault, in all their versions. */
+export function vaultCorpus(
+  db: ReadDb,
+  { suite, quoted = [], disclosed }: CorpusScope,
+  reporter: Reporter,
+): Corpus {
+  const isDisclosed = (version: Version): boolean => version.suite === suite && version.id === disclosed
   return {
     *secrets() {
       for (const version of versionsOfSplit(db, 'holdout', reporter)) {
-        for (const secret of packetSecrets(version.id, version.packet)) {
-          if (secret.kind !== 'name' || version.suite === suite) yield secret
-        }
+        if (isDisclosed(version)) continue
+        yield* packetSecrets(db, version.id, version.packet).filter(
+          ({ kind }) => kind !== 'name' || version.suite === suite,
+        )
       }
       for (const traceId of quoted) yield* traceSecrets(db, traceId)
     },
     *publicTexts() {
-      for (const { id, packet, current } of versionsOfSplit(db, 'public', reporter)) {
-        if (current) yield* packetSecrets(id, packet).map((each) => each.text)
+      const own = disclosed === undefined ? [] : versionsOfSplit(db, 'holdout', reporter).filter(isDisclosed)
+      for (const versions of [versionsOfSplit(db, 'public', reporter).filter((each) => each.current), own]) {
+        for (const { id, packet } of versions) yield* packetSecrets(db, id, packet).map((each) => each.text)
       }
     },
   }
 }
 
-interface Version {
+export interface Version {
   suite: string
   id: string
   packet: TaskPacket
   current: boolean
 }
 
-function* versionsOfSplit(db: ReadDb, split: TaskPacket['split'], reporter: Reporter): Generator<Version> {
+export function* versionsOfSplit(
+  db: ReadDb,
+  split: TaskPacket['split'],
+  reporter: Reporter,
+): Generator<Version> {
   const total = db.value<number>('SELECT coalesce(max(ref), 0) FROM task_versions')
   for (let after = 0; after < total; after += 500) {
     reporter.progress({ label: 'Comparing with the holdouts', done: after, total })
@@ -48,14 +68,38 @@ function* versionsOfSplit(db: ReadDb, split: TaskPacket['split'], reporter: Repo
   }
 }
 
-function packetSecrets(task: string, packet: TaskPacket): Secret[] {
-  const texts: [Secret['kind'], string | undefined][] = [
-    ['name', task],
-    ['name', packet.title],
-    ['prompt', packet.prompt],
-    ['expected value', packet.expectedOutput],
+export function packetSecrets(db: ReadDb, task: string, packet: TaskPacket): Secret[] {
+  const { checks = [], files = [], samples = [], expectedEvidence = [] } = packet
+  const fileTexts = (input: boolean): string[] =>
+    files
+      .filter((file) => file.input === input)
+      .map((file) => readBlob(db, file.sha256))
+      .filter((bytes) => isUtf8(bytes))
+      .map(String)
+  const notes = [packet.question, packet.scoringFocus, packet.commonFailureMode, ...expectedEvidence]
+  const texts: [Secret['kind'], (string | undefined)[]][] = [
+    // An author who repeats the title as the public title has made it public.
+    [
+      'name',
+      [task, packet.title].filter(
+        (name) => !packet.publicTitle || wordsOf(name ?? '').letters !== wordsOf(packet.publicTitle).letters,
+      ),
+    ],
+    ['canary', [packet.canary]],
+    ['prompt', [packet.prompt]],
+    ['files', fileTexts(true)],
+    ['expected value', [packet.expectedOutput, ...checks.flatMap((check) => textsIn(check.value))]],
+    [
+      'tests',
+      [
+        ...checks.map(({ type: _, ...check }) => textsIn(check).join('\n')),
+        ...notes,
+        ...samples.map((sample) => sample.answer),
+        ...fileTexts(false),
+      ],
+    ],
   ]
-  return texts.flatMap(([kind, text]) => (text ? [{ task, kind, text }] : []))
+  return texts.flatMap(([kind, each]) => each.flatMap((text) => (text ? [{ task, kind, text }] : [])))
 }
 
 function* traceSecrets(db: ReadDb, traceId: string): Generator<Secret> {

@@ -1,6 +1,7 @@
 import type { Leak, Place } from '#shared/api/briefs.ts'
 import { counted, excerpt } from '#shared/display.ts'
 import { HoldfastError } from '#shared/result.ts'
+import type { SuiteDefinition } from '../suites/suites.ts'
 import { type Corpus, findOverlaps } from './overlap.ts'
 
 /** A piece of free text on its way to outsiders, and where it can be changed. */
@@ -55,4 +56,13 @@ function fixFor(place: Place): string {
     case 'suite':
       return `Change the suite's ${place.field}.`
   }
+}
+
+/** What any export says about the suite itself. */
+export function suitePassages({ id, title, version, rubric = {} }: SuiteDefinition): Passage[] {
+  const fields = [
+    ...Object.entries({ id, title, version }),
+    ...Object.keys(rubric).map((component) => ['rubric', component] as const),
+  ]
+  return fields.map(([field, text]) => ({ text, place: { kind: 'suite', field } }))
 }

@@ -95,7 +95,7 @@ function* needlesOf(corpus: Corpus): Generator<SecretNeedle> {
 
 /** Whether a text of fewer than eight words is unusual enough that meeting it is no coincidence. */
 function isDistinctive(kind: SecretKind, letters: string, words: number): boolean {
-  if (kind === 'output' || kind === 'tests') return false
+  if (kind === 'output' || kind === 'tests' || kind === 'files') return false
   if (kind === 'name' && words > 1 && letters.length >= 6) return true
   if (/^\d+$/.test(letters)) return letters.replace(/^0+|0+$/g, '').length >= 5
   return letters.length >= 12 || (letters.length >= 6 && /\d/.test(letters))

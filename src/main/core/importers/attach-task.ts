@@ -1,4 +1,5 @@
 import type { Split, TaskPacket } from '#shared/task.ts'
+import { sealOver } from '../seals/store.ts'
 import { addTaskVersion, findTaskRef, type TaskVersion, versionsOf } from '../suites/tasks.ts'
 import type { ReadDb, WriteDb } from '../vault/database.ts'
 import type { TaskSketch } from './importer.ts'
@@ -27,17 +28,28 @@ export function attachTask(tx: WriteDb, { id, split, ...sketch }: TaskSketch, to
     addTaskVersion(tx, to.suite, id, { ...packet, ...Object.fromEntries(stated) }, to.importRef)
   if (!latest) return add({ split: split ?? to.split ?? 'holdout' })
 
+  const isFixed = !latest.imported || sealOver(tx, latest, tx.now) !== null
+  const differs = (field: keyof TaskPacket, value: string): boolean =>
+    (latest.packet[field] ?? value) !== value
+
   // An import can make a task a holdout, but never publish one.
   const wanted = split ?? to.split ?? latest.packet.split
-  if (wanted === 'holdout' && latest.packet.split === 'public' && latest.imported) {
+  if (wanted === 'holdout' && latest.packet.split === 'public' && !isFixed) {
     to.warn('Some tasks that were public are now holdouts, as this import says.')
     return add({ ...latest.packet, split: 'holdout' })
   }
   if (wanted !== latest.packet.split) to.warn(splitStays(latest.packet.split, wanted))
-  if (!latest.imported) return latest
+  if (isFixed) {
+    if (sketch.prompt && differs('prompt', sketch.prompt)) {
+      to.warn(
+        "Some traces hold another prompt than their task's. The tasks are unchanged; check that the ids match.",
+      )
+    }
+    return latest
+  }
   const same = versions.find(({ packet }) => stated.every(([field, value]) => packet[field] === value))
   if (same) return same
-  if (stated.some(([field, value]) => (latest.packet[field] ?? value) !== value)) {
+  if (stated.some(([field, value]) => differs(field, value))) {
     to.warn(
       'Some tasks differ from the ones in the suite with the same id, and are kept as new versions of them.',
     )

@@ -16,7 +16,12 @@ export type Identity =
   /** One of several files that describe an attempt, joined by run folder and task. */
   | { kind: 'run'; run: RunFolder }
 
-export type TaskSketch = { id: string } & Partial<TaskPacket>
+export type TaskSketch = { id: string } & Partial<
+  Pick<
+    TaskPacket,
+    'split' | 'prompt' | 'expectedOutput' | 'domain' | 'category' | 'difficulty' | 'retirementStatus'
+  >
+>
 
 /** A trace, or part of one, as a file gives it. */
 export interface Arrival {

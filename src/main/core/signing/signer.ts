@@ -2,14 +2,22 @@ import type { Verification } from '#shared/api/briefs.ts'
 
 /** A document's own key proves nothing about who signed it. Only a fingerprint from another route does. */
 export function conclude(
-  kind: string,
+  kind: Verification['kind'],
   signer: Verification['signer'],
   expected: string | undefined,
   faults: string[],
+  statement: string | null = null,
 ): Verification {
   const wanted = expected === undefined ? undefined : `SHA256:${expected.replace(/^SHA256:|=+$/gi, '')}`
   const isOther = wanted !== undefined && signer !== null && signer.fingerprint !== wanted
   const problems = isOther ? [...faults, `It is signed by ${signer.fingerprint}, not by ${wanted}.`] : faults
   const ok = problems.length === 0
-  return { ok, kind, signer, signerConfirmed: ok && wanted !== undefined, problems }
+  return {
+    ok,
+    kind,
+    statement: ok ? statement : null,
+    signer,
+    signerConfirmed: ok && wanted !== undefined,
+    problems,
+  }
 }

@@ -3,14 +3,17 @@ import type { GridCell, GridRow } from '#shared/api/suites.ts'
 import type { TaskSummary } from '#shared/task.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { toPage } from '../vault/paging.ts'
-import { TASK_SUMMARY_COLUMNS } from './tasks.ts'
+import { TASK_SUMMARY_COLUMNS, withoutSecretTitle } from './tasks.ts'
 
 export function gridPage(db: ReadDb, suite: string, after: number, limit: number): Page<GridRow> {
   const tasks = db.all<TaskSummary & { ref: number }>(
     `SELECT ref, ${TASK_SUMMARY_COLUMNS} FROM current_tasks WHERE suite = ? AND ref > ? ORDER BY ref LIMIT ?`,
     ...[suite, after, limit + 1],
   )
-  return toPage(tasks, limit, ({ ref, ...task }) => ({ ...task, cells: cellsOf(db, ref) }))
+  return toPage(tasks, limit, ({ ref, ...task }) => ({
+    ...withoutSecretTitle(task),
+    cells: cellsOf(db, ref),
+  }))
 }
 
 function cellsOf(db: ReadDb, taskRef: number): GridCell[] {

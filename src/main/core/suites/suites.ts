@@ -1,12 +1,17 @@
 import type { SuiteSummary } from '#shared/api/suites.ts'
+import type { Json } from '#shared/json.ts'
 import { HoldfastError } from '#shared/result.ts'
+import type { Rubric } from '#shared/task.ts'
 import { type RecordKind, record } from '../chain/record.ts'
+import { sealOf } from '../seals/store.ts'
 import type { ReadDb, WriteDb } from '../vault/database.ts'
 
 export interface SuiteDefinition {
   id: string
   title: string
   version: string
+  rubric?: Rubric
+  controls?: Record<string, Json>
 }
 
 export const suiteRecord: RecordKind = {
@@ -46,7 +51,7 @@ export function suiteIds(db: ReadDb): string[] {
 }
 
 export function summariseSuite(db: ReadDb, id: string): SuiteSummary {
-  const { title, version } = requireSuite(db, id)
+  const { title, version, rubric = {} } = requireSuite(db, id)
   const count = (sql: string): number => db.value<number>(`SELECT count(*) FROM ${sql}`, id)
   const models = db.all<{ model: string }>(
     'SELECT DISTINCT model FROM visible_traces WHERE suite = ? AND model IS NOT NULL ORDER BY model',
@@ -56,6 +61,8 @@ export function summariseSuite(db: ReadDb, id: string): SuiteSummary {
     id,
     title,
     version,
+    rubric,
+    seal: sealOf(db, id, version)?.summary ?? null,
     tasks: count('current_tasks WHERE suite = ?'),
     holdouts: count("current_tasks WHERE suite = ? AND split = 'holdout'"),
     traces: count('visible_traces WHERE suite = ?'),

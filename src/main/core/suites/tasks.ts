@@ -1,5 +1,8 @@
-import type { TaskPacket } from '#shared/task.ts'
+import { randomBytes } from 'node:crypto'
+import { HoldfastError } from '#shared/result.ts'
+import type { TaskPacket, TaskSummary } from '#shared/task.ts'
 import { type RecordKind, recordFor } from '../chain/record.ts'
+import { assertBlobIntact } from '../vault/blobs.ts'
 import type { ReadDb, WriteDb } from '../vault/database.ts'
 
 export interface TaskVersion {
@@ -20,10 +23,53 @@ export const taskRecord: RecordKind = {
       created_at AS createdAt
     FROM task_versions v JOIN tasks t ON t.ref = v.task_ref WHERE v.ref = ?`,
   describe: (row) => `version ${row.version} of task ${row.id}`,
+  audit(db, _, row) {
+    for (const file of (JSON.parse(String(row.packet)) as TaskPacket).files ?? [])
+      assertBlobIntact(db, file.sha256)
+  },
 }
 
 export function findTaskRef(db: ReadDb, suite: string, id: string): number | undefined {
   return db.get<{ ref: number }>('SELECT ref FROM tasks WHERE suite = ? AND id = ?', suite, id)?.ref
+}
+
+export interface CurrentTask extends TaskVersion {
+  id: string
+}
+
+const SELECT_CURRENT =
+  'SELECT ref AS taskRef, id, version, import_ref AS importRef, packet FROM current_tasks WHERE suite = ?'
+
+interface CurrentRow {
+  taskRef: number
+  id: string
+  version: number
+  importRef: number
+  packet: string
+}
+
+function toCurrent({ importRef, packet, ...row }: CurrentRow): CurrentTask {
+  return { ...row, imported: importRef !== 0, packet: JSON.parse(packet) }
+}
+
+export function currentTasks(db: ReadDb, suite: string): CurrentTask[] {
+  return db.all<CurrentRow>(`${SELECT_CURRENT} ORDER BY ref`, suite).map(toCurrent)
+}
+
+export function findTask(db: ReadDb, suite: string, id: string): CurrentTask | undefined {
+  const row = db.get<CurrentRow>(`${SELECT_CURRENT} AND id = ?`, suite, id)
+  return row && toCurrent(row)
+}
+
+export function requireTask(db: ReadDb, suite: string, id: string): CurrentTask {
+  const task = findTask(db, suite, id)
+  if (!task) throw new HoldfastError('not-found', `The suite ${suite} has no task "${id}".`)
+  return task
+}
+
+/** A holdout's title is part of its content, so lists leave it out. */
+export function withoutSecretTitle<Task extends TaskSummary>(task: Task): Task {
+  return task.split === 'holdout' ? { ...task, title: null } : task
 }
 
 /** Newest first. */
@@ -52,9 +98,13 @@ export function addTaskVersion(
   tx: WriteDb,
   suite: string,
   id: string,
-  packet: TaskPacket,
+  written: TaskPacket,
   importRef = 0,
 ): TaskVersion {
+  const needsCanary = written.split === 'holdout' && !written.canary
+  const packet = needsCanary
+    ? { ...written, canary: `holdfast-canary-${randomBytes(16).toString('hex')}` }
+    : written
   const taskRef =
     findTaskRef(tx, suite, id) ?? tx.run('INSERT INTO tasks (suite, id) VALUES (?, ?)', suite, id)
   const version = tx.value<number>(

@@ -69,7 +69,7 @@ export function fold<P extends SlottedPart>(parts: P[]): Folded<P> {
 
 /** The summary columns of the `traces` table. */
 export function summaryColumns(parts: SlottedPart[]): Record<string, string | number | null> {
-  const { facts, score, passed, scoreRange, holder } = fold(parts)
+  const { facts, score, passed, scoreRange, holder, scoredBy } = fold(parts)
   const steps = holder('steps')?.part.steps
   return {
     model: facts.model,
@@ -87,6 +87,7 @@ export function summaryColumns(parts: SlottedPart[]): Record<string, string | nu
     tool_calls: facts.toolCalls,
     images: steps?.images.length ?? 0,
     has_patch: Number(holder('patch') !== undefined),
+    scored_under: scoredBy?.part.ledger?.scoredWith?.suiteVersion ?? null,
     met_failure: Number(steps?.metFailure ?? false),
   }
 }

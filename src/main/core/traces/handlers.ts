@@ -1,9 +1,12 @@
 import type { traceMethods } from '#shared/api/traces.ts'
-import type { Handlers } from '../context.ts'
+import type { Context, Handlers } from '../context.ts'
+import { maskedTrace, mayShow, requireShown } from '../holdouts/mask.ts'
 import { saveDraft } from '../review/drafts.ts'
 import { saveGrade } from '../review/grades.ts'
+import { decideRow } from '../scoring/decide.ts'
 import { requireSuite } from '../suites/suites.ts'
-import { countTraces, listTraces, neighboursOf, requireTrace } from './list.ts'
+import type { ReadDb } from '../vault/database.ts'
+import { countTraces, listTraces, neighboursOf, requireTrace, summaryOf } from './list.ts'
 import { readPatch, readSteps, readTests, readTrace } from './read.ts'
 
 export const traceHandlers: Handlers<typeof traceMethods> = {
@@ -14,13 +17,22 @@ export const traceHandlers: Handlers<typeof traceMethods> = {
 
   'traces.neighbours': ({ db }, { suite, filter, traceId }) => neighboursOf(db(), suite, filter, traceId),
 
-  'traces.get': ({ db }, { traceId }) => db().snapshot((at) => readTrace(at, traceId)),
+  'traces.get'(context, { traceId }) {
+    const trace = context.db().snapshot((at) => readTrace(at, traceId))
+    return mayShow(context, trace.suite, trace.task) ? trace : maskedTrace(trace)
+  },
 
-  'traces.steps': ({ db }, { traceId, after, limit }) => readSteps(db(), traceId, after, limit),
+  'traces.steps': (context, { traceId, after, limit }) =>
+    readSteps(unmasked(context, traceId), traceId, after, limit),
 
-  'traces.patch': ({ db }, { traceId }) => readPatch(db(), traceId),
+  'traces.patch': (context, { traceId }) => readPatch(unmasked(context, traceId), traceId),
 
-  'traces.tests': ({ db }, { traceId }) => readTests(db(), traceId),
+  'traces.tests': (context, { traceId }) => readTests(unmasked(context, traceId), traceId),
+
+  'traces.decide'({ write }, decision) {
+    write((tx) => decideRow(tx, decision))
+    return null
+  },
 
   'grades.save': ({ write }, { traceId, ...grade }) =>
     write((tx) => saveGrade(tx, requireTrace(tx, traceId).ref, grade)),
@@ -29,4 +41,10 @@ export const traceHandlers: Handlers<typeof traceMethods> = {
     db().write((tx) => saveDraft(tx, requireTrace(tx, traceId).ref, draft))
     return null
   },
+}
+
+function unmasked(context: Context, traceId: string): ReadDb {
+  const { suite, ref } = requireTrace(context.db(), traceId)
+  requireShown(context, suite, summaryOf(context.db(), ref).task)
+  return context.db()
 }

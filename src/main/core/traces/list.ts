@@ -40,7 +40,8 @@ function where(filter: TraceFilter): string {
     filter.result && RESULTS[filter.result],
     filter.graded !== undefined &&
       `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM grades WHERE trace_ref = t.ref)`,
-    filter.text && "instr(lower(concat_ws(' ', k.id, k.title, t.model, t.trace_id)), lower(@text)) > 0",
+    filter.text &&
+      "instr(lower(concat_ws(' ', k.id, iif(k.split = 'public', k.title, NULL), t.model, t.trace_id)), lower(@text)) > 0",
   ]
     .filter(Boolean)
     .join(' AND ')

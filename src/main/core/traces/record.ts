@@ -10,7 +10,7 @@ export const partRecord: RecordKind = {
   kind: 'trace',
   table: 'parts',
   select: `SELECT t.task_ref AS chain, t.trace_id AS traceId, t.suite, t.task_version AS taskVersion,
-      t.run_name AS runName, t.run_path AS runPath, p.slot, p.digest, p.origin, p.created_at AS createdAt
+      t.seal_ref AS seal, t.run_name AS runName, t.run_path AS runPath, p.slot, p.digest, p.origin, p.created_at AS createdAt
     FROM parts p JOIN traces t ON t.ref = p.trace_ref WHERE p.ref = ?`,
   describe: (row) => `the ${row.slot} of trace ${row.traceId}`,
   audit(db, ref, row) {

@@ -1,8 +1,9 @@
 import { recordFor } from '../chain/record.ts'
+import { sealOver } from '../seals/store.ts'
 import type { TaskVersion } from '../suites/tasks.ts'
 import { putBlob } from '../vault/blobs.ts'
 import type { WriteDb } from '../vault/database.ts'
-import { SUMMARY_COLUMNS, summaryColumns } from './fold.ts'
+import { fold, SUMMARY_COLUMNS, summaryColumns } from './fold.ts'
 import type { PreparedPart } from './part.ts'
 import { type PartOrigin, partsOf } from './parts.ts'
 import { partRecord } from './record.ts'
@@ -20,8 +21,9 @@ export interface NewTrace {
 }
 
 const INSERT_TRACE = `
-  INSERT INTO traces (trace_id, suite, task_ref, task_version, import_ref, run_name, run_path, ${SUMMARY_COLUMNS.join(', ')})
-  VALUES (?, ?, ?, ?, ?, ?, ?, ${SUMMARY_COLUMNS.map(() => '?').join(', ')})`
+  INSERT INTO traces (trace_id, suite, task_ref, task_version, import_ref, run_name, run_path, seal_ref,
+    ${SUMMARY_COLUMNS.join(', ')})
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ${SUMMARY_COLUMNS.map(() => '?').join(', ')})`
 
 const UPDATE_SUMMARY = `UPDATE traces SET ${SUMMARY_COLUMNS.map((column) => `${column} = ?`).join(', ')} WHERE ref = ?`
 
@@ -36,6 +38,7 @@ export function addTrace(
   const ref = tx.run(
     INSERT_TRACE,
     ...[traceId, suite, task.taskRef, task.version, importRef, run?.name ?? null, run?.path ?? null],
+    sealOver(tx, task, fold(parts).facts.createdAt ?? tx.now),
     ...Object.values(summaryColumns(parts)),
   )
   for (const part of parts) insertPart(tx, ref, part, origin, importRef)

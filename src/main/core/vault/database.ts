@@ -24,6 +24,8 @@ export interface Db extends ReadDb {
   write<T>(work: (tx: WriteDb) => T): T
   /** Reads several statements from one moment, whatever commits meanwhile. */
   snapshot<T>(work: (db: ReadDb) => T): T
+  /** The same across awaits. Only for a job, which has its connection to itself. */
+  longSnapshot<T>(work: (db: ReadDb) => Promise<T>): Promise<T>
   close(): void
 }
 
@@ -74,6 +76,14 @@ function wrap(sqlite: Sqlite.Database, clock: () => Date): Db {
     ...reader,
     write: (work) => sqlite.transaction(() => work(writer())).immediate(),
     snapshot: (work) => sqlite.transaction(() => work(reader)).deferred(),
+    async longSnapshot(work) {
+      sqlite.exec('BEGIN')
+      try {
+        return await work(reader)
+      } finally {
+        sqlite.exec('ROLLBACK')
+      }
+    },
     close: () => void sqlite.close(),
   }
 }

@@ -2,9 +2,10 @@ import { HoldfastError } from '#shared/result.ts'
 import { VERSION } from '../version.ts'
 import type { Db, ReadDb } from './database.ts'
 import { backbone } from './migrations/001-backbone.ts'
+import { sealedTasks } from './migrations/002-sealed-tasks.ts'
 
 /** Append only: a script's place in this list is the format number that it leads to. */
-export const MIGRATIONS: readonly string[] = [backbone]
+export const MIGRATIONS: readonly string[] = [backbone, sealedTasks]
 
 const HISTORY = `
   CREATE TABLE IF NOT EXISTS migrations (

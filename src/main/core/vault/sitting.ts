@@ -17,6 +17,9 @@ export interface Sitting {
   /** Throws while locked, which is what keeps a locked vault from answering anything. */
   vault(): Vault
   isOpen(): boolean
+  /** The suites and tasks that the user has unmasked, and the tasks that were then really shown. */
+  revealed: Set<string>
+  shown: Set<number>
   begin(vault: Vault): Promise<void>
   end(reason: 'user' | 'idle'): Promise<void>
   touch(): void
@@ -35,6 +38,7 @@ export function createSitting({ clock, emit, jobs, attended }: Surroundings): Si
   let watcher: NodeJS.Timeout | undefined
   let lastInput = 0
   let seenVersion = 0
+  const [revealed, shown] = [new Set<string>(), new Set<number>()]
 
   const touch = (): void => {
     lastInput = clock().getTime()
@@ -44,6 +48,8 @@ export function createSitting({ clock, emit, jobs, attended }: Surroundings): Si
     const closing = open
     if (!closing) return jobs.cancelAll()
     open = null
+    revealed.clear()
+    shown.clear()
     clearInterval(watcher)
     emit({ type: 'vault.locked', reason })
     await jobs.cancelAll()
@@ -74,6 +80,8 @@ export function createSitting({ clock, emit, jobs, attended }: Surroundings): Si
       return open
     },
     isOpen: () => open !== null,
+    revealed,
+    shown,
     async begin(vault) {
       while (open) await end('user')
       open = vault

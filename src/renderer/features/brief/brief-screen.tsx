@@ -5,7 +5,8 @@ import { useJobCall } from '../../client/jobs.ts'
 import { JobProgress } from '../../ui/job-progress.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { Markdown } from '../../ui/markdown.tsx'
-import { Leaks } from './leaks.tsx'
+import { ScrollRegion } from '../../ui/scroll-region.tsx'
+import { Leaks } from '../holdouts/leaks.tsx'
 import { SignSection } from './sign-section.tsx'
 import { VerifySection } from './verify-section.tsx'
 
@@ -13,8 +14,7 @@ export function BriefScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const preview = useJobCall('briefs.preview', { suite: suite.id })
   return (
     <div className="with-aside">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard */}
-      <section className="scroll" aria-label="Preview" tabIndex={0}>
+      <ScrollRegion label="Preview">
         <div className="brief-paper">
           {preview.isPending ? (
             <JobProgress tracked={preview.tracked} label="Preparing the preview" />
@@ -26,7 +26,7 @@ export function BriefScreen({ suite }: { suite: SuiteSummary }): ReactNode {
             </Loaded>
           )}
         </div>
-      </section>
+      </ScrollRegion>
       <aside className="scroll">
         <SignSection suite={suite} preview={preview.data} />
         <VerifySection />

@@ -17,8 +17,8 @@ export function VerifySection(): ReactNode {
   const result = verify.data
   return (
     <Form className="section stack" onSubmit={verify.mutate} onChange={verify.reset}>
-      <h2>Verify a brief</h2>
-      <PathField label="Folder to verify" value={path} onChange={setPath} />
+      <h2>Verify a brief, seal or disclosure</h2>
+      <PathField label="Folder or file to verify" value={path} onChange={setPath} />
       <TextField label="Signer's fingerprint" placeholder="SHA256:…" value={signer} onChange={setSigner} />
       <Button type="submit" icon={ShieldCheck}>
         Verify

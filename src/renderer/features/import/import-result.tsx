@@ -3,9 +3,8 @@ import type { ImportReport } from '#shared/api/imports.ts'
 import { counted } from '#shared/display.ts'
 import { importSummary } from '#shared/import-summary.ts'
 import { Button } from '../../ui/button.tsx'
+import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
-
-const LISTED = 200
 
 export function ImportResult({
   report,
@@ -38,32 +37,5 @@ export function ImportResult({
         </Button>
       </div>
     </>
-  )
-}
-
-function Findings({
-  title,
-  findings,
-}: {
-  title: string
-  findings: [place: string, message: string][]
-}): ReactNode {
-  if (findings.length === 0) return null
-  return (
-    <section className="stack tight">
-      <h3>{title}</h3>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard */}
-      <ul className="import-findings" tabIndex={0}>
-        {findings.slice(0, LISTED).map(([place, message]) => (
-          <li key={place + message}>
-            <div className="muted small">{place}</div>
-            {message}
-          </li>
-        ))}
-        {findings.length > LISTED && (
-          <li className="muted">And {findings.length - LISTED} more, which the command line lists.</li>
-        )}
-      </ul>
-    </section>
   )
 }

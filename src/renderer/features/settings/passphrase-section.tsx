@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
+import { Card } from '../../ui/card.tsx'
 import { Form, TextField } from '../../ui/field.tsx'
 import { NewPassphrase } from '../../ui/new-passphrase.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
@@ -8,17 +9,10 @@ import { Failure, Notice } from '../../ui/notice.tsx'
 export function PassphraseSection(): ReactNode {
   const [changes, setChanges] = useState(0)
   return (
-    <section className="card">
-      <header>
-        <h2>Passphrase</h2>
-      </header>
-      <div className="section stack">
-        {changes > 0 && (
-          <Notice tone="good">The passphrase was changed. The recovery key still works.</Notice>
-        )}
-        <ChangeForm key={changes} onChanged={() => setChanges(changes + 1)} />
-      </div>
-    </section>
+    <Card title="Passphrase">
+      {changes > 0 && <Notice tone="good">The passphrase was changed. The recovery key still works.</Notice>}
+      <ChangeForm key={changes} onChanged={() => setChanges(changes + 1)} />
+    </Card>
   )
 }
 

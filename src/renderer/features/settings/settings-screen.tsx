@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { OpenVault } from '#shared/api/vault.ts'
 import { counted } from '#shared/display.ts'
 import { useAction } from '../../client/queries.ts'
+import { Card } from '../../ui/card.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
 import { Facts } from '../../ui/facts.tsx'
 import { SelectField } from '../../ui/field.tsx'
@@ -17,34 +18,29 @@ export function SettingsScreen({ vault }: { vault: OpenVault }): ReactNode {
     <div className="scroll">
       <div className="page narrow stack loose">
         <h1>Settings</h1>
-        <section className="card">
-          <header>
-            <h2>Vault</h2>
-          </header>
-          <div className="section stack">
-            <Facts
-              facts={[
-                ['Folder', vault.vault],
-                ['Owner', vault.owner],
-              ]}
-            />
-            <div className="code row">
-              <code className="wrap spacer">{vault.fingerprint}</code>
-              <CopyButton text={vault.fingerprint} what="the fingerprint" />
-            </div>
-            <p className="muted small">Buyers check your briefs against this fingerprint.</p>
-            <SelectField
-              label="Lock when idle"
-              value={String(vault.idleMinutes)}
-              options={[...new Set([...IDLE_MINUTES, vault.idleMinutes])].map((minutes) => [
-                String(minutes),
-                minutes ? `After ${counted(minutes, 'minute')}` : 'Never',
-              ])}
-              onChange={(minutes) => configure.mutate({ idleMinutes: Number(minutes) })}
-            />
-            <Failure error={configure.error} />
+        <Card title="Vault">
+          <Facts
+            facts={[
+              ['Folder', vault.vault],
+              ['Owner', vault.owner],
+            ]}
+          />
+          <div className="code row">
+            <code className="wrap spacer">{vault.fingerprint}</code>
+            <CopyButton text={vault.fingerprint} what="the fingerprint" />
           </div>
-        </section>
+          <p className="muted small">Buyers check your briefs against this fingerprint.</p>
+          <SelectField
+            label="Lock when idle"
+            value={String(vault.idleMinutes)}
+            options={[...new Set([...IDLE_MINUTES, vault.idleMinutes])].map((minutes) => [
+              String(minutes),
+              minutes ? `After ${counted(minutes, 'minute')}` : 'Never',
+            ])}
+            onChange={(minutes) => configure.mutate({ idleMinutes: Number(minutes) })}
+          />
+          <Failure error={configure.error} />
+        </Card>
         {vault.protected && <PassphraseSection />}
         <CheckSection />
       </div>

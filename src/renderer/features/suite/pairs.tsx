@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { showCount, showInterval, showScore } from '#shared/display.ts'
 import type { Leaderboard } from '#shared/leaderboard.ts'
 import { pairVerdict } from '#shared/readout.ts'
+import { Card } from '../../ui/card.tsx'
 
 const SHOWN_AT_FIRST = 6
 
@@ -10,18 +11,18 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
   const pairs = leaderboard.pairs.filter((pair) => pair.tasks > 0)
   if (pairs.length === 0) return null
   return (
-    <section className="card">
-      <header>
-        <h2>Head to head</h2>
-        <span className="muted small spacer">
-          On the tasks that both attempted. Verdicts allow for the number of pairs.
-        </span>
-        {pairs.length > limit && (
+    <Card
+      title="Head to head"
+      hint="On the tasks that both attempted. Verdicts allow for the number of pairs."
+      action={
+        pairs.length > limit && (
           <button type="button" className="link" onClick={() => setLimit(limit + 200)}>
             Show more of {pairs.length}
           </button>
-        )}
-      </header>
+        )
+      }
+      flush
+    >
       <table className="table wrap" aria-label="Head to head">
         <thead>
           <tr>
@@ -47,6 +48,6 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
           ))}
         </tbody>
       </table>
-    </section>
+    </Card>
   )
 }

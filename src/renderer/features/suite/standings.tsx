@@ -2,14 +2,11 @@ import type { ReactNode } from 'react'
 import { showCost, showCount, showDuration, showInterval, showRate, showScore } from '#shared/display.ts'
 import type { Standing } from '#shared/leaderboard.ts'
 import { showTraces } from '../../app/navigation.ts'
+import { Card } from '../../ui/card.tsx'
 
 export function Standings({ models }: { models: Standing[] }): ReactNode {
   return (
-    <section className="card">
-      <header>
-        <h2>Leaderboard</h2>
-        <span className="muted small">Ranges are 95% intervals over tasks. A dash means not measured.</span>
-      </header>
+    <Card title="Leaderboard" hint="Ranges are 95% intervals over tasks. A dash means not measured." flush>
       <div className="scroll">
         <table className="table standings" aria-label="Leaderboard">
           <thead>
@@ -31,7 +28,7 @@ export function Standings({ models }: { models: Standing[] }): ReactNode {
           </tbody>
         </table>
       </div>
-    </section>
+    </Card>
   )
 }
 

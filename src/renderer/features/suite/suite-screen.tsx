@@ -10,7 +10,7 @@ import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { FirstImport } from '../import/first-import.tsx'
+import { FirstSteps } from './first-steps.tsx'
 import { NextSteps } from './next-steps.tsx'
 import { Pairs } from './pairs.tsx'
 import { Standings } from './standings.tsx'
@@ -18,7 +18,7 @@ import { TaskGrid } from './task-grid.tsx'
 
 export function SuiteScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const leaderboard = useCall('suites.leaderboard', { suite: suite.id })
-  if (suite.traces === 0) return <FirstImport />
+  if (suite.traces === 0) return <FirstSteps hasSuite />
   return (
     <div className="scroll">
       <div className="page stack loose">

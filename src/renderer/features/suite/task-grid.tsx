@@ -6,6 +6,7 @@ import { RESULT_LABELS, type TraceResult } from '#shared/trace.ts'
 import { go, showTraces } from '../../app/navigation.ts'
 import { usePages } from '../../client/queries.ts'
 import { RESULT_LOOKS } from '../../ui/badges.tsx'
+import { Card } from '../../ui/card.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
 
@@ -14,15 +15,11 @@ const ROW_HEIGHT = 36
 export function TaskGrid({ suite, models }: { suite: SuiteSummary; models: string[] }): ReactNode {
   const rows = usePages('suites.grid', { suite: suite.id })
   return (
-    <section className="card">
-      <header>
-        <h2>Tasks by model</h2>
-        <span className="muted small">Pick a cell to open its traces.</span>
-      </header>
+    <Card title="Tasks by model" hint="Pick a cell to open its traces." flush>
       <Failure error={rows.error} />
       <div style={{ height: ROW_HEIGHT * (Math.min(suite.tasks, 13) + 1.3) }}>
         <VirtualList
-          label="Tasks by model"
+          label="Scores by task"
           items={rows.items}
           rowHeight={ROW_HEIGHT}
           columns={`minmax(260px, 2fr) repeat(${models.length}, minmax(110px, 1fr))`}
@@ -45,7 +42,7 @@ export function TaskGrid({ suite, models }: { suite: SuiteSummary; models: strin
                 type="button"
                 className="row"
                 title={task.id}
-                onClick={() => showTraces({ task: task.id })}
+                onClick={() => go({ name: 'task', task: task.id })}
               >
                 <span className="clip">{task.id}</span>
                 {task.split === 'holdout' && <Lock className="muted" aria-label="Holdout" />}
@@ -57,7 +54,7 @@ export function TaskGrid({ suite, models }: { suite: SuiteSummary; models: strin
           )}
         </VirtualList>
       </div>
-    </section>
+    </Card>
   )
 }
 

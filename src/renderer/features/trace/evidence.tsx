@@ -1,10 +1,11 @@
 import { FileQuestion } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { lazy, type ReactNode, Suspense } from 'react'
-import { create } from 'zustand'
 import { showCount } from '#shared/display.ts'
 import type { TraceDetail } from '#shared/trace.ts'
 import { Empty } from '../../ui/empty.tsx'
+import { AnswerView } from './answer-view.tsx'
+import { useEvidence } from './evidence-store.ts'
 import { Gallery } from './images.tsx'
 import { TestResults } from './test-results.tsx'
 import { Transcript } from './transcript.tsx'
@@ -12,13 +13,15 @@ import { Transcript } from './transcript.tsx'
 // Monaco is most of the app's size, and many traces have no patch.
 const PatchView = lazy(async () => ({ default: (await import('./patch-view.tsx')).PatchView }))
 
-/** The tab stays the same from one trace to the next, where the next has it. */
-const useTab = create<{ tab: string }>(() => ({ tab: 'Transcript' }))
-
 export function Evidence({ trace }: { trace: TraceDetail }): ReactNode {
-  const chosen = useTab((state) => state.tab)
+  const chosen = useEvidence((state) => state.tab)
   const { traceId, stepCount, imageList } = trace
   const tabs = [
+    {
+      name: 'Answer',
+      has: trace.output !== null && trace.scoredWith !== null,
+      content: <AnswerView trace={trace} />,
+    },
     { name: 'Transcript', count: stepCount, has: stepCount > 0, content: <Transcript traceId={traceId} /> },
     {
       name: 'Diff',
@@ -47,7 +50,11 @@ export function Evidence({ trace }: { trace: TraceDetail }): ReactNode {
     )
   }
   return (
-    <Tabs.Root className="evidence" value={current.name} onValueChange={(tab) => useTab.setState({ tab })}>
+    <Tabs.Root
+      className="evidence"
+      value={current.name}
+      onValueChange={(tab) => useEvidence.setState({ tab })}
+    >
       <Tabs.List className="tab-list" aria-label="Evidence">
         {tabs.map(({ name, count }) => (
           <Tabs.Trigger key={name} className="tab" value={name}>

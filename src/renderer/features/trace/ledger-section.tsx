@@ -1,18 +1,30 @@
 import type { ReactNode } from 'react'
 import { showScore, showTime } from '#shared/display.ts'
-import type { Decider, LedgerRow } from '#shared/ledger.ts'
+import { awaitsReviewer, type LedgerRow } from '#shared/ledger.ts'
 import type { TraceDetail } from '#shared/trace.ts'
+import { useAction } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
+import { LedgerRows } from '../../ui/ledger-rows.tsx'
 import { LongText } from '../../ui/long-text.tsx'
-import { Notice } from '../../ui/notice.tsx'
-
-const DECIDERS: Record<Decider, string> = {
-  rule: 'Rule',
-  judge: 'Judge',
-  reviewer: 'Reviewer',
-  import: 'Imported',
-}
+import { Failure, Notice } from '../../ui/notice.tsx'
+import { useHighlightedRow } from './answer-view.tsx'
+import { highlight } from './evidence-store.ts'
 
 export function LedgerSection({ trace }: { trace: TraceDetail }): ReactNode {
+  const highlighted = useHighlightedRow(trace.ledger)
+  const decide = useAction('traces.decide')
+  const marks = (row: LedgerRow): ReactNode =>
+    !trace.masked &&
+    awaitsReviewer(row) &&
+    [true, false].map((met) => (
+      <Button
+        key={String(met)}
+        aria-pressed={row.earned === (met ? row.weight : 0)}
+        onClick={() => decide.mutate({ traceId: trace.traceId, check: row.check, met })}
+      >
+        {met ? 'Met' : 'Not met'}
+      </Button>
+    ))
   return (
     <section className="section stack" aria-label="Ledger">
       <div className="row">
@@ -33,38 +45,18 @@ export function LedgerSection({ trace }: { trace: TraceDetail }): ReactNode {
           <p className="muted">Nothing has scored this trace, so it is left out of the leaderboard.</p>
         )
       )}
-      <Rows rows={trace.ledger} />
+      <LedgerRows rows={trace.ledger} chosen={highlighted?.check} onChoose={highlight} actions={marks} />
+      <Failure error={decide.error} />
       {[...trace.earlierLedgers.entries()].reverse().map(([index, { addedAt, score, rows }]) => (
         <details key={index}>
           <summary className="muted">
             Earlier ledger: {score === null ? 'pending' : showScore(score)}, {showTime(addedAt)}
           </summary>
           <div className="stack tight">
-            <Rows rows={rows} />
+            <LedgerRows rows={rows} />
           </div>
         </details>
       ))}
     </section>
   )
-}
-
-function Rows({ rows }: { rows: LedgerRow[] }): ReactNode {
-  return rows.map((row) => (
-    <div key={row.check} className="ledger-row stack tight">
-      <div className="row">
-        <strong className="clip" title={row.check}>
-          {row.check}
-        </strong>
-        <span className="badge">{DECIDERS[row.decidedBy]}</span>
-        <span className="spacer" />
-        <span className="figure">
-          {row.earned === null ? 'Pending' : showScore(row.earned)}{' '}
-          <span className="muted">/ {showScore(row.weight)}</span>
-        </span>
-      </div>
-      <div className="muted small">
-        <LongText text={row.evidence} limit={240} />
-      </div>
-    </div>
-  ))
 }

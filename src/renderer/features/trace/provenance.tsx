@@ -25,6 +25,13 @@ export function Provenance({ trace }: { trace: TraceDetail }): ReactNode {
           ['Ended with', trace.status === 'error' ? undefined : (trace.statusDetail ?? undefined)],
           ['Created', known(trace.createdAt, showTime)],
           ['Seed', trace.runSeed],
+          ['Seal', trace.seal === null ? 'None' : `Suite version ${trace.seal}`],
+          [
+            'Scored with',
+            trace.scoredWith
+              ? `Task version ${trace.scoredWith.taskVersion}, suite version ${trace.scoredWith.suiteVersion}, Holdfast ${trace.scoredWith.holdfast}`
+              : undefined,
+          ],
           ['Epoch', trace.epoch ?? undefined],
           ['Time', known(trace.latencyMs, showDuration)],
           ['Cost', known(trace.costUsd, showCost)],

@@ -1,13 +1,23 @@
 import type { ReactNode } from 'react'
 import type { TraceDetail } from '#shared/trace.ts'
+import { go } from '../../app/navigation.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
 import { Facts } from '../../ui/facts.tsx'
-import { LongText } from '../../ui/long-text.tsx'
+import { guidanceOf } from '../task/packet.tsx'
 
-export function TaskSection({ trace: { packet, split } }: { trace: TraceDetail }): ReactNode {
+export function TaskSection({
+  trace: { task, taskVersion, packet, split },
+}: {
+  trace: TraceDetail
+}): ReactNode {
   return (
     <section className="section stack">
-      <h2>Task</h2>
+      <div className="row">
+        <h2 className="spacer">Task</h2>
+        <button type="button" className="link" onClick={() => go({ name: 'task', task })}>
+          Version {taskVersion}
+        </button>
+      </div>
       <Facts
         facts={[
           ['Title', packet.title],
@@ -15,14 +25,19 @@ export function TaskSection({ trace: { packet, split } }: { trace: TraceDetail }
           ['Domain', packet.domain ?? null],
           ['Category', packet.category],
           ['Difficulty', packet.difficulty ?? null],
-          [
-            'Expected output',
-            packet.expectedOutput && (
-              <LongText key="expected" text={packet.expectedOutput.trim()} limit={160} />
-            ),
-          ],
         ]}
       />
+    </section>
+  )
+}
+
+export function Guidance({ trace }: { trace: TraceDetail }): ReactNode {
+  const guidance = guidanceOf(trace.packet)
+  if (guidance.every(([, text]) => text === undefined)) return null
+  return (
+    <section className="section stack">
+      <h2>What to look for</h2>
+      <Facts facts={guidance} />
     </section>
   )
 }

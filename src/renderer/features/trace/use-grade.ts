@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query'
-import { useRef, useState } from 'react'
+import { useState } from 'react'
 import type { GradeDraft, Outcome } from '#shared/grade.ts'
 import type { TraceDetail } from '#shared/trace.ts'
-import { finishBeforeLock } from '../../app/sitting.ts'
 import { call } from '../../client/core.ts'
+import { useDraftKeeper } from '../../client/drafts.ts'
 import { queries } from '../../client/queries.ts'
 
 export interface GradeEditing {
@@ -18,28 +18,16 @@ export interface GradeEditing {
 export function useGrade({ traceId, grades, draft: storedDraft }: TraceDetail, owner: string): GradeEditing {
   const mine = grades.findLast((grade) => grade.reviewer === owner)
   const [edited, setEdited] = useState(storedDraft)
-  const [draftError, setDraftError] = useState<Error | null>(null)
+  const drafts = useDraftKeeper((draft: GradeDraft) => call('grades.draft', { traceId, draft }))
   const draft = edited ?? {
     outcome: mine?.outcome ?? null,
     note: mine?.note ?? '',
     forBuyer: mine?.forBuyer ?? false,
   }
-  const writes = useRef({ queue: Promise.resolve(), newest: draft })
-
-  // Every keystroke is kept at once, in order; a write that a newer one has overtaken is passed over.
-  const keepDraft = (next: GradeDraft): void => {
-    const pending = writes.current
-    pending.newest = next
-    pending.queue = pending.queue.then(async () => {
-      if (pending.newest === next)
-        await call('grades.draft', { traceId, draft: next }).then(() => setDraftError(null), setDraftError)
-    })
-    finishBeforeLock(pending.queue)
-  }
 
   const saving = useMutation({
     async mutationFn(grade: GradeDraft & { outcome: Outcome }) {
-      await writes.current.queue
+      await drafts.settled()
       await call('grades.save', { traceId, ...grade })
       await queries.refetchQueries({ queryKey: ['traces.get', { traceId }] })
     },
@@ -50,11 +38,11 @@ export function useGrade({ traceId, grades, draft: storedDraft }: TraceDetail, o
   return {
     draft,
     state: saving.isPending ? 'saving' : edited ? 'edited' : mine ? 'saved' : 'blank',
-    error: saving.error ?? draftError,
+    error: saving.error ?? drafts.error,
     edit(change) {
       const next = { ...draft, ...change }
       setEdited(next)
-      keepDraft(next)
+      drafts.keep(next)
     },
     save() {
       if (edited?.outcome && !saving.isPending) saving.mutate(edited as GradeDraft & { outcome: Outcome })

@@ -13,7 +13,7 @@ export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: Trac
   const count = useCall('traces.count', { suite: suite.id, filter }).data
   const change = (part: TraceFilter): void => showTraces({ ...filter, ...part })
   return (
-    <search className="filter-bar row">
+    <search className="filter-bar bar row">
       <h1 className="unseen">Traces</h1>
       <input
         type="search"

@@ -12,7 +12,7 @@ import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
-import { FirstImport } from '../import/first-import.tsx'
+import { FirstSteps } from '../suite/first-steps.tsx'
 import { FilterBar } from './filter-bar.tsx'
 
 const HEADING = (
@@ -33,9 +33,9 @@ const HEADING = (
 export function TracesScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const filter = useNavigation((navigation) => navigation.filter)
   const traces = usePages('traces.list', { suite: suite.id, filter })
-  if (suite.traces === 0) return <FirstImport />
+  if (suite.traces === 0) return <FirstSteps hasSuite />
   return (
-    <div className="traces-screen">
+    <div className="with-bar">
       <FilterBar suite={suite} filter={filter} />
       {traces.error ? (
         <div className="empty">

@@ -1,9 +1,16 @@
 import type { ReactNode } from 'react'
 import type { Leak } from '#shared/api/briefs.ts'
 import { counted } from '#shared/display.ts'
+import { HoldfastError } from '#shared/result.ts'
 import { go } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
-import { Notice } from '../../ui/notice.tsx'
+import { Failure, Notice } from '../../ui/notice.tsx'
+
+/** An error, drawn as the gate's findings where that is what it is. */
+export function FailureOrLeaks({ error }: { error: Error | null }): ReactNode {
+  const leaks = error instanceof HoldfastError && error.code === 'blocked' && error.details
+  return Array.isArray(leaks) ? <Leaks leaks={leaks} /> : <Failure error={error} />
+}
 
 export function Leaks({ leaks }: { leaks: Leak[] }): ReactNode {
   return (
@@ -30,10 +37,17 @@ export function Leaks({ leaks }: { leaks: Leak[] }): ReactNode {
 }
 
 function Mend({ place }: Pick<Leak, 'place'>): ReactNode {
-  if (place.kind !== 'note' && place.kind !== 'trace') return null
-  return (
-    <Button onClick={() => go({ name: 'trace', traceId: place.traceId })}>
-      {place.kind === 'note' ? 'Edit the note' : 'Open the trace'}
-    </Button>
-  )
+  switch (place.kind) {
+    case 'note':
+    case 'trace':
+      return (
+        <Button onClick={() => go({ name: 'trace', traceId: place.traceId })}>
+          {place.kind === 'note' ? 'Edit the note' : 'Open the trace'}
+        </Button>
+      )
+    case 'task':
+      return <Button onClick={() => go({ name: 'task', task: place.task })}>Open the task</Button>
+    case 'suite':
+      return null
+  }
 }

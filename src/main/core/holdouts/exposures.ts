@@ -1,0 +1,32 @@
+import type { Exposure } from '#shared/api/tasks.ts'
+import { type RecordKind, record } from '../chain/record.ts'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
+
+export const exposureRecord: RecordKind = {
+  kind: 'exposure',
+  table: 'exposures',
+  select:
+    'SELECT task_ref AS chain, version, kind, recipient, reason, created_at AS createdAt FROM exposures WHERE ref = ?',
+  describe: (row) => `an exposure to ${row.recipient}`,
+}
+
+/** Recorded before the holdout leaves, so that a crash can overstate what was seen but never understate it. */
+export function recordExposure(
+  tx: WriteDb,
+  task: { taskRef: number; version: number },
+  { kind, recipient, reason }: Pick<Exposure, 'kind' | 'recipient' | 'reason'>,
+): void {
+  const sql =
+    'INSERT INTO exposures (task_ref, version, kind, recipient, reason, created_at) VALUES (?, ?, ?, ?, ?, ?)'
+  record(tx, exposureRecord, tx.run(sql, task.taskRef, task.version, kind, recipient, reason, tx.now))
+}
+
+export function listExposures(db: ReadDb, suite: string, task?: string): Exposure[] {
+  return db.all(
+    `SELECT k.id AS task, kind, recipient, reason, count(*) AS count, min(created_at) AS firstAt, max(created_at) AS lastAt
+     FROM tasks k JOIN exposures e ON e.task_ref = k.ref
+     WHERE k.suite = @suite ${task === undefined ? '' : 'AND k.id = @task'}
+     GROUP BY k.ref, recipient, kind, reason ORDER BY k.ref, firstAt`,
+    { suite, task },
+  )
+}

@@ -1,0 +1,97 @@
+import { type Node, parseTree } from 'jsonc-parser'
+import type { Span } from '#shared/ledger.ts'
+
+export type Lookup =
+  { kind: 'found'; value: unknown; span: Span } | { kind: 'absent'; evidence: string; span?: Span }
+
+/** A model's output, as checks read it. */
+export interface Answer {
+  text: string
+  /** The value at a path such as `steps[0].name` of the answer's JSON. An empty path is the whole of it. */
+  at(path: string | undefined): Lookup
+}
+
+interface Located {
+  start: number
+  source: string
+  tree: Node
+}
+
+export function answerOf(text: string): Answer {
+  let json: Located | null | undefined
+  return {
+    text,
+    at(path) {
+      if (json === undefined) json = locateJson(text)
+      if (!json) return { kind: 'absent', evidence: 'The answer holds no valid JSON.' }
+      const { start, source, tree } = json
+      const spanOf = ({ offset, length }: Node): Span => ({
+        start: start + offset,
+        end: start + offset + length,
+      })
+      const node = keysOf(path).reduce(childOf, tree as Node | undefined)
+      if (!node)
+        return { kind: 'absent', evidence: `The answer's JSON has nothing at ${path}.`, span: spanOf(tree) }
+      return {
+        kind: 'found',
+        value: JSON.parse(source.slice(node.offset, node.offset + node.length)),
+        span: spanOf(node),
+      }
+    },
+  }
+}
+
+/** The whole answer if it is JSON; else its last fenced block that is; else one object set in prose. */
+function locateJson(text: string): Located | null {
+  const fenced = fencedBlocks(text)
+  const inProse = fenced.length > 0 ? [] : [{ start: text.indexOf('{'), end: text.lastIndexOf('}') + 1 }]
+  for (const { start, end } of [{ start: 0, end: text.length }, ...fenced.reverse(), ...inProse]) {
+    const slice = text.slice(Math.max(0, start), end)
+    const source = slice.trim()
+    try {
+      JSON.parse(source)
+      const tree = parseTree(source)
+      if (tree) return { start: start + slice.length - slice.trimStart().length, source, tree }
+    } catch {
+      // Not JSON, or nested too deeply to walk; the next place may be.
+    }
+  }
+  return null
+}
+
+/** The insides of the code fences that name JSON or no language. The last fence may be left open. */
+function fencedBlocks(text: string): Span[] {
+  const fences = [...text.matchAll(/`{3,}|~{3,}/g)].filter(
+    ({ 0: fence, index }) => !isInString(text, index, index + fence.length),
+  )
+  return fences.flatMap(({ 0: fence, index }, order) => {
+    const start = index + fence.length
+    const language = /^[ \t]*([a-z][\w+#-]*)?/i.exec(text.slice(start, start + 40))
+    if (order % 2 === 1 || !/^(json\w?)?$/i.test(language?.[1] ?? '')) return []
+    return [{ start: start + (language?.[0].length ?? 0), end: fences[order + 1]?.index ?? text.length }]
+  })
+}
+
+/** Backticks between two quotes on one line are part of a JSON string, not a fence. */
+function isInString(text: string, start: number, end: number): boolean {
+  const before =
+    text
+      .slice(Math.max(0, start - 2000), start)
+      .split('\n')
+      .at(-1) ?? ''
+  const quotes = before.replace(/\\./g, '').split('"').length - 1
+  return quotes % 2 === 1 && /^[^\n]*"/.test(text.slice(end, end + 2000))
+}
+
+function keysOf(path = ''): string[] {
+  const keys = path.replace(/^\$(?=$|[.[])/, '').matchAll(/\["([^"]*)"\]|\[(\d+)\]|([^.[\]]+)/g)
+  return [...keys].map(([, quoted, index, name]) => quoted ?? index ?? name ?? '')
+}
+
+function childOf(node: Node | undefined, key: string): Node | undefined {
+  if (node?.type === 'array') return /^\d+$/.test(key) ? node.children?.[Number(key)] : undefined
+  // Of two members with one name the last counts, as it does for JSON.parse.
+  return node?.type === 'object'
+    ? node.children?.findLast((member) => member.children?.[0]?.value === key)?.children?.[1]
+    : undefined
+}

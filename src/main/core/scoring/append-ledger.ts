@@ -1,0 +1,18 @@
+import type { Ledger } from '#shared/ledger.ts'
+import { preparePart } from '../traces/part.ts'
+import { appendParts } from '../traces/store.ts'
+import type { WriteDb } from '../vault/database.ts'
+
+/** The new ledger counts from now on, and the earlier ones stay with the trace. */
+export function appendLedger(
+  tx: WriteDb,
+  traceRef: number,
+  ledger: Ledger,
+  by: 'checks' | 'reviewer' | 'judge',
+): void {
+  appendParts(tx, traceRef, [preparePart({ slot: 'score', facts: {}, ledger })], {
+    format: by,
+    file: null,
+    where: null,
+  })
+}

@@ -1,0 +1,107 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Params } from '#shared/api/index.ts'
+import type { Rescoring } from '#shared/api/suites.ts'
+import type { Ledger, LedgerRow } from '#shared/ledger.ts'
+import type { Job } from '../jobs/job.ts'
+import { requireSuite, type SuiteDefinition } from '../suites/suites.ts'
+import { type TaskVersion, versionsOf } from '../suites/tasks.ts'
+import { fold } from '../traces/fold.ts'
+import { partsOf } from '../traces/parts.ts'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
+import { VERSION } from '../version.ts'
+import { appendLedger } from './append-ledger.ts'
+import { scoreAnswer } from './score-answer.ts'
+
+interface Stored {
+  ref: number
+  taskRef: number
+  version: number
+}
+
+const BATCH = 200
+
+/** Scores stored outputs with the suite's checks. No model is called. */
+export function scoreSuite(job: Job, { suite: id }: Params<'suites.score'>): Rescoring {
+  const { db } = job.vault
+  const suite = requireSuite(db, id)
+  const traces = db.all<Stored>(
+    'SELECT ref, task_ref AS taskRef, task_version AS version FROM visible_traces WHERE suite = ? ORDER BY ref',
+    id,
+  )
+  const report: Rescoring = { scored: 0, unchanged: 0, pending: 0, faults: 0, skipped: 0 }
+  for (let first = 0; first < traces.length; first += BATCH) {
+    // Checks can be slow, so they run before the write lock is taken.
+    const fresh = traces.slice(first, first + BATCH).map((trace, index) => {
+      job.progress({ label: 'Scoring', done: first + index, total: traces.length })
+      return { ref: trace.ref, ledger: freshLedger(db, trace, suite) }
+    })
+    db.write((tx) => {
+      for (const { ref, ledger } of fresh) {
+        if (ledger) keep(tx, ref, ledger, report)
+        else report.skipped += 1
+      }
+    })
+  }
+  return report
+}
+
+export function ledgerFor(
+  task: Pick<TaskVersion, 'packet' | 'version'>,
+  suite: SuiteDefinition,
+  output: string,
+): Ledger {
+  const scoredWith = { suiteVersion: suite.version, taskVersion: task.version, holdfast: VERSION }
+  return { ...scoreAnswer(task.packet, suite.rubric ?? {}, output), scoredWith }
+}
+
+function freshLedger(db: ReadDb, { ref, taskRef, version }: Stored, suite: SuiteDefinition): Ledger | null {
+  const { facts, holder } = fold(partsOf(db, ref))
+  const output = holder('output')?.part.output
+  if (facts.status === 'error' || output === undefined) return null
+  const task = scoringVersion(versionsOf(db, taskRef), version)
+  return task ? ledgerFor(task, suite, output) : null
+}
+
+/** The newest checks that were written for the question which the model was really asked. */
+function scoringVersion(versions: TaskVersion[], ranAgainst: number): TaskVersion | undefined {
+  const own = versions.find((each) => each.version === ranAgainst)
+  const questionOf = ({ packet }: TaskVersion): unknown => [
+    packet.prompt,
+    packet.files?.filter((file) => file.input) ?? [],
+  ]
+  return versions.find(
+    (each) =>
+      each.packet.checks?.length &&
+      own &&
+      (own.imported || isDeepStrictEqual(questionOf(each), questionOf(own))),
+  )
+}
+
+function keep(tx: WriteDb, traceRef: number, fresh: Ledger, report: Rescoring): void {
+  const before = fold(partsOf(tx, traceRef)).scoredBy?.part.ledger
+  const ledger = { ...fresh, rows: withOpinions(fresh.rows, before?.rows ?? []) }
+  const isSame =
+    JSON.stringify([ledger.rows, ledger.passMark]) === JSON.stringify([before?.rows, before?.passMark])
+  if (!isSame) appendLedger(tx, traceRef, ledger, 'checks')
+  report[isSame ? 'unchanged' : 'scored'] += 1
+  report.pending += Number(ledger.rows.some((row) => row.earned === null && !row.fault))
+  report.faults += Number(ledger.rows.some((row) => row.fault))
+}
+
+/** A judge's or reviewer's decision stands for as long as the question that they were asked is the same. */
+export function withOpinions(rows: LedgerRow[], earlier: LedgerRow[]): LedgerRow[] {
+  return rows.map((row) => {
+    const opinion =
+      row.decidedBy !== 'rule' &&
+      earlier.find((each) => each.decider !== undefined && each.description === row.description)
+    if (!opinion) return row
+    const { check, component, weight } = row
+    return {
+      ...opinion,
+      check,
+      component,
+      weight,
+      earned: opinion.earned && weight * (opinion.earned / opinion.weight),
+    }
+  })
+}

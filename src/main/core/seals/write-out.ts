@@ -1,0 +1,20 @@
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { HoldfastError } from '#shared/result.ts'
+import { resolvePath } from '../paths.ts'
+
+/** Where a seal or disclosure goes: the file named, or `name` inside the folder named. */
+export function outputFile(typed: string | undefined, name: string): string {
+  const path = resolvePath(typed ?? '.')
+  const file = statSync(path, { throwIfNoEntry: false })?.isDirectory()
+    ? join(path, name.replace(/[^\p{L}\p{N}._-]+/gu, '-'))
+    : path
+  mkdirSync(dirname(file), { recursive: true })
+  if (existsSync(file) && !/^\{\s*"format": "holdfast-/.test(readFileSync(file, 'latin1').slice(0, 100))) {
+    throw new HoldfastError(
+      'bad-input',
+      `${file} exists and is not a seal or a disclosure. Choose another name.`,
+    )
+  }
+  return file
+}

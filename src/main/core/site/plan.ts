@@ -1,0 +1,112 @@
+import { isUtf8 } from 'node:buffer'
+import type { Leak } from '#shared/api/briefs.ts'
+import { readLeaderboard } from '../analysis/read.ts'
+import { textsIn, vaultCorpus } from '../holdouts/corpus.ts'
+import { findLeaks, type Passage, refuseLeaks, suitePassages } from '../holdouts/gate.ts'
+import { freshHandles } from '../holdouts/handles.ts'
+import { nearDuplicates } from '../holdouts/near-duplicates.ts'
+import type { Reporter } from '../jobs/job.ts'
+import { blankRows } from '../scoring/score-answer.ts'
+import { requireSuite } from '../suites/suites.ts'
+import { type CurrentTask, currentTasks } from '../suites/tasks.ts'
+import { readBlob } from '../vault/blobs.ts'
+import type { ReadDb } from '../vault/database.ts'
+import type { SiteSummary } from './index-page.ts'
+import { readPublicTrace } from './public-trace.ts'
+import type { PublicTask } from './task-page.ts'
+
+export interface SitePlan extends Omit<SiteSummary, 'publishedAt' | 'tasks'> {
+  id: string
+  tasks: (PublicTask & { traces: number; traceIds: string[] })[]
+  /** Traces whose content overlaps a holdout. Nobody can reword a trace, so it is left out and not refused. */
+  withheld: Set<string>
+}
+
+/** Decides what the site will hold, and takes all of it through the gate. */
+export function planSite(db: ReadDb, id: string, reporter: Reporter): SitePlan {
+  const suite = requireSuite(db, id)
+  const all = currentTasks(db, id)
+  const holdouts = all.filter((task) => task.packet.split === 'holdout')
+  const handles = freshHandles(holdouts.map((task) => task.id))
+  const leaderboard = readLeaderboard(db, id)
+  const tasks = all
+    .filter((task) => task.packet.split === 'public')
+    .map((task, index) => {
+      const traceIds = db
+        .all<{ id: string }>(
+          'SELECT trace_id AS id FROM visible_traces WHERE task_ref = ? ORDER BY model, ref',
+          task.taskRef,
+        )
+        .map((row) => row.id)
+      const { canary: _, samples: __, ...packet } = task.packet
+      return {
+        ...task,
+        packet: { ...packet, replaces: handles.get(packet.replaces ?? '') ?? packet.replaces },
+        rows: blankRows(packet.checks ?? [], suite.rubric ?? {}),
+        slug: `${index + 1}-${task.id
+          .toLowerCase()
+          .replace(/[^a-z0-9]+/g, '-')
+          .slice(0, 60)}`,
+        traces: traceIds.length,
+        traceIds,
+      }
+    })
+
+  function* passages(): Generator<Passage> {
+    yield* suitePassages(suite)
+    for (const text of [...leaderboard.models.map((each) => each.model), ...leaderboard.caveats])
+      yield { text, place: { kind: 'suite', field: 'imports' } }
+    for (const { id: task, packet } of holdouts)
+      yield { text: packet.publicTitle ?? '', place: { kind: 'task', task, field: 'public title' } }
+    for (const task of tasks) yield* taskPassages(db, task)
+  }
+  const leaks = findLeaks(passages(), vaultCorpus(db, { suite: id }, reporter))
+  refuseLeaks([...leaks.filter((leak) => leak.place.kind !== 'trace'), ...twinLeaks(all)])
+  return {
+    id,
+    title: suite.title,
+    version: suite.version,
+    leaderboard,
+    tasks,
+    holdouts: holdouts
+      .map((task) => ({ handle: handles.get(task.id) as string, publicTitle: task.packet.publicTitle }))
+      .sort((a, b) => (a.handle < b.handle ? -1 : 1)),
+    withheld: new Set(leaks.flatMap(({ place }) => (place.kind === 'trace' ? [place.traceId] : []))),
+  }
+}
+
+function* taskPassages(
+  db: ReadDb,
+  { id: task, packet, traceIds }: SitePlan['tasks'][number],
+): Generator<Passage> {
+  const inputs = (packet.files ?? []).filter((file) => file.input).map((file) => readBlob(db, file.sha256))
+  for (const [field, value] of Object.entries({
+    id: task,
+    ...packet,
+    'input files': inputs.filter((bytes) => isUtf8(bytes)).map(String),
+  })) {
+    yield { text: textsIn(value).join('\n'), place: { kind: 'task', task, field } }
+  }
+  for (const traceId of traceIds) {
+    const { notes, content } = readPublicTrace(db, traceId)
+    for (const { note } of notes) yield { text: note ?? '', place: { kind: 'note', traceId } }
+    const toolKeys = content.steps
+      .flatMap((step) => step.toolCalls ?? [])
+      .map(({ input }) => JSON.stringify(input))
+    yield {
+      text: [...textsIn(content), ...toolKeys].join('\n'),
+      place: { kind: 'trace', traceId, field: 'content' },
+    }
+  }
+}
+
+/** The gate excuses what a public task says, so a public task that nearly is a holdout must be caught apart. */
+function twinLeaks(tasks: CurrentTask[]): Leak[] {
+  return nearDuplicates(tasks).map(({ holdout, open, similarity }) => ({
+    place: { kind: 'task', task: open, field: 'prompt' },
+    passage: `${Math.round(similarity * 100)}% of the prompt of ${open}`,
+    task: holdout,
+    secret: 'prompt',
+    fix: `Rewrite ${open}, or make it a holdout.`,
+  }))
+}

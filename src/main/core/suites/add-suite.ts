@@ -1,0 +1,27 @@
+import type { Params } from '#shared/api/index.ts'
+import type { SuiteAdded } from '#shared/api/suites.ts'
+import { counted } from '#shared/display.ts'
+import type { Job } from '../jobs/job.ts'
+import { resolvePath } from '../paths.ts'
+import { readSuiteFolder } from './folder/read-folder.ts'
+import { reviseSuite } from './revise.ts'
+
+/** Adds or updates a suite from its folder, wholly or not at all. */
+export function addSuite(job: Job, { path }: Params<'suites.add'>): SuiteAdded {
+  const { db } = job.vault
+  const { suite, tasks } = readSuiteFolder(resolvePath(path).replace(/[\\/]suite\.ya?ml$/, ''), job)
+  const { added, changed, madePublic } = db.write((tx) => reviseSuite(tx, suite, tasks))
+  const absent =
+    db.value<number>('SELECT count(*) FROM current_tasks WHERE suite = ?', suite.id) - tasks.length
+  return {
+    suite: suite.id,
+    version: suite.version,
+    added: added.length,
+    changed: changed.length,
+    unchanged: tasks.length - added.length - changed.length,
+    warnings: [
+      ...madePublic.map((id) => `The holdout ${id} is now public, and its text may leave the vault.`),
+      ...(absent > 0 ? [`Kept ${counted(absent, 'task')} that the suite has and the folder lacks.`] : []),
+    ],
+  }
+}

@@ -1,0 +1,61 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { isAbsolute, join, posix, relative, sep } from 'node:path'
+import { toFailure } from '../../failure.ts'
+import type { Flaw } from '../mistakes.ts'
+import type { TaskFields } from '../schema.ts'
+import { type ReadFile, readTaskFile } from '../task-files.ts'
+
+const MAX_FILES = 5000
+
+export interface FileScope {
+  suiteFolder: string
+  /** What the task's paths are relative to. */
+  base: string
+  /** Whether the base is the task's own folder, whose other files are sealed with it. */
+  ownsBase: boolean
+}
+
+export function readFiles(
+  listed: TaskFields['files'] = [],
+  { suiteFolder, base, ownsBase }: FileScope,
+): { files: ReadFile[]; flaws: Flaw[] } {
+  const files = new Map<string, ReadFile>()
+  const flaws: Flaw[] = []
+  const read = (written: string, at: Flaw['path'], input: boolean, expected?: string): void => {
+    const path = posix.normalize(written.replaceAll('\\', '/'))
+    const location = join(base, path)
+    const flaw = (message: string): void =>
+      void flaws.push({ path: at, message: `names ${path}, ${message}` })
+    if (files.has(path)) return
+    try {
+      if (isAbsolute(path) || path.split('/')[0] === '..') flaw("which is outside the task's folder")
+      else if (!existsSync(location)) flaw('which does not exist')
+      else if (!realpathSync(location).startsWith(realpathSync(suiteFolder) + sep))
+        flaw('which is a link out of the suite')
+      else files.set(path, readTaskFile(location, path, input))
+    } catch (error) {
+      flaw(`which could not be read: ${toFailure(error).message}`)
+    }
+    const actual = files.get(path)?.file.sha256
+    if (actual && expected && actual !== expected.toLowerCase())
+      flaw(`whose SHA-256 is ${actual}, not the one given`)
+  }
+
+  for (const [index, entry] of listed.entries()) {
+    if (typeof entry === 'string') read(entry, ['files', index], true)
+    else read(entry.path, ['files', index], true, entry.sha256)
+  }
+  const beside = ownsBase ? otherFilesIn(base) : []
+  if (beside.length > MAX_FILES)
+    flaws.push({ path: ['files'], message: `beside it number more than the limit of ${MAX_FILES}` })
+  else for (const path of beside) read(path, ['files'], false)
+  return { files: [...files.values()], flaws }
+}
+
+function otherFilesIn(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => !entry.isDirectory())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, '/'))
+    .filter((path) => !/^task\.ya?ml$|(^|\/)(\.|node_modules\/|Thumbs\.db$|desktop\.ini$)|~$/.test(path))
+    .sort()
+}

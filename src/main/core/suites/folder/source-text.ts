@@ -1,0 +1,67 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml'
+import { messageOf } from '#shared/result.ts'
+import { BadInput } from '../../importers/files/bad-input.ts'
+import { decodeText } from '../../importers/files/encoding.ts'
+import { parseJson } from '../../importers/files/parse-json.ts'
+import type { Flaw } from '../mistakes.ts'
+
+/** One task or suite as its author wrote it. */
+export interface Source {
+  file: string
+  value: unknown
+  lineOf(path: Flaw['path']): number
+}
+
+// Unquoted, YAML would read version 1.10 as 1.1 and the answer 007 as 7.
+const TEXT_FIELDS =
+  /^(id|version|title|publicTitle|prompt|expectedOutput|answer|pattern|path|revision|replaces|sha256|value)$/
+
+export function textOf(bytes: Buffer): string {
+  const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
+  const text = utf16 ? new TextDecoder(utf16).decode(bytes) : decodeText(bytes)
+  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+}
+
+export function yamlSource(file: string, text: string): Source {
+  const lineCounter = new LineCounter()
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true })
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line
+  const [error] = document.errors
+  if (error) throw new BadInput(`It is not valid YAML: ${error.message}`, String(lineAt(error.pos[0])))
+  visit(document, {
+    Map(_, map) {
+      // Inside a JSON value or schema, a number means a number.
+      if (map.get('type') === 'json-equals' || map.get('type') === 'json-schema') return visit.SKIP
+      for (const { key, value } of map.items) {
+        const isTyped =
+          isScalar(value) && (typeof value.value === 'number' || typeof value.value === 'boolean')
+        if (isTyped && isScalar(key) && TEXT_FIELDS.test(String(key.value))) value.value = value.source
+      }
+      return undefined
+    },
+  })
+  let value: unknown
+  try {
+    value = parseJson(JSON.stringify(document.toJS()))
+  } catch (fault) {
+    throw new BadInput(`It cannot be read: ${messageOf(fault).split('\n')[0]}`, '1')
+  }
+  return {
+    file,
+    value,
+    lineOf(path) {
+      // The deepest part of the path that exists: a missing field is reported at the thing that lacks it.
+      let [node, offset]: [unknown, number] = [document.contents, document.contents?.range[0] ?? 0]
+      for (const key of path) {
+        const pair = isMap(node)
+          ? node.items.find((each) => isScalar(each.key) && String(each.key.value) === key)
+          : undefined
+        const marker = isSeq(node) ? node.items[Number(key)] : pair?.key
+        if (!isNode(marker)) break
+        node = pair ? pair.value : marker
+        offset = marker.range?.[0] ?? offset
+      }
+      return lineAt(offset)
+    },
+  }
+}

@@ -1,0 +1,150 @@
+import { Plus, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { PROSE_FIELDS, RETIREMENT_STATUSES } from '#shared/task.ts'
+import { TextEditor } from '../../editor/text-editor.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Card } from '../../ui/card.tsx'
+import { AreaField, Form, SelectField, TextField } from '../../ui/field.tsx'
+import { PathField } from '../../ui/path-field.tsx'
+import type { TaskEditing } from './use-task-form.ts'
+
+function bind(
+  { form, edit }: TaskEditing,
+  name: string,
+  group: 'text' | 'pins' = 'text',
+): { value: string; onChange(value: string): void } {
+  return {
+    value: form[group][name] ?? '',
+    onChange: (value) => edit({ [group]: { ...form[group], [name]: value } }),
+  }
+}
+
+export function PromptCard(editing: TaskEditing): ReactNode {
+  const { form, edit } = editing
+  const prompt = bind(editing, 'prompt')
+  return (
+    <Card title="Prompt" hint="Sent to the model as written.">
+      <div className="columns">
+        <TextField
+          label="Task id"
+          value={form.id}
+          disabled={form.after !== null}
+          autoFocus={form.after === null}
+          onChange={(id) => edit({ id })}
+        />
+        <TextField label="Title" {...bind(editing, 'title')} />
+        <SelectField
+          label="Split"
+          {...bind(editing, 'split')}
+          options={[
+            ['holdout', 'Holdout'],
+            ['public', 'Public'],
+          ]}
+        />
+      </div>
+      <TextEditor label="Prompt text" initial={prompt.value} lines={7} onChange={prompt.onChange} />
+    </Card>
+  )
+}
+
+export function GuidanceCard(editing: TaskEditing): ReactNode {
+  return (
+    <Card title="For reviewers" hint="Never sent to the model.">
+      <div className="tiles">
+        {PROSE_FIELDS.map(([field, label]) => (
+          <AreaField key={field} label={label} {...bind(editing, field)} />
+        ))}
+      </div>
+      <AreaField
+        label="Expected evidence"
+        hint="One item on each line."
+        {...bind(editing, 'expectedEvidence')}
+      />
+    </Card>
+  )
+}
+
+const LABEL_ROWS: [name: string, label: string, group?: 'pins'][][] = [
+  [
+    ['domain', 'Domain'],
+    ['category', 'Category'],
+    ['difficulty', 'Difficulty'],
+  ],
+  [
+    ['source', 'Source'],
+    ['replaces', 'Replaces the task'],
+    ['publicTitle', 'Public title'],
+  ],
+  [
+    ['model', 'Pinned model', 'pins'],
+    ['revision', 'Revision', 'pins'],
+    ['seed', 'Seed', 'pins'],
+    ['temperature', 'Temperature', 'pins'],
+    ['tokenBudget', 'Token budget', 'pins'],
+  ],
+]
+
+export function LabelsCard(editing: TaskEditing): ReactNode {
+  const retirement = bind(editing, 'retirementStatus')
+  const statuses = new Set(['', ...RETIREMENT_STATUSES, retirement.value])
+  return (
+    <Card title="Labels and pins" hint="Outsiders may see a holdout's domain, difficulty and public title.">
+      {LABEL_ROWS.map((row) => (
+        <div key={row[0]?.[0]} className="columns">
+          {row.map(([name, label, group]) => (
+            <TextField key={name} label={label} {...bind(editing, name, group)} />
+          ))}
+        </div>
+      ))}
+      <div className="columns">
+        <SelectField
+          label="Retirement"
+          {...retirement}
+          options={[...statuses].map((status) => [status, status || 'Not stated'])}
+        />
+        <TextField label="Pass mark" placeholder="100" {...bind(editing, 'passMark')} />
+      </div>
+      <label className="choice">
+        <input
+          type="checkbox"
+          checked={editing.form.reference}
+          onChange={(event) => editing.edit({ reference: event.target.checked })}
+        />
+        A reference task: once saved, it can be copied but never edited
+      </label>
+    </Card>
+  )
+}
+
+export function FilesCard({ form, edit }: TaskEditing): ReactNode {
+  const [path, setPath] = useState('')
+  const add = (): void => {
+    edit({ addFiles: [...new Set([...form.addFiles, path])] })
+    setPath('')
+  }
+  return (
+    <Card title="Files" hint="Copied into the vault on saving, and sealed by SHA-256.">
+      {(['files', 'addFiles'] as const).flatMap((list) =>
+        form[list].map((file) => (
+          <div key={list + file} className="row">
+            <code className="clip spacer">{file}</code>
+            <Button
+              kind="quiet"
+              icon={X}
+              aria-label={`Remove ${file}`}
+              onClick={() => edit({ [list]: form[list].filter((each) => each !== file) })}
+            />
+          </div>
+        )),
+      )}
+      <Form className="row bottom" onSubmit={add}>
+        <div className="spacer">
+          <PathField label="A file to give the model" kind="files" value={path} onChange={setPath} />
+        </div>
+        <Button type="submit" icon={Plus}>
+          Add the file
+        </Button>
+      </Form>
+    </Card>
+  )
+}

@@ -1,0 +1,108 @@
+import { type ReactNode, useState } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import type { CheckForm, TaskDetail } from '#shared/api/tasks.ts'
+import { useCall } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
+import { Loaded } from '../../ui/loaded.tsx'
+import { Failure, Notice } from '../../ui/notice.tsx'
+import { ScrollRegion } from '../../ui/scroll-region.tsx'
+import { Masked } from '../holdouts/masked.tsx'
+import { SuiteFormDialog } from '../tasks/suite-form-dialog.tsx'
+import { ChecksCard } from './checks-card.tsx'
+import { FilesCard, GuidanceCard, LabelsCard, PromptCard } from './packet-cards.tsx'
+import { formOf, type TaskForm } from './task-form.ts'
+import { TryPanel } from './try-panel.tsx'
+import { useTaskForm } from './use-task-form.ts'
+
+export function TaskEditor({ suite, id }: { suite: SuiteSummary; id: string | null }): ReactNode {
+  const task = useCall(
+    'tasks.get',
+    { suite: suite.id, task: id ?? '' },
+    { enabled: id !== null, fresh: true },
+  )
+  if (id === null) return <WithDraft suite={suite} task={null} />
+  return (
+    <Loaded query={task}>
+      {(data) =>
+        data.masked ? <Masked suite={suite.id} task={id} /> : <WithDraft suite={suite} task={data} />
+      }
+    </Loaded>
+  )
+}
+
+interface Props {
+  suite: SuiteSummary
+  task: TaskDetail | null
+}
+
+function WithDraft({ suite, task }: Props): ReactNode {
+  const forms = useCall('tasks.checkForms', {})
+  const draft = useCall('tasks.draft', { suite: suite.id, task: task?.id ?? '' }, { fresh: true })
+  const startFrom = (kept: unknown, known: CheckForm[]): TaskForm =>
+    (kept as TaskForm | null) ??
+    formOf(task?.id ?? '', task?.version ?? null, task?.packet ?? { split: 'holdout' }, known)
+  return (
+    <Loaded query={forms}>
+      {(known) => (
+        <Loaded query={draft}>
+          {(kept) => <Editor suite={suite} task={task} forms={known} initial={startFrom(kept, known)} />}
+        </Loaded>
+      )}
+    </Loaded>
+  )
+}
+
+function Editor({
+  suite,
+  task,
+  forms,
+  initial,
+}: Props & { forms: CheckForm[]; initial: TaskForm }): ReactNode {
+  const editing = useTaskForm(suite.id, task?.id ?? null, initial, forms)
+  const [versioning, setVersioning] = useState(false)
+  const goesPublic = task?.split === 'holdout' && editing.form.text.split === 'public'
+  return (
+    <div className="with-aside">
+      <div className="with-bar">
+        <header className="bar stack">
+          <div className="row">
+            <h1 className="clip">{task ? `Edit ${task.id}` : 'New task'}</h1>
+            <span className="muted spacer">{task && `Saving makes version ${task.version + 1}.`}</span>
+            <Button onClick={editing.discard}>Discard</Button>
+            <Button kind="primary" disabled={editing.saving} onClick={editing.save}>
+              Save task
+            </Button>
+          </div>
+          {suite.seal && (
+            <Notice tone="warn">
+              Version {suite.version} of the suite is sealed, so no task can change under it.{' '}
+              <button type="button" className="link" onClick={() => setVersioning(true)}>
+                Start a new version
+              </button>
+            </Notice>
+          )}
+          {goesPublic && (
+            <Notice tone="warn">
+              Saving makes this holdout public. Its text and traces can then be published, and that can't be
+              undone.
+            </Notice>
+          )}
+          <Failure error={editing.error} />
+        </header>
+        <ScrollRegion label="Packet">
+          <div className="page stack loose">
+            <PromptCard {...editing} />
+            <ChecksCard {...editing} forms={forms} components={Object.keys(suite.rubric)} />
+            <GuidanceCard {...editing} />
+            <LabelsCard {...editing} />
+            <FilesCard {...editing} />
+          </div>
+        </ScrollRegion>
+      </div>
+      <aside>
+        <TryPanel {...editing} suite={suite.id} forms={forms} />
+      </aside>
+      {versioning && <SuiteFormDialog suite={suite} onClose={() => setVersioning(false)} />}
+    </div>
+  )
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react'
+import { showScore } from '#shared/display.ts'
+import { resultOf, type TraceSummary } from '#shared/trace.ts'
+import { go, showTraces } from '../../app/navigation.ts'
+import { useCall } from '../../client/queries.ts'
+import { ResultBadge } from '../../ui/badges.tsx'
+import { Card } from '../../ui/card.tsx'
+import { LongText } from '../../ui/long-text.tsx'
+
+const MODELS_SHOWN = 24
+
+/** Each model's latest answer, side by side. */
+export function Attempts({ suite, task }: { suite: string; task: string }): ReactNode {
+  const traces = useCall('traces.list', { suite, filter: { task }, limit: 5000 }).data?.items ?? []
+  const latest = [...new Map(traces.map((trace) => [trace.model, trace])).values()].slice(0, MODELS_SHOWN)
+  return (
+    <Card
+      title="Answers"
+      hint="Each model's latest."
+      action={
+        traces.length > latest.length && (
+          <button type="button" className="link" onClick={() => showTraces({ task })}>
+            See every trace
+          </button>
+        )
+      }
+    >
+      {latest.length === 0 && <p className="muted">No model has attempted this task yet.</p>}
+      <div className="tiles">
+        {latest.map((trace) => (
+          <Attempt key={trace.traceId} trace={trace} />
+        ))}
+      </div>
+    </Card>
+  )
+}
+
+function Attempt({ trace }: { trace: TraceSummary }): ReactNode {
+  const output = useCall('traces.get', { traceId: trace.traceId }, { fresh: true }).data?.output
+  const open = (): void => {
+    showTraces({ task: trace.task })
+    go({ name: 'trace', traceId: trace.traceId })
+  }
+  return (
+    <div className="ledger-row stack tight">
+      <div className="row">
+        <button type="button" className="link clip spacer" onClick={open}>
+          {trace.model ?? 'Model unknown'}
+        </button>
+        <span className="figure">
+          {trace.scoreRange?.map(Math.round).join(' to ') ?? showScore(trace.score)}
+        </span>
+        <ResultBadge result={resultOf(trace)} />
+      </div>
+      {output && (
+        <div className="muted small">
+          <LongText text={output.trim()} limit={350} />
+        </div>
+      )}
+    </div>
+  )
+}

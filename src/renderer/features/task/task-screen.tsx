@@ -1,0 +1,144 @@
+import { ArrowLeft, Copy, Pencil, Send } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import type { TaskDetail } from '#shared/api/tasks.ts'
+import { counted, showTime } from '#shared/display.ts'
+import { showPins } from '#shared/task.ts'
+import { go } from '../../app/navigation.ts'
+import { useCall } from '../../client/queries.ts'
+import { SplitBadge } from '../../ui/badges.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Facts } from '../../ui/facts.tsx'
+import { Loaded } from '../../ui/loaded.tsx'
+import { ScrollRegion } from '../../ui/scroll-region.tsx'
+import { ExposureList } from '../holdouts/exposure-list.tsx'
+import { Masked } from '../holdouts/masked.tsx'
+import { Attempts } from './attempts.tsx'
+import { JudgeDial } from './judge-dial.tsx'
+import { Packet } from './packet.tsx'
+import { CopyDialog, DiscloseDialog } from './task-dialogs.tsx'
+
+export function TaskScreen({ suite, id }: { suite: SuiteSummary; id: string }): ReactNode {
+  return (
+    <Loaded query={useCall('tasks.get', { suite: suite.id, task: id }, { fresh: true })}>
+      {(task) => (
+        <div className="with-aside">
+          <div className="with-bar">
+            <Header suite={suite} task={task} />
+            {task.masked ? (
+              <Masked suite={suite.id} task={id} />
+            ) : (
+              <ScrollRegion label="Packet">
+                <div className="page stack loose">
+                  <Packet task={task} />
+                  {task.rows.length > 0 && <JudgeDial share={task.judgeShare} />}
+                  <Attempts suite={suite.id} task={id} />
+                </div>
+              </ScrollRegion>
+            )}
+          </div>
+          <aside>
+            <ScrollRegion label="Details">
+              <Details task={task} />
+            </ScrollRegion>
+          </aside>
+        </div>
+      )}
+    </Loaded>
+  )
+}
+
+function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): ReactNode {
+  const [dialog, setDialog] = useState<'copy' | 'disclose' | null>(null)
+  const props = { suite: suite.id, task: task.id, onClose: () => setDialog(null) }
+  return (
+    <header className="bar row">
+      <Button
+        kind="quiet"
+        icon={ArrowLeft}
+        aria-label="Back to the tasks"
+        onClick={() => go({ name: 'tasks' })}
+      />
+      <h1 className="clip">{task.title ?? task.id}</h1>
+      {task.packet.reference && <span className="badge">Reference, read-only</span>}
+      <span className="spacer" />
+      {!task.masked && (
+        <>
+          {task.sealedIn.length > 0 && (
+            <Button icon={Send} onClick={() => setDialog('disclose')}>
+              Disclose
+            </Button>
+          )}
+          <Button icon={Copy} onClick={() => setDialog('copy')}>
+            {task.packet.reference ? 'Copy to edit' : 'Copy'}
+          </Button>
+          {!task.packet.reference && (
+            <Button icon={Pencil} onClick={() => go({ name: 'task-editor', task: task.id })}>
+              Edit
+            </Button>
+          )}
+        </>
+      )}
+      {dialog === 'copy' && <CopyDialog {...props} />}
+      {dialog === 'disclose' && <DiscloseDialog {...props} />}
+    </header>
+  )
+}
+
+function Details({ task }: { task: TaskDetail }): ReactNode {
+  const { packet, chain } = task
+  return (
+    <>
+      <section className="section stack">
+        <h2>Task</h2>
+        <Facts
+          facts={[
+            ['Packet id', <code key="id">{task.packetId}</code>],
+            ['Split', <SplitBadge key="split" split={task.split} />],
+            ['Sealed in', task.sealedIn.length > 0 ? `Suite version ${task.sealedIn.join(', ')}` : 'No seal'],
+            ['Public title', packet.publicTitle],
+            ['Domain', task.domain],
+            ['Category', packet.category],
+            ['Difficulty', task.difficulty],
+            ['Source', packet.source],
+            ['Retirement', packet.retirementStatus],
+            ['Replaces', packet.replaces],
+            ['Pins', showPins(packet.pins)],
+            [
+              'Canary',
+              task.split === 'holdout' && packet.canary ? (
+                <code key="canary">{packet.canary}</code>
+              ) : undefined,
+            ],
+          ]}
+        />
+      </section>
+      {(task.split === 'holdout' || task.exposures.length > 0) && (
+        <section className="section stack" aria-label="Exposures">
+          <h2>Exposures</h2>
+          <ExposureList exposures={task.exposures} />
+        </section>
+      )}
+      <section className="section stack tight">
+        <h2>
+          Chain{' '}
+          <span className="muted">
+            · {counted(chain.links, 'link')}
+            {chain.links > chain.recent.length && `, the last ${chain.recent.length} shown`}
+          </span>
+        </h2>
+        {chain.recent.map(({ seq, kind, at, hash }) => (
+          <div key={seq} className="row small">
+            <span className="spacer">
+              {seq}. {kind}
+            </span>
+            <span className="muted figure">{showTime(at)}</span>
+            <code className="muted" title={hash}>
+              {hash.slice(0, 8)}
+            </code>
+          </div>
+        ))}
+      </section>
+    </>
+  )
+}

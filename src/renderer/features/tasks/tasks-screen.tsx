@@ -1,0 +1,130 @@
+import { FolderOpen, ListChecks, Plus, Stamp } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import type { TaskRow } from '#shared/api/tasks.ts'
+import { showCount, showTime, UNKNOWN } from '#shared/display.ts'
+import { go } from '../../app/navigation.ts'
+import { usePages } from '../../client/queries.ts'
+import { SplitBadge } from '../../ui/badges.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { Failure } from '../../ui/notice.tsx'
+import { VirtualList } from '../../ui/virtual-list.tsx'
+import {
+  AddFolderDialog,
+  CheckDialog,
+  ExposuresDialog,
+  PublishDialog,
+  ScanDialog,
+  ScoreDialog,
+  SealDialog,
+  type SuiteDialogProps,
+} from './suite-dialogs.tsx'
+import { SuiteFormDialog } from './suite-form-dialog.tsx'
+
+type SuiteDialog = (props: SuiteDialogProps) => ReactNode
+
+const ACTIONS: [label: string, dialog: SuiteDialog][] = [
+  ['Check', CheckDialog],
+  ['Score', ScoreDialog],
+  ['Seal', SealDialog],
+  ['Scan', ScanDialog],
+  ['Exposures', ExposuresDialog],
+  ['Publish', PublishDialog],
+]
+
+const HEADING = (
+  <div className="list-row heading">
+    {['Task', 'Split', 'Domain', 'Difficulty'].map((name) => (
+      <span key={name}>{name}</span>
+    ))}
+    {['Version', 'Traces', 'Seen by'].map((name) => (
+      <span key={name} className="figure">
+        {name}
+      </span>
+    ))}
+  </div>
+)
+
+export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
+  const tasks = usePages('tasks.list', { suite: suite.id })
+  const [open, setOpen] = useState<{ Dialog: SuiteDialog } | null>(null)
+  const starters = (
+    <>
+      <Button icon={FolderOpen} onClick={() => setOpen({ Dialog: AddFolderDialog })}>
+        Add a suite folder
+      </Button>
+      <Button kind="primary" icon={Plus} onClick={() => go({ name: 'task-editor', task: null })}>
+        New task
+      </Button>
+    </>
+  )
+  return (
+    <div className="with-bar">
+      <header className="bar row">
+        <h1 className="unseen">Tasks</h1>
+        <Button onClick={() => setOpen({ Dialog: SuiteFormDialog })}>
+          Version {suite.version} and rubric
+        </Button>
+        <span
+          className={`badge ${suite.seal ? 'good' : ''}`}
+          title={suite.seal ? `${showTime(suite.seal.sealedAt)}, root ${suite.seal.root}` : undefined}
+        >
+          <Stamp />
+          {suite.seal ? 'Sealed' : 'Not sealed'}
+        </span>
+        <span className="spacer" />
+        {suite.tasks > 0 &&
+          ACTIONS.map(([label, Dialog]) => (
+            <Button key={label} kind="quiet" onClick={() => setOpen({ Dialog })}>
+              {label}
+            </Button>
+          ))}
+        {suite.tasks > 0 && starters}
+      </header>
+      {tasks.error ? (
+        <div className="empty">
+          <Failure error={tasks.error} />
+        </div>
+      ) : suite.tasks === 0 ? (
+        <Empty icon={ListChecks} title="This suite has no tasks yet" action={starters}>
+          A task is a prompt with checks. It is a holdout unless you make it public.
+        </Empty>
+      ) : (
+        <VirtualList
+          label="Tasks"
+          items={tasks.items}
+          rowHeight={36}
+          columns="minmax(0, 4fr) 96px minmax(0, 1fr) 96px 64px 64px 64px"
+          heading={HEADING}
+          onNearEnd={tasks.loadMore}
+        >
+          {(task) => <Row task={task} />}
+        </VirtualList>
+      )}
+      {open && <open.Dialog suite={suite} onClose={() => setOpen(null)} />}
+    </div>
+  )
+}
+
+function Row({ task }: { task: TaskRow }): ReactNode {
+  return (
+    <button type="button" className="list-row" onClick={() => go({ name: 'task', task: task.id })}>
+      <span className="row">
+        <span className="clip">
+          {task.id}
+          {task.title && <span className="muted"> · {task.title}</span>}
+        </span>
+        {task.retirementStatus && task.retirementStatus !== 'active' && (
+          <span className="badge">{task.retirementStatus}</span>
+        )}
+      </span>
+      <SplitBadge split={task.split} />
+      <span className="clip muted">{task.domain ?? UNKNOWN}</span>
+      <span className="clip muted">{task.difficulty ?? UNKNOWN}</span>
+      <span className="figure muted">{task.version}</span>
+      <span className="figure">{showCount(task.traces)}</span>
+      <span className="figure">{task.split === 'public' ? '' : task.recipients}</span>
+    </button>
+  )
+}

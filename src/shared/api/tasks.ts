@@ -1,0 +1,92 @@
+import { z } from 'zod'
+import type { Json } from '../json.ts'
+import type { JudgeShare } from '../judge-share.ts'
+import type { LedgerRow, Tally } from '../ledger.ts'
+import { SPLITS, type TaskPacket, type TaskSummary } from '../task.ts'
+import { job, label, type Page, pageOf, path, suiteId, takes, text } from './method.ts'
+
+/** A mistake in a task or suite. `file` and `line` are known when it came from a folder. */
+export interface Mistake {
+  file?: string
+  line?: number
+  field: string
+  message: string
+}
+
+/** How the editor draws a type of check. */
+export interface CheckForm {
+  type: string
+  label: string
+  fields: { name: string; label: string; kind: 'text' | 'json' | 'number' | 'flag' }[]
+}
+
+export type ExposureKind = 'reveal' | 'export' | 'provider'
+
+/** The times that one holdout reached one recipient in one way. */
+export interface Exposure {
+  task: string
+  kind: ExposureKind
+  recipient: string
+  reason: string
+  count: number
+  firstAt: string
+  lastAt: string
+}
+
+export interface TaskRow extends TaskSummary {
+  traces: number
+  /** How many recipients other than the owner have seen it. */
+  recipients: number
+}
+
+export interface TaskDetail extends TaskSummary {
+  packetId: string
+  /** While true, the packet holds only labels. */
+  masked: boolean
+  packet: TaskPacket
+  /** Its checks, as the rows of an empty ledger. */
+  rows: Pick<LedgerRow, 'check' | 'description' | 'component' | 'weight' | 'decidedBy'>[]
+  judgeShare: JudgeShare
+  /** The suite versions whose seal holds this task. */
+  sealedIn: string[]
+  exposures: Exposure[]
+  chain: { links: number; recent: { seq: number; at: string; kind: string; hash: string }[] }
+}
+
+export type Trial =
+  ({ kind: 'scored'; rows: LedgerRow[] } & Tally) | { kind: 'mistaken'; mistakes: Mistake[] }
+
+const aTask = { suite: suiteId, task: label }
+const fields = z.record(z.string(), z.json())
+
+export const taskMethods = {
+  'tasks.list': takes({ suite: suiteId, ...pageOf }).returns<Page<TaskRow>>(),
+  'tasks.get': takes(aTask).returns<TaskDetail>(),
+  /** `after` is the version that was edited, or `null` for a new task. `addFiles` are read from disk as inputs. */
+  'tasks.save': takes({
+    ...aTask,
+    after: z.number().int().nullable(),
+    packet: fields,
+    addFiles: z.array(path).default([]),
+  }).returns<{ version: number }>(),
+  'tasks.copy': takes({ ...aTask, as: label }).returns<{ version: number }>(),
+  'tasks.setSplit': takes({ ...aTask, split: z.enum(SPLITS) }).returns<{ version: number }>(),
+  /** Scores an answer with checks that are still being written. Nothing is stored. */
+  'tasks.try': takes({
+    suite: suiteId,
+    checks: z.array(fields),
+    passMark: z.json().optional(),
+    answer: text,
+    job,
+  }).returns<Trial>(),
+  'tasks.checkForms': takes({}).returns<CheckForm[]>(),
+  /** The editor's unsaved state, kept so that a lock doesn't lose it. An empty `task` stands for a new one. */
+  'tasks.draft': takes({ suite: suiteId, task: text }).returns<Json>(),
+  'tasks.keepDraft': takes({ suite: suiteId, task: text, draft: z.json() }).returns<null>(),
+  'tasks.disclose': takes({ ...aTask, to: label, out: path, version: label.optional(), job }).returns<{
+    out: string
+  }>(),
+  /** Unmasks one holdout, or all of a suite's, until the vault is locked. Each is an exposure once it is shown. */
+  'holdouts.reveal': takes({ suite: suiteId, task: label.optional() }).returns<null>(),
+  'holdouts.exposures': takes({ suite: suiteId, task: label.optional() }).returns<Exposure[]>(),
+}
