@@ -109,3 +109,69 @@ test('a later import can make a task a holdout, but never public', async () => {
   expect((await traces()).map(({ split }) => split)).toEqual(Array(4).fill('holdout'))
   expect(warnings).toHaveLength(2)
 })
+
+test.each([
+  ['a decimal comma elsewhere', 'task;model;inputTokens;costUsd\na;m;12.000;0,5', [12000, 0.5]],
+  ['a decimal point elsewhere', 'task;model;inputTokens;costUsd\na;m;12.000;0.5', [12, 0.5]],
+  ['a grouped count', 'task;model;inputTokens;costUsd\na;m;1.200;1.250', [1200, 1250]],
+  ['a count grouped by commas', 'task\tmodel\tinputTokens\tcostUsd\na\tm\t1,200\t1,250', [1200, 1250]],
+  ['the usual mark', 'task;model;inputTokens;costUsd\na;m;7.000;1,250', [7000, 1.25]],
+])('a mark before three digits is settled by %s', async (_, table, expected) => {
+  const { importFiles, traces } = await openTestVault()
+  await importFiles({ 'r.csv': table })
+  expect((await traces()).map(({ inputTokens, costUsd }) => [inputTokens, costUsd])).toEqual([expected])
+})
+
+test('the delimiter alone never makes a cost a thousand times larger', async () => {
+  const { importFiles } = await openTestVault()
+  const files = { 'a.csv': 'task;model;costUsd\na;m;1.250', 'b.csv': 'task,model,costUsd\na,m,"1,250"' }
+  const reason = expect.stringContaining('or a thousands separator')
+  expect(await importFiles(files)).toMatchObject({ imported: 0, rejected: [{ reason }, { reason }] })
+})
+
+test('thousands of zeros do not hide that scores run from 0 to 1', async () => {
+  const { importFiles } = await openTestVault()
+  expect(await importFiles({ 'r.csv': `task,model,score\n${'a,m,0\n'.repeat(5001)}b,m,0.9` })).toMatchObject({
+    imported: 0,
+    rejected: [{ where: 'line 5003', reason: expect.stringContaining('--score-scale') }],
+  })
+})
+
+test('a stray quote does not swallow rows in silence', async () => {
+  const { importFiles } = await openTestVault()
+  const rows = [
+    'task\tmodel\toutput',
+    'a\tm\t"Well, I',
+    'b\tm\tplain',
+    'c\tm\tsaid "no" twice',
+    'd\tm\t5" nail',
+  ]
+  expect(await importFiles({ 'r.tsv': rows.join('\n') })).toMatchObject({
+    imported: 1,
+    rejected: [{ where: 'line 2', reason: expect.stringContaining('lines up to 4') }],
+  })
+})
+
+test('a row that stops short is pointed out', async () => {
+  const { importFiles } = await openTestVault()
+  const { warnings } = await importFiles({ 'r.csv': 'task,model,score,output\na,m,85,fine\nb,m,8' })
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('line 3') }])
+})
+
+test('units in brackets, spaces after commas and a NUL in a cell are read', async () => {
+  const { importFiles, traces, call } = await openTestVault()
+  await importFiles({ 'r.csv': 'Task, Model, Score (%), Latency (ms), Output\na, m, 85, 120, "one, two\0"' })
+  expect(await call('traces.get', { traceId: (await traces())[0].traceId })).toMatchObject({
+    score: 85,
+    latencyMs: 120,
+    output: 'one, two\0',
+  })
+})
+
+test('ids too long for a JSON number are refused, not merged', async () => {
+  const { importFiles } = await openTestVault()
+  expect(await importFiles({ 'r.jsonl': '{"task":9007199254740993,"model":"m"}' })).toMatchObject({
+    imported: 0,
+    rejected: [{ reason: expect.stringContaining('in quotes') }],
+  })
+})

@@ -13,7 +13,7 @@ export async function openDocument(name: string, raw: Bytes): Promise<Document> 
   const head = (await bytes.read(0, 65_536)).toString('latin1')
   const start = head.search(/[^ \t\r\n]/)
   if (start < 0) throw new BadInput('The file is empty.')
-  if (head.includes('\0')) throw new BadInput('It is neither text nor an Inspect .eval archive.')
+  if (isBinary(head)) throw new BadInput('It is neither text nor an Inspect .eval archive.')
   if (/^version https:\/\/git-lfs/.test(head)) {
     throw new BadInput('It is a Git LFS pointer, not the file itself. Run "git lfs pull" first.')
   }
@@ -25,4 +25,12 @@ export async function openDocument(name: string, raw: Bytes): Promise<Document> 
   if (/\.(json|traj|eval)$/i.test(name))
     throw new BadInput('It is not valid JSON: it does not start with { or [.', 'line 1')
   return { kind: 'delimited', bytes: await asUtf8(bytes) }
+}
+
+/** A model's output can hold a NUL, but a header doesn't, and text has few control bytes. */
+function isBinary(head: string): boolean {
+  const firstNul = head.indexOf('\0')
+  if (firstNul < 0) return false
+  const controls = [...head].filter((byte) => byte < '\t').length
+  return !/[\r\n]/.test(head.slice(0, firstNul)) || controls > 4 + head.length / 100
 }

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream'
-import { CsvError, parse } from 'csv-parse'
+import { CsvError, type Options, parse } from 'csv-parse'
 import { parse as parseSync } from 'csv-parse/sync'
 import { BadInput } from '../files/bad-input.ts'
 import type { Item } from '../files/json-document.ts'
@@ -12,6 +12,16 @@ export interface Delimited {
   items(): AsyncIterable<Item>
 }
 
+interface Layout {
+  /** The offset of the first row, and the line of the header above it. */
+  start: number
+  headerLine: number
+  header: string[]
+  delimiter: string
+  /** The header has a space after every delimiter, so the rows' are not part of their cells. */
+  spaced: boolean
+}
+
 const DELIMITERS = [',', '\t', ';', '|']
 const HEADER_WITHIN_LINES = 30
 
@@ -19,6 +29,7 @@ const HEADER_WITHIN_LINES = 30
 export async function openDelimited(
   bytes: Bytes,
   isHeader: (cells: string[]) => boolean,
+  warn: (message: string) => void,
 ): Promise<Delimited | null> {
   const head = await bytes.read(0, 262_144)
   let offset = 0
@@ -30,8 +41,14 @@ export async function openDelimited(
     for (const delimiter of DELIMITERS) {
       const header = cellsOf(line, delimiter)
       if (!isHeader(header)) continue
-      const start = offset + raw.length
-      return { delimiter, items: () => rows(bytes, start, index + 1, delimiter, header) }
+      const spaced =
+        delimiter !== '\t' &&
+        line
+          .split(delimiter)
+          .slice(1)
+          .every((cell) => cell.startsWith(' '))
+      const layout = { start: offset + raw.length, headerLine: index + 1, header, delimiter, spaced }
+      return { delimiter, items: () => rows(bytes, layout, warn) }
     }
     offset += raw.length
   }
@@ -50,23 +67,38 @@ function cellsOf(line: string, delimiter: string): string[] {
 
 async function* rows(
   bytes: Bytes,
-  start: number,
-  headerLine: number,
-  delimiter: string,
-  header: string[],
+  { start, headerLine, header, delimiter, spaced }: Layout,
+  warn: (message: string) => void,
 ): AsyncGenerator<Item> {
-  const parser = parse({ ...DIALECT, delimiter, max_record_size: LIMITS.recordBytes })
+  const dialect = { ...DIALECT, delimiter, ltrim: spaced }
+  const parser = parse({ ...dialect, raw: true, max_record_size: LIMITS.recordBytes })
   const feed = Readable.from(chunksOf(bytes, start, 65_536))
   feed.on('error', (error) => parser.destroy(error)).pipe(parser)
   const names = columnNames(header)
+  const named = header.findLastIndex(Boolean) + 1
   let line = headerLine + 1
+  let firstShort: number | undefined
   try {
-    for await (const cells of parser as AsyncIterable<string[]>) {
+    for await (const { record: cells, raw } of parser as AsyncIterable<{ record: string[]; raw: string }>) {
+      const breaks = cells.reduce((count, cell) => count + (cell.match(/\r\n|\n|\r/g)?.length ?? 0), 0)
+      const last = line + breaks
+      const read = (): Record<string, string> => {
+        if (breaks > 0) refuseStrayQuote(raw, dialect, last)
+        return toRecord(cells, names)
+      }
       const repeatsHeader =
         cells.length === header.length && cells.every((cell, index) => cell.trim() === header[index])
-      if (cells.some((cell) => cell.trim()) && !repeatsHeader)
-        yield { where: `line ${line}`, read: () => toRecord(cells, names) }
-      line += 1 + cells.reduce((breaks, cell) => breaks + (cell.match(/\r\n|\n|\r/g)?.length ?? 0), 0)
+      if (cells.some((cell) => cell.trim()) && !repeatsHeader) {
+        if (cells.length < named) firstShort ??= line
+        yield { where: `line ${line}`, read }
+      }
+      line = last + 1
+    }
+    if (firstShort !== undefined) {
+      warn(
+        `Some rows have fewer cells than the header, the first on line ${firstShort}. ` +
+          'Check that the file is whole, and that text with line breaks is in quotes.',
+      )
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error
@@ -77,6 +109,17 @@ async function* rows(
     throw new BadInput(reason, `row ${Number(error.records) + 1} under the header`)
   } finally {
     feed.destroy()
+  }
+}
+
+/** A stray quote does no harm within a line. One that runs over line ends has swallowed the rows there. */
+function refuseStrayQuote(raw: string, dialect: Options, lastLine: number): void {
+  try {
+    parseSync(raw, { ...dialect, relax_quotes: false })
+  } catch {
+    throw new BadInput(
+      `A stray quote joins it to the lines up to ${lastLine}. Put such a cell in quotes, and double the quotes inside it.`,
+    )
   }
 }
 

@@ -7,6 +7,7 @@ const EITHER_WAY = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/
 
 function bare(text: string): string {
   return text
+    .normalize('NFKC')
     .replace(/^(US)?\$|^USD|(\$|USD|%)$/gi, '')
     .replace(/[\s'’]/g, '')
     .replace('−', '-')
@@ -22,9 +23,16 @@ export function decimalMarkIn(text: string): DecimalMark | null {
   return onlyGroups ? otherMark(last) : last
 }
 
+/** A count has no fraction, so its "1.234" proves a decimal comma. "12.000" could still be twelve. */
+export function decimalMarkInCount(text: string): DecimalMark | null {
+  const digits = bare(text.trim())
+  if (!EITHER_WAY.test(digits)) return decimalMarkIn(text)
+  return digits.endsWith('.000') ? null : otherMark(digits.includes(',') ? ',' : '.')
+}
+
 /**
  * Reads a number as people write it. `eitherWay` settles "1,234": as thousands for a count,
- * as a decimal for a score, else by the file's decimal mark.
+ * as a decimal for a score, else by the file's decimal mark. `null` refuses it.
  */
 export function readNumber(text: string, eitherWay: 'thousands' | 'decimal' | DecimalMark | null): number {
   const digits = bare(text.trim())
@@ -36,14 +44,20 @@ export function readNumber(text: string, eitherWay: 'thousands' | 'decimal' | De
   return Number(plain)
 }
 
+/** `mark` is the file's. It matters only for "12.000", as a count is otherwise known to have no fraction. */
+export function readCount(text: string, mark: DecimalMark | null): number {
+  return readNumber(text, bare(text.trim()).endsWith('.000') ? mark : 'thousands')
+}
+
 function settle(digits: string, eitherWay: Parameters<typeof readNumber>[1]): DecimalMark {
   const written = digits.includes(',') ? ',' : '.'
   if (eitherWay === 'decimal') return written
-  if (eitherWay === 'thousands') return digits.endsWith('.000') ? '.' : otherMark(written)
-  if (eitherWay === null && written === ',') {
-    throw new BadInput('could have a decimal comma or a thousands separator; write it without the comma')
-  }
-  return eitherWay ?? '.'
+  if (eitherWay === 'thousands') return otherMark(written)
+  if (eitherWay !== null) return eitherWay
+  throw new BadInput(
+    `could have a decimal ${written === ',' ? 'comma' : 'point'} or a thousands separator; ` +
+      'write thousands without a separator, or a decimal with one more 0',
+  )
 }
 
 function otherMark(mark: DecimalMark): DecimalMark {

@@ -6,7 +6,7 @@ import { BadInput } from '../files/bad-input.ts'
 import { parseJson } from '../files/parse-json.ts'
 import { type Arrival, importedLedger } from '../importer.ts'
 import { type DateOrder, readDate } from './dates.ts'
-import { type DecimalMark, readNumber } from './numbers.ts'
+import { type DecimalMark, readCount, readNumber } from './numbers.ts'
 import { oneOf, type Row, rowReader } from './row.ts'
 
 const COLUMNS = [
@@ -43,7 +43,10 @@ export const readResultsRow: (record: unknown) => ResultsRow = rowReader(COLUMNS
 
 /** What only the whole file, or the user, can say about how to read a cell. */
 export interface Conventions {
+  /** The one that some number in the file proves. */
   decimalMark: DecimalMark | null
+  /** The one that usually goes with the file's delimiter. */
+  usualMark: DecimalMark
   dateOrder: DateOrder | null
   scoreScale: 1 | 100
   /** For rows that name none. */
@@ -69,13 +72,16 @@ export function rowArrival(row: ResultsRow, conventions: Conventions): Arrival {
   const label = (column: Column): string | null => row.read(column, (text) => text)
   const amount = (column: Column): number | null =>
     row.read(column, (text, raw) =>
-      inRange(typeof raw === 'number' ? raw : readNumber(text, conventions.decimalMark), 0),
+      inRange(typeof raw === 'number' ? raw : readNumber(text, markFor(column, text, conventions)), 0),
     )
   const whole = (column: Column, least: number): number | null =>
     row.read(column, (text, raw) =>
-      wholeNumber(inRange(typeof raw === 'number' ? raw : readNumber(text, 'thousands'), least)),
+      wholeNumber(
+        inRange(typeof raw === 'number' ? raw : readCount(text, markFor(column, text, conventions)), least),
+      ),
     )
   const [task, model, traceId] = [nameIn(row, 'task'), nameIn(row, 'model'), label('traceId')]
+  for (const column of ['task', 'traceId'] as const) refuseRounded(row, column)
   if (task === null) throw new BadInput('task is empty.')
   if (model === null && !conventions.model)
     throw new BadInput('model is empty. Fill it in, or name the model with --model.')
@@ -138,6 +144,18 @@ export function readScore(text: string, raw: unknown, scale: 1 | 100): number {
   const score = scale === 1 && !text.endsWith('%') ? Number((written * 100).toPrecision(15)) : written
   if (!(score >= 0 && score <= 100)) throw new BadInput(`must be from 0 to ${scale}`)
   return score
+}
+
+/** Tokens and milliseconds come in thousands, but habit alone must not turn $1.250 into $1250. */
+function markFor(column: Column, text: string, { decimalMark, usualMark }: Conventions): DecimalMark | null {
+  return decimalMark ?? (column !== 'costUsd' || text.includes(usualMark) ? usualMark : null)
+}
+
+/** JSON numbers past 2^53 are rounded when they are parsed, which would make two ids one. */
+function refuseRounded(row: ResultsRow, column: Column): void {
+  const raw = row.raw(column)
+  if (typeof raw === 'number' && Math.abs(raw) > Number.MAX_SAFE_INTEGER)
+    throw new BadInput(`${column} is a number too long to read exactly. Put it in quotes.`)
 }
 
 /** "None" and "N/A" can be a task's or a model's real name. */

@@ -6,24 +6,24 @@ import type { Entry, ImportContext, Importer } from '../importer.ts'
 import { listOf } from '../loose.ts'
 import { dateOrderIn } from './dates.ts'
 import { openDelimited } from './delimited.ts'
-import { type DecimalMark, decimalMarkIn } from './numbers.ts'
+import { type DecimalMark, decimalMarkIn, decimalMarkInCount } from './numbers.ts'
 import { type Column, type Conventions, readResultsRow, readScore, rowArrival } from './results-row.ts'
 import { headerKey } from './row.ts'
 
 interface Table {
   items(): AsyncIterable<Item> | Iterable<Item>
   /** The decimal mark that usually goes with the file's delimiter. */
-  usualMark: DecimalMark | null
+  usualMark: DecimalMark
 }
 
 const SURVEYED_ROWS = 5000
 const NUMERIC: Column[] = ['score', 'costUsd', 'latencyMs']
-const USUAL_MARKS: Record<string, DecimalMark> = { ',': '.', ';': ',' }
+const COUNTS: Column[] = ['inputTokens', 'outputTokens']
 
 export const resultsTable: Importer = {
   format: 'results-table',
   async open(document, context) {
-    const table = await openTable(document)
+    const table = await openTable(document, context)
     return table && entries(table, await conventionsOf(table, context))
   },
 }
@@ -36,29 +36,29 @@ function isRow(value: unknown): boolean {
   return isRecord(value) && isHeader(Object.keys(value))
 }
 
-async function openTable(document: Document): Promise<Table | null> {
+async function openTable(document: Document, { warn }: ImportContext): Promise<Table | null> {
   switch (document.kind) {
     case 'delimited': {
-      const delimited = await openDelimited(document.bytes, isHeader)
+      const delimited = await openDelimited(document.bytes, isHeader, warn)
       if (!delimited)
         throw new BadInput(
           'A results table needs a header row with the columns "task" and "model".',
           'line 1',
         )
-      return { items: delimited.items, usualMark: USUAL_MARKS[delimited.delimiter] ?? null }
+      return { items: delimited.items, usualMark: delimited.delimiter === ';' ? ',' : '.' }
     }
     case 'list':
-      return document.sample.some(isRow) ? { items: document.items, usualMark: null } : null
+      return document.sample.some(isRow) ? { items: document.items, usualMark: '.' } : null
     case 'object': {
       if (isHeader(document.keys) && document.keys.some((key) => headerKey(key) === 'model')) {
         const row = Object.fromEntries(
           await Array.fromAsync(document.keys, async (key) => [key, await document.get(key)]),
         )
-        return { items: () => [{ where: 'line 1', read: () => row }], usualMark: null }
+        return { items: () => [{ where: 'line 1', read: () => row }], usualMark: '.' }
       }
       const key = document.keys.find((name) => /^(rows|results|traces|data|items|records)$/i.test(name))
       if (!key || !isRow(listOf(await document.get(key))[0])) return null
-      return { items: () => document.items(key), usualMark: null }
+      return { items: () => document.items(key), usualMark: '.' }
     }
     case 'zip':
       return null
@@ -76,12 +76,18 @@ async function conventionsOf(table: Table, { options }: ImportContext): Promise<
   let [decimalMark, dateOrder] = [null as DecimalMark | null, options.dateOrder ?? null]
   let highest = { score: 0, where: '' }
   let rows = 0
+  let hasScores = false
   for await (const { where, read } of table.items()) {
-    if (++rows > SURVEYED_ROWS) break
+    // A table sorted by score can start with any number of zeros, which fit either scale.
+    const scaleIsOpen = hasScores && !options.scoreScale && highest.score <= 1
+    if (++rows > SURVEYED_ROWS && !scaleIsOpen) break
     try {
       const row = readResultsRow(read())
       for (const column of NUMERIC)
         if (typeof row.raw(column) === 'string') decimalMark ??= row.read(column, decimalMarkIn)
+      for (const column of COUNTS)
+        if (typeof row.raw(column) === 'string') decimalMark ??= row.read(column, decimalMarkInCount)
+      hasScores ||= row.raw('score') !== undefined
       dateOrder ??= row.read('createdAt', dateOrderIn)
       const score =
         row.read('score', (text, raw) => (text.endsWith('%') ? 0 : readScore(text, raw, 100))) ?? 0
@@ -99,7 +105,8 @@ async function conventionsOf(table: Table, { options }: ImportContext): Promise<
     )
   }
   return {
-    decimalMark: decimalMark ?? table.usualMark,
+    decimalMark,
+    usualMark: table.usualMark,
     dateOrder,
     scoreScale: options.scoreScale ?? 100,
     model: options.model,

@@ -2,9 +2,12 @@ import { excerpt } from '#shared/display.ts'
 import { isRecord, type Json } from '#shared/json.ts'
 import { BadInput } from '../files/bad-input.ts'
 
-/** "Run seed", "run_seed" and "runSeed" are one header. */
+/** "Latency (ms)", "latency_ms" and "latencyMs" are one header. */
 export function headerKey(header: string): string {
-  return header.toLowerCase().replace(/[\s_-]/g, '')
+  return header
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\(%\)|[\s_()[\]-]/g, '')
 }
 
 const NO_VALUE = /^(|n\/?a|#n\/a|nan|null|none|nil|undefined|[-–—]|\\n|<na>)$/i
