@@ -6,7 +6,7 @@ const header = inspectLog(undefined)
 
 test('scores, limits and errors each keep their meaning', async () => {
   const { importFiles, traces } = await openTestVault()
-  const values = ['P', 'N', true, 'yes', '0.25', 'NAN', 7, { a: 1 }]
+  const values = ['P', 'N', true, 'yes', '0.25', 'NAN', 'great', { a: 1 }]
   const samples = [
     ...values.map((value, id) => inspectSample(id, { scores: { match: { value } } })),
     inspectSample('crashed', { error: { message: 'Sandbox died' }, scores: { match: { value: 'I' } } }),
@@ -150,4 +150,38 @@ test('a bad sample is named and the others arrive; a cut archive brings nothing'
       { where: 'whole file', reason: expect.stringContaining('cut short') },
     ],
   })
+})
+
+const scored = (values) => values.map((value, id) => inspectSample(id, { scores: { match: { value } } }))
+
+test('the lowest rating of a wider scale is not full marks', async () => {
+  const { importFiles, traces } = await openTestVault()
+  const ratings = scored([1, 5, 4])
+  const { warnings } = await importFiles({
+    'a.json': inspectLog(ratings),
+    'b.eval': await evalArchive([
+      ['header.json', inspectLog(undefined, { task_id: 'two' })],
+      ...ratings.map((sample): [string, unknown] => [`samples/${sample.id}_epoch_1.json`, sample]),
+    ]),
+  })
+  expect((await traces()).map(({ score }) => score)).toEqual(Array(6).fill(null))
+  expect(warnings).toHaveLength(2)
+})
+
+test('scores from 0 to 100 count once the user says so', async () => {
+  const { importFiles, traces } = await openTestVault()
+  const files = { 'log.json': inspectLog(scored([1, 57, 100])) }
+  await importFiles(files)
+  await importFiles(files, { scoreScale: 100 })
+  expect((await traces()).map(({ score }) => score)).toEqual([1, 57, 100])
+})
+
+test("a scorer is found without its package's name, and a missing one is pointed out", async () => {
+  const { importFiles, traces } = await openTestVault()
+  const samples = [inspectSample(1), inspectSample(2, { scores: { other: { value: 'C' } } })]
+  const { warnings } = await importFiles({
+    'log.json': inspectLog(samples, { scorers: [{ name: 'lab_evals/match' }] }),
+  })
+  expect((await traces()).map(({ score }) => score)).toEqual([100, null])
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('none from "match"') }])
 })

@@ -1,9 +1,11 @@
 import { counted } from '#shared/display.ts'
 import { BadInput } from '../files/bad-input.ts'
-import type { Entry, ImportContext, Importer } from '../importer.ts'
+import type { Arrival, Entry, ImportContext, Importer } from '../importer.ts'
 import { countOf, dig, recordOf, textOf } from '../loose.ts'
 import { archivedSamples, readMember } from './archive.ts'
-import { type Header, sampleArrival } from './sample.ts'
+import { firstScorer, type Header, sampleArrival } from './sample.ts'
+import { fullMarks, type Range, rangeIn, type Samples } from './scale.ts'
+import { numberScored } from './score.ts'
 
 export const inspectJson: Importer = {
   format: 'inspect-json',
@@ -15,7 +17,7 @@ export const inspectJson: Importer = {
       plan: await log.get('plan'),
       results: await log.get('results'),
     }
-    return entries(log.items('samples'), header, context)
+    return entries(() => log.items('samples'), header, context)
   },
 }
 
@@ -27,18 +29,27 @@ export const inspectEval: Importer = {
     const name = ['header.json', '_journal/start.json'].find(log.has)
     if (!name) return null
     const { status = 'started', eval: evaluation, plan, results } = recordOf(await readMember(log, name))
-    return entries(archivedSamples(log), { status, eval: evaluation, plan, results }, context)
+    return entries(() => archivedSamples(log), { status, eval: evaluation, plan, results }, context)
   },
 }
 
-type Samples =
-  AsyncIterable<{ where: string; read(): unknown }> | Iterable<{ where: string; read(): unknown }>
-
-async function* entries(samples: Samples, header: Header, context: ImportContext): AsyncGenerator<Entry> {
+async function* entries(
+  samples: () => Samples,
+  header: Header,
+  context: ImportContext,
+): AsyncGenerator<Entry> {
+  const numberIn = (sample: unknown): number | null => numberScored(recordOf(sample), firstScorer(header))
+  let range: Promise<Range> | undefined
+  const arrival = async (sample: unknown): Promise<Arrival> => {
+    // Only a log that scores in numbers is read twice.
+    if (numberIn(sample) !== null) range ??= rangeIn(samples(), numberIn)
+    const scale = range ? fullMarks(await range, context.options.scoreScale) : 1
+    return sampleArrival(sample, header, scale, context)
+  }
   let count = 0
-  for await (const { where, read } of samples) {
+  for await (const { where, read } of samples()) {
     count += 1
-    yield { where, read: async () => sampleArrival(await read(), header, context) }
+    yield { where, read: async () => arrival(await read()) }
   }
   const status = textOf(header.status) ?? 'unknown'
   if (count === 0) {

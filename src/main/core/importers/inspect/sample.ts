@@ -16,7 +16,13 @@ export interface Header {
   results: unknown
 }
 
-export function sampleArrival(raw: unknown, header: Header, context: ImportContext): Arrival {
+/** `fullMarks` is the top of the scale of the log's numeric scores, if that is known. */
+export function sampleArrival(
+  raw: unknown,
+  header: Header,
+  fullMarks: number | null,
+  context: ImportContext,
+): Arrival {
   const sample = recordOf(raw)
   const [id, epoch] = [idOf(sample.id), countOf(sample.epoch)]
   if (id === null) throw new BadInput('The sample has no id.')
@@ -53,6 +59,7 @@ export function sampleArrival(raw: unknown, header: Header, context: ImportConte
   const verdict = verdictOf(
     { scores: resolve(sample.scores), score: sample.score },
     firstScorer(header),
+    fullMarks,
     context.warn,
   )
   return {
@@ -82,7 +89,7 @@ export function sampleArrival(raw: unknown, header: Header, context: ImportConte
   }
 }
 
-function firstScorer({ eval: evaluation, results }: Header): string | null {
+export function firstScorer({ eval: evaluation, results }: Header): string | null {
   const declared = listOf(dig(evaluation, 'scorers'))[0]
   const reported = listOf(dig(results, 'scores'))[0] ?? dig(results, 'scorer')
   return textOf(dig(reported, 'scorer')) ?? textOf(dig(reported, 'name')) ?? textOf(dig(declared, 'name'))

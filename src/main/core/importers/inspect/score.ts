@@ -10,20 +10,25 @@ const NAMED_VALUES = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, 
 export function verdictOf(
   sample: Record<string, unknown>,
   firstScorer: string | null,
+  fullMarks: number | null,
   warn: (message: string) => void,
 ): PartDraft | null {
-  // Version 1 logs have one unnamed score.
-  const scores =
-    sample.score && !sample.scores ? { [firstScorer ?? 'score']: sample.score } : recordOf(sample.scores)
+  const { scores, scorer } = scoresOf(sample, firstScorer)
   const names = Object.keys(scores)
   if (names.length === 0) return null
-  const scorer = firstScorer ?? (names[0] as string)
   const { value = null, answer, explanation } = recordOf(scores[scorer])
-  const fraction = fractionOf(value)
+  const fraction = fractionOf(value, fullMarks)
   const written = typeof value === 'string' ? value : JSON.stringify(value)
   if (names.length > 1)
     warn(`It has several scorers. "${scorer}" decides the score; the others are kept as metadata.`)
-  if (fraction === null && value !== null) {
+  if (!names.includes(scorer)) {
+    warn(`Some samples have scores, but none from "${scorer}". Those traces are unscored.`)
+  } else if (fraction === null && numberOf(value) !== null) {
+    warn(
+      `The numbers of "${scorer}" do not run from 0 to 1, so their traces are unscored. ` +
+        'If they run from 0 to 100, import the log again with --score-scale 100.',
+    )
+  } else if (fraction === null && value !== null) {
     warn(
       `Some values of "${scorer}" are not a letter grade or a number from 0 to 1. Those traces are unscored.`,
     )
@@ -38,16 +43,46 @@ export function verdictOf(
     slot: 'verdict',
     facts: {},
     ledger:
-      fraction === null ? null : importedLedger(scorer, fraction * 100, evidence.filter(Boolean).join('\n')),
+      fraction === null
+        ? null
+        : importedLedger(scorer, percent(fraction), evidence.filter(Boolean).join('\n')),
     metadata: Object.fromEntries(
       undecided.map((name) => [`score: ${name}`, (recordOf(scores[name]).value ?? null) as Json]),
     ),
   }
 }
 
-/** `null` for NaN, and for any value whose scale the log doesn't state. */
-function fractionOf(value: unknown): number | null {
-  const text = typeof value === 'object' ? '' : String(value).trim().toLowerCase()
-  const number = NAMED_VALUES.get(text) ?? (text === '' ? Number.NaN : Number(text))
-  return number >= 0 && number <= 1 ? number : null
+/** The deciding scorer's value, if it is a number. */
+export function numberScored(sample: Record<string, unknown>, firstScorer: string | null): number | null {
+  const { scores, scorer } = scoresOf(sample, firstScorer)
+  return numberOf(recordOf(scores[scorer]).value)
+}
+
+function scoresOf(
+  sample: Record<string, unknown>,
+  firstScorer: string | null,
+): { scores: Record<string, unknown>; scorer: string } {
+  // Version 1 logs have one unnamed score.
+  const scores =
+    sample.score && !sample.scores ? { [firstScorer ?? 'score']: sample.score } : recordOf(sample.scores)
+  const named = firstScorer ?? Object.keys(scores)[0] ?? ''
+  // A header can name a scorer with its package, as PACKAGE/NAME, where the samples don't.
+  return { scores, scorer: Object.hasOwn(scores, named) ? named : named.slice(named.lastIndexOf('/') + 1) }
+}
+
+/** `null` for NaN, and for any value whose scale isn't known. */
+function fractionOf(value: unknown, fullMarks: number | null): number | null {
+  const number = numberOf(value)
+  if (number !== null) return fullMarks === null ? null : number / fullMarks
+  return typeof value === 'object' ? null : (NAMED_VALUES.get(String(value).trim().toLowerCase()) ?? null)
+}
+
+function numberOf(value: unknown): number | null {
+  const number = typeof value === 'string' && value.trim() ? Number(value) : value
+  return typeof number === 'number' && Number.isFinite(number) ? number : null
+}
+
+/** Through text, so that 0.57 becomes 57 and not 56.99999999999999. */
+function percent(fraction: number): number {
+  return Number((fraction * 100).toPrecision(15))
 }
