@@ -131,3 +131,43 @@ test("an agent's exit status tells giving up from a crash, and commands read as 
     { role: 'tool', tool: 'bash', text: '1 failed\n', failure: 'Exit code 1' },
   ])
 })
+
+test('a patch that was handed in after a crash keeps its verdict', async () => {
+  const { importFiles, traces } = await openTestVault()
+  await importFiles({
+    'run/x-1.traj': { history: [], info: { exit_status: 'submitted (exit_error)', submission: PATCH } },
+    'run/logs/x-1/report.json': report(true),
+  })
+  expect(await traces()).toMatchObject([{ status: 'failed', passed: true }])
+})
+
+test('the run folder is found above any number of plumbing folders, however bare the report', async () => {
+  const { importFiles, traces } = await openTestVault()
+  await importFiles({
+    'run/trajs/x-1.traj.json': trajectory('x-1'),
+    'run/eval/logs/x-1/report.json': { resolved: true },
+  })
+  expect(await traces()).toMatchObject([{ task: 'x-1', model: 'lab/coder', passed: true }])
+})
+
+test("the harness's summary joins the reports of its own model and run", async () => {
+  const { call, traces } = await openTestVault()
+  const folder = scratch({
+    'logs/run_evaluation/try/lab__a-4.1/x-1/report.json': { 'x-1': report(true) },
+    'lab__a-4.1.try.json': { resolved_ids: ['x-1'], unresolved_ids: [] },
+    'lab__b.try.json': { resolved_ids: [], unresolved_ids: [], empty_patch_ids: ['x-1'] },
+  })
+  for (const piece of ['logs', 'lab__b.try.json', 'lab__a-4.1.try.json'])
+    await call('imports.run', { suite: 'suite', paths: [join(folder, piece)] })
+  expect(await traces()).toMatchObject([
+    { model: 'lab/a-4.1', passed: true },
+    { model: 'lab/b', passed: false },
+  ])
+})
+
+test('a settings file is not a run of verdicts', async () => {
+  const { importFiles } = await openTestVault()
+  expect(await importFiles({ 'run/config.json': { debug: true, cache: false } })).toMatchObject({
+    imported: 0,
+  })
+})

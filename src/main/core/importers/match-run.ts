@@ -36,8 +36,7 @@ export function matchInRun(
   const here = candidates.filter((sibling) => sibling.path === run.path)
   const holdsIt = ({ parts }: Sibling): boolean => parts.some(({ digest }) => digest === part.digest)
   const lacksIt = ({ parts }: Sibling): boolean => parts.every(({ slot }) => slot !== part.slot)
-  const isVerdict = part.slot === 'report' || part.slot === 'verdict'
-  if (!isVerdict) return candidates.find(holdsIt) ?? here.find(lacksIt) ?? candidates.find(lacksIt)
+  if (!isVerdict(part)) return candidates.find(holdsIt) ?? here.find(lacksIt) ?? candidates.find(lacksIt)
   // Runs often reach equal verdicts, so only the path can tell theirs apart. A changed one is a new evaluation.
   if (here.length > 0) return here.find(holdsIt) ?? here.find(lacksIt) ?? here[0]
   const elsewhere = candidates.filter((sibling) => !judgedAsAnotherModel(sibling, part))
@@ -49,8 +48,12 @@ function namedOtherwise({ parts }: Sibling, model: string | undefined): boolean 
   return model !== undefined && facts.modelNamedBy === 'user' && facts.model !== model
 }
 
-function judgedAsAnotherModel({ parts }: Sibling, { slot, part }: PreparedPart): boolean {
-  return parts.some((each) => each.slot === slot && each.part.facts.model !== part.facts.model)
+function judgedAsAnotherModel({ parts }: Sibling, { part }: PreparedPart): boolean {
+  return parts.some((each) => isVerdict(each) && each.part.facts.model !== part.facts.model)
+}
+
+function isVerdict({ slot }: StoredPart | PreparedPart): boolean {
+  return slot === 'report' || slot === 'verdict'
 }
 
 export function tasksOfRun(db: ReadDb, suite: string, run: RunFolder): string[] {

@@ -7,6 +7,8 @@ const ENDINGS: [RegExp, TraceFacts['status']][] = [
     /exit_(cost|context|format|forfeit)|early_exit|skipped|Limits?Exceeded|ContextWindow|FormatError/i,
     'failed',
   ],
+  // SWE-agent hands in its work so far when it crashes. That patch is judged, so its verdict must count.
+  [/^submitted \(/i, 'failed'],
   // Anything else that an agent names is the exception that stopped it.
   [/error|exception|exit_api|timeout|interrupt/i, 'error'],
 ]

@@ -69,7 +69,9 @@ function arrival({ instance, info, messages: all }: Trajectory, path: string): A
     )
   const model = textOf(dig(info, 'config', 'model', 'model_name'))
   const [first] = responses
-  const started = new Date((amountOf(first?.created) ?? Number.NaN) * 1000)
+  const created = amountOf(first?.created) ?? Number.NaN
+  // Seconds by OpenAI's reference, but milliseconds from some compatible servers.
+  const started = new Date(created < 1e11 ? created * 1000 : created)
   return {
     task: { id, prompt: issueIn(chat.find((step) => step.role === 'user')?.text) },
     identity: { kind: 'run', run: runFolderOf(path, id) },

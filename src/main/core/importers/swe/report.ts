@@ -17,7 +17,10 @@ export const swebenchReport: Importer = {
   format: 'swebench-report',
   async open(file, { path }) {
     if (file.kind !== 'object') return null
-    if (file.has('resolved') && REPORT_FIELDS.some(file.has)) {
+    if (
+      file.has('resolved') &&
+      (REPORT_FIELDS.some(file.has) || typeof (await file.get('resolved')) === 'boolean')
+    ) {
       const report = Object.fromEntries(
         await Array.fromAsync(file.keys, async (key) => [key, await file.get(key)]),
       )

@@ -5,7 +5,7 @@ import { BadInput } from '../files/bad-input.ts'
 import type { JsonObject } from '../files/json-document.ts'
 import { type Arrival, type Entry, type ImportContext, type Importer, importedLedger } from '../importer.ts'
 import { idOf, listOf, recordOf } from '../loose.ts'
-import { fileName, modelFromFolder, runFolderOf } from './run-folder.ts'
+import { fileName, harnessRunOf, modelFromFolder, runFolderOf } from './run-folder.ts'
 
 type Verdict = 'resolved' | 'unresolved' | 'no-patch' | 'not-evaluated'
 
@@ -32,7 +32,7 @@ export const swebenchResults: Importer = {
   format: 'swebench-results',
   async open(file, context) {
     if (file.kind !== 'object') return null
-    const run = runOf(context.path)
+    const run = (file.has('resolved_ids') ? harnessRunOf(context.path) : null) ?? runOf(context.path)
     const first = await file.get(file.keys[0] ?? '')
     if (Array.isArray((await file.get('resolved_ids')) ?? (await file.get('resolved'))))
       return fromLists(file, run, context)
@@ -44,6 +44,8 @@ export const swebenchResults: Importer = {
       }))
     }
     if ((typeof first !== 'boolean' && first !== null) || !(await isMostlyVerdicts(file))) return null
+    // A settings file is an object of booleans too, but its keys aren't numbered as instances are.
+    if (!USUAL_NAME.test(fileName(context.path)) && !file.keys.some((key) => /\d|__/.test(key))) return null
     return file.keys.map((id) => ({
       where: `"${id}" (${file.lineOf(id)})`,
       read: async () => arrival(id, verdictOf(await file.get(id)), run),
@@ -56,7 +58,7 @@ async function isMostlyVerdicts(file: JsonObject): Promise<boolean> {
   return values.filter((value) => typeof value === 'boolean').length * 2 >= values.length
 }
 
-/** A file with a name of its own, such as the harness's MODEL.RUN.json, is a run by itself. */
+/** A file with a name of its own is a run by itself. */
 function runOf(path: string): RunFolder {
   const name = fileName(path)
   return USUAL_NAME.test(name) ? runFolderOf(path) : { name: name.replace(/\.json$/i, ''), path }
