@@ -4,6 +4,7 @@ import { HoldfastError } from '#shared/result.ts'
 import { systemCode, toFailure } from '../failure.ts'
 import type { Job } from '../jobs/job.ts'
 import { ensureSuite } from '../suites/suites.ts'
+import { Companion } from './companions.ts'
 import { BadInput } from './files/bad-input.ts'
 import { type FoundFile, findFiles } from './files/find-files.ts'
 import { buffered } from './files/source.ts'
@@ -31,7 +32,9 @@ export async function importFiles(job: Job, options: Params<'imports.run'>): Pro
     for (const file of files.toSorted((a, b) => isVerdicts(a) - isVerdicts(b))) {
       const progress = (position: number): void =>
         job.progress({ label: fileName(file.path), done: done + position, total })
-      add(report, await readFile(job, file, options, progress))
+      const read = await readFile(job, file, options, progress)
+      if (read) add(report, read)
+      else skipped.push(file.path)
       done += file.size
     }
   } catch (error) {
@@ -48,12 +51,13 @@ function isVerdicts({ path }: FoundFile): number {
   return Number(/(report|results?)[^\\/]*\.json$/i.test(fileName(path)))
 }
 
+/** `null` for a file that is skipped. */
 async function readFile(
   job: Job,
   file: FoundFile,
   options: Params<'imports.run'>,
   progress: (position: number) => void,
-): Promise<FileReport> {
+): Promise<FileReport | null> {
   let opened: Awaited<ReturnType<FoundFile['open']>> | undefined
   let position = 0
   try {
@@ -65,6 +69,7 @@ async function readFile(
     })
     return await importFile(job.vault.db, file.path, bytes, options, () => progress(position))
   } catch (error) {
+    if (error instanceof Companion && file.inFolder) return null
     const rejected = [{ file: file.path, ...faultOfFile(error, file.path) }]
     return { imported: 0, joined: 0, duplicates: 0, rejected, warnings: [] }
   } finally {

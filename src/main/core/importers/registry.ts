@@ -1,3 +1,4 @@
+import { companions } from './companions.ts'
 import { BadInput } from './files/bad-input.ts'
 import type { Document } from './files/document.ts'
 import type { Entry, ImportContext, Importer } from './importer.ts'
@@ -17,6 +18,7 @@ const IMPORTERS: Importer[] = [
   sweAgent,
   miniSweAgent,
   swebenchPredictions,
+  companions,
   swebenchReport,
   swebenchResults,
 ]
@@ -30,6 +32,13 @@ export async function detect(document: Document, context: ImportContext): Promis
   for (const { format, open } of IMPORTERS) {
     const entries = await open(document, context)
     if (entries) return { format, entries }
+  }
+  if (document.kind === 'zip') {
+    throw new BadInput(
+      document.has('xl/workbook.xml')
+        ? 'It is an Excel workbook. Save the sheet as CSV, and import that.'
+        : 'It is a zip archive, but not an Inspect .eval log. Unpack it, and import the folder.',
+    )
   }
   throw new BadInput(
     'Its format is not recognised. Holdfast reads Inspect logs, SWE-agent and mini-swe-agent trajectories, ' +

@@ -15,6 +15,8 @@ import type { Bytes } from './source.ts'
 export interface FoundFile {
   path: string
   size: number
+  /** Found in a folder, not named by the user. */
+  inFolder: boolean
   open(): Promise<Bytes & { close(): Promise<void> }>
 }
 
@@ -52,7 +54,7 @@ export function findFiles(
       if (stats.isDirectory() && !isVault(path)) {
         for (const name of readdirSync(path).sort()) if (!HIDDEN.test(name)) visit(join(path, name), true)
       } else if (stats.isFile() && (!inFolder || TRACE_EXTENSION.test(path))) {
-        findings.files.push(diskFile(path, stats.size))
+        findings.files.push({ ...diskFile(path, stats.size), inFolder })
       } else findings.skipped.push(path)
     } catch (error) {
       if (error instanceof HoldfastError) throw error
@@ -89,7 +91,7 @@ export function findFiles(
     )
       return
     if (inFolder && !TRACE_EXTENSION.test(path)) findings.skipped.push(path)
-    else findings.files.push(uploadedFile(job, index, path, size))
+    else findings.files.push({ ...uploadedFile(job, index, path, size), inFolder })
   })
   return findings
 }
@@ -98,7 +100,7 @@ function isVault(folder: string): boolean {
   return existsSync(join(folder, KEY_FILE)) && existsSync(join(folder, DATABASE_FILE))
 }
 
-function diskFile(path: string, size: number): FoundFile {
+function diskFile(path: string, size: number): Omit<FoundFile, 'inFolder'> {
   return {
     path,
     size,
@@ -116,7 +118,7 @@ function diskFile(path: string, size: number): FoundFile {
   }
 }
 
-function uploadedFile(job: Job, index: number, path: string, size: number): FoundFile {
+function uploadedFile(job: Job, index: number, path: string, size: number): Omit<FoundFile, 'inFolder'> {
   const read: Bytes['read'] = (offset, length) => job.readUpload(index, offset, length)
   return { path, size, open: async () => ({ size, read, close: async () => {} }) }
 }

@@ -1,0 +1,24 @@
+import { BadInput } from './files/bad-input.ts'
+import type { Importer } from './importer.ts'
+import { recordOf } from './loose.ts'
+
+/** A file that a harness writes beside its traces. In a folder it is skipped, and not a fault. */
+export class Companion extends BadInput {}
+
+export const companions: Importer = {
+  format: 'companion',
+  async open(file) {
+    if (file.kind !== 'object') return null
+    const [firstKey = ''] = file.keys
+    const first = recordOf(await file.get(firstKey))
+    const refuse = (what: string): never => {
+      throw new Companion(`It is ${what}, and holds no traces. Import the folder that it is in.`)
+    }
+    if (file.has('eval_set_id') && file.has('tasks')) refuse("an Inspect eval set's plan")
+    if (/\.(eval|json)$/.test(firstKey) && ('eval' in first || 'task_id' in first))
+      refuse('an index of Inspect logs')
+    if (typeof first.resolved === 'number' && typeof first.total === 'number')
+      refuse('a count of resolved SWE-bench instances')
+    return null
+  },
+}
