@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url'
 export const ROOT = join(dirname(fileURLToPath(import.meta.url)), '../..')
 /** Programs that the launcher installs for itself. Git ignores it. */
 export const TOOLCHAIN = join(ROOT, '.toolchain')
+const PARENT = process.ppid
 
 /** @param {string} message */
 export function say(message) {
@@ -63,7 +64,21 @@ export function handOver(command, args, options = {}) {
   const child = spawn(command, args, { stdio: 'inherit', ...options })
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
     process.on(signal, () => child.kill(signal))
+  if (process.env.npm_lifecycle_event) whenOrphaned(() => child.kill('SIGTERM'))
   child.on('error', (error) => stop(`${command} could not be started: ${error.message}`))
   child.on('exit', (code) => process.exit(code ?? 1))
   return new Promise(() => {})
+}
+
+/**
+ * npm passes a signal only to the shell that runs its script, and Debian's shell dies without passing it on.
+ * The app would go on serving an unlocked vault.
+ * @param {() => void} act
+ */
+function whenOrphaned(act) {
+  const timer = setInterval(() => {
+    if (process.ppid === PARENT) return
+    clearInterval(timer)
+    act()
+  }, 250).unref()
 }

@@ -53,6 +53,7 @@ export function openAppWindow(chromium: string, url: string): AppWindow {
   })
   return {
     closed: ended.finally(() => rmSync(profile, { recursive: true, force: true, maxRetries: 5 })),
-    close: () => void browser.kill(),
+    // On SIGTERM Chromium leaves at once, and its socket's folder stays in the temporary folder.
+    close: () => void browser.kill('SIGINT'),
   }
 }

@@ -18,6 +18,7 @@ interface Options {
 
 // An Electron that ends badly this soon never showed a window.
 const STARTUP_MS = 10_000
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export function addOpenCommand(program: Command, cli: Cli): void {
   program
@@ -51,8 +52,11 @@ async function tryElectron({ bundle }: Cli, vault: string | null): Promise<strin
     stdio: 'inherit',
     env,
   })
+  const stop = (): void => void app.kill()
+  for (const signal of STOP_SIGNALS) process.on(signal, stop)
   const code = await new Promise<number | null>((done) => app.on('error', () => done(null)).on('exit', done))
-  return code !== 0 && Date.now() - started < STARTUP_MS ? 'Electron could not start' : null
+  for (const signal of STOP_SIGNALS) process.off(signal, stop)
+  return code !== 0 && !app.killed && Date.now() - started < STARTUP_MS ? 'Electron could not start' : null
 }
 
 async function serve(
@@ -66,7 +70,7 @@ async function serve(
     window: { settingsFolder: settingsFolder(), requestedVault: vault },
   })
   const stopped = new Promise<void>((done) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => done())
+    for (const signal of STOP_SIGNALS) process.on(signal, () => done())
   })
   const hasPassphrase = cli.options().passphraseFile !== undefined || process.env.HOLDFAST_PASSPHRASE
   if (vault && hasPassphrase && (await core.call('vault.peek', { vault })).ok) {
