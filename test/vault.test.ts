@@ -158,6 +158,7 @@ test('a revised grade keeps its note unless told otherwise, and the earlier grad
   })
   await call('grades.save', { traceId: 't', outcome: 'accepted' })
   await call('grades.save', { traceId: 't', outcome: 'accepted', note: 'Second' })
+  await call('holdouts.reveal', { suite: 'suite' })
   const { grades, draft, score } = await call('traces.get', { traceId: 't' })
   expect(grades.map(({ note, forBuyer, current }) => [note, forBuyer, current])).toEqual([
     ['First', true, false],

@@ -95,6 +95,7 @@ test('equal rows are repeated trials, and importing them again adds nothing', as
 test('a given traceId is kept, and a different trace under it is rejected by name', async () => {
   const { importFiles, call } = await openTestVault()
   await importFiles({ 'r.csv': 'traceId,task,model,score,Team\nmine,a,m,50,blue' })
+  await call('holdouts.reveal', { suite: 'suite' })
   expect((await call('traces.get', { traceId: 'mine' })).metadata).toEqual({ Team: 'blue' })
   expect(await importFiles({ 'r.csv': 'traceId,task,model,score\nmine,a,m,60' })).toMatchObject({
     imported: 0,

@@ -32,7 +32,11 @@ export async function openTestVault(ports = {}) {
     db,
     importFiles: (files: Record<string, unknown>, options = {}) =>
       call('imports.run', { suite: 'suite', paths: [scratch(files)], ...options }),
-    traces: async (suite = 'suite') => (await call('traces.list', { suite, limit: 5000 })).items,
+    /** Lists a suite's traces, and reveals its holdouts so that they can be read. */
+    async traces(suite = 'suite') {
+      await call('holdouts.reveal', { suite })
+      return (await call('traces.list', { suite, limit: 5000 })).items
+    },
   }
 }
 

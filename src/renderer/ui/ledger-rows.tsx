@@ -45,7 +45,7 @@ export function LedgerRows({ rows, chosen, onChoose, actions }: Props): ReactNod
           <button
             type="button"
             className="link small choice"
-            aria-label={`Highlight the evidence for ${row.check}`}
+            aria-label={`Show the evidence for ${row.check}`}
             onClick={() => onChoose(row.check)}
           >
             <Highlighter />

@@ -9,8 +9,8 @@ export function ScrollRegion({
   children: ReactNode
   ref?: Ref<HTMLElement>
 }): ReactNode {
-  // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard
   return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard
     <section ref={ref} className="scroll" aria-label={label} tabIndex={0}>
       {children}
     </section>
