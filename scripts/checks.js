@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { ensureLlamaServer } from './setup/llama.js'
 import { ROOT, succeeds } from './setup/processes.js'
 import { ensureBuild, tool } from './setup/project.js'
 import { ensureSystemPackages } from './setup/system-packages.js'
@@ -33,6 +34,7 @@ function gate(ok) {
  */
 function suite(name, start, read) {
   ensureSystemPackages()
+  if (name === 'unit') ensureLlamaServer()
   ensureBuild()
   const reportFile = join(RESULTS, `${name}.json`)
   mkdirSync(RESULTS, { recursive: true })
@@ -48,7 +50,7 @@ export const CHECKS = {
   lint: () => gate(run([tool('@biomejs/biome', 'biome'), 'ci', '--error-on-warnings', '--colors=off'])),
   types: () =>
     gate(
-      ['.', 'src/renderer', 'scripts']
+      ['.', 'src/renderer', 'scripts', 'bench']
         .map((project) => run([tool('typescript', 'tsc'), '-p', project]))
         .every(Boolean),
     ),

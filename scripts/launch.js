@@ -25,6 +25,9 @@ if (command === 'build') {
   await holdfast(['open', ...args])
 } else if (command === 'holdfast') {
   await holdfast(args)
+} else if (command === 'bench') {
+  ensureBuild()
+  await handOver(process.execPath, [join(ROOT, 'bench/main.ts'), ...args])
 } else if (command === 'schemas') {
   await import('./write-schemas.js')
 } else if (command === 'format') {

@@ -38,7 +38,7 @@ export interface Ledger {
   /** The score that passes, where that is less than every point. */
   passMark?: number
   /** The versions whose checks and rubric made this ledger. An imported one has none. */
-  scoredWith?: { suiteVersion: string; taskVersion: number; holdfast: string }
+  scoredWith?: { suiteVersion: string; taskVersion: number; rubric: Record<string, number>; holdfast: string }
 }
 
 export interface Tally {

@@ -99,6 +99,7 @@ export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceS
   stepCount: number
   imageList: { step: number; image: TraceImage }[]
   hasTests: boolean
+  hasCalls: boolean
   ledger: LedgerRow[]
   earlierLedgers: { addedAt: string; score: number | null; rows: LedgerRow[] }[]
   grades: Grade[]

@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, InvalidArgumentError } from 'commander'
 import type { Call } from '#shared/api/index.ts'
 import type { Page } from '#shared/api/method.ts'
 import { HoldfastError, unwrap } from '#shared/result.ts'
@@ -88,4 +88,11 @@ export async function allPages<Item>(
 
 export function example(...commands: string[]): string {
   return `\nExample:\n${commands.map((command) => `  holdfast ${command}`).join('\n')}`
+}
+
+/** Parses an option's value. */
+export function number(text: string): number {
+  const value = Number(text.trim() || Number.NaN)
+  if (!Number.isFinite(value)) throw new InvalidArgumentError(`"${text}" is not a number.`)
+  return value
 }

@@ -7,7 +7,9 @@ import { createCli, EXIT } from './cli.ts'
 import { addBriefCommands } from './commands/briefs.ts'
 import { addImportCommand } from './commands/import.ts'
 import { addOpenCommand } from './commands/open.ts'
+import { addProviderCommands } from './commands/providers.ts'
 import { addResultCommands } from './commands/results.ts'
+import { addRunCommands } from './commands/runs.ts'
 import { addSuiteCommands } from './commands/suites.ts'
 import { addTaskCommands } from './commands/tasks.ts'
 import { addTraceCommands } from './commands/traces.ts'
@@ -33,6 +35,8 @@ for (const add of [
   addImportCommand,
   addSuiteCommands,
   addTaskCommands,
+  addProviderCommands,
+  addRunCommands,
   addResultCommands,
   addTraceCommands,
   addBriefCommands,

@@ -6,6 +6,8 @@ import { briefHandlers } from './briefs/handlers.ts'
 import type { Context, Handlers, Ports } from './context.ts'
 import { toFailure } from './failure.ts'
 import { createJobs } from './jobs/jobs.ts'
+import { providerHandlers } from './providers/handlers.ts'
+import { runHandlers } from './runs/handlers.ts'
 import { suiteHandlers } from './suites/handlers.ts'
 import { taskHandlers } from './suites/task-handlers.ts'
 import { traceHandlers } from './traces/handlers.ts'
@@ -32,6 +34,8 @@ const handlers: Handlers<typeof methods> = {
   ...vaultHandlers,
   ...suiteHandlers,
   ...taskHandlers,
+  ...providerHandlers,
+  ...runHandlers,
   ...traceHandlers,
   ...briefHandlers,
   'imports.run': ({ runJob }, params) => runJob('import', params),

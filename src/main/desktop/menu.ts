@@ -28,8 +28,9 @@ export function installMenu(run: (command: MenuCommand) => void): void {
       submenu: [
         item('Suite', 'CmdOrCtrl+1', 'suite'),
         item('Tasks', 'CmdOrCtrl+2', 'tasks'),
-        item('Traces', 'CmdOrCtrl+3', 'traces'),
-        item('Brief', 'CmdOrCtrl+4', 'brief'),
+        item('Runs', 'CmdOrCtrl+3', 'runs'),
+        item('Traces', 'CmdOrCtrl+4', 'traces'),
+        item('Brief', 'CmdOrCtrl+5', 'brief'),
         separator,
         { role: 'resetZoom' },
         { role: 'zoomIn' },

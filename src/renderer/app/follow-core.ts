@@ -2,6 +2,7 @@ import type { MenuCommand } from '#shared/events.ts'
 import { call, subscribe } from '../client/core.ts'
 import { queries } from '../client/queries.ts'
 import { closeImport, openImport } from '../features/import/import-store.ts'
+import { useExecution } from '../features/runs/execution.ts'
 import { go } from './navigation.ts'
 import { lockVault, useSitting } from './sitting.ts'
 
@@ -30,6 +31,7 @@ export function followCore(): void {
 function forgetVault(lockedBy: 'user' | 'idle'): void {
   useSitting.setState({ lockedBy })
   closeImport()
+  useExecution.setState({ chosen: null, error: null })
   queries.setQueryData(STATUS, null)
   queries.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== STATUS[0] })
   void queries.invalidateQueries({ queryKey: STATUS })

@@ -6,6 +6,7 @@ export type Screen =
   | { name: 'tasks' }
   | { name: 'task'; task: string }
   | { name: 'task-editor'; task: string | null }
+  | { name: 'runs' }
   | { name: 'traces' }
   | { name: 'trace'; traceId: string }
   | { name: 'brief' }

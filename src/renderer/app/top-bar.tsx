@@ -10,6 +10,7 @@ import { lockVault } from './sitting.ts'
 const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
   { label: 'Suite', screen: { name: 'suite' } },
   { label: 'Tasks', screen: { name: 'tasks' }, also: ['task', 'task-editor'] },
+  { label: 'Runs', screen: { name: 'runs' } },
   { label: 'Traces', screen: { name: 'traces' }, also: ['trace'] },
   { label: 'Brief', screen: { name: 'brief' } },
 ]

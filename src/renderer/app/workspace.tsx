@@ -6,6 +6,7 @@ import { useCall } from '../client/queries.ts'
 import { BriefScreen } from '../features/brief/brief-screen.tsx'
 import { DropTarget } from '../features/import/drop-target.tsx'
 import { ImportDialog } from '../features/import/import-dialog.tsx'
+import { RunsScreen } from '../features/runs/runs-screen.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { FirstSteps } from '../features/suite/first-steps.tsx'
 import { SuiteScreen } from '../features/suite/suite-screen.tsx'
@@ -79,6 +80,8 @@ function CurrentScreen({
           <TaskEditor key={screen.task} suite={suite} id={screen.task} />
         </Suspense>
       )
+    case 'runs':
+      return <RunsScreen suite={suite} />
     case 'traces':
       return <TracesScreen suite={suite} />
     case 'trace':

@@ -1,4 +1,4 @@
-import { type ComponentProps, type FormEvent, type ReactNode, useId } from 'react'
+import { type ComponentProps, type FormEvent, type ReactNode, useId, useState } from 'react'
 
 interface FieldProps {
   label: string
@@ -60,6 +60,21 @@ export function AreaField({
       )}
     </Field>
   )
+}
+
+interface NumberProps extends Pick<TextProps, 'label' | 'placeholder' | 'required'> {
+  initial: number | null
+  /** `null` while it is empty. */
+  onChange(value: number | null): void
+}
+
+export function NumberField({ initial, onChange, ...rest }: NumberProps): ReactNode {
+  const [typed, setTyped] = useState(String(initial ?? ''))
+  const change = (text: string): void => {
+    setTyped(text)
+    onChange(text === '' ? null : Number(text))
+  }
+  return <TextField type="number" min={0} step="any" value={typed} onChange={change} {...rest} />
 }
 
 interface SelectProps<Value extends string> {

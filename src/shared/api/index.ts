@@ -2,6 +2,8 @@ import type { z } from 'zod'
 import { appMethods } from './app.ts'
 import { briefMethods } from './briefs.ts'
 import { importMethods } from './imports.ts'
+import { providerMethods } from './providers.ts'
+import { runMethods } from './runs.ts'
 import { suiteMethods } from './suites.ts'
 import { taskMethods } from './tasks.ts'
 import { traceMethods } from './traces.ts'
@@ -14,6 +16,8 @@ export const methods = {
   ...importMethods,
   ...suiteMethods,
   ...taskMethods,
+  ...providerMethods,
+  ...runMethods,
   ...traceMethods,
   ...briefMethods,
 }

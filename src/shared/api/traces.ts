@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { RecordedCall } from '../calls.ts'
 import { type Grade, MAX_NOTE_LENGTH, OUTCOMES } from '../grade.ts'
 import { SPLITS } from '../task.ts'
 import { type Step, type TestGroup, TRACE_RESULTS, type TraceDetail, type TraceSummary } from '../trace.ts'
@@ -29,6 +30,7 @@ export const traceMethods = {
   'traces.get': takes({ traceId }).returns<TraceDetail>(),
   'traces.steps': takes({ traceId, ...pageOf }).returns<Page<Step>>(),
   'traces.patch': takes({ traceId }).returns<string | null>(),
+  'traces.calls': takes({ traceId }).returns<RecordedCall[]>(),
   'traces.tests': takes({ traceId }).returns<TestGroup[]>(),
   /** The owner's decision on a row that awaits a reviewer, or that a judge left undecided. */
   'traces.decide': takes({

@@ -1,5 +1,6 @@
 import { Argument, type Command, Option } from 'commander'
 import type { TraceFilter } from '#shared/api/traces.ts'
+import type { RecordedCall } from '#shared/calls.ts'
 import { showCost, showCount, showDuration, showScore, showTime, UNKNOWN } from '#shared/display.ts'
 import { OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/grade.ts'
 import { SPLITS } from '#shared/task.ts'
@@ -44,7 +45,8 @@ export function addTraceCommands(program: Command, cli: Cli): void {
         await cli.call('traces.patch', { traceId }),
         await cli.call('traces.tests', { traceId }),
       ]
-      cli.report({ ...trace, steps, patch, tests }, () => describe(trace, steps, patch))
+      const calls = await cli.call('traces.calls', { traceId })
+      cli.report({ ...trace, steps, patch, tests, calls }, () => describe(trace, steps, patch, calls))
     })
 
   program
@@ -89,9 +91,10 @@ export function addTraceCommands(program: Command, cli: Cli): void {
 function listing(traces: TraceSummary[]): string {
   // Padded by hand: the table library takes minutes over a hundred thousand rows.
   const rows = [
-    ['Trace', 'Result', 'Score', 'Split', 'Model', 'Task'],
+    ['Trace', 'Status', 'Result', 'Score', 'Split', 'Model', 'Task'],
     ...traces.map((each) => [
       each.traceId,
+      each.status,
       RESULT_LABELS[resultOf(each)],
       showScore(each.score).padStart(5),
       each.split,
@@ -113,7 +116,8 @@ function listing(traces: TraceSummary[]): string {
     .join('\n')
 }
 
-function describe(trace: TraceDetail, steps: Step[], patch: string | null): string {
+function describe(trace: TraceDetail, steps: Step[], patch: string | null, calls: RecordedCall[]): string {
+  const retried = calls.flatMap((call) => call.exchanges).filter((each) => each.retryDelayMs !== null)
   const range = trace.scoreRange && `pending, ${trace.scoreRange.map(showScore).join(' to ')}`
   const ledger = table(
     ['Check', 'Earned:', 'Of:', 'Decided by', 'Evidence'],
@@ -132,6 +136,11 @@ function describe(trace: TraceDetail, steps: Step[], patch: string | null): stri
       `Tokens: ${showCount(trace.inputTokens)} in, ${showCount(trace.outputTokens)} out. Cost: ${showCost(trace.costUsd)}. Time: ${showDuration(trace.latencyMs)}.`,
     ].join('\n'),
     ...steps.map(describeStep),
+    retried.length > 0 &&
+      [
+        '── retries',
+        ...retried.map((each) => `${each.fault}; waited ${showDuration(each.retryDelayMs)}`),
+      ].join('\n'),
     patch && `── patch\n${patch.trim()}`,
     trace.ledger.length > 0 && `── ledger\n${ledger}`,
     ...trace.grades.map(

@@ -1,6 +1,6 @@
 import type { ChainProblem, CheckReport } from '#shared/api/vault.ts'
 import { messageOf } from '#shared/result.ts'
-import type { Reporter } from '../jobs/job.ts'
+import type { Job, Reporter } from '../jobs/job.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { rootOfHeads } from './checkpoint.ts'
 import { RECORD_KINDS } from './kinds.ts'
@@ -22,7 +22,11 @@ interface Link {
 const MAX_PROBLEMS = 50
 
 /** Checks the database's pages, then every link in the order written, then that no row lacks a link. */
-export function checkVault(db: ReadDb, reporter: Reporter): CheckReport {
+export function checkVault(job: Job, _: object): CheckReport {
+  return job.vault.db.snapshot((db) => checkSnapshot(db, job))
+}
+
+function checkSnapshot(db: ReadDb, reporter: Reporter): CheckReport {
   const heads = new Map<number, Head>()
   const problems: ChainProblem[] = []
   for (const problem of findProblems(db, heads, reporter)) {

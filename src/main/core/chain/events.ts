@@ -6,6 +6,7 @@ export interface VaultEvents {
   'vault-created': { id: string }
   'passphrase-changed': { by: 'passphrase' | 'recovery-key' }
   configured: { idleMinutes: number }
+  offline: { offline: boolean }
   checkpoint: { root: string; tasks: number }
 }
 

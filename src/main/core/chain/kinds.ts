@@ -1,7 +1,9 @@
 import { briefRecord } from '../briefs/store.ts'
 import { exposureRecord } from '../holdouts/exposures.ts'
 import { importRecord } from '../importers/history.ts'
+import { providerRecord } from '../providers/store.ts'
 import { gradeRecord } from '../review/grades.ts'
+import { runRecord } from '../runs/store.ts'
 import { sealRecord } from '../seals/store.ts'
 import { suiteRecord } from '../suites/suites.ts'
 import { taskRecord } from '../suites/tasks.ts'
@@ -23,5 +25,7 @@ export const RECORD_KINDS: ReadonlyMap<string, RecordKind> = new Map(
     briefRecord,
     sealRecord,
     exposureRecord,
+    providerRecord,
+    runRecord,
   ].map((each) => [each.kind, each]),
 )

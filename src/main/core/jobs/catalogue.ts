@@ -1,32 +1,26 @@
-import { issueBrief, previewBrief } from '../briefs/issue.ts'
-import { checkVault } from '../chain/check.ts'
-import { scanFolder } from '../holdouts/scan.ts'
-import { importFiles } from '../importers/import-files.ts'
-import { scoreSuite } from '../scoring/rescore.ts'
-import { discloseTask } from '../seals/disclose.ts'
-import { sealSuite } from '../seals/seal.ts'
-import { publishSite } from '../site/publish.ts'
-import { addSuite } from '../suites/add-suite.ts'
-import { checkSuite } from '../suites/check-suite.ts'
-import { tryChecks } from '../suites/try-checks.ts'
-import type { Job } from './job.ts'
-
-/** The work that could hold the main event loop, and so runs on a worker thread. */
+/**
+ * The work that could hold the main event loop, and so runs on a worker thread.
+ * Each is loaded only when it is ordered, which keeps a worker's start short.
+ */
 export const catalogue = {
-  check: (job: Job, _: object) => job.vault.db.snapshot((db) => checkVault(db, job)),
-  import: importFiles,
-  previewBrief,
-  issueBrief,
-  addSuite,
-  checkSuite,
-  scoreSuite,
-  sealSuite,
-  discloseTask,
-  scanFolder,
-  publishSite,
-  tryChecks,
+  check: async () => (await import('../chain/check.ts')).checkVault,
+  import: async () => (await import('../importers/import-files.ts')).importFiles,
+  previewBrief: async () => (await import('../briefs/issue.ts')).previewBrief,
+  issueBrief: async () => (await import('../briefs/issue.ts')).issueBrief,
+  addSuite: async () => (await import('../suites/add-suite.ts')).addSuite,
+  checkSuite: async () => (await import('../suites/check-suite.ts')).checkSuite,
+  tryChecks: async () => (await import('../suites/try-checks.ts')).tryChecks,
+  scoreSuite: async () => (await import('../scoring/rescore.ts')).scoreSuite,
+  sealSuite: async () => (await import('../seals/seal.ts')).sealSuite,
+  discloseTask: async () => (await import('../seals/disclose.ts')).discloseTask,
+  scanFolder: async () => (await import('../holdouts/scan.ts')).scanFolder,
+  publishSite: async () => (await import('../site/publish.ts')).publishSite,
+  testConnection: async () => (await import('../providers/test-connection.ts')).testConnection,
+  executeRun: async () => (await import('../runs/execute.ts')).executeRun,
+  replayTraces: async () => (await import('../runs/replay.ts')).replayTraces,
 }
 
 export type JobName = keyof typeof catalogue
-export type JobInput<Name extends JobName> = Parameters<(typeof catalogue)[Name]>[1]
-export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof catalogue)[Name]>>
+type Work<Name extends JobName> = Awaited<ReturnType<(typeof catalogue)[Name]>>
+export type JobInput<Name extends JobName> = Parameters<Work<Name>>[1]
+export type JobOutput<Name extends JobName> = Awaited<ReturnType<Work<Name>>>

@@ -11,6 +11,9 @@ export interface Reporter {
 export interface Job extends Reporter {
   vault: Vault
   clock(): Date
+  /** For work that waits instead of computing: `signal` fires on a cancel, and `report` never throws. */
+  signal: AbortSignal
+  report(progress: Progress): void
   readUpload(file: number, offset: number, length: number): Promise<Buffer>
 }
 

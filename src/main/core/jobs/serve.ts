@@ -3,29 +3,35 @@ import { HoldfastError, type Result } from '#shared/result.ts'
 import { toFailure } from '../failure.ts'
 import { openVault } from '../vault/vault.ts'
 import { catalogue, type JobName } from './catalogue.ts'
-import type { FromWorker, Job, Reporter, ToWorker, WorkOrder } from './job.ts'
+import type { FromWorker, Job, ToWorker, WorkOrder } from './job.ts'
 
 const PROGRESS_INTERVAL_MS = 80
 const UPLOAD_PATIENCE_MS = 60_000
 
+type Post = (message: FromWorker) => void
+
 /** The worker's side of a job: does one order on its own connection, answers, and ends. */
 export async function serve(port: MessagePort, id: string, order: WorkOrder): Promise<void> {
-  const post = (message: FromWorker): void => port.postMessage(message)
-  post({ type: 'done', result: await perform(order, reporter(order, post), uploadReader(port, id, post)) })
+  const post: Post = (message) => port.postMessage(message)
+  const cancelling = new AbortController()
+  port.on('message', (message: ToWorker) => message.type === 'cancel' && cancelling.abort())
+  const { signal } = cancelling
+  const result = await perform(order, {
+    ...reporters(order, post),
+    signal,
+    readUpload: uploadReader(port, id, signal, post),
+  })
+  post({ type: 'done', result })
   port.close()
 }
 
-async function perform(
-  order: WorkOrder,
-  { progress }: Reporter,
-  readUpload: Job['readUpload'],
-): Promise<Result<unknown>> {
+async function perform(order: WorkOrder, channels: Omit<Job, 'vault' | 'clock'>): Promise<Result<unknown>> {
   const clock = (): Date => new Date(Date.now() + order.clockOffsetMs)
   try {
+    const work = await catalogue[order.name as JobName]()
     const vault = openVault(order.folder, Buffer.from(order.key), clock)
     try {
-      const work = catalogue[order.name as JobName]
-      return { ok: true, value: await work({ vault, clock, progress, readUpload }, order.input as never) }
+      return { ok: true, value: await work({ ...channels, vault, clock }, order.input as never) }
     } finally {
       vault.db.close()
       vault.key.fill(0)
@@ -39,34 +45,38 @@ function cancelled(): HoldfastError {
   return new HoldfastError('cancelled', 'Cancelled.')
 }
 
-function reporter(order: WorkOrder, post: (message: FromWorker) => void): Reporter {
+function reporters(order: WorkOrder, post: Post): Pick<Job, 'progress' | 'report'> {
   let lastPosted = Number.NEGATIVE_INFINITY
+  const report: Job['report'] = (progress) => {
+    if (performance.now() - lastPosted < PROGRESS_INTERVAL_MS) return
+    lastPosted = performance.now()
+    post({ type: 'progress', progress })
+  }
   return {
+    report,
     progress(progress) {
       if (Atomics.load(order.cancelled, 0)) throw cancelled()
-      if (performance.now() - lastPosted < PROGRESS_INTERVAL_MS) return
-      lastPosted = performance.now()
-      post({ type: 'progress', progress })
+      report(progress)
     },
   }
 }
 
-function uploadReader(port: MessagePort, id: string, post: (message: FromWorker) => void): Job['readUpload'] {
+function uploadReader(port: MessagePort, id: string, signal: AbortSignal, post: Post): Job['readUpload'] {
   const waiting = new Map<string, PromiseWithResolvers<Buffer>>()
   let requests = 0
-  let stopped = false
+  signal.addEventListener('abort', () => {
+    for (const answer of waiting.values()) answer.reject(cancelled())
+  })
   port.on('message', (message: ToWorker) => {
-    if (message.type === 'cancel') {
-      stopped = true
-      for (const answer of waiting.values()) answer.reject(cancelled())
-    } else if (message.bytes) waiting.get(message.request)?.resolve(Buffer.from(message.bytes))
+    if (message.type !== 'upload') return
+    if (message.bytes) waiting.get(message.request)?.resolve(Buffer.from(message.bytes))
     else
       waiting
         .get(message.request)
         ?.reject(new HoldfastError('bad-input', 'The browser could not read the file.'))
   })
   return async (file, offset, length) => {
-    if (stopped) throw cancelled()
+    if (signal.aborted) throw cancelled()
     const request = `${id}:${requests++}`
     const answer = Promise.withResolvers<Buffer>()
     // A closed page never answers, and must not hold the import lock for ever.

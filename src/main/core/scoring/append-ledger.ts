@@ -1,3 +1,4 @@
+import type { RecordedCall } from '#shared/calls.ts'
 import type { Ledger } from '#shared/ledger.ts'
 import { preparePart } from '../traces/part.ts'
 import { appendParts } from '../traces/store.ts'
@@ -9,8 +10,9 @@ export function appendLedger(
   traceRef: number,
   ledger: Ledger,
   by: 'checks' | 'reviewer' | 'judge',
+  calls?: RecordedCall[],
 ): void {
-  appendParts(tx, traceRef, [preparePart({ slot: 'score', facts: {}, ledger })], {
+  appendParts(tx, traceRef, [preparePart({ slot: 'score', facts: {}, ledger, calls })], {
     format: by,
     file: null,
     where: null,

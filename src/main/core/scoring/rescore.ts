@@ -50,7 +50,12 @@ export function ledgerFor(
   suite: SuiteDefinition,
   output: string,
 ): Ledger {
-  const scoredWith = { suiteVersion: suite.version, taskVersion: task.version, holdfast: VERSION }
+  const scoredWith = {
+    suiteVersion: suite.version,
+    taskVersion: task.version,
+    rubric: suite.rubric ?? {},
+    holdfast: VERSION,
+  }
   return { ...scoreAnswer(task.packet, suite.rubric ?? {}, output), scoredWith }
 }
 
@@ -89,7 +94,7 @@ function keep(tx: WriteDb, traceRef: number, fresh: Ledger, report: Rescoring): 
 }
 
 /** A judge's or reviewer's decision stands for as long as the question that they were asked is the same. */
-export function withOpinions(rows: LedgerRow[], earlier: LedgerRow[]): LedgerRow[] {
+function withOpinions(rows: LedgerRow[], earlier: LedgerRow[]): LedgerRow[] {
   return rows.map((row) => {
     const opinion =
       row.decidedBy !== 'rule' &&

@@ -7,7 +7,7 @@ import { decideRow } from '../scoring/decide.ts'
 import { requireSuite } from '../suites/suites.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { countTraces, listTraces, neighboursOf, requireTrace, summaryOf } from './list.ts'
-import { readPatch, readSteps, readTests, readTrace } from './read.ts'
+import { readCalls, readPatch, readSteps, readTests, readTrace } from './read.ts'
 
 export const traceHandlers: Handlers<typeof traceMethods> = {
   'traces.list': ({ db }, { suite, filter, after, limit }) =>
@@ -26,6 +26,8 @@ export const traceHandlers: Handlers<typeof traceMethods> = {
     readSteps(unmasked(context, traceId), traceId, after, limit),
 
   'traces.patch': (context, { traceId }) => readPatch(unmasked(context, traceId), traceId),
+
+  'traces.calls': (context, { traceId }) => readCalls(unmasked(context, traceId), traceId),
 
   'traces.tests': (context, { traceId }) => readTests(unmasked(context, traceId), traceId),
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import type { RecordedCall } from '#shared/calls.ts'
 import type { Json } from '#shared/json.ts'
 import type { Ledger } from '#shared/ledger.ts'
 import type { Step, TestGroup, TraceFacts, TraceImage } from '#shared/trace.ts'
@@ -24,6 +25,7 @@ export interface PartDraft {
   patch?: string | null
   steps?: StepDraft[]
   tests?: TestGroup[]
+  calls?: RecordedCall[]
   ledger?: Ledger | null
   metadata?: Record<string, Json>
 }
@@ -34,6 +36,7 @@ export interface Part {
   output?: string
   patch?: string
   tests?: string
+  calls?: string
   steps?: {
     count: number
     digest: string
@@ -71,6 +74,7 @@ export function preparePart(draft: PartDraft): PreparedPart {
     output: draft.output ?? undefined,
     patch: draft.patch?.trim() ? keep(draft.patch) : undefined,
     tests: draft.tests?.length ? keep(JSON.stringify(draft.tests)) : undefined,
+    calls: draft.calls?.length ? keep(JSON.stringify(draft.calls)) : undefined,
     steps: steps.length > 0 ? outline(steps, bodies) : undefined,
     ledger: draft.ledger ?? undefined,
     metadata: draft.metadata && Object.keys(draft.metadata).length > 0 ? draft.metadata : undefined,

@@ -1,4 +1,5 @@
 import type { Page } from '#shared/api/method.ts'
+import type { RecordedCall } from '#shared/calls.ts'
 import { tally } from '#shared/ledger.ts'
 import type { Step, TestGroup, TraceDetail } from '#shared/trace.ts'
 import { draftOf } from '../review/drafts.ts'
@@ -32,6 +33,7 @@ export function readTrace(db: ReadDb, traceId: string): TraceDetail {
     output: holder('output')?.part.output ?? null,
     stepCount: steps?.count ?? 0,
     imageList: steps?.images ?? [],
+    hasCalls: parts.some(({ part }) => part.calls !== undefined),
     hasTests: holder('tests') !== undefined,
     ledger: counted?.part.ledger?.rows ?? [],
     earlierLedgers: parts.flatMap(({ part: { ledger }, addedAt, ref: partRef }) =>
@@ -69,6 +71,14 @@ export function readPatch(db: ReadDb, traceId: string): string | null {
 export function readTests(db: ReadDb, traceId: string): TestGroup[] {
   const blob = foldTrace(db, traceId).holder('tests')?.part.tests
   return blob ? JSON.parse(readBlob(db, blob).toString()) : []
+}
+
+export function callsIn(db: ReadDb, parts: StoredPart[]): RecordedCall[] {
+  return parts.flatMap(({ part }) => (part.calls ? JSON.parse(readBlob(db, part.calls).toString()) : []))
+}
+
+export function readCalls(db: ReadDb, traceId: string): RecordedCall[] {
+  return callsIn(db, partsOf(db, requireTrace(db, traceId).ref))
 }
 
 function foldTrace(db: ReadDb, traceId: string): Folded<StoredPart> {

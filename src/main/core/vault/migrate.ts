@@ -3,9 +3,10 @@ import { VERSION } from '../version.ts'
 import type { Db, ReadDb } from './database.ts'
 import { backbone } from './migrations/001-backbone.ts'
 import { sealedTasks } from './migrations/002-sealed-tasks.ts'
+import { runs } from './migrations/003-runs.ts'
 
 /** Append only: a script's place in this list is the format number that it leads to. */
-export const MIGRATIONS: readonly string[] = [backbone, sealedTasks]
+export const MIGRATIONS: readonly string[] = [backbone, sealedTasks, runs]
 
 const HISTORY = `
   CREATE TABLE IF NOT EXISTS migrations (

@@ -7,6 +7,7 @@ import { CopyButton } from '../../ui/copy-button.tsx'
 import { Facts } from '../../ui/facts.tsx'
 import { SelectField } from '../../ui/field.tsx'
 import { Failure } from '../../ui/notice.tsx'
+import { ProvidersSection } from '../providers/providers-section.tsx'
 import { CheckSection } from './check-section.tsx'
 import { PassphraseSection } from './passphrase-section.tsx'
 
@@ -18,6 +19,7 @@ export function SettingsScreen({ vault }: { vault: OpenVault }): ReactNode {
     <div className="scroll">
       <div className="page narrow stack loose">
         <h1>Settings</h1>
+        <ProvidersSection />
         <Card title="Vault">
           <Facts
             facts={[

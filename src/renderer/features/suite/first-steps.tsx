@@ -12,7 +12,10 @@ export function FirstSteps({ hasSuite }: { hasSuite: boolean }): ReactNode {
         Import traces…
       </Button>
       {hasSuite ? (
-        <Button onClick={() => go({ name: 'tasks' })}>See the tasks</Button>
+        <>
+          <Button onClick={() => go({ name: 'runs' })}>Run models</Button>
+          <Button onClick={() => go({ name: 'tasks' })}>See the tasks</Button>
+        </>
       ) : (
         <>
           <Button onClick={() => openSuiteDialog('new')}>Write a new suite</Button>

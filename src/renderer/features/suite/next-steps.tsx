@@ -22,7 +22,7 @@ export function NextSteps({
     [suite.traces - suite.graded, 'Review', 'ungraded trace', { graded: false }],
   ]
   return (
-    <div className="next-steps">
+    <div className="spread">
       {steps.map(
         ([count, verb, noun, filter]) =>
           count > 0 && (

@@ -7,53 +7,30 @@ import { go, showTraces } from '../../app/navigation.ts'
 import { usePages } from '../../client/queries.ts'
 import { RESULT_LOOKS } from '../../ui/badges.tsx'
 import { Card } from '../../ui/card.tsx'
-import { Failure } from '../../ui/notice.tsx'
-import { VirtualList } from '../../ui/virtual-list.tsx'
-
-const ROW_HEIGHT = 36
+import { ModelGrid } from '../../ui/model-grid.tsx'
 
 export function TaskGrid({ suite, models }: { suite: SuiteSummary; models: string[] }): ReactNode {
   const rows = usePages('suites.grid', { suite: suite.id })
   return (
     <Card title="Tasks by model" hint="Pick a cell to open its traces." flush>
-      <Failure error={rows.error} />
-      <div style={{ height: ROW_HEIGHT * (Math.min(suite.tasks, 13) + 1.3) }}>
-        <VirtualList
-          label="Scores by task"
-          items={rows.items}
-          rowHeight={ROW_HEIGHT}
-          columns={`minmax(260px, 2fr) repeat(${models.length}, minmax(110px, 1fr))`}
-          minWidth={300 + models.length * 122}
-          onNearEnd={rows.loadMore}
-          heading={
-            <div className="list-row heading">
-              <span>Task</span>
-              {models.map((model) => (
-                <span key={model} className="clip grid-model" title={model}>
-                  {model}
-                </span>
-              ))}
-            </div>
-          }
-        >
-          {(task) => (
-            <div className="list-row">
-              <button
-                type="button"
-                className="row"
-                title={task.id}
-                onClick={() => go({ name: 'task', task: task.id })}
-              >
-                <span className="clip">{task.id}</span>
-                {task.split === 'holdout' && <Lock className="muted" aria-label="Holdout" />}
-              </button>
-              {models.map((model) => (
-                <Cell key={model} task={task.id} cell={task.cells.find((each) => each.model === model)} />
-              ))}
-            </div>
-          )}
-        </VirtualList>
-      </div>
+      <ModelGrid rows={rows} models={models} mostRows={13}>
+        {(task) => (
+          <>
+            <button
+              type="button"
+              className="row"
+              title={task.id}
+              onClick={() => go({ name: 'task', task: task.id })}
+            >
+              <span className="clip">{task.id}</span>
+              {task.split === 'holdout' && <Lock className="muted" aria-label="Holdout" />}
+            </button>
+            {models.map((model) => (
+              <Cell key={model} task={task.id} cell={task.cells.find((each) => each.model === model)} />
+            ))}
+          </>
+        )}
+      </ModelGrid>
     </Card>
   )
 }

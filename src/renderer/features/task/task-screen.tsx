@@ -1,4 +1,4 @@
-import { ArrowLeft, Copy, Pencil, Send } from 'lucide-react'
+import { ArrowLeft, Copy, Pencil, RotateCcw, Send } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TaskDetail } from '#shared/api/tasks.ts'
@@ -13,6 +13,7 @@ import { Loaded } from '../../ui/loaded.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { ExposureList } from '../holdouts/exposure-list.tsx'
 import { Masked } from '../holdouts/masked.tsx'
+import { ReplayDialog } from '../runs/replay-dialog.tsx'
 import { Attempts } from './attempts.tsx'
 import { JudgeDial } from './judge-dial.tsx'
 import { Packet } from './packet.tsx'
@@ -49,7 +50,7 @@ export function TaskScreen({ suite, id }: { suite: SuiteSummary; id: string }): 
 }
 
 function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): ReactNode {
-  const [dialog, setDialog] = useState<'copy' | 'disclose' | null>(null)
+  const [dialog, setDialog] = useState<'copy' | 'disclose' | 'replay' | null>(null)
   const props = { suite: suite.id, task: task.id, onClose: () => setDialog(null) }
   return (
     <header className="bar row">
@@ -64,6 +65,9 @@ function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): Rea
       <span className="spacer" />
       {!task.masked && (
         <>
+          <Button icon={RotateCcw} onClick={() => setDialog('replay')}>
+            Replay
+          </Button>
           {task.sealedIn.length > 0 && (
             <Button icon={Send} onClick={() => setDialog('disclose')}>
               Disclose
@@ -79,6 +83,7 @@ function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): Rea
           )}
         </>
       )}
+      {dialog === 'replay' && <ReplayDialog {...props} />}
       {dialog === 'copy' && <CopyDialog {...props} />}
       {dialog === 'disclose' && <DiscloseDialog {...props} />}
     </header>

@@ -5,6 +5,7 @@ import { showCount } from '#shared/display.ts'
 import type { TraceDetail } from '#shared/trace.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { AnswerView } from './answer-view.tsx'
+import { CallsView } from './calls-view.tsx'
 import { useEvidence } from './evidence-store.ts'
 import { Gallery } from './images.tsx'
 import { TestResults } from './test-results.tsx'
@@ -38,6 +39,7 @@ export function Evidence({ trace }: { trace: TraceDetail }): ReactNode {
       has: imageList.length > 0,
       content: <Gallery images={imageList} />,
     },
+    { name: 'Calls', has: trace.hasCalls, content: <CallsView traceId={traceId} /> },
     { name: 'Tests', has: trace.hasTests, content: <TestResults traceId={traceId} /> },
   ].filter((tab) => tab.has)
   const current = tabs.find((tab) => tab.name === chosen) ?? tabs[0]

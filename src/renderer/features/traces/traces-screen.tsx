@@ -76,6 +76,9 @@ function Row({ trace }: { trace: TraceSummary }): ReactNode {
       <span className="clip" title={trace.task}>
         {trace.task}
         {trial && <span className="muted"> · {trial}</span>}
+        {(trace.status === 'failed' || trace.status === 'timeout') && (
+          <span className="warn"> · {trace.status}</span>
+        )}
       </span>
       <span className="clip muted" title={trace.model ?? undefined}>
         {trace.model ?? 'Model unknown'}

@@ -8,7 +8,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
       <header>
         <img src={mark} alt="" width={44} height={44} />
         <h1>Holdfast</h1>
-        <p className="muted">Judge AI models on private tasks. Everything stays on this computer.</p>
+        <p className="muted">Judge AI models on private tasks, in an encrypted vault on this computer.</p>
       </header>
       <div className="card">{children}</div>
     </main>

@@ -1,3 +1,4 @@
+import type { Exchange } from '#shared/calls.ts'
 import type { Json } from '#shared/json.ts'
 import type { ProviderKind } from '#shared/provider-kinds.ts'
 import type { ToolCall } from '#shared/trace.ts'
@@ -52,22 +53,7 @@ export interface Reply {
   costUsd: number | null
 }
 
-/** One attempt as it crossed the wire, less the key. */
-export interface Exchange {
-  /** The adapter that reads `response`. */
-  wire: string
-  url: string
-  request: string
-  status: number | null
-  headers: Record<string, string>
-  /** The body, or as much of it as arrived. */
-  response: string
-  latencyMs: number
-  /** Never quotes the response. */
-  fault: string | null
-  /** Set if the attempt was retried. */
-  retryDelayMs: number | null
-}
+export type { Exchange }
 
 export type Ending =
   /** `latencyMs` is that of the successful attempt alone. */

@@ -1,0 +1,163 @@
+import { type Command, Option } from 'commander'
+import type { Input } from '#shared/api/index.ts'
+import type { Estimate } from '#shared/api/runs.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { divergenceOf, estimateSummary, replaySummary, runSummary } from '#shared/run-summaries.ts'
+import { SPLITS, type Split } from '#shared/task.ts'
+import { type Cli, EXIT, example, number } from '../cli.ts'
+import { warn } from '../terminal.ts'
+
+interface RunOptions {
+  suite: string
+  model?: string[]
+  judge?: string
+  task?: string[]
+  split?: Split
+  seeds?: number[]
+  concurrency?: number
+  retries?: number
+  cap?: number
+  estimate?: boolean
+  resume?: boolean
+  rerunErrors?: boolean
+}
+
+export function addRunCommands(program: Command, cli: Cli): void {
+  program
+    .command('run')
+    .description("run models on a suite's tasks; Ctrl-C pauses")
+    .requiredOption('--suite <id>', 'the suite')
+    .option('--model <provider/model...>', 'the models to run')
+    .option(
+      '--judge <provider/model>',
+      "decides judge checks; without --model, it decides stored traces' pending rows",
+    )
+    .option('--task <id...>', 'only these tasks')
+    .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))
+    .option(
+      '--seeds <list>',
+      "one trial for each, such as 1,2,3 (default: the task's pinned seed, else 1)",
+      (list) => list.split(',').map(number),
+    )
+    .option('--concurrency <n>', 'calls at once (default: one for each model, from 4 to 16)', number)
+    .option('--retries <n>', 'for each call (default: 8)', number)
+    .option('--cap <usd>', 'pause before spending more than this', number)
+    .addOption(new Option('--estimate', 'only print the estimate').conflicts(['resume', 'rerunErrors']))
+    .addOption(
+      new Option('--resume', "finish the suite's last unfinished run, as it was planned").conflicts(
+        'rerunErrors',
+      ),
+    )
+    .option('--rerun-errors', "run again only the errored traces of the suite's last run")
+    .addHelpText(
+      'after',
+      example(
+        'run --suite tool-failures --model local/small local/large --judge local/large --seeds 1,2,3',
+        'run --suite tool-failures --resume',
+      ),
+    )
+    .action(async (options: RunOptions) => {
+      await cli.unlock()
+      if (options.estimate) {
+        const estimate = await cli.call('runs.estimate', planOf(options))
+        return cli.report(estimate, () => describeEstimate(estimate))
+      }
+      const run = await runToExecute(cli, options)
+      const summary = await cli.callLong('runs.execute', {
+        run,
+        capUsd: options.cap,
+        concurrency: options.concurrency,
+      })
+      for (const reason of summary.reasons) warn(reason)
+      if (summary.state === 'paused') warn(`To go on: holdfast run --suite ${options.suite} --resume`)
+      if (summary.state !== 'finished') process.exitCode = EXIT.refused
+      cli.report(summary, () => runSummary(summary))
+    })
+
+  program
+    .command('runs')
+    .description("list a suite's runs, or pause or cancel one")
+    .requiredOption('--suite <id>', 'the suite')
+    .addOption(
+      new Option('--pause <run>', 'let its calls in flight finish, then stop')
+        .argParser(number)
+        .conflicts('cancel'),
+    )
+    .option('--cancel <run>', 'stop it for good; its traces stay', number)
+    .addHelpText('after', example('runs --suite tool-failures'))
+    .action(async ({ suite, pause, cancel }: { suite: string; pause?: number; cancel?: number }) => {
+      await cli.unlock()
+      const run = pause ?? cancel
+      if (run !== undefined)
+        await cli.call('runs.stop', { run, how: pause === undefined ? 'cancel' : 'pause' })
+      const runs = await cli.call('runs.list', { suite })
+      cli.report(runs, () => runs.map(runSummary).join('\n') || 'This suite has no runs.')
+    })
+
+  program
+    .command('replay')
+    .description('feed recorded responses back and score them again, with no network')
+    .requiredOption('--suite <id>', 'the suite')
+    .option('--task <id>', 'only this task')
+    .addHelpText('after', example('replay --suite tool-failures --task give-up'))
+    .action(async (options: { suite: string; task?: string }) => {
+      await cli.unlock()
+      const results = await cli.callLong('runs.replay', options)
+      const diverged = results.filter((each) => each.identical === false)
+      if (diverged.length > 0) process.exitCode = EXIT.refused
+      cli.report(results, () =>
+        [...diverged.map((each) => `${each.traceId}: ${divergenceOf(each)}`), replaySummary(results)].join(
+          '\n',
+        ),
+      )
+    })
+}
+
+async function runToExecute(cli: Cli, options: RunOptions): Promise<number> {
+  const { suite, resume, rerunErrors } = options
+  if (!resume && !rerunErrors) {
+    const { run, estimate } = await cli.call('runs.create', planOf(options))
+    warn(describeEstimate(estimate))
+    return run
+  }
+  const runs = await cli.call('runs.list', { suite })
+  const found = runs.find((each) =>
+    resume
+      ? each.state !== 'finished' && each.state !== 'cancelled'
+      : each.errors > 0 && each.rerunBy === null,
+  )
+  if (!found)
+    throw new HoldfastError(
+      'bad-input',
+      `The suite ${suite} has no ${resume ? 'unfinished run' : 'errored traces left to rerun'}.`,
+    )
+  return resume ? found.run : (await cli.call('runs.rerunErrors', { run: found.run })).run
+}
+
+function planOf({
+  suite,
+  model = [],
+  judge,
+  task,
+  split,
+  seeds,
+  concurrency,
+  retries,
+  cap,
+}: RunOptions): Input<'runs.create'> {
+  return {
+    suite,
+    models: model,
+    judge,
+    tasks: task,
+    split,
+    seeds,
+    concurrency,
+    maxRetries: retries,
+    capUsd: cap,
+  }
+}
+
+function describeEstimate(estimate: Estimate): string {
+  return [estimateSummary(estimate), ...estimate.warnings, ...estimate.obstacles].join('\n')
+}

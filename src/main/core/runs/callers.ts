@@ -1,0 +1,67 @@
+import type { RunRetry } from '#shared/api/runs.ts'
+import type { Model } from '../providers/models.ts'
+import { endpointOf } from '../providers/store.ts'
+import { type Client, createClient, type Retry } from '../providers/wire/client.ts'
+import type { ReadDb } from '../vault/database.ts'
+import type { Question } from './request.ts'
+import type { Answered, Work } from './work.ts'
+
+export interface Callers {
+  ask(model: Model, work: Work, question: Question): Promise<Answered>
+  /** Providers that answered with a bad key or a spent quota, and what to do about each. */
+  paused: Map<string, string>
+  /** The retries since this was last called. */
+  takeRetries(): RunRetry[]
+  /** Drops every call in flight. Nothing can be asked afterwards. */
+  close(): Promise<void>
+}
+
+interface Settings {
+  concurrency: number
+  maxRetries: number
+  clock(): Date
+}
+
+/** One client, and so one bounded pool, for each provider of a run. */
+export function callersFor(
+  db: ReadDb,
+  models: Model[],
+  { concurrency, maxRetries, clock }: Settings,
+): Callers {
+  const providers = new Map(models.map(({ provider }) => [provider.name, provider]))
+  const clients = new Map(
+    [...providers].map(([name, provider]) => [name, createClient(endpointOf(db, provider, concurrency))]),
+  )
+  const paused = new Map<string, string>()
+  const retries: RunRetry[] = []
+  let closing: Promise<unknown> | undefined
+  return {
+    paused,
+    async ask({ name, id, provider, settings: { stream, timeoutSeconds } }, work, question) {
+      const onRetry = (retry: Retry): void =>
+        void retries.push({ ...retry, task: work.task.id, model: name, at: clock().toISOString() })
+      const request = { ...question, model: id, stream, timeoutMs: timeoutSeconds * 1000 }
+      const outcome = await (clients.get(provider.name) as Client).complete(request, { maxRetries, onRetry })
+      if (outcome.kind === 'pause')
+        paused.set(provider.name, `${provider.name} is paused. ${outcome.message}`)
+      const { settings, exchanges } = outcome
+      return {
+        outcome,
+        call: {
+          model: name,
+          check: null,
+          kind: provider.kind,
+          api: provider.api,
+          stream,
+          settings,
+          exchanges,
+        },
+      }
+    },
+    takeRetries: () => retries.splice(0),
+    async close() {
+      closing ??= Promise.all([...clients.values()].map((client) => client.close()))
+      await closing
+    },
+  }
+}

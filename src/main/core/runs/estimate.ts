@@ -1,0 +1,92 @@
+import type { Estimate } from '#shared/api/runs.ts'
+import { counted } from '#shared/display.ts'
+import type { TaskPacket } from '#shared/task.ts'
+import { costOf, type Model, resolveModel } from '../providers/models.ts'
+import type { ReadDb } from '../vault/database.ts'
+import { obstaclesTo } from './obstacles.ts'
+import type { Drafted } from './plan.ts'
+
+// Rules of thumb, not measurements: a tokeniser for each provider would still not know the answer's length.
+const CHARACTERS_PER_TOKEN = 4
+const UNBUDGETED_ANSWER_TOKENS = 1000
+const IMAGE_TOKENS = 1500
+const JUDGE = { instructionTokens: 250, verdictTokens: 300 }
+
+export function guessAnswerCost({ settings }: Model, packet: TaskPacket): number | null {
+  return costOf(settings, {
+    inputTokens: promptTokens(packet),
+    outputTokens: answerTokens(packet),
+    cachedTokens: null,
+    costUsd: null,
+  })
+}
+
+export function guessJudgingCost({ settings }: Model, packet: TaskPacket): number | null {
+  const inputTokens = JUDGE.instructionTokens + promptTokens(packet) + answerTokens(packet)
+  return costOf(settings, {
+    inputTokens,
+    outputTokens: JUDGE.verdictTokens,
+    cachedTokens: null,
+    costUsd: null,
+  })
+}
+
+function promptTokens({ prompt = '', files = [] }: TaskPacket): number {
+  const ofFiles = files
+    .filter((file) => file.input)
+    .map(({ path, bytes }) =>
+      /\.(png|jpe?g|gif|webp)$/i.test(path) ? IMAGE_TOKENS : bytes / CHARACTERS_PER_TOKEN,
+    )
+  return ofFiles.reduce((sum, tokens) => sum + tokens, prompt.length / CHARACTERS_PER_TOKEN)
+}
+
+function answerTokens({ pins }: TaskPacket): number {
+  return pins?.tokenBudget ?? UNBUDGETED_ANSWER_TOKENS
+}
+
+export function estimateRun(
+  db: ReadDb,
+  { plan, tasks, judgings, passedOver }: Drafted,
+  capUsd: number | null,
+): Estimate {
+  const trials = plan.seeds?.length ?? 1
+  const stored = Map.groupBy(judgings, (each) => each.taskRef)
+  const judgeCalls = ({ taskRef, packet }: Drafted['tasks'][number]): number =>
+    stored.get(taskRef)?.length ??
+    (packet.checks?.filter((check) => check.type === 'judge').length ?? 0) * trials * plan.models.length
+  const line = (name: string, isJudge: boolean): Estimate['models'][number] => {
+    const model = resolveModel(db, name)
+    const calls = tasks.map((task) => (isJudge ? judgeCalls(task) : trials))
+    const costs = tasks.map(({ packet }, index) =>
+      times(isJudge ? guessJudgingCost(model, packet) : guessAnswerCost(model, packet), calls[index] ?? 0),
+    )
+    return { model: name, isJudge, calls: total(calls) ?? 0, costUsd: total(costs) }
+  }
+  const models = [
+    ...plan.models.map((name) => line(name, false)),
+    ...(plan.judge ? [line(plan.judge, true)] : []),
+  ]
+  const unjudged = plan.judge ? 0 : tasks.filter((task) => judgeCalls(task) > 0).length
+  const unchecked = tasks.filter(({ packet }) => !packet.checks).length
+  const warnings = [
+    unjudged > 0 &&
+      `No judge is named, so the traces of ${counted(unjudged, 'task')} with a judge check will be pending.`,
+    unchecked > 0 && `The traces of ${counted(unchecked, 'task')} without checks will be unscored.`,
+    passedOver > 0 && `Left out, as retired or without a prompt: ${counted(passedOver, 'task')}.`,
+  ]
+  return {
+    calls: total(models.map((each) => each.calls)) ?? 0,
+    costUsd: total(models.map((each) => each.costUsd)),
+    models,
+    obstacles: obstaclesTo(db, plan, capUsd),
+    warnings: warnings.filter((each) => each !== false),
+  }
+}
+
+function times(cost: number | null, calls: number): number | null {
+  return calls === 0 ? 0 : cost === null ? null : cost * calls
+}
+
+function total(values: (number | null)[]): number | null {
+  return values.reduce((sum, value) => (sum === null || value === null ? null : sum + value), 0)
+}

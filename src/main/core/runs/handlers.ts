@@ -1,0 +1,95 @@
+import type { runMethods } from '#shared/api/runs.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { Handlers } from '../context.ts'
+import { requireSuite } from '../suites/suites.ts'
+import { estimateRun } from './estimate.ts'
+import { runGrid } from './grid.ts'
+import { obstaclesTo, refuseObstacles } from './obstacles.ts'
+import { draftPlan } from './plan.ts'
+import { addRun, planOf, queueJudgings, stateOf, summariseRun } from './store.ts'
+
+const MODEST_CONCURRENCY = { least: 4, most: 16 }
+const RETRIES_LISTED = 200
+
+export const runHandlers: Handlers<typeof runMethods> = {
+  'runs.estimate': ({ db }, params) => estimateRun(db(), draftPlan(db(), params), params.capUsd ?? null),
+
+  'runs.create'({ db, write }, params) {
+    const { capUsd = null } = params
+    const drafted = draftPlan(db(), params)
+    const estimate = estimateRun(db(), drafted, capUsd)
+    refuseObstacles(estimate.obstacles)
+    // One call for each model, so that a run of many keeps all of them busy.
+    const concurrency =
+      params.concurrency ??
+      Math.min(MODEST_CONCURRENCY.most, Math.max(MODEST_CONCURRENCY.least, drafted.plan.models.length))
+    return write((tx) => {
+      const run = addRun(tx, drafted.plan, { concurrency, capUsd })
+      queueJudgings(tx, run, drafted.judgings)
+      return { run, estimate }
+    })
+  },
+
+  'runs.rerunErrors'({ sitting, write }, { run }) {
+    const summary = summariseRun(sitting.vault(), run)
+    if (summary.rerunBy !== null)
+      throw new HoldfastError(
+        'bad-input',
+        `Run ${summary.rerunBy} already tries the errors of run ${run} again.`,
+      )
+    if (summary.errors === 0) throw new HoldfastError('bad-input', `Run ${run} has no errored traces.`)
+    if (summary.state !== 'finished' && summary.state !== 'cancelled')
+      throw new HoldfastError('bad-input', `Run ${run} is ${summary.state}. Finish or cancel it first.`)
+    return write((tx) => {
+      const errored = tx.all<{ cell: number }>(
+        "SELECT cell FROM run_cells c JOIN traces t ON t.ref = c.trace_ref WHERE run_ref = ? AND status = 'error'",
+        run,
+      )
+      const plan = planOf(tx, run)
+      refuseObstacles(obstaclesTo(tx, plan, summary.capUsd))
+      return {
+        run: addRun(
+          tx,
+          { ...plan, nonce: `${plan.nonce}+`, only: errored.map(({ cell }) => cell) },
+          summary,
+          run,
+        ),
+      }
+    })
+  },
+
+  'runs.execute': ({ runJob }, params) => runJob('executeRun', params),
+
+  'runs.stop'({ sitting, write }, { run, how }) {
+    const state = stateOf(sitting.vault(), run)
+    if (state === 'running')
+      write((tx) => tx.run('UPDATE run_states SET wish = ? WHERE run_ref = ?', how, run))
+    else if (how === 'cancel' && state !== 'finished')
+      write((tx) =>
+        tx.run("UPDATE run_states SET state = 'cancelled', reasons = '[]' WHERE run_ref = ?", run),
+      )
+    return null
+  },
+
+  'runs.list': ({ sitting, db }, { suite }) =>
+    db()
+      .all<{ ref: number }>(
+        'SELECT ref FROM runs WHERE suite = ? ORDER BY ref DESC',
+        requireSuite(db(), suite).id,
+      )
+      .map(({ ref }) => summariseRun(sitting.vault(), ref)),
+
+  'runs.grid': ({ sitting, db }, { run, after, limit }) =>
+    runGrid(db(), run, stateOf(sitting.vault(), run) === 'running', after, limit),
+
+  'runs.retries': ({ db }, { run }) =>
+    db()
+      .all<{ retry: string }>(
+        'SELECT retry FROM run_retries WHERE run_ref = ? ORDER BY ref DESC LIMIT ?',
+        run,
+        RETRIES_LISTED,
+      )
+      .map(({ retry }) => JSON.parse(retry)),
+
+  'runs.replay': ({ runJob }, params) => runJob('replayTraces', params),
+}

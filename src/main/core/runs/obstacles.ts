@@ -1,0 +1,54 @@
+import { counted } from '#shared/display.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { type Model, resolveModel } from '../providers/models.ts'
+import { isOffline, keyObstacle, OFFLINE } from '../providers/store.ts'
+import type { ReadDb } from '../vault/database.ts'
+import type { Plan } from './plan.ts'
+
+/** The suite's tasks that are holdouts now, whatever they were when a run was planned. */
+export function holdoutsOf(db: ReadDb, suite: string): Set<number> {
+  return new Set(
+    db
+      .all<{ ref: number }>("SELECT ref FROM current_tasks WHERE suite = ? AND split = 'holdout'", suite)
+      .map((row) => row.ref),
+  )
+}
+
+export function holdoutRefusal({ provider }: Model, what: string): string {
+  return `The provider ${provider.name} is not allowed to see holdouts, and this run would send it ${what}. Allow it in Settings or with --allow-holdout, or run only public tasks.`
+}
+
+/** Everything that must be mended before the first call, at the start of a run and at each resume. */
+export function obstaclesTo(db: ReadDb, plan: Plan, capUsd: number | null): string[] {
+  const holdouts = holdoutsOf(db, plan.suite.id)
+  const secret = plan.tasks.filter((task) => holdouts.has(task.taskRef))
+  const judged = secret.filter(
+    ({ taskRef, version }) =>
+      plan.judge !== null &&
+      db.get(
+        "SELECT 1 FROM task_versions, json_each(packet, '$.checks') WHERE task_ref = ? AND version = ? AND value ->> 'type' = 'judge'",
+        taskRef,
+        version,
+      ),
+  )
+  const roles = [
+    ...plan.models.map((name) => ({ name, sees: secret.length })),
+    ...(plan.judge ? [{ name: plan.judge, sees: judged.length }] : []),
+  ]
+  const obstacles = roles.flatMap(({ name, sees }) => {
+    const model = resolveModel(db, name)
+    const isUnpriced = model.settings.inputPrice === null || model.settings.outputPrice === null
+    return [
+      sees > 0 && !model.provider.allowHoldout && holdoutRefusal(model, counted(sees, 'holdout')),
+      keyObstacle(model.provider),
+      capUsd !== null &&
+        isUnpriced &&
+        `A spending cap needs the prices of ${name}. Set them in Settings, or with "holdfast provider model".`,
+    ]
+  })
+  return [...new Set([isOffline(db) && OFFLINE, ...obstacles])].filter((each) => typeof each === 'string')
+}
+
+export function refuseObstacles(obstacles: string[]): void {
+  if (obstacles.length > 0) throw new HoldfastError('blocked', ['No call was made.', ...obstacles].join('\n'))
+}

@@ -1,0 +1,52 @@
+import { recordExposure } from '../holdouts/exposures.ts'
+import type { Model } from '../providers/models.ts'
+import { isOffline, listProviders, OFFLINE } from '../providers/store.ts'
+import type { WriteDb } from '../vault/database.ts'
+import { holdoutRefusal, holdoutsOf } from './obstacles.ts'
+import type { Work } from './work.ts'
+
+export interface Permissions {
+  /** Notices what the user has changed since the last look. Returns why the whole run must stop, if it must. */
+  refresh(tx: WriteDb): string | null
+  /** Why this work may not go to this model. */
+  refusal(model: Model, work: Work): string | null
+  /** Records the exposure, in the transaction that commits before the call is made. */
+  expose(tx: WriteDb, model: Model, work: Work): void
+}
+
+/** A run can last for hours, so a withdrawn permission, a new holdout or the offline switch takes effect within it. */
+export function permissionsOf(suite: string): Permissions {
+  let seen = ''
+  let holdouts = new Set<number>()
+  let trusted = new Map<string, boolean>()
+  const keyOf = ({ name, baseUrl }: Model['provider']): string => `${name} ${baseUrl}`
+  return {
+    refresh(tx) {
+      const latest = tx.value<string>(
+        "SELECT concat((SELECT max(ref) FROM task_versions), ' ', (SELECT max(ref) FROM provider_versions))",
+      )
+      if (latest !== seen) {
+        seen = latest
+        holdouts = holdoutsOf(tx, suite)
+        trusted = new Map(listProviders(tx).map((provider) => [keyOf(provider), provider.allowHoldout]))
+      }
+      return isOffline(tx) ? OFFLINE : null
+    },
+    refusal(model, { task }) {
+      const allowsHoldouts = trusted.get(keyOf(model.provider))
+      if (allowsHoldouts === undefined)
+        return `The provider ${model.provider.name} was removed or moved during the run. Check it, then resume.`
+      return holdouts.has(task.taskRef) && !allowsHoldouts
+        ? holdoutRefusal(model, `the holdout ${task.id}`)
+        : null
+    },
+    expose(tx, { provider }, { task, purpose }) {
+      if (holdouts.has(task.taskRef))
+        recordExposure(tx, task, {
+          kind: 'provider',
+          recipient: `${provider.name} (${new URL(provider.baseUrl).host})`,
+          reason: purpose,
+        })
+    },
+  }
+}

@@ -1,0 +1,34 @@
+import { isUtf8 } from 'node:buffer'
+import type { TaskPacket } from '#shared/task.ts'
+import type { ModelRequest } from '../providers/wire/call.ts'
+import { mediaTypeOf } from '../traces/images.ts'
+import type { StepDraft } from '../traces/part.ts'
+import { readBlob } from '../vault/blobs.ts'
+import type { ReadDb } from '../vault/database.ts'
+
+/** A request without what belongs to the model's own settings. */
+export type Question = Omit<ModelRequest, 'model' | 'stream' | 'timeoutMs'>
+
+/** The prompt as written, then the task's input files. Nothing else of the packet is sent. */
+export function promptStep(db: ReadDb, { prompt = '', files = [] }: TaskPacket): StepDraft {
+  const step: StepDraft = { role: 'user', text: prompt }
+  for (const { path, sha256 } of files.filter((file) => file.input)) {
+    const bytes = readBlob(db, sha256)
+    const mediaType = mediaTypeOf(bytes)
+    if (mediaType)
+      step.images = [...(step.images ?? []), `data:${mediaType};base64,${bytes.toString('base64')}`]
+    else if (isUtf8(bytes)) step.text += `\n\n<file name="${path}">\n${bytes}\n</file>`
+    else step.text += `\n\n<file name="${path}" encoding="base64">\n${bytes.toString('base64')}\n</file>`
+  }
+  return step
+}
+
+export function questionFor(db: ReadDb, packet: TaskPacket, seed: number): Question {
+  const { temperature, tokenBudget } = packet.pins ?? {}
+  return {
+    messages: [promptStep(db, packet)],
+    seed,
+    temperature: temperature ?? undefined,
+    maxTokens: tokenBudget ?? undefined,
+  }
+}

@@ -1,0 +1,163 @@
+import type { Db, WriteDb } from '../vault/database.ts'
+import type { Callers } from './callers.ts'
+import type { Permissions } from './permissions.ts'
+import type { Spending } from './spending.ts'
+import type { Lane, Performed, Work } from './work.ts'
+
+// The run turns in rounds. One transaction stores what has finished and records the exposures of what starts
+// next; only then are those calls made. A slot is free only once its result is committed, so a kill can
+// repeat no more calls than the concurrency.
+
+export interface Schedule {
+  db: Db
+  run: number
+  lanes: Lane[]
+  concurrency: number
+  callers: Callers
+  permissions: Permissions
+  spending: Spending
+  /** Fires when the job is cancelled, which pauses the run at once. */
+  signal: AbortSignal
+  onRound(finished: number, waiting: number): void
+}
+
+export interface Ending {
+  state: 'finished' | 'paused' | 'cancelled'
+  reasons: string[]
+}
+
+interface Flight {
+  lane: Lane
+  work: Work
+  result?: Performed | { kind: 'crashed'; error: unknown }
+}
+
+// Results that arrive this close together share one commit.
+const GATHER_MS = 8
+// How soon a quiet run notices a pause, a cancel or a retry to show.
+const IDLE_ROUND_MS = 200
+
+export async function runSchedule(schedule: Schedule): Promise<Ending> {
+  const { db, run, lanes, callers, signal } = schedule
+  const flights = new Set<Flight>()
+  const reasons = new Set<string>()
+  const alarm = createAlarm()
+  let [finished, undone] = [0, 0]
+  let wish = null as string | null
+
+  function round(tx: WriteDb): Flight[] {
+    for (const flight of flights) {
+      if (!flight.result) continue
+      if (land(tx, schedule, flight)) finished += 1
+      else undone += 1
+      flights.delete(flight)
+    }
+    for (const retry of callers.takeRetries())
+      tx.run('INSERT INTO run_retries (run_ref, retry) VALUES (?, ?)', run, JSON.stringify(retry))
+    const halt = schedule.permissions.refresh(tx)
+    if (halt) reasons.add(halt)
+    wish = tx.value<string | null>('SELECT wish FROM run_states WHERE run_ref = ?', run) ?? wish
+    if (halt || signal.aborted) wish = wish === 'cancel' ? wish : 'drop'
+    const starting = wish ? [] : pickNext(tx, schedule, flights.size, reasons)
+    for (const flight of starting) flights.add(flight)
+    schedule.spending.save(tx)
+    tx.run(
+      'UPDATE run_states SET in_flight = ? WHERE run_ref = ?',
+      JSON.stringify([...flights].flatMap(({ work }) => work.cell ?? [])),
+      run,
+    )
+    return starting
+  }
+
+  async function fly(flight: Flight): Promise<void> {
+    const { lane, work } = flight
+    flight.result = await work
+      .perform((question) => callers.ask(lane.model, work, question))
+      .catch((error: unknown) => ({ kind: 'crashed', error }))
+    alarm.ringIn(flights.values().every((each) => each.result) ? 0 : GATHER_MS)
+  }
+
+  const waiting = (): number => lanes.reduce((sum, lane) => sum + lane.waiting.count(), 0)
+  signal.addEventListener('abort', () => alarm.ringIn(0))
+  for (;;) {
+    for (const flight of db.write(round)) void fly(flight)
+    if (flights.size === 0) break
+    if (wish === 'cancel' || wish === 'drop') void callers.close()
+    schedule.onRound(finished, waiting() + flights.size + undone)
+    await alarm.wait(IDLE_ROUND_MS)
+  }
+  if (waiting() + undone === 0) return { state: 'finished', reasons: [] }
+  return wish === 'cancel'
+    ? { state: 'cancelled', reasons: [] }
+    : { state: 'paused', reasons: [...callers.paused.values(), ...reasons] }
+}
+
+/** Stores a flight's result, and says whether its work is now done. */
+function land(tx: WriteDb, { spending }: Schedule, { lane, work, result }: Flight): boolean {
+  if (result?.kind === 'crashed') throw result.error
+  lane.active -= 1
+  spending.settle(lane.model, work.guessUsd, result?.replies ?? [])
+  if (result?.kind === 'done') result.store(tx)
+  return result?.kind === 'done'
+}
+
+/** Fills the free slots, always from the least busy lane, so that a slow or throttled model can't starve the rest. */
+function pickNext(
+  tx: WriteDb,
+  { lanes, concurrency, callers, permissions, spending }: Schedule,
+  inFlight: number,
+  reasons: Set<string>,
+): Flight[] {
+  const starting: Flight[] = []
+  const held = new Set<Lane>()
+  const busy = ({ model }: Lane): number =>
+    lanes.reduce((sum, lane) => sum + (lane.model.name === model.name ? lane.active : 0), 0)
+  const isReady = (lane: Lane): boolean =>
+    lane.waiting.count() > 0 &&
+    !held.has(lane) &&
+    !callers.paused.has(lane.model.provider.name) &&
+    busy(lane) < (lane.model.settings.concurrency ?? concurrency)
+  reasons.clear()
+  while (inFlight + starting.length < concurrency) {
+    const [lane] = lanes
+      .filter(isReady)
+      .sort((a, b) => a.active - b.active || b.waiting.count() - a.waiting.count())
+    if (!lane) break
+    const work = lane.waiting.peek()
+    const refusal =
+      permissions.refusal(lane.model, work) ?? (spending.reserve(work.guessUsd) ? null : spending.capReason())
+    if (refusal) {
+      reasons.add(refusal)
+      held.add(lane)
+      continue
+    }
+    permissions.expose(tx, lane.model, work)
+    lane.waiting.take()
+    lane.active += 1
+    starting.push({ lane, work })
+  }
+  return starting
+}
+
+/** A wait that can only be brought forward. */
+function createAlarm(): { wait(ms: number): Promise<void>; ringIn(ms: number): void } {
+  let ring = (): void => {}
+  let due = 0
+  let timer: NodeJS.Timeout | undefined
+  const ringIn = (ms: number): void => {
+    if (performance.now() + ms >= due) return
+    due = performance.now() + ms
+    clearTimeout(timer)
+    if (ms === 0) ring()
+    else timer = setTimeout(ring, ms)
+  }
+  return {
+    ringIn,
+    wait: (ms) =>
+      new Promise((resolve) => {
+        ring = resolve
+        due = Number.POSITIVE_INFINITY
+        ringIn(ms)
+      }),
+  }
+}

@@ -1,0 +1,57 @@
+import type { RecordedCall } from '#shared/calls.ts'
+import type { Model } from '../providers/models.ts'
+import type { Outcome, Reply } from '../providers/wire/call.ts'
+import type { WriteDb } from '../vault/database.ts'
+import type { PlannedTask } from './plan.ts'
+import type { Question } from './request.ts'
+
+export interface Answered {
+  outcome: Outcome
+  call: RecordedCall
+}
+
+/** One thing that a run has to do: get a model's answer, or a judge's verdict. */
+export interface Work {
+  task: PlannedTask
+  /** For the live grid. A judging has none. */
+  cell?: number
+  /** Its reason in the list of exposures. */
+  purpose: string
+  /** What it is expected to cost, which is held against the cap while it is in flight. */
+  guessUsd: number
+  perform(ask: (question: Question) => Promise<Answered>): Promise<Performed>
+}
+
+export type Performed =
+  /** `store` runs in the transaction that makes the work done. */
+  | { kind: 'done'; replies: Reply[]; store(tx: WriteDb): void }
+  /** The work is still to do, and a resume will find it. */
+  | { kind: 'undone'; replies: Reply[] }
+
+/** The work that waits for one model. */
+export interface Lane {
+  model: Model
+  /** Each is built only when its turn comes, so that a run is never held in memory. */
+  waiting: { count(): number; peek(): Work; take(): void }
+  active: number
+}
+
+export function laneOf<Item>(model: Model, items: Item[], toWork: (item: Item) => Work): Lane {
+  let next = 0
+  let built: Work | undefined
+  return {
+    model,
+    active: 0,
+    waiting: {
+      count: () => items.length - next,
+      peek() {
+        built ??= toWork(items[next] as Item)
+        return built
+      },
+      take() {
+        built = undefined
+        next += 1
+      },
+    },
+  }
+}

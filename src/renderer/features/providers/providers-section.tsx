@@ -1,0 +1,128 @@
+import { Plus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings, type Provider } from '#shared/api/providers.ts'
+import { counted, UNKNOWN } from '#shared/display.ts'
+import { useJob } from '../../client/jobs.ts'
+import { useAction, useCall } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
+import { Card } from '../../ui/card.tsx'
+import { JobProgress } from '../../ui/job-progress.tsx'
+import { Failure, Notice } from '../../ui/notice.tsx'
+import { ModelDialog } from './model-dialog.tsx'
+import { ProviderDialog } from './provider-dialog.tsx'
+
+export function ProvidersSection(): ReactNode {
+  const listed = useCall('providers.list', {})
+  const setOffline = useAction('providers.setOffline')
+  const [adding, setAdding] = useState(false)
+  return (
+    <Card
+      title="Providers"
+      hint="Only a run or a test that you start uses the network."
+      action={
+        <Button icon={Plus} onClick={() => setAdding(true)}>
+          Add a provider
+        </Button>
+      }
+    >
+      {listed.data?.providers.length === 0 && (
+        <p className="muted">Add a hosted or local server to run models on.</p>
+      )}
+      {listed.data?.providers.map((provider) => (
+        <ProviderRow key={provider.name} provider={provider} />
+      ))}
+      <label className="choice">
+        <input
+          type="checkbox"
+          checked={(setOffline.isPending ? setOffline.variables.offline : listed.data?.offline) ?? false}
+          onChange={(event) => setOffline.mutate({ offline: event.target.checked })}
+        />
+        Offline: block runs and connection tests too
+      </label>
+      <Failure error={listed.error ?? setOffline.error} />
+      {adding && <ProviderDialog onClose={() => setAdding(false)} />}
+    </Card>
+  )
+}
+
+function ProviderRow({ provider }: { provider: Provider }): ReactNode {
+  const test = useJob('providers.test')
+  const [editing, setEditing] = useState(false)
+  const [model, setModel] = useState<{ id: string | null; settings: ModelSettings } | null>(null)
+  const key = provider.keyEnv
+    ? `key in ${provider.keyEnv}`
+    : provider.hasStoredKey
+      ? 'key in the vault'
+      : 'no key'
+  const models = Object.entries(provider.models)
+  return (
+    <section className="ledger-row stack" aria-label={`Provider ${provider.name}`}>
+      <div className="row">
+        <div className="spacer clip">
+          <div className="row">
+            <strong className="clip">{provider.name}</strong>
+            <span className={`badge ${provider.allowHoldout ? 'warn' : ''}`}>
+              {provider.allowHoldout ? 'May see holdouts' : 'Public tasks only'}
+            </span>
+          </div>
+          <p className="muted small clip">
+            {provider.kind}, {provider.baseUrl}, {key}
+          </p>
+        </div>
+        <Button disabled={test.isPending} onClick={() => test.mutate({ name: provider.name })}>
+          Test
+        </Button>
+        <Button onClick={() => setModel({ id: null, settings: DEFAULT_MODEL_SETTINGS })}>Add a model</Button>
+        <Button onClick={() => setEditing(true)}>Edit</Button>
+      </div>
+      {test.isPending && <JobProgress tracked={test.tracked} label="Connecting" />}
+      <Failure error={test.error} />
+      {test.data && (
+        <Notice tone="good">
+          Connected. It lists {counted(test.data.models.length, 'model')}, which "Add a model" now offers.
+        </Notice>
+      )}
+      {models.length > 0 && (
+        <table className="table wrap">
+          <thead>
+            <tr>
+              <th>Model</th>
+              <th>Class</th>
+              {['$ in / out, a million', 'Time-out', 'At once'].map((name) => (
+                <th key={name} className="figure">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {models.map(([id, settings]) => (
+              <tr key={id}>
+                <td>
+                  <button type="button" className="link" onClick={() => setModel({ id, settings })}>
+                    {id}
+                  </button>
+                </td>
+                <td className="muted">{settings.class ?? UNKNOWN}</td>
+                <td className="figure">
+                  {settings.inputPrice ?? UNKNOWN} / {settings.outputPrice ?? UNKNOWN}
+                </td>
+                <td className="figure">{settings.timeoutSeconds} s</td>
+                <td className="figure">{settings.concurrency ?? 'Any'}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {editing && <ProviderDialog provider={provider} onClose={() => setEditing(false)} />}
+      {model && (
+        <ModelDialog
+          provider={provider.name}
+          {...model}
+          offered={test.data?.models ?? []}
+          onClose={() => setModel(null)}
+        />
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,109 @@
+import { type ReactNode, useState } from 'react'
+import type { Input } from '#shared/api/index.ts'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import { estimateSummary } from '#shared/run-summaries.ts'
+import type { Split } from '#shared/task.ts'
+import { useAction, useCall } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { Form, NumberField, SelectField, TextField } from '../../ui/field.tsx'
+import { Failure, Notice } from '../../ui/notice.tsx'
+import { execute } from './execution.ts'
+
+export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(): void }): ReactNode {
+  const known = (useCall('providers.list', {}).data?.providers ?? []).flatMap(({ name, models }) =>
+    Object.keys(models).map((id) => `${name}/${id}`),
+  )
+  const [models, setModels] = useState<string[]>([])
+  const [judge, setJudge] = useState('')
+  const [split, setSplit] = useState<Split | ''>('')
+  const [seeds, setSeeds] = useState('')
+  const [concurrency, setConcurrency] = useState<number | null>(null)
+  const [capUsd, setCapUsd] = useState<number | null>(null)
+  const plan: Input<'runs.create'> = {
+    suite: suite.id,
+    models,
+    judge: judge || undefined,
+    split: split || undefined,
+    seeds: seeds.match(/-?\d+/g)?.map(Number),
+    concurrency: concurrency ?? undefined,
+    capUsd: capUsd ?? undefined,
+  }
+  const estimate = useCall('runs.estimate', plan, { enabled: models.length > 0 || judge !== '', fresh: true })
+  const create = useAction('runs.create')
+  const onSuccess = ({ run }: { run: number }): void => {
+    void execute({ run })
+    onClose()
+  }
+  return (
+    <Dialog
+      title="New run"
+      description="With a judge and no model, it decides the pending rows of stored traces."
+      onClose={onClose}
+    >
+      <Form onSubmit={() => create.mutate(plan, { onSuccess })}>
+        <fieldset className="code model-choices stack tight" aria-label="Models">
+          {known.map((model) => (
+            <label key={model} className="choice wrap">
+              <input
+                type="checkbox"
+                checked={models.includes(model)}
+                onChange={({ target }) =>
+                  setModels(known.filter((each) => (each === model ? target.checked : models.includes(each))))
+                }
+              />
+              {model}
+            </label>
+          ))}
+        </fieldset>
+        <div className="columns">
+          <SelectField
+            label="Tasks"
+            value={split}
+            onChange={setSplit}
+            options={[
+              ['', 'All'],
+              ['public', 'Public only'],
+              ['holdout', 'Holdouts only'],
+            ]}
+          />
+          <SelectField
+            label="Judge"
+            value={judge}
+            onChange={setJudge}
+            options={['', ...known].map((model) => [model, model || 'None'])}
+          />
+        </div>
+        <div className="columns">
+          <TextField
+            label="Seeds"
+            placeholder="One, or 1, 2, 3"
+            pattern="[\-0-9, ]*"
+            value={seeds}
+            onChange={setSeeds}
+          />
+          <NumberField label="Calls at once" placeholder="Modest" initial={null} onChange={setConcurrency} />
+          <NumberField label="Spending cap, in $" placeholder="None" initial={null} onChange={setCapUsd} />
+        </div>
+        {estimate.data && (
+          <Notice>{[estimateSummary(estimate.data), ...estimate.data.warnings].join('\n')}</Notice>
+        )}
+        {estimate.data?.obstacles.map((obstacle) => (
+          <Notice key={obstacle} tone="bad">
+            {obstacle}
+          </Notice>
+        ))}
+        <Failure error={estimate.error ?? create.error} />
+        <div className="row end">
+          <Button
+            type="submit"
+            kind="primary"
+            disabled={estimate.data?.obstacles.length !== 0 || create.isPending}
+          >
+            Start the run
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  )
+}

@@ -1,0 +1,33 @@
+import type { Json } from './json.ts'
+import type { ProviderKind } from './provider-kinds.ts'
+
+/** One attempt as it crossed the wire, less the key. */
+export interface Exchange {
+  /** The adapter that reads `response`. */
+  wire: string
+  url: string
+  request: string
+  status: number | null
+  headers: Record<string, string>
+  /** The body, or as much of it as arrived. */
+  response: string
+  latencyMs: number
+  /** Never quotes the response. */
+  fault: string | null
+  /** Set if the attempt was retried. */
+  retryDelayMs: number | null
+}
+
+/** One call to a model or a judge, with every attempt that it took. */
+export interface RecordedCall {
+  /** As PROVIDER/MODEL. */
+  model: string
+  /** The check that a judge was asked about; `null` for the model's own answer. */
+  check: string | null
+  kind: ProviderKind
+  api: 'chat' | 'responses'
+  stream: boolean
+  /** What was really sent, apart from the messages. */
+  settings: Record<string, Json>
+  exchanges: Exchange[]
+}

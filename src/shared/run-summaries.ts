@@ -1,0 +1,37 @@
+import type { Estimate, Replayed, RunSummary } from './api/runs.ts'
+import { counted, showCost } from './display.ts'
+
+export function estimateSummary({ calls, costUsd, models }: Estimate): string {
+  const unpriced = models.filter((each) => each.costUsd === null).map((each) => each.model)
+  const cost =
+    costUsd === null
+      ? `The cost is unknown: there is no price for ${unpriced.join(', ')}.`
+      : `Estimated cost: ${showCost(costUsd)}.`
+  return `${counted(calls, 'call')}. ${cost}`
+}
+
+export function showSpend({ spentUsd, unpricedCalls }: RunSummary): string {
+  if (spentUsd === null) return unpricedCalls > 0 ? 'unknown' : 'nothing yet'
+  return (
+    showCost(spentUsd) + (unpricedCalls > 0 ? `, and ${counted(unpricedCalls, 'call')} of unknown cost` : '')
+  )
+}
+
+export function runSummary(run: RunSummary): string {
+  const counts = `${counted(run.traces, 'trace')}, ${run.passed} passed, ${counted(run.errors, 'error')}, ${counted(run.retries, 'retry', 'retries')}`
+  return `Run ${run.run} is ${run.state} at ${run.done} of ${run.total}: ${counts}. Spent: ${showSpend(run)}.`
+}
+
+export function replaySummary(results: Replayed[]): string {
+  const count = (identical: boolean | null): number =>
+    results.filter((each) => each.identical === identical).length
+  const unrecorded =
+    count(null) > 0
+      ? ` ${counted(count(null), 'trace')} could not be replayed, for want of recorded calls.`
+      : ''
+  return `${count(true)} identical, ${count(false)} diverged.${unrecorded}`
+}
+
+export function divergenceOf({ firstDivergence: first }: Replayed): string | null {
+  return first && `At step ${first.step}, ${first.what} was ${first.recorded} and is now ${first.replayed}.`
+}
