@@ -44,8 +44,10 @@ export function answerOf(text: string): Answer {
 /** The whole answer if it is JSON; else its last fenced block that is; else one object set in prose. */
 function locateJson(text: string): Located | null {
   const fenced = fencedBlocks(text)
-  const inProse = fenced.length > 0 ? [] : [{ start: text.indexOf('{'), end: text.lastIndexOf('}') + 1 }]
-  for (const { start, end } of [{ start: 0, end: text.length }, ...fenced.reverse(), ...inProse]) {
+  // A fence that only repeats a number or a word must not hide the structure that it came from.
+  const isBare = ({ start, end }: Span): number => Number(!/^\s*[[{]/.test(text.slice(start, end)))
+  const places = fenced.length > 0 ? fenced.reverse().sort((a, b) => isBare(a) - isBare(b)) : [inProse(text)]
+  for (const { start, end } of [{ start: 0, end: text.length }, ...places]) {
     const slice = text.slice(Math.max(0, start), end)
     const source = slice.trim()
     try {
@@ -57,6 +59,15 @@ function locateJson(text: string): Located | null {
     }
   }
   return null
+}
+
+/** From the first brace to the last. Where an array opens just before, it is the array or nothing, never its item. */
+function inProse(text: string): Span {
+  const brace = text.indexOf('{')
+  const before = text.slice(0, Math.max(0, brace)).trimEnd()
+  return before.endsWith('[')
+    ? { start: before.length - 1, end: text.lastIndexOf(']') + 1 }
+    : { start: brace, end: text.lastIndexOf('}') + 1 }
 }
 
 /** The insides of the code fences that name JSON or no language. The last fence may be left open. */

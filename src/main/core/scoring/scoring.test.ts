@@ -36,6 +36,8 @@ describe('JSON checks', () => {
     ['{"a": {"b": [0, 6]}, "a": {"b": [0, 0]}}', false, '0'],
     ['{"a": {"b": [0, "6"]}}', false, '"6"'],
     ['{"x": {"a": {"b": [0, 6]}}', false, undefined],
+    ['[{"a": {"b": [0, 6]}}', false, undefined],
+    ['```json\n{"a": {"b": [0, 6]}}\n```\nThat is:\n```\n7\n```', true, '6'],
     ['a.b[1] is 6', false, undefined],
   ])('%j', (answer, met, span) => {
     expect(decide(range, answer)).toEqual([met, span])
@@ -56,6 +58,13 @@ describe('JSON checks', () => {
         },
       ),
     ))
+
+  test('an array of objects set in prose is read as the array', () => {
+    expect(decide({ type: 'json-equals', path: '[1].a', value: 2 }, 'So: [{"a": 1}, {"a": 2}].')).toEqual([
+      true,
+      '2',
+    ])
+  })
 
   test("members' order doesn't matter, types do, and a prototype's names are not members", () => {
     expect(decide({ type: 'json-equals', value: { a: 1, b: null } }, '{"b": null, "a": 1.0}')[0]).toBe(true)
