@@ -200,3 +200,22 @@ test('score keeps the earlier ledger and a reviewer’s decision, and leaves err
   expect(await call('suites.score', { suite: 'suite' })).toMatchObject({ scored: 0, unchanged: 1 })
   expect((await call('vault.check', {})).problems).toEqual([])
 })
+
+test('in tasks.jsonl too, a number that stands for text stays as typed', async () => {
+  const { call } = await openTestVault()
+  const checks = '[{"type": "equals", "value": 12.50}, {"type": "json-equals", "value": {"id": 1.0}}]'
+  const row = `{"id": 1.10, "split": "public", "prompt": "Sum?", "checks": ${checks}}`
+  await call('suites.add', { path: scratch({ 'suite.yaml': 'id: suite', 'tasks.jsonl': row }) })
+  const { packet } = await call('tasks.get', { suite: 'suite', task: '1.10' })
+  expect(packet.checks.map((check) => check.value)).toEqual(['12.50', { id: 1 }])
+})
+
+test.each([
+  ['tasks.jsonl', '[\n{"id": "a"}\n]', 'It is a JSON array'],
+  ['tasks/a/task.yaml', '', 'It is empty'],
+  ['tasks/a/task.yaml', SIMPLE.replace('split: ', 'split:\u00A0'), 'no-break space'],
+])('a mistake in the form of %s names its cause', async (file, text, cause) => {
+  const { call } = await openTestVault()
+  const path = scratch({ 'suite.yaml': 'id: suite', [file]: text })
+  await expect(call('suites.add', { path })).rejects.toThrow(cause)
+})

@@ -5,7 +5,6 @@ import { isRecord } from '#shared/json.ts'
 import { HoldfastError } from '#shared/result.ts'
 import type { Check, Rubric } from '#shared/task.ts'
 import { BadInput } from '../../importers/files/bad-input.ts'
-import { parseJson } from '../../importers/files/parse-json.ts'
 import type { Reporter } from '../../jobs/job.ts'
 import { checkFlaws, type Flaw, refuseMistakes, toMistake, validate } from '../mistakes.ts'
 import type { WrittenTask } from '../revise.ts'
@@ -13,7 +12,7 @@ import { suiteSchema, taskSchema } from '../schema.ts'
 import type { SuiteDefinition } from '../suites.ts'
 import { readLimited } from '../task-files.ts'
 import { type FileScope, readFiles } from './read-files.ts'
-import { type Source, textOf, yamlSource } from './source-text.ts'
+import { jsonSource, type Source, textOf, yamlSource } from './source-text.ts'
 
 /** Reads a whole suite folder, or throws with every mistake in it. */
 export function readSuiteFolder(
@@ -101,9 +100,18 @@ function listedTasks(suiteFolder: string, mistakes: Mistake[]): TaskSource[] {
   const file = join(suiteFolder, 'tasks.jsonl')
   const lines = existsSync(file) ? textOf(readLimited(file)).split('\n') : []
   const scope = { suiteFolder, base: suiteFolder, ownsBase: false }
+  if (lines[0]?.trimStart().startsWith('[')) {
+    mistakes.push({
+      file,
+      line: 1,
+      field: '',
+      message: 'It is a JSON array. Write one task on each line, with no brackets or commas between them',
+    })
+    return []
+  }
   return lines.flatMap((text, index) => {
     try {
-      return text.trim() ? [{ source: { file, value: parseJson(text), lineOf: () => index + 1 }, scope }] : []
+      return text.trim() ? [{ source: jsonSource(file, text, index + 1), scope }] : []
     } catch (error) {
       return unreadable(error, file, index + 1, mistakes)
     }

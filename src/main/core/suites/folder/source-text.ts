@@ -1,4 +1,6 @@
+import { type Node, parseTree } from 'jsonc-parser'
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml'
+import { isRecord } from '#shared/json.ts'
 import { messageOf } from '#shared/result.ts'
 import { BadInput } from '../../importers/files/bad-input.ts'
 import { decodeText } from '../../importers/files/encoding.ts'
@@ -16,10 +18,31 @@ export interface Source {
 const TEXT_FIELDS =
   /^(id|version|title|publicTitle|prompt|expectedOutput|answer|pattern|path|revision|replaces|sha256|value)$/
 
+// Inside a JSON value or schema, a number means a number.
+const holdsJson = (type: unknown): boolean => type === 'json-equals' || type === 'json-schema'
+
 export function textOf(bytes: Buffer): string {
   const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
   const text = utf16 ? new TextDecoder(utf16).decode(bytes) : decodeText(bytes)
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+}
+
+/** One row of tasks.jsonl. As in YAML, the answer 12.50 stays as it was typed. */
+export function jsonSource(file: string, text: string, line: number): Source {
+  const value = parseJson(text)
+  const keepTyped = (node: Node | undefined, parsed: unknown): void => {
+    if (Array.isArray(parsed))
+      for (const [index, item] of parsed.entries()) keepTyped(node?.children?.[index], item)
+    if (!isRecord(parsed) || holdsJson(parsed.type)) return
+    for (const { children: [key, member] = [] } of node?.children ?? []) {
+      const name = String(key?.value)
+      if (member?.type === 'number' && TEXT_FIELDS.test(name))
+        parsed[name] = text.slice(member.offset, member.offset + member.length)
+      else if (Object.hasOwn(parsed, name)) keepTyped(member, parsed[name])
+    }
+  }
+  keepTyped(parseTree(text), value)
+  return { file, value, lineOf: () => line }
 }
 
 export function yamlSource(file: string, text: string): Source {
@@ -27,11 +50,14 @@ export function yamlSource(file: string, text: string): Source {
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true })
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line
   const [error] = document.errors
-  if (error) throw new BadInput(`It is not valid YAML: ${error.message}`, String(lineAt(error.pos[0])))
+  if (error) {
+    const cause = /:\u00A0/.test(text) ? '. A colon is followed by a no-break space; type a plain one' : ''
+    throw new BadInput(`It is not valid YAML: ${error.message}${cause}`, String(lineAt(error.pos[0])))
+  }
+  if (!document.contents) throw new BadInput('It is empty', '1')
   visit(document, {
     Map(_, map) {
-      // Inside a JSON value or schema, a number means a number.
-      if (map.get('type') === 'json-equals' || map.get('type') === 'json-schema') return visit.SKIP
+      if (holdsJson(map.get('type'))) return visit.SKIP
       for (const { key, value } of map.items) {
         const isTyped =
           isScalar(value) && (typeof value.value === 'number' || typeof value.value === 'boolean')
