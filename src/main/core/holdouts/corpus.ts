@@ -1,11 +1,13 @@
-import { isUtf8 } from 'node:buffer'
 import type { TaskPacket } from '#shared/task.ts'
 import type { Reporter } from '../jobs/job.ts'
+import { findTask } from '../suites/tasks.ts'
 import { requireTrace, summaryOf } from '../traces/list.ts'
 import { eachStep, readPatch, readTests, readTrace } from '../traces/read.ts'
 import { readBlob } from '../vault/blobs.ts'
 import type { ReadDb } from '../vault/database.ts'
+import { expectedValuesOf } from './expected-values.ts'
 import type { Corpus, Secret } from './overlap.ts'
+import { fileText } from './readings.ts'
 import { wordsOf } from './words.ts'
 
 export interface CorpusScope {
@@ -24,13 +26,23 @@ export function vaultCorpus(
   reporter: Reporter,
 ): Corpus {
   const isDisclosed = (version: Version): boolean => version.suite === suite && version.id === disclosed
+  const namesModel = modelNameTest(db, suite)
+  const disclosedInputs = inputsOf(
+    disclosed === undefined ? undefined : findTask(db, suite, disclosed)?.packet,
+  )
   return {
     *secrets() {
       for (const version of versionsOfSplit(db, 'holdout', reporter)) {
         if (isDisclosed(version)) continue
-        yield* packetSecrets(db, version.id, version.packet).filter(
-          ({ kind }) => kind !== 'name' || version.suite === suite,
-        )
+        // Holdouts may put one question about different files, and a sealed prompt can't be reworded.
+        const partial =
+          disclosed !== undefined && inputsOf(version.packet).some((hash) => !disclosedInputs.includes(hash))
+        // The public title is the author's latest word on every version's name.
+        const packet = { ...version.packet, publicTitle: version.publicTitle ?? undefined }
+        for (const secret of packetSecrets(db, version.id, packet)) {
+          if (secret.kind === 'name' && version.suite !== suite) continue
+          if (secret.kind !== 'expected value' || !namesModel(secret.text)) yield { ...secret, partial }
+        }
       }
       for (const traceId of quoted) yield* traceSecrets(db, traceId)
     },
@@ -43,11 +55,32 @@ export function vaultCorpus(
   }
 }
 
+function inputsOf(packet: TaskPacket | undefined): string[] {
+  return (packet?.files ?? []).filter((file) => file.input).map((file) => file.sha256)
+}
+
+/** Every export names the models, and nobody can reword an id, so part of one can't be a secret. */
+function modelNameTest(db: ReadDb, suite: string): (text: string) => boolean {
+  const ids = db
+    .all<{ model: string }>(
+      'SELECT DISTINCT model FROM visible_traces WHERE suite = ? AND model NOT NULL',
+      suite,
+    )
+    .filter(({ model }) => !/\s/.test(model))
+    .map(({ model }) => wordsOf(model).letters)
+  return (text) => {
+    const { letters } = wordsOf(text)
+    return ids.some((id) => id.includes(letters))
+  }
+}
+
 export interface Version {
   suite: string
   id: string
   packet: TaskPacket
   current: boolean
+  /** That of the task's current version. */
+  publicTitle: string | null
 }
 
 export function* versionsOfSplit(
@@ -58,8 +91,8 @@ export function* versionsOfSplit(
   const total = db.value<number>('SELECT coalesce(max(ref), 0) FROM task_versions')
   for (let after = 0; after < total; after += 500) {
     reporter.progress({ label: 'Comparing with the holdouts', done: after, total })
-    const rows = db.all<{ suite: string; id: string; packet: string; current: number }>(
-      `SELECT k.suite, k.id, v.packet, v.version = k.version AS current
+    const rows = db.all<Omit<Version, 'packet' | 'current'> & { packet: string; current: number }>(
+      `SELECT k.suite, k.id, v.packet, v.version = k.version AS current, k.packet ->> 'publicTitle' AS publicTitle
        FROM task_versions v CROSS JOIN current_tasks k ON k.ref = v.task_ref
        WHERE v.ref > @after AND v.ref <= @after + 500 AND k.split = @split`,
       { after, split },
@@ -71,11 +104,7 @@ export function* versionsOfSplit(
 export function packetSecrets(db: ReadDb, task: string, packet: TaskPacket): Secret[] {
   const { checks = [], files = [], samples = [], expectedEvidence = [] } = packet
   const fileTexts = (input: boolean): string[] =>
-    files
-      .filter((file) => file.input === input)
-      .map((file) => readBlob(db, file.sha256))
-      .filter((bytes) => isUtf8(bytes))
-      .map(String)
+    files.filter((file) => file.input === input).map((file) => fileText(readBlob(db, file.sha256)))
   const notes = [packet.question, packet.scoringFocus, packet.commonFailureMode, ...expectedEvidence]
   const texts: [Secret['kind'], (string | undefined)[]][] = [
     // An author who repeats the title as the public title has made it public.
@@ -88,7 +117,7 @@ export function packetSecrets(db: ReadDb, task: string, packet: TaskPacket): Sec
     ['canary', [packet.canary]],
     ['prompt', [packet.prompt]],
     ['files', fileTexts(true)],
-    ['expected value', [packet.expectedOutput, ...checks.flatMap((check) => textsIn(check.value))]],
+    ['expected value', [packet.expectedOutput, ...textsIn(checks.map(expectedValuesOf))]],
     [
       'tests',
       [

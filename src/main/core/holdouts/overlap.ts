@@ -1,4 +1,5 @@
 import type { SecretKind } from '#shared/api/briefs.ts'
+import { readingsOf } from './readings.ts'
 import { type Match, type Needle, SHORTEST_NEEDLE, search } from './search.ts'
 import { passageAt, runsOf, type Words, wordsOf } from './words.ts'
 
@@ -7,6 +8,8 @@ export interface Secret {
   task: string
   kind: SecretKind
   text: string
+  /** A prompt that is not the whole task, and so may be shared in full. */
+  partial?: boolean
 }
 
 /** Both are called once for each batch of texts, so that neither has to be held in memory. */
@@ -75,7 +78,7 @@ function sharedWithPublic(texts: Words[], corpus: Corpus): Set<string> {
 }
 
 function* needlesOf(corpus: Corpus): Generator<SecretNeedle> {
-  for (const { text, ...secret } of corpus.secrets()) {
+  for (const { text, partial, ...secret } of eachReading(corpus.secrets())) {
     const words = wordsOf(text)
     const { letters } = words
     const count = words.ranges.length
@@ -86,19 +89,24 @@ function* needlesOf(corpus: Corpus): Generator<SecretNeedle> {
       for (const run of runsOf(words, WORDS_IN_A_ROW))
         yield { secret, letters: run, wholeWords: false, excusable: true }
       // A public task that holds a whole holdout is a leak, not boilerplate.
-      if (secret.kind === 'prompt') yield { secret, letters, wholeWords: false, excusable: false }
-    } else if (isDistinctive(secret.kind, letters, count)) {
+      if (secret.kind === 'prompt' && !partial) yield { secret, letters, wholeWords: false, excusable: false }
+    } else if (isDistinctive(secret.kind, words)) {
       yield { secret, letters, wholeWords: true, excusable: true }
     }
   }
 }
 
+function* eachReading(secrets: Iterable<Secret>): Generator<Secret> {
+  for (const secret of secrets) for (const text of readingsOf(secret.text)) yield { ...secret, text }
+}
+
 /** Whether a text of fewer than eight words is unusual enough that meeting it is no coincidence. */
-function isDistinctive(kind: SecretKind, letters: string, words: number): boolean {
+function isDistinctive(kind: SecretKind, { letters, ranges, text }: Words): boolean {
   if (kind === 'output' || kind === 'tests' || kind === 'files') return false
-  if (kind === 'name' && words > 1 && letters.length >= 6) return true
+  if (kind === 'name' && ranges.length > 1 && letters.length >= 6) return true
   if (/^\d+$/.test(letters)) return letters.replace(/^0+|0+$/g, '').length >= 5
-  return letters.length >= 12 || (letters.length >= 6 && /\d/.test(letters))
+  const isIdentifier = ranges.length > 1 && !/\s/.test(text.trim())
+  return letters.length >= (isIdentifier ? 10 : 12) || (letters.length >= 6 && /\d/.test(letters))
 }
 
 function longestStretch(matches: Match<Needle>[]): [start: number, end: number] {
@@ -120,7 +128,7 @@ function* batches<Source>(
   let batch: { source: Source; words: Words }[] = []
   let letters = 0
   for (const source of sources) {
-    const words = wordsOf(textOf(source))
+    const words = wordsOf(readingsOf(textOf(source)).join('\n'))
     batch.push({ source, words })
     letters += words.letters.length + 1
     if (letters < BATCH_LETTERS) continue

@@ -10,6 +10,7 @@ import { resolvePath } from '../paths.ts'
 import { requireSuite } from '../suites/suites.ts'
 import { packetSecrets, vaultCorpus, versionsOfSplit } from './corpus.ts'
 import { findOverlaps, type Secret } from './overlap.ts'
+import { looksBinary, utf16Of } from './readings.ts'
 
 // Pieces overlap by more than any passage that matters, so that none is lost on an edge.
 const PIECE_BYTES = 2 * 2 ** 20
@@ -87,27 +88,13 @@ function* textPieces(file: string): Generator<string> {
     let utf16: string | undefined
     for (let offset = 0; ; offset += PIECE_BYTES) {
       const bytes = buffer.subarray(0, readSync(handle, buffer, 0, buffer.length, offset))
-      if (offset === 0) utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
-      if (offset === 0 && !utf16 && bytes.subarray(0, 8192).includes(0)) throw new Error('Not text')
+      if (offset === 0) utf16 = utf16Of(bytes)
+      if (offset === 0 && looksBinary(bytes)) throw new Error('Not text')
       const isWhole = offset === 0 && bytes.length < buffer.length
-      yield unescaped(
-        utf16 ? new TextDecoder(utf16).decode(bytes) : isWhole ? decodeText(bytes) : bytes.toString(),
-      )
+      yield utf16 ? new TextDecoder(utf16).decode(bytes) : isWhole ? decodeText(bytes) : bytes.toString()
       if (bytes.length < buffer.length) return
     }
   } finally {
     closeSync(handle)
   }
-}
-
-/** Leaked text is usually inside JSON or HTML, whose escapes would break its words apart. */
-function unescaped(text: string): string {
-  const plain = text
-    .replace(/\\u([0-9a-f]{4})|&#x([0-9a-f]{1,4});/gi, (_, json, html) =>
-      String.fromCharCode(Number.parseInt(json ?? html, 16)),
-    )
-    .replace(/&#(\d{1,4});/g, (_, code) => String.fromCharCode(Number(code)))
-    .replace(/\\[nrt]|&(quot|amp|apos|lt|gt|nbsp);|<\/?(p|b|i|em|strong|code|span|br)\s*\/?>/g, ' ')
-  // A task may itself hold such escapes, so the text is searched both ways.
-  return plain === text ? text : `${plain}\n${text}`
 }

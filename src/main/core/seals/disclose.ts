@@ -3,6 +3,7 @@ import { HoldfastError } from '#shared/result.ts'
 import { textsIn, vaultCorpus } from '../holdouts/corpus.ts'
 import { recordExposure } from '../holdouts/exposures.ts'
 import { findLeaks, type Passage, refuseLeaks } from '../holdouts/gate.ts'
+import { fileText } from '../holdouts/readings.ts'
 import type { Job } from '../jobs/job.ts'
 import { merkleProof } from '../signing/merkle.ts'
 import { requireTask } from '../suites/tasks.ts'
@@ -30,7 +31,7 @@ export function discloseTask(
     )
   }
   const files = (task.packet.files ?? []).map(({ sha256 }) => [sha256, readBlob(db, sha256)] as const)
-  const passages = [...textsIn(task.packet), ...files.map(([, content]) => content.toString())].map(
+  const passages = [...textsIn(task.packet), ...files.map(([, content]) => fileText(content))].map(
     (text): Passage => ({ text, place: { kind: 'task', task: id, field: 'packet' } }),
   )
   // A sealed packet can't be reworded, so another holdout's mere name, as in `replaces`, doesn't stop it.

@@ -42,7 +42,7 @@ export function verifySealed(
     ? 'That is the seal that you hold.'
     : 'Compare that root with the seal that you got before the run.'
   const statement = disclosure
-    ? `The task ${disclosure.task.id} is one of the ${sealed}. ${caution}`
+    ? `The task ${disclosure.task.id} is ${tasks > 1 ? 'one of ' : ''}the ${sealed}. ${caution}`
     : `It commits to ${sealed}.`
   return conclude(
     kind,

@@ -10,11 +10,11 @@ export function outputFile(typed: string | undefined, name: string): string {
     ? join(path, name.replace(/[^\p{L}\p{N}._-]+/gu, '-'))
     : path
   mkdirSync(dirname(file), { recursive: true })
-  if (existsSync(file) && !/^\{\s*"format": "holdfast-/.test(readFileSync(file, 'latin1').slice(0, 100))) {
-    throw new HoldfastError(
-      'bad-input',
-      `${file} exists and is not a seal or a disclosure. Choose another name.`,
-    )
+  // Only its own kind is replaced: a task in the clear must never take the name of a seal that is about to be sent.
+  const kind = name.endsWith('.seal.json') ? 'seal' : 'disclosure'
+  const ownKind = new RegExp(`^\\{\\s*"format": "holdfast-${kind}-`)
+  if (existsSync(file) && !ownKind.test(readFileSync(file, 'latin1').slice(0, 100))) {
+    throw new HoldfastError('bad-input', `${file} exists and is not a ${kind}. Choose another name.`)
   }
   return file
 }

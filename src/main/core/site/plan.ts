@@ -1,14 +1,14 @@
-import { isUtf8 } from 'node:buffer'
 import type { Leak } from '#shared/api/briefs.ts'
 import { readLeaderboard } from '../analysis/read.ts'
-import { textsIn, vaultCorpus } from '../holdouts/corpus.ts'
+import { textsIn, vaultCorpus, versionsOfSplit } from '../holdouts/corpus.ts'
 import { findLeaks, type Passage, refuseLeaks, suitePassages } from '../holdouts/gate.ts'
 import { freshHandles } from '../holdouts/handles.ts'
 import { nearDuplicates } from '../holdouts/near-duplicates.ts'
+import { fileText } from '../holdouts/readings.ts'
 import type { Reporter } from '../jobs/job.ts'
 import { blankRows } from '../scoring/score-answer.ts'
 import { requireSuite } from '../suites/suites.ts'
-import { type CurrentTask, currentTasks } from '../suites/tasks.ts'
+import { currentTasks } from '../suites/tasks.ts'
 import { readBlob } from '../vault/blobs.ts'
 import type { ReadDb } from '../vault/database.ts'
 import type { SiteSummary } from './index-page.ts'
@@ -61,7 +61,12 @@ export function planSite(db: ReadDb, id: string, reporter: Reporter): SitePlan {
     for (const task of tasks) yield* taskPassages(db, task)
   }
   const leaks = findLeaks(passages(), vaultCorpus(db, { suite: id }, reporter))
-  refuseLeaks([...leaks.filter((leak) => leak.place.kind !== 'trace'), ...twinLeaks(all)])
+  const elsewhere = versionsOfSplit(db, 'holdout', reporter)
+    .filter((each) => each.current && each.suite !== id)
+    .map(({ suite, id, packet: { split, prompt } }) => ({ id: `${suite}/${id}`, packet: { split, prompt } }))
+  // Compared apart, so that one suite's prompts don't pass as boilerplate in the other's.
+  const twins = [...twinLeaks(all), ...twinLeaks([...tasks, ...elsewhere])]
+  refuseLeaks([...leaks.filter((leak) => leak.place.kind !== 'trace'), ...twins])
   return {
     id,
     title: suite.title,
@@ -83,7 +88,7 @@ function* taskPassages(
   for (const [field, value] of Object.entries({
     id: task,
     ...packet,
-    'input files': inputs.filter((bytes) => isUtf8(bytes)).map(String),
+    'input files': inputs.map(fileText),
   })) {
     yield { text: textsIn(value).join('\n'), place: { kind: 'task', task, field } }
   }
@@ -101,7 +106,7 @@ function* taskPassages(
 }
 
 /** The gate excuses what a public task says, so a public task that nearly is a holdout must be caught apart. */
-function twinLeaks(tasks: CurrentTask[]): Leak[] {
+function twinLeaks(tasks: Parameters<typeof nearDuplicates>[0]): Leak[] {
   return nearDuplicates(tasks).map(({ holdout, open, similarity }) => ({
     place: { kind: 'task', task: open, field: 'prompt' },
     passage: `${Math.round(similarity * 100)}% of the prompt of ${open}`,
