@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { scratch } from '#test/scratch.ts'
@@ -106,4 +106,15 @@ test('a disclosure never replaces the seal that is about to be sent', async () =
     'is not a disclosure',
   )
   expect(readFileSync(out, 'utf8')).not.toContain('inventory')
+})
+
+test.skipIf(process.platform === 'win32')('a scan lists a link that leads nowhere, and goes on', async () => {
+  const { call } = await vaultWith({ a: GIVE_UP })
+  const path = scratch({ 'deep/leak.txt': GIVE_UP.prompt })
+  symlinkSync('loop', join(path, 'loop'))
+  expect(await call('suites.scan', { path })).toMatchObject({
+    files: 1,
+    unread: [join(path, 'loop')],
+    found: [{ task: 'a' }],
+  })
 })

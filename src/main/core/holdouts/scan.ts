@@ -20,8 +20,10 @@ const OVERLAP_BYTES = 64 * 2 ** 10
 export function scanFolder(job: Job, { suite, path }: Params<'suites.scan'>): ScanReport {
   const { db } = job.vault
   if (suite !== undefined) requireSuite(db, suite)
-  const files = filesUnder(resolvePath(path))
+  const root = resolvePath(path)
   const unread: string[] = []
+  const files = statSync(root).isDirectory() ? filesUnder(root, unread).sort() : [root]
+  const unopened = unread.length
   let done = 0
   const reporter = { progress: () => job.progress({ label: 'Scanning', done, total: files.length }) }
 
@@ -66,19 +68,22 @@ export function scanFolder(job: Job, { suite, path }: Params<'suites.scan'>): Sc
       ]
     },
   )
-  return { files: files.length - unread.length, unread, found }
+  return { files: files.length - (unread.length - unopened), unread, found }
 }
 
-function filesUnder(path: string): string[] {
-  if (!statSync(path).isDirectory()) return [path]
-  return readdirSync(path, { recursive: true, withFileTypes: true })
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter(
-      (file) =>
-        !/[\\/]\.git[\\/]/.test(file.slice(path.length)) &&
-        statSync(file, { throwIfNoEntry: false })?.isFile(),
-    )
-    .sort()
+/** One folder or link that can't be opened goes into `unread`, and doesn't end the scan. */
+function filesUnder(folder: string, unread: string[]): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name)
+    try {
+      if (entry.isDirectory()) return entry.name === '.git' ? [] : filesUnder(path, unread)
+      if (statSync(path).isFile()) return [path]
+    } catch {
+      // Listed below, like a link to a folder, which could lead in a circle.
+    }
+    unread.push(path)
+    return []
+  })
 }
 
 function* textPieces(file: string): Generator<string> {
