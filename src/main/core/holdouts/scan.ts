@@ -10,6 +10,7 @@ import { resolvePath } from '../paths.ts'
 import { requireSuite } from '../suites/suites.ts'
 import { packetSecrets, vaultCorpus, versionsOfSplit } from './corpus.ts'
 import { findOverlaps, type Secret } from './overlap.ts'
+import { looksBinary, utf16Of } from './readings.ts'
 
 // Pieces overlap by more than any passage that matters, so that none is lost on an edge.
 const PIECE_BYTES = 2 * 2 ** 20
@@ -19,8 +20,10 @@ const OVERLAP_BYTES = 64 * 2 ** 10
 export function scanFolder(job: Job, { suite, path }: Params<'suites.scan'>): ScanReport {
   const { db } = job.vault
   if (suite !== undefined) requireSuite(db, suite)
-  const files = filesUnder(resolvePath(path))
+  const root = resolvePath(path)
   const unread: string[] = []
+  const files = statSync(root).isDirectory() ? filesUnder(root, unread).sort() : [root]
+  const unopened = unread.length
   let done = 0
   const reporter = { progress: () => job.progress({ label: 'Scanning', done, total: files.length }) }
 
@@ -65,19 +68,22 @@ export function scanFolder(job: Job, { suite, path }: Params<'suites.scan'>): Sc
       ]
     },
   )
-  return { files: files.length - unread.length, unread, found }
+  return { files: files.length - (unread.length - unopened), unread, found }
 }
 
-function filesUnder(path: string): string[] {
-  if (!statSync(path).isDirectory()) return [path]
-  return readdirSync(path, { recursive: true, withFileTypes: true })
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter(
-      (file) =>
-        !/[\\/]\.git[\\/]/.test(file.slice(path.length)) &&
-        statSync(file, { throwIfNoEntry: false })?.isFile(),
-    )
-    .sort()
+/** One folder or link that can't be opened goes into `unread`, and doesn't end the scan. */
+function filesUnder(folder: string, unread: string[]): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name)
+    try {
+      if (entry.isDirectory()) return entry.name === '.git' ? [] : filesUnder(path, unread)
+      if (statSync(path).isFile()) return [path]
+    } catch {
+      // Listed below, like a link to a folder, which could lead in a circle.
+    }
+    unread.push(path)
+    return []
+  })
 }
 
 function* textPieces(file: string): Generator<string> {
@@ -87,27 +93,13 @@ function* textPieces(file: string): Generator<string> {
     let utf16: string | undefined
     for (let offset = 0; ; offset += PIECE_BYTES) {
       const bytes = buffer.subarray(0, readSync(handle, buffer, 0, buffer.length, offset))
-      if (offset === 0) utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
-      if (offset === 0 && !utf16 && bytes.subarray(0, 8192).includes(0)) throw new Error('Not text')
+      if (offset === 0) utf16 = utf16Of(bytes)
+      if (offset === 0 && looksBinary(bytes)) throw new Error('Not text')
       const isWhole = offset === 0 && bytes.length < buffer.length
-      yield unescaped(
-        utf16 ? new TextDecoder(utf16).decode(bytes) : isWhole ? decodeText(bytes) : bytes.toString(),
-      )
+      yield utf16 ? new TextDecoder(utf16).decode(bytes) : isWhole ? decodeText(bytes) : bytes.toString()
       if (bytes.length < buffer.length) return
     }
   } finally {
     closeSync(handle)
   }
-}
-
-/** Leaked text is usually inside JSON or HTML, whose escapes would break its words apart. */
-function unescaped(text: string): string {
-  const plain = text
-    .replace(/\\u([0-9a-f]{4})|&#x([0-9a-f]{1,4});/gi, (_, json, html) =>
-      String.fromCharCode(Number.parseInt(json ?? html, 16)),
-    )
-    .replace(/&#(\d{1,4});/g, (_, code) => String.fromCharCode(Number(code)))
-    .replace(/\\[nrt]|&(quot|amp|apos|lt|gt|nbsp);|<\/?(p|b|i|em|strong|code|span|br)\s*\/?>/g, ' ')
-  // A task may itself hold such escapes, so the text is searched both ways.
-  return plain === text ? text : `${plain}\n${text}`
 }
