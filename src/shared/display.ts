@@ -4,7 +4,7 @@ import type { Interval } from './leaderboard.ts'
 export const UNKNOWN = '–'
 
 export function showCount(value: number | null): string {
-  return value === null ? UNKNOWN : value.toLocaleString('en-US')
+  return value === null ? UNKNOWN : String(value).replace(/\B(?=(\d{3})+$)/g, ',')
 }
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {

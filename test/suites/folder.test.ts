@@ -219,3 +219,26 @@ test.each([
   const path = scratch({ 'suite.yaml': 'id: suite', [file]: text })
   await expect(call('suites.add', { path })).rejects.toThrow(cause)
 })
+
+test('an empty answer is scored, one decision answers one check, and a runaway pattern spoils only its own trace', async () => {
+  const { call, importFiles, traces } = await openTestVault()
+  const criterion = { type: 'reviewer', criterion: 'It is polite.' }
+  await call('suites.add', {
+    path: suiteFolder({
+      a: { prompt: 'Say a', checks: [{ type: 'regex', pattern: '^(a+)+$' }] },
+      b: { prompt: 'Greet', checks: [criterion, criterion] },
+    }),
+  })
+  const answers = ['', `${'a'.repeat(60)}!`, 'aa', null].map((output) => ({ task: 'a', model: 'm', output }))
+  await importFiles({ 'r.json': [...answers, { traceId: 't', task: 'b', model: 'm', output: 'Hello' }] })
+  await call('suites.score', { suite: 'suite' })
+  await call('traces.decide', { traceId: 't', check: 'reviewer-2', met: true })
+  expect(await call('suites.score', { suite: 'suite' })).toMatchObject({ scored: 0, faults: 1, skipped: 1 })
+  expect((await traces()).map(({ score, scoreRange }) => score ?? scoreRange)).toEqual([
+    0,
+    [0, 100],
+    100,
+    null,
+    [50, 100],
+  ])
+})

@@ -256,3 +256,18 @@ test('scan finds tasks in outside text by their words or their canary, through J
   ])
   expect(unread).toEqual([join(path, 'photo.bin')])
 })
+
+test('a task made public takes its traces with it, but not those of a question that it asked only as a holdout', async () => {
+  const { call, importFiles } = await openTestVault()
+  for (const [traceId, prompt] of [
+    ['old', GIVE_UP.prompt],
+    ['new', OPEN.prompt],
+  ]) {
+    await call('suites.add', { path: suiteFolder({ a: { ...OPEN, split: 'holdout', prompt } }) })
+    await importFiles({ 'r.json': [{ traceId, task: 'a', model: 'm', prompt, output: 'four' }] })
+  }
+  await call('tasks.setSplit', { suite: 'suite', task: 'a', split: 'public' })
+  const out = scratch()
+  expect((await call('suites.publish', { suite: 'suite', out })).withheld).toEqual(['old'])
+  expect(await everythingIn(out)).not.toContain('inventory')
+})

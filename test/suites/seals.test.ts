@@ -133,3 +133,14 @@ test('the brief says which seal its traces ran under, and which were scored with
   )
   expect(markdown).toContain('1 trace ran under no seal')
 })
+
+test('a brief verifies against the seal that its traces ran under, and against no other', async () => {
+  const { call, seal, importFiles } = await sealed()
+  await importFiles({ 'r.json': [{ task: 'give-up', model: 'm', score: 50 }] })
+  const { out: path } = await call('briefs.issue', { suite: 'suite', out: scratch() })
+  await call('suites.add', { path: folderOf(TASKS, { version: 2 }) })
+  const seals = [seal, await call('suites.seal', { suite: 'suite', out: scratch() }), (await sealed()).seal]
+  expect(
+    await Promise.all(seals.map(async ({ out }) => (await call('briefs.verify', { path, seal: out })).ok)),
+  ).toEqual([true, false, false])
+})

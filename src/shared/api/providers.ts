@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '../model-settings.ts'
 import { PROVIDER_KINDS } from '../provider-kinds.ts'
 import { job, label, suiteId, takes } from './method.ts'
 
@@ -10,18 +11,15 @@ const address = z
 const price = z.number().nonnegative().nullable().default(null)
 
 const modelSettings = z.strictObject({
-  /** A label such as "frontier" or "local". */
   class: label.nullable().default(null),
-  /** US dollars for a million tokens. Cached input costs the same as other input unless it has a price. */
+
   inputPrice: price,
   cachedPrice: price,
   outputPrice: price,
-  timeoutSeconds: z.number().positive().max(86_400).default(600),
+  timeoutSeconds: z.number().positive().max(86_400).default(DEFAULT_MODEL_SETTINGS.timeoutSeconds),
   concurrency: z.int().min(1).max(256).nullable().default(null),
   stream: z.boolean().default(false),
 })
-export type ModelSettings = z.output<typeof modelSettings>
-export const DEFAULT_MODEL_SETTINGS: ModelSettings = modelSettings.parse({})
 
 const connection = {
   name: suiteId,

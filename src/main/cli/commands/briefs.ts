@@ -24,7 +24,7 @@ export function addBriefCommands(program: Command, cli: Cli): void {
     .command('verify')
     .description('check a brief, a seal or a disclosed task; needs no vault')
     .argument('<path>', "a brief's folder, or a seal or disclosure file")
-    .option('--seal <file>', 'for a disclosure: the seal that you got before the run')
+    .option('--seal <file>', 'the seal that you got before the run; a brief or disclosure must match it')
     .option('--signer <fingerprint>', 'the fingerprint that the signer gave you')
     .addHelpText('after', example('verify brief-march --signer SHA256:…'))
     .action(async (path: string, options: { signer?: string; seal?: string }) => {

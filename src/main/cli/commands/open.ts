@@ -4,7 +4,7 @@ import type { Command } from 'commander'
 import { unwrap } from '#shared/result.ts'
 import { openAppWindow } from '../../browser/app-window.ts'
 import { findChromium } from '../../browser/find-chromium.ts'
-import { type BrowserHost, startBrowserHost } from '../../browser/server.ts'
+import type { BrowserHost } from '../../browser/server.ts'
 import { createCore } from '../../core/index.ts'
 import { settingsFolder } from '../../core/paths.ts'
 import { type Cli, example } from '../cli.ts'
@@ -76,6 +76,8 @@ async function serve(
   if (vault && hasPassphrase && (await core.call('vault.peek', { vault })).ok) {
     unwrap(await core.call('vault.unlock', { vault, passphrase: await cli.passphrase() }))
   }
+  // Loaded only here: importing node:http adds a tenth of a second to the start of every command.
+  const { startBrowserHost } = await import('../../browser/server.ts')
   const host = await startBrowserHost(core, cli.bundle.renderer)
   try {
     if (window?.chromium) {

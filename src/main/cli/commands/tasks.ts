@@ -1,5 +1,5 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander'
-import { stringify } from 'yaml'
+
 import type { Exposure, TaskDetail } from '#shared/api/tasks.ts'
 import { showCount, showRate, showScore, showTime, UNKNOWN } from '#shared/display.ts'
 import { type PreviewedScore, previewShare } from '#shared/judge-share.ts'
@@ -58,7 +58,8 @@ export function addTaskCommands(program: Command, cli: Cli): void {
       const { dial } = detail.judgeShare
       const preview =
         dial.kind === 'on' ? previewShare(dial.models, judgeShare ?? detail.judgeShare.judge) : null
-      cli.report({ ...detail, preview }, () => describe(detail, preview, judgeShare))
+      const yaml = (await import('yaml')).stringify(detail.packet)
+      cli.report({ ...detail, preview }, () => describe(detail, yaml, preview, judgeShare))
     })
 
   command(
@@ -141,14 +142,15 @@ function exposureTable(exposures: Exposure[]): string {
 }
 
 function describe(
-  { packetId, packet, rows, judgeShare, sealedIn }: TaskDetail,
+  { packetId, rows, judgeShare, sealedIn }: TaskDetail,
+  yaml: string,
   preview: PreviewedScore[] | null,
   share: number | undefined,
 ): string {
   const { dial } = judgeShare
   return [
     `${packetId}, ${sealedIn.length > 0 ? `sealed in suite version ${sealedIn.join(', ')}` : 'not sealed'}`,
-    stringify(packet).trim(),
+    yaml.trim(),
     rows.length > 0 &&
       table(
         ['Check', 'Points:', 'Decided by', 'Asks'],

@@ -14,8 +14,10 @@ export const briefHandlers: Handlers<typeof briefMethods> = {
 
   'briefs.verify'(_, { path, signer, seal }) {
     const target = resolvePath(path)
-    if (statSync(target).isDirectory()) return verifyBrief(target, signer)
-    if (basename(target).startsWith(BRIEF_FILE)) return verifyBrief(dirname(target), signer)
-    return verifySealed(target, signer, seal && resolvePath(seal))
+    const folder = statSync(target).isDirectory()
+      ? target
+      : basename(target).startsWith(BRIEF_FILE) && dirname(target)
+    const heldSeal = seal && resolvePath(seal)
+    return folder ? verifyBrief(folder, signer, heldSeal) : verifySealed(target, signer, heldSeal)
   },
 }

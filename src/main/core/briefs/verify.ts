@@ -2,12 +2,14 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Verification } from '#shared/api/briefs.ts'
 import { HoldfastError } from '#shared/result.ts'
+import { heldRoot, verifySealed } from '../seals/verify.ts'
 import { sha256 } from '../signing/canonical.ts'
 import { conclude } from '../signing/signer.ts'
 import { allowedSigners, checkSignature, fingerprintOf } from '../signing/ssh-signature.ts'
 import {
   BRIEF_FILE,
   BRIEF_NAMESPACE,
+  EVIDENCE_FILE,
   type Manifest,
   parseManifest,
   SIGNATURE_FILE,
@@ -25,7 +27,11 @@ export function strangersIn(folder: string, listed: string[]): string[] {
 }
 
 /** Needs no vault. The signature is checked first, and only then is anything in the brief believed. */
-export function verifyBrief(folder: string, expectedSigner: string | undefined): Verification {
+export function verifyBrief(
+  folder: string,
+  expectedSigner: string | undefined,
+  heldSeal?: string,
+): Verification {
   const read = (name: string): Buffer | null =>
     statSync(join(folder, name), { throwIfNoEntry: false })?.isFile()
       ? readFileSync(join(folder, name))
@@ -48,7 +54,10 @@ export function verifyBrief(folder: string, expectedSigner: string | undefined):
       `${BRIEF_FILE} has no list of files that this Holdfast can read. It may come from a newer one.`,
     )
   const signer = { principal: manifest.principal, fingerprint: fingerprintOf(checked.publicKey) }
-  return conclude('brief', signer, expectedSigner, [...faults(folder, manifest, checked.publicKey, read)])
+  const found = [...faults(folder, manifest, checked.publicKey, read)]
+  if (heldSeal && found.length === 0)
+    found.push(...sealFaults(heldSeal, signer.fingerprint, read(EVIDENCE_FILE)))
+  return conclude('brief', signer, expectedSigner, found)
 }
 
 function* faults(
@@ -73,4 +82,14 @@ function* faults(
   for (const name of strangersIn(folder, [...manifest.files.keys()])) {
     yield `${name} is not part of the signed brief. Move it out of the folder.`
   }
+}
+
+function sealFaults(heldSeal: string, fingerprint: string, evidence: Buffer | null): string[] {
+  const { ok, kind } = verifySealed(heldSeal, fingerprint, undefined)
+  if (!ok || kind !== 'seal') return [`${heldSeal} is not an intact seal by the brief's signer.`]
+  const seals: { root: string }[] = JSON.parse(String(evidence ?? '{}')).seals ?? []
+  const root = heldRoot(heldSeal)
+  return seals.some((seal) => seal.root === root)
+    ? []
+    : [`None of the brief's traces ran under the seal in ${heldSeal}.`]
 }

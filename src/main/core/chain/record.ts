@@ -25,12 +25,23 @@ export function headOf(db: ReadDb, chain: number): Head {
   return db.get<Head>(sql, chain) ?? { seq: 0, hash: GENESIS }
 }
 
+const SALT_BYTES = 16
+let salts = Buffer.alloc(0)
+
+// Drawn in bulk: a call for random bytes costs more than hashing a link.
+function freshSalt(): Buffer {
+  if (salts.length === 0) salts = randomBytes(SALT_BYTES * 256)
+  const salt = salts.subarray(0, SALT_BYTES)
+  salts = salts.subarray(SALT_BYTES)
+  return salt
+}
+
 /** Appends the link for a row. It is read back, so the link covers exactly what was stored. */
 export function record(tx: WriteDb, { kind, select }: RecordKind, ref: number): Head {
   const row = tx.get<RecordedRow>(select, ref)
   if (!row) throw new Error(`There is no ${kind} ${ref} to record`)
   const { chain, ...content } = row
-  const salt = randomBytes(16)
+  const salt = freshSalt()
   const digest = digestContent(content, salt)
   const previous = headOf(tx, chain)
   const seq = previous.seq + 1

@@ -1,4 +1,5 @@
-import { DEFAULT_MODEL_SETTINGS, type ModelSettings, type Provider } from '#shared/api/providers.ts'
+import type { Provider } from '#shared/api/providers.ts'
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '#shared/model-settings.ts'
 import { HoldfastError } from '#shared/result.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { requireProvider } from './store.ts'

@@ -66,18 +66,18 @@ export function attemptWork(
         Object.assign(facts, factsOf(reply), { latencyMs, costUsd: costOf(model.settings, reply) })
         draft.output = reply.text
         draft.steps = [...question.messages, replyStep(reply)]
-        draft.ledger = packet.checks
-          ? ledgerFor({ packet, version: task.version }, plan.suite, reply.text)
-          : null
       }
-      const part = preparePart(draft)
       // Rising within a run, so that new ids land together in the index.
       const traceId = `r-${sha256(plan.nonce).slice(0, 10)}-${String(cell).padStart(5, '0')}`
       return {
         kind: 'done',
         replies: outcome.kind === 'reply' ? [outcome.reply] : [],
+        score() {
+          if (packet.checks && outcome.kind === 'reply')
+            draft.ledger = ledgerFor({ packet, version: task.version }, plan.suite, outcome.reply.text)
+        },
         store(tx) {
-          const traceRef = addTrace(tx, { traceId, suite: plan.suite.id, task }, [part], {
+          const traceRef = addTrace(tx, { traceId, suite: plan.suite.id, task }, [preparePart(draft)], {
             format: 'run',
             file: null,
             where: null,

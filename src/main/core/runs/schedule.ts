@@ -1,3 +1,4 @@
+import { underOneTimeLimit } from '../scoring/time-limit.ts'
 import type { Db, WriteDb } from '../vault/database.ts'
 import type { Callers } from './callers.ts'
 import type { Permissions } from './permissions.ts'
@@ -80,6 +81,7 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
   const waiting = (): number => lanes.reduce((sum, lane) => sum + lane.waiting.count(), 0)
   signal.addEventListener('abort', () => alarm.ringIn(0))
   for (;;) {
+    underOneTimeLimit([...flights].flatMap(({ result }) => (result?.kind === 'done' && result.score) || []))
     for (const flight of db.write(round)) void fly(flight)
     if (flights.size === 0) break
     if (wish === 'cancel' || wish === 'drop') void callers.close()

@@ -23,8 +23,8 @@ export interface Work {
 }
 
 export type Performed =
-  /** `store` runs in the transaction that makes the work done. */
-  | { kind: 'done'; replies: Reply[]; store(tx: WriteDb): void }
+  /** `score` runs before the write lock is taken, and may be repeated. `store` makes the work done. */
+  | { kind: 'done'; replies: Reply[]; score?(): void; store(tx: WriteDb): void }
   /** The work is still to do, and a resume will find it. */
   | { kind: 'undone'; replies: Reply[] }
 

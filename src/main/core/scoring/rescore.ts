@@ -11,6 +11,7 @@ import type { ReadDb, WriteDb } from '../vault/database.ts'
 import { VERSION } from '../version.ts'
 import { appendLedger } from './append-ledger.ts'
 import { scoreAnswer } from './score-answer.ts'
+import { underOneTimeLimit } from './time-limit.ts'
 
 interface Stored {
   ref: number
@@ -18,7 +19,8 @@ interface Stored {
   version: number
 }
 
-const BATCH = 200
+// Small, because a cancel is noticed between batches and each runaway pattern costs a second.
+const BATCH = 25
 
 /** Scores stored outputs with the suite's checks. No model is called. */
 export function scoreSuite(job: Job, { suite: id }: Params<'suites.score'>): Rescoring {
@@ -31,12 +33,12 @@ export function scoreSuite(job: Job, { suite: id }: Params<'suites.score'>): Res
   const report: Rescoring = { scored: 0, unchanged: 0, pending: 0, faults: 0, skipped: 0 }
   for (let first = 0; first < traces.length; first += BATCH) {
     // Checks can be slow, so they run before the write lock is taken.
-    const fresh = traces.slice(first, first + BATCH).map((trace, index) => {
-      job.progress({ label: 'Scoring', done: first + index, total: traces.length })
-      return { ref: trace.ref, ledger: freshLedger(db, trace, suite) }
-    })
+    job.progress({ label: 'Scoring', done: first, total: traces.length })
+    const batch = traces.slice(first, first + BATCH)
+    const ledgers = underOneTimeLimit(batch.map((trace) => scoringOf(db, trace, suite)))
     db.write((tx) => {
-      for (const { ref, ledger } of fresh) {
+      for (const [index, { ref }] of batch.entries()) {
+        const ledger = ledgers[index]
         if (ledger) keep(tx, ref, ledger, report)
         else report.skipped += 1
       }
@@ -59,12 +61,16 @@ export function ledgerFor(
   return { ...scoreAnswer(task.packet, suite.rubric ?? {}, output), scoredWith }
 }
 
-function freshLedger(db: ReadDb, { ref, taskRef, version }: Stored, suite: SuiteDefinition): Ledger | null {
+function scoringOf(
+  db: ReadDb,
+  { ref, taskRef, version }: Stored,
+  suite: SuiteDefinition,
+): () => Ledger | null {
   const { facts, holder } = fold(partsOf(db, ref))
   const output = holder('output')?.part.output
-  if (facts.status === 'error' || output === undefined) return null
+  if (facts.status === 'error' || output === undefined) return () => null
   const task = scoringVersion(versionsOf(db, taskRef), version)
-  return task ? ledgerFor(task, suite, output) : null
+  return () => (task ? ledgerFor(task, suite, output) : null)
 }
 
 /** The newest checks that were written for the question which the model was really asked. */
@@ -95,11 +101,13 @@ function keep(tx: WriteDb, traceRef: number, fresh: Ledger, report: Rescoring): 
 
 /** A judge's or reviewer's decision stands for as long as the question that they were asked is the same. */
 function withOpinions(rows: LedgerRow[], earlier: LedgerRow[]): LedgerRow[] {
+  // Two checks may ask the same thing, and one decision must not answer both.
+  const unused = earlier.filter((each) => each.decidedBy !== 'rule' && each.decidedBy !== 'import')
   return rows.map((row) => {
-    const opinion =
-      row.decidedBy !== 'rule' &&
-      earlier.find((each) => each.decider !== undefined && each.description === row.description)
-    if (!opinion) return row
+    const index =
+      row.decidedBy === 'rule' ? -1 : unused.findIndex((each) => each.description === row.description)
+    const [opinion] = index < 0 ? [] : unused.splice(index, 1)
+    if (opinion?.decider === undefined) return row
     const { check, component, weight } = row
     return {
       ...opinion,

@@ -72,6 +72,10 @@ function proofFaults({ task, salt, index, proof, files, sealFile: { seal } }: Di
   ]
 }
 
+export function heldRoot(heldSeal: string): string | undefined {
+  return sealFile.safeParse(readDocument(heldSeal).value).data?.seal.root
+}
+
 function heldFaults(file: SealFile, heldSeal: string): string[] {
   const held = sealFile.safeParse(readDocument(heldSeal).value).data
   return held && canonicalJson(held) === canonicalJson(file)

@@ -76,8 +76,24 @@ export function planSite(db: ReadDb, id: string, reporter: Reporter): SitePlan {
     holdouts: holdouts
       .map((task) => ({ handle: handles.get(task.id) as string, publicTitle: task.packet.publicTitle }))
       .sort((a, b) => (a.handle < b.handle ? -1 : 1)),
-    withheld: new Set(leaks.flatMap(({ place }) => (place.kind === 'trace' ? [place.traceId] : []))),
+    withheld: new Set([
+      ...leaks.flatMap(({ place }) => (place.kind === 'trace' ? [place.traceId] : [])),
+      ...tracesOfSecretVersions(db, id),
+    ]),
   }
+}
+
+/** Making a task public releases the question that it asks now, not a different one that it asked as a holdout. */
+function tracesOfSecretVersions(db: ReadDb, suite: string): string[] {
+  return db
+    .all<{ id: string }>(
+      `SELECT t.trace_id AS id FROM current_tasks k
+       JOIN task_versions v ON v.task_ref = k.ref JOIN visible_traces t ON t.task_ref = k.ref AND t.task_version = v.version
+       WHERE k.suite = ? AND k.split = 'public' AND v.split = 'holdout' AND v.packet ->> 'prompt' IS NOT NULL
+         AND json_extract(v.packet, '$.prompt', '$.files') != json_extract(k.packet, '$.prompt', '$.files')`,
+      suite,
+    )
+    .map((row) => row.id)
 }
 
 function* taskPassages(

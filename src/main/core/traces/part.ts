@@ -36,7 +36,8 @@ export interface Part {
   output?: string
   patch?: string
   tests?: string
-  calls?: string
+  /** Short ones stand here, which spares each trace of a run a blob and its index entry. */
+  calls?: RecordedCall[] | string
   steps?: {
     count: number
     digest: string
@@ -57,6 +58,8 @@ export interface PreparedPart {
   blobs: PreparedBlob[]
 }
 
+const INLINE_CALLS_UP_TO = 4096
+
 export function preparePart(draft: PartDraft): PreparedPart {
   const blobs: PreparedBlob[] = []
   const keep = (content: string | Buffer): string => {
@@ -69,12 +72,13 @@ export function preparePart(draft: PartDraft): PreparedPart {
       images?.length ? { ...step, images: images.map((image) => storeImage(image, keep)) } : step,
   )
   const bodies = steps.map((step) => Buffer.from(JSON.stringify(step)))
+  const calls = draft.calls && JSON.stringify(draft.calls)
   const part: Part = {
     facts: statedFacts(draft.facts),
     output: draft.output ?? undefined,
     patch: draft.patch?.trim() ? keep(draft.patch) : undefined,
     tests: draft.tests?.length ? keep(JSON.stringify(draft.tests)) : undefined,
-    calls: draft.calls?.length ? keep(JSON.stringify(draft.calls)) : undefined,
+    calls: calls && calls.length > INLINE_CALLS_UP_TO ? keep(calls) : draft.calls,
     steps: steps.length > 0 ? outline(steps, bodies) : undefined,
     ledger: draft.ledger ?? undefined,
     metadata: draft.metadata && Object.keys(draft.metadata).length > 0 ? draft.metadata : undefined,

@@ -74,7 +74,9 @@ export function readTests(db: ReadDb, traceId: string): TestGroup[] {
 }
 
 export function callsIn(db: ReadDb, parts: StoredPart[]): RecordedCall[] {
-  return parts.flatMap(({ part }) => (part.calls ? JSON.parse(readBlob(db, part.calls).toString()) : []))
+  return parts.flatMap(({ part }) =>
+    typeof part.calls === 'string' ? JSON.parse(readBlob(db, part.calls).toString()) : (part.calls ?? []),
+  )
 }
 
 export function readCalls(db: ReadDb, traceId: string): RecordedCall[] {

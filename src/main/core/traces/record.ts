@@ -31,7 +31,8 @@ function auditBodies(db: ReadDb, ref: number, part: Part): void {
   const images = (part.steps?.images ?? []).map(({ image }) =>
     image.kind === 'stored' ? image.blob : undefined,
   )
-  for (const blob of [part.patch, part.tests, part.calls, ...images]) if (blob) assertBlobIntact(db, blob)
+  for (const blob of [part.patch, part.tests, part.calls, ...images])
+    if (typeof blob === 'string') assertBlobIntact(db, blob)
 }
 
 /** The leaderboard reads the summary columns, so they must still be what the parts add up to. */

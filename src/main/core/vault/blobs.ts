@@ -12,7 +12,9 @@ const COMPRESS_FROM_BYTES = 1024
 export function compress(content: string | Buffer): Buffer {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content
   if (bytes.length >= COMPRESS_FROM_BYTES) {
-    const compressed = zstdCompressSync(bytes)
+    // Told the size, zstd sets up tables to fit it, which is most of the time that a small body takes.
+    const sized = { pledgedSrcSize: bytes.length, chunkSize: Math.min(bytes.length, 65_536) }
+    const compressed = zstdCompressSync(bytes, sized)
     if (compressed.length < bytes.length) return Buffer.concat([ZSTD, compressed])
   }
   return Buffer.concat([PLAIN, bytes])

@@ -82,7 +82,7 @@ async function* rows(
     for await (const { record: cells, raw } of parser as AsyncIterable<{ record: string[]; raw: string }>) {
       const breaks = cells.reduce((count, cell) => count + (cell.match(/\r\n|\n|\r/g)?.length ?? 0), 0)
       const last = line + breaks
-      const read = (): Record<string, string> => {
+      const read = (): Record<string, string | null> => {
         if (breaks > 0) refuseStrayQuote(raw, dialect, last)
         return toRecord(cells, names)
       }
@@ -131,11 +131,11 @@ function columnNames(header: string[]): string[] {
   })
 }
 
-function toRecord(cells: string[], names: string[]): Record<string, string> {
+function toRecord(cells: string[], names: string[]): Record<string, string | null> {
   if (cells.slice(names.length).some((cell) => cell.trim())) {
     throw new BadInput(
       `It has ${cells.length} cells, but the header has ${names.length}. Quote any cell that holds the delimiter.`,
     )
   }
-  return Object.fromEntries(names.map((name, index) => [name, cells[index] ?? '']))
+  return Object.fromEntries(names.map((name, index) => [name, cells[index] || null]))
 }

@@ -86,7 +86,7 @@ export function rowArrival(row: ResultsRow, conventions: Conventions): Arrival {
   if (model === null && !conventions.model)
     throw new BadInput('model is empty. Fill it in, or name the model with --model.')
 
-  const [prompt, output] = [prose(row, 'prompt'), prose(row, 'output')]
+  const [prompt, output] = [prose(row, 'prompt') || null, prose(row, 'output')]
   const chat = row.read('messages', readMessages)
   const passed = row.read('passed', readPassed)
   const score = row.read('score', (text, raw) => readScore(text, raw, conventions.scoreScale))
@@ -123,7 +123,7 @@ export function rowArrival(row: ResultsRow, conventions: Conventions): Arrival {
           inputTokens: whole('inputTokens', 0),
           outputTokens: whole('outputTokens', 0),
           toolCalls: chat && countToolCalls(chat),
-          reviewerNote: prose(row, 'reviewerNote'),
+          reviewerNote: prose(row, 'reviewerNote') || null,
         },
         output: output ?? (chat && lastAnswer(chat)),
         patch: row.read('patch', () => prose(row, 'patch')),

@@ -13,7 +13,7 @@ export function headerKey(header: string): string {
 const NO_VALUE = /^(|n\/?a|#n\/a|nan|null|none|nil|undefined|[-–—]|\\n|<na>)$/i
 
 export interface Row<Column extends string> {
-  /** The cell as written, or `undefined` if it is absent or empty. */
+  /** The cell as written, or `undefined` if it is absent. */
   raw(column: Column): unknown
   /** `null` for N/A and its like. A `BadInput` from `convert` is completed with the column and the value. */
   read<T>(column: Column, convert: (text: string, raw: unknown) => T): T | null
@@ -32,7 +32,8 @@ export function rowReader<Column extends string>(
     const rest: [string, Json][] = []
     for (const [header, value] of Object.entries(record)) {
       const column = known.get(headerKey(header))
-      if (value === '' || value === null) continue
+      // In JSON an empty string is a value, such as an empty answer; an empty cell arrives as null.
+      if (value === null || (value === '' && column === undefined)) continue
       if (column === undefined) rest.push([header, value as Json])
       else if (cells.has(column) && cells.get(column) !== value)
         throw new BadInput(`It gives ${column} twice, with different values.`)
