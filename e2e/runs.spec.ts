@@ -31,7 +31,7 @@ test('a custodian sets up a provider, runs two models through faults, pauses, re
     'response',
     (response) => response.url().endsWith('/call') && answers.push(response.text().catch(() => '')),
   )
-  await page.goto((await commandLine(folder).serve({ HOLDFAST_PASSPHRASE: 'none needed' })).url)
+  await page.goto((await commandLine(folder).serve()).url)
 
   await test.step('set up a provider and its models', async () => {
     await showScreen(page, 'Runs')

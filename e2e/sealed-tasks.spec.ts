@@ -14,7 +14,7 @@ const PROMPT =
 async function openApp(page) {
   const vault = await openTestVault()
   const cli = commandLine(vault.folder)
-  await page.goto((await cli.serve({ HOLDFAST_PASSPHRASE: 'none needed' })).url)
+  await page.goto((await cli.serve()).url)
   return { ...vault, cli }
 }
 

@@ -11,7 +11,7 @@ async function openWith(page, rows) {
   const vault = await openTestVault()
   await vault.importFiles({ 'rows.json': rows }, { split: 'public' })
   const cli = commandLine(vault.folder)
-  const host = await cli.serve({ HOLDFAST_PASSPHRASE: 'none needed' })
+  const host = await cli.serve()
   await page.goto(host.url)
   await showScreen(page, 'Traces')
   return { ...vault, cli, host }
@@ -158,4 +158,12 @@ test('a long list loads as it scrolls, and filters narrow it', async ({ page }) 
   await list.getByRole('button').first().click()
   await button(page, 'Next trace').click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('task-2')
+})
+
+test('the demo opens from the first screen, and says what it is', async ({ page }) => {
+  await page.goto((await commandLine().serve({ HOLDFAST_VAULT: '' })).url)
+  await button(page, /look around a demo/).click()
+  await expect(page.getByText('scripted baselines, not models')).toBeVisible()
+  await expect(page.getByText('Demo: nothing here is secret')).toBeVisible()
+  await inspect(page, 'demo')
 })

@@ -144,3 +144,21 @@ test.runIf(process.platform === 'linux')('without a display, open says why and p
     stderr: expect.stringContaining('no display'),
   })
 })
+
+test('the demo needs no passphrase, labels its rows as scripted, and can be built twice', async () => {
+  const { json, run } = commandLine()
+  await json('demo', '--out', 'demo')
+  const { vault, brief, suite, verified } = await json('demo', '--out', 'demo')
+  const { stdout } = await run(['leaderboard', '--suite', suite, '--vault', vault, '--json'], {
+    HOLDFAST_PASSPHRASE: '',
+  })
+  expect(JSON.parse(stdout).models.map(({ model, traces }) => `${model} ${traces}`)).toEqual([
+    'scripted/careful 3',
+    'scripted/hasty 3',
+    'scripted/careless 3',
+  ])
+  expect([verified, readFileSync(join(brief, 'brief.md'), 'utf8')]).toEqual([
+    true,
+    expect.stringContaining('scripted baselines, not models'),
+  ])
+})

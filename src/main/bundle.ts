@@ -1,11 +1,13 @@
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import type { Ports } from './core/index.ts'
 
 /** Where the build puts each piece, relative to an entry in `out/main`. */
 export interface Bundle {
   worker: string
   preload: string
   renderer: string
+  exampleSuite: string
   /** The folder that holds `package.json`. */
   root: string
 }
@@ -17,6 +19,11 @@ export function bundleAround(entryUrl: string): Bundle {
     worker: join(main, 'worker.js').replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'),
     preload: join(main, '../preload/index.cjs'),
     renderer: join(main, '../renderer'),
+    exampleSuite: join(main, '../../examples/tool-failures'),
     root: join(main, '../..'),
   }
+}
+
+export function portsFor({ worker, exampleSuite }: Bundle): Ports {
+  return { clock: () => new Date(), workerPath: worker, exampleSuite }
 }

@@ -7,6 +7,9 @@ export interface Standing {
   tasks: number
   traces: number
   passed: number
+  /** Traces by status, apart from `completed`. Only errors are left out of the score. */
+  failed: number
+  timeouts: number
   errors: number
   unscored: number
   score: number | null

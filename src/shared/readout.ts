@@ -1,5 +1,6 @@
 import { counted, showInterval, showP, showScore } from './display.ts'
 import type { Leaderboard, Pair } from './leaderboard.ts'
+import { SCRIPTED } from './trace.ts'
 
 /** How a model's name is set off in a sentence, such as bold in markdown. */
 type Name = (model: string) => string
@@ -43,7 +44,8 @@ export function pairVerdict(pair: Pair, name: Name = String): string {
 
 /** What limits the figures, apart from sampling noise. */
 export function cautions({ models, pairs, unattributed, caveats }: Leaderboard): string[] {
-  const total = (field: 'errors' | 'unscored'): number => models.reduce((sum, each) => sum + each[field], 0)
+  const total = (field: 'errors' | 'unscored' | 'failed' | 'timeouts'): number =>
+    models.reduce((sum, each) => sum + each[field], 0)
   const tasksOf = new Map(models.map((each) => [each.model, each.tasks]))
   const uneven = pairs.some(({ a, b, tasks }) => {
     const sizes = [tasksOf.get(a) ?? 0, tasksOf.get(b) ?? 0]
@@ -51,11 +53,15 @@ export function cautions({ models, pairs, unattributed, caveats }: Leaderboard):
   })
   return [
     ...caveats,
+    models.some(({ model }) => model.startsWith(SCRIPTED)) &&
+      `Rows named ${SCRIPTED}… are scripted baselines, not models.`,
     uneven &&
       'The models were scored on different tasks, so their scores are not like for like. Each pair is compared on the tasks that both attempted.',
     total('errors') > 0 &&
       `Left out of every score: ${counted(total('errors'), 'trace')} that ended in an infrastructure error.`,
     total('unscored') > 0 && `Left out of every score: ${counted(total('unscored'), 'unscored trace')}.`,
+    total('failed') + total('timeouts') > 0 &&
+      `Counted as the models' own results: ${counted(total('failed'), 'trace')} that gave up or used up a limit, and ${total('timeouts')} that ran out of time.`,
     unattributed > 0 && `Not ranked: ${counted(unattributed, 'trace')} whose source names no model.`,
   ].filter((caution) => caution !== false)
 }

@@ -120,3 +120,6 @@ export const RESULT_LABELS: Record<TraceResult, string> = {
   unscored: 'Unscored',
   error: 'Error',
 }
+
+/** The start of a scripted baseline's name, so that it is never taken for a model. */
+export const SCRIPTED = 'scripted/'

@@ -126,7 +126,9 @@ test('a refusal, a cut-off and a wrong answer are results, a 4xx is an error, an
   })
   expect(server.calls.map(({ prompt }) => prompt.at(-1)).join('')).toBe('01233')
   await expect(call('runs.rerunErrors', { run: 1 })).rejects.toThrow('already')
-  expect((await call('suites.leaderboard', suite)).models).toMatchObject([{ score: 25, errors: 1 }])
+  expect((await call('suites.leaderboard', suite)).models).toMatchObject([
+    { score: 25, errors: 1, failed: 1, timeouts: 0 },
+  ])
 })
 
 test('a holdout goes to no model or judge that is not allowed it, and offline blocks everything', async () => {
@@ -326,4 +328,17 @@ test('a run killed twice resumes at once, with no trace lost or doubled and few 
     (await call('holdouts.exposures', suite)).reduce((sum, { count }) => sum + count, 0),
   ).toBeGreaterThanOrEqual(server.calls.length)
   expect((await call('vault.check', {})).problems).toEqual([])
+})
+
+test.each([
+  ['idle', 'finished'],
+  ['user', 'paused'],
+])('a lock for the reason "%s" leaves a run %s', async (reason, state) => {
+  const respond = async ({ index }) => {
+    if (index === 1) await vault.call('vault.lock', { reason })
+    return {}
+  }
+  const vault = await runnableVault(numberedTasks(4), { respond })
+  expect(await vault.run({ concurrency: 1 })).toMatchObject({ state })
+  await expect(vault.call('runs.list', suite)).rejects.toMatchObject({ code: 'locked' })
 })

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import type { Call } from '#shared/api/index.ts'
 import { unwrap } from '#shared/result.ts'
+import { bundleAround, portsFor } from '../../src/main/bundle.ts'
 import { createCore } from '../../src/main/core/index.ts'
 import { openDatabase } from '../../src/main/core/vault/database.ts'
 import { createDemoVault } from '../../src/main/core/vault/vault.ts'
@@ -9,7 +11,10 @@ import { ROOT } from './paths.ts'
 import { afterTest, scratch } from './scratch.ts'
 
 export function startCore(ports = {}) {
-  const core = createCore({ clock: () => new Date(), workerPath: join(ROOT, 'out/main/worker.js'), ...ports })
+  const core = createCore({
+    ...portsFor(bundleAround(pathToFileURL(join(ROOT, 'out/main/index.js')).href)),
+    ...ports,
+  })
   afterTest(core.close)
   const call = (async (method, input) => unwrap(await core.call(method, input))) as Call
   return { core, call }

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander'
 import type { Call } from '#shared/api/index.ts'
 import type { Page } from '#shared/api/method.ts'
 import { HoldfastError, unwrap } from '#shared/result.ts'
-import type { Bundle } from '../bundle.ts'
+import { type Bundle, portsFor } from '../bundle.ts'
 import { type Core, createCore } from '../core/index.ts'
 import { readSecret } from './secrets.ts'
 import { clearProgress, print, printJson, showProgress } from './terminal.ts'
@@ -31,7 +31,7 @@ export interface Cli {
 }
 
 export function createCli(program: Command, bundle: Bundle): Cli {
-  const core = createCore({ clock: () => new Date(), workerPath: bundle.worker })
+  const core = createCore(portsFor(bundle))
   const call = (async (method, input) => unwrap(await core.call(method, input))) as Call
   const options = (): GlobalOptions => program.opts()
   const vault = (): string => {

@@ -5,6 +5,7 @@ import { toFailure } from '../core/failure.ts'
 import { VERSION } from '../core/version.ts'
 import { createCli, EXIT } from './cli.ts'
 import { addBriefCommands } from './commands/briefs.ts'
+import { addDemoCommand } from './commands/demo.ts'
 import { addImportCommand } from './commands/import.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addProviderCommands } from './commands/providers.ts'
@@ -32,6 +33,7 @@ const cli = createCli(program, bundleAround(import.meta.url))
 for (const add of [
   addVaultCommands,
   addOpenCommand,
+  addDemoCommand,
   addImportCommand,
   addSuiteCommands,
   addTaskCommands,

@@ -10,6 +10,8 @@ export interface Ports {
   clock(): Date
   /** The module that worker threads run: `src/main/worker.ts` or its bundle. */
   workerPath: string
+  /** The suite folder that the demo is built from. */
+  exampleSuite: string
   /** Absent on the command line. */
   window?: {
     settingsFolder: string

@@ -4,6 +4,7 @@ import { HoldfastError, type Result } from '#shared/result.ts'
 import { appHandlers } from './app-handlers.ts'
 import { briefHandlers } from './briefs/handlers.ts'
 import type { Context, Handlers, Ports } from './context.ts'
+import { openDemo } from './demo/open-demo.ts'
 import { toFailure } from './failure.ts'
 import { createJobs } from './jobs/jobs.ts'
 import { providerHandlers } from './providers/handlers.ts'
@@ -38,6 +39,7 @@ const handlers: Handlers<typeof methods> = {
   ...runHandlers,
   ...traceHandlers,
   ...briefHandlers,
+  'vault.openDemo': openDemo,
   'imports.run': ({ runJob }, params) => runJob('import', params),
 }
 

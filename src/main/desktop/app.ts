@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { app, type BrowserWindow, powerMonitor } from 'electron'
-import type { Bundle } from '../bundle.ts'
+import { type Bundle, portsFor } from '../bundle.ts'
 import { type Core, createCore } from '../core/index.ts'
 import { settingsFolder } from '../core/paths.ts'
 import { choosePaths } from './dialogs.ts'
@@ -32,8 +32,7 @@ async function run(bundle: Bundle, testing: boolean): Promise<void> {
   let window: BrowserWindow | null = null
   const named = app.commandLine.getSwitchValue('vault') || process.env.HOLDFAST_VAULT
   const core = createCore({
-    clock: () => new Date(),
-    workerPath: bundle.worker,
+    ...portsFor(bundle),
     window: {
       settingsFolder: settingsFolder(),
       requestedVault: named ? resolve(named) : null,
@@ -41,12 +40,12 @@ async function run(bundle: Bundle, testing: boolean): Promise<void> {
     },
   })
   const session = createSealedSession()
-  const lock = (): void => void core.call('vault.lock', {})
+  const lock = (reason: 'user' | 'idle'): void => void core.call('vault.lock', { reason })
   const bringForward = (): BrowserWindow => {
     if (!window) {
       window = createWindow(session, bundle.preload, !testing).on('closed', () => {
         window = null
-        lock()
+        lock('user')
       })
     } else {
       if (window.isMinimized()) window.restore()
@@ -58,7 +57,7 @@ async function run(bundle: Bundle, testing: boolean): Promise<void> {
   serveAppScheme(session, core, bundle.renderer)
   connectIpc(core, () => window)
   installMenu((command) => sendEvent(bringForward(), { type: 'menu', command }))
-  powerMonitor.on('lock-screen', lock)
+  powerMonitor.on('lock-screen', () => lock('idle'))
   app.on('second-instance', bringForward)
   app.on('activate', bringForward)
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())

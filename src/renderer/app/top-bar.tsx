@@ -54,6 +54,14 @@ export function TopBar({
         ))}
       </nav>
       <span className="spacer" />
+      {isDemo && (
+        <span
+          className="badge warn"
+          title="Its holdouts are examples. Keep real work in a vault with a passphrase."
+        >
+          Demo: nothing here is secret
+        </span>
+      )}
       <Button icon={Import} onClick={() => openImport()}>
         Import
       </Button>

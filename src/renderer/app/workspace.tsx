@@ -40,7 +40,7 @@ export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
 
   return (
     <div className="workspace">
-      <TopBar suites={suites.data ?? []} suite={suite} />
+      <TopBar suites={suites.data ?? []} suite={suite} isDemo={!vault.protected} />
       <main>
         <Contained key={`${suite?.id} ${screen.name}`}>
           <Loaded query={suites}>

@@ -2,7 +2,14 @@ import { z } from 'zod'
 import type { RecordedCall } from '../calls.ts'
 import { type Grade, MAX_NOTE_LENGTH, OUTCOMES } from '../grade.ts'
 import { SPLITS } from '../task.ts'
-import { type Step, type TestGroup, TRACE_RESULTS, type TraceDetail, type TraceSummary } from '../trace.ts'
+import {
+  STATUSES,
+  type Step,
+  type TestGroup,
+  TRACE_RESULTS,
+  type TraceDetail,
+  type TraceSummary,
+} from '../trace.ts'
 import { label, type Page, pageOf, suiteId, takes, text } from './method.ts'
 
 const filter = z.strictObject({
@@ -10,6 +17,7 @@ const filter = z.strictObject({
   task: label.optional(),
   split: z.enum(SPLITS).optional(),
   result: z.enum(TRACE_RESULTS).optional(),
+  status: z.enum(STATUSES).optional(),
   graded: z.boolean().optional(),
   /** Part of a task's id or title, a model's name or a trace's id. */
   text: text.max(500).optional(),

@@ -42,8 +42,10 @@ export const vaultMethods = {
     recoveryKey: z.string().max(200),
     newPassphrase,
   }).returns<OpenVault>(),
+  'vault.openDemo': takes({ vault: path }).returns<OpenVault & { suite: string }>(),
   'vault.changePassphrase': takes({ passphrase, newPassphrase }).returns<null>(),
-  'vault.lock': takes({}).returns<null>(),
+  /** A lock because the user is away lets runs go on; one by hand pauses them. */
+  'vault.lock': takes({ reason: z.enum(['user', 'idle']).default('user') }).returns<null>(),
   /** Tells the core that a person is at the window, which puts off the idle lock. */
   'vault.touch': takes({}).returns<null>(),
   'vault.configure': takes({ idleMinutes: z.number().min(0).max(1440) }).returns<OpenVault>(),

@@ -5,6 +5,7 @@ import { unwrap } from '#shared/result.ts'
 import { openAppWindow } from '../../browser/app-window.ts'
 import { findChromium } from '../../browser/find-chromium.ts'
 import type { BrowserHost } from '../../browser/server.ts'
+import { portsFor } from '../../bundle.ts'
 import { createCore } from '../../core/index.ts'
 import { settingsFolder } from '../../core/paths.ts'
 import { type Cli, example } from '../cli.ts'
@@ -65,16 +66,18 @@ async function serve(
   window: { chromium: string | undefined; why: string } | null,
 ): Promise<void> {
   const core = createCore({
-    clock: () => new Date(),
-    workerPath: cli.bundle.worker,
+    ...portsFor(cli.bundle),
     window: { settingsFolder: settingsFolder(), requestedVault: vault },
   })
   const stopped = new Promise<void>((done) => {
     for (const signal of STOP_SIGNALS) process.on(signal, () => done())
   })
   const hasPassphrase = cli.options().passphraseFile !== undefined || process.env.HOLDFAST_PASSPHRASE
-  if (vault && hasPassphrase && (await core.call('vault.peek', { vault })).ok) {
-    unwrap(await core.call('vault.unlock', { vault, passphrase: await cli.passphrase() }))
+  const peeked = vault && (await cli.call('vault.peek', { vault }).catch(() => null))
+  if (peeked && (hasPassphrase || !peeked.protected)) {
+    unwrap(
+      await core.call('vault.unlock', { vault, passphrase: peeked.protected ? await cli.passphrase() : '' }),
+    )
   }
   // Loaded only here: importing node:http adds a tenth of a second to the start of every command.
   const { startBrowserHost } = await import('../../browser/server.ts')

@@ -7,6 +7,7 @@ import { SPLITS } from '#shared/task.ts'
 import {
   RESULT_LABELS,
   resultOf,
+  STATUSES,
   type Step,
   TRACE_RESULTS,
   type TraceDetail,
@@ -23,6 +24,7 @@ export function addTraceCommands(program: Command, cli: Cli): void {
     .option('--model <name>', 'only this model')
     .option('--task <id>', 'only this task')
     .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))
+    .addOption(new Option('--status <status>', 'only this status').choices(STATUSES))
     .addOption(new Option('--result <result>', 'only this result').choices(TRACE_RESULTS))
     .addHelpText('after', example('traces --suite support-bot --result not-passed'))
     .action(async ({ suite, ...filter }: { suite: string } & TraceFilter) => {

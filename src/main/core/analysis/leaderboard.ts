@@ -49,6 +49,8 @@ function standingOf(model: string, traces: ScoreRow[]): Contender & { standing: 
     tasks: tasks.length,
     traces: traces.length,
     passed: scored.filter((trace) => trace.passed).length,
+    failed: counted.filter((trace) => trace.status === 'failed').length,
+    timeouts: counted.filter((trace) => trace.status === 'timeout').length,
     errors: traces.length - counted.length,
     unscored: counted.length - scored.length,
     score: meanOrNull(scores),

@@ -7,6 +7,7 @@ export const catalogue = {
   import: async () => (await import('../importers/import-files.ts')).importFiles,
   previewBrief: async () => (await import('../briefs/issue.ts')).previewBrief,
   issueBrief: async () => (await import('../briefs/issue.ts')).issueBrief,
+  buildDemo: async () => (await import('../demo/build-demo.ts')).buildDemo,
   addSuite: async () => (await import('../suites/add-suite.ts')).addSuite,
   checkSuite: async () => (await import('../suites/check-suite.ts')).checkSuite,
   tryChecks: async () => (await import('../suites/try-checks.ts')).tryChecks,

@@ -14,14 +14,15 @@ export interface Jobs {
     id?: string,
   ): Promise<JobOutput<Name>>
   cancel(id: string): void
-  /** Resolves once every worker has let go of the vault. */
-  cancelAll(): Promise<void>
-  busy(): boolean
+  /** Resolves once each worker that it cancels has let go of the vault. */
+  cancelAll(except?: JobName): Promise<void>
+  busy(except?: JobName): boolean
   supplyUpload(request: string, bytes: Uint8Array | null): void
 }
 
 interface Running {
   id: string
+  name: string
   send(message: ToWorker): void
   cancel(): void
   ended: Promise<Result<unknown>>
@@ -58,11 +59,12 @@ export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void)
     cancel(id) {
       for (const job of running) if (job.id === id) job.cancel()
     },
-    async cancelAll() {
-      for (const job of running) job.cancel()
-      await Promise.all([...running].map((job) => job.ended))
+    async cancelAll(except) {
+      const ending = [...running].filter((job) => job.name !== except)
+      for (const job of ending) job.cancel()
+      await Promise.all(ending.map((job) => job.ended))
     },
-    busy: () => running.size > 0,
+    busy: (except) => [...running].some((job) => job.name !== except),
     supplyUpload(request, bytes) {
       for (const job of running)
         if (request.startsWith(`${job.id}:`)) job.send({ type: 'upload', request, bytes })
@@ -84,6 +86,7 @@ function start(workerPath: string, id: string, order: WorkOrder, emit: (event: C
   })
   return {
     id,
+    name: order.name,
     send,
     cancel() {
       Atomics.store(order.cancelled, 0, 1)

@@ -36,6 +36,7 @@ function where(filter: TraceFilter): string {
     't.suite = @suite',
     filter.model && 't.model = @model',
     filter.task && 't.task_ref = (SELECT ref FROM tasks WHERE suite = @suite AND id = @task)',
+    filter.status && 't.status = @status',
     filter.split && 'k.split = @split',
     filter.result && RESULTS[filter.result],
     filter.graded !== undefined &&

@@ -9,7 +9,7 @@ import { rememberVault } from './recent.ts'
 import { idleMinutesOf } from './sitting.ts'
 import { changePassphrase, createVault, recoverVault, unlockVault, type Vault } from './vault.ts'
 
-export const vaultHandlers: Handlers<typeof vaultMethods> = {
+export const vaultHandlers: Omit<Handlers<typeof vaultMethods>, 'vault.openDemo'> = {
   'vault.status': ({ sitting }) => (sitting.isOpen() ? describe(sitting.vault()) : null),
 
   'vault.peek': (_, { vault }) => ({ protected: readKeys(resolvePath(vault)).kind === 'wrapped' }),
@@ -34,8 +34,8 @@ export const vaultHandlers: Handlers<typeof vaultMethods> = {
     return null
   },
 
-  async 'vault.lock'({ sitting }) {
-    await sitting.end('user')
+  async 'vault.lock'({ sitting }, { reason }) {
+    await sitting.end(reason)
     return null
   },
 

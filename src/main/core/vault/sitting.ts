@@ -7,6 +7,7 @@ import type { Vault } from './vault.ts'
 
 const DEFAULT_IDLE_MINUTES = 15
 const WATCH_INTERVAL_MS = 500
+const LOOKS_PER_RUN_REFRESH = 10
 
 export function idleMinutesOf(db: ReadDb): number {
   return latestEvent(db, 'configured')?.idleMinutes ?? DEFAULT_IDLE_MINUTES
@@ -38,6 +39,7 @@ export function createSitting({ clock, emit, jobs, attended }: Surroundings): Si
   let watcher: NodeJS.Timeout | undefined
   let lastInput = 0
   let seenVersion = 0
+  let looks = 0
   const [revealed, shown] = [new Set<string>(), new Set<number>()]
 
   const touch = (): void => {
@@ -46,13 +48,15 @@ export function createSitting({ clock, emit, jobs, attended }: Surroundings): Si
 
   async function end(reason: 'user' | 'idle'): Promise<void> {
     const closing = open
-    if (!closing) return jobs.cancelAll()
+    // A run may take all night, so a lock that the user didn't ask for clears the screen and lets it go on.
+    const spared = reason === 'idle' ? 'executeRun' : undefined
+    if (!closing) return jobs.cancelAll(spared)
     open = null
     revealed.clear()
     shown.clear()
     clearInterval(watcher)
     emit({ type: 'vault.locked', reason })
-    await jobs.cancelAll()
+    await jobs.cancelAll(spared)
     closing.db.close()
     closing.key.fill(0)
   }
@@ -61,7 +65,9 @@ export function createSitting({ clock, emit, jobs, attended }: Surroundings): Si
     let idleMinutes = DEFAULT_IDLE_MINUTES
     try {
       const version = db.value<number>('PRAGMA data_version')
-      if (version !== seenVersion && !jobs.busy()) {
+      // Other jobs announce their own end; a run commits all the time, and is shown every few seconds.
+      const isQuiet = jobs.busy('executeRun') || (jobs.busy() && ++looks % LOOKS_PER_RUN_REFRESH !== 0)
+      if (version !== seenVersion && !isQuiet) {
         seenVersion = version
         emit({ type: 'vault.changed' })
       }
@@ -71,7 +77,7 @@ export function createSitting({ clock, emit, jobs, attended }: Surroundings): Si
     }
     // The wall clock, not a timer, so that time spent asleep counts as idle.
     const idle = idleMinutes > 0 && clock().getTime() - lastInput >= idleMinutes * 60_000
-    if (idle && !jobs.busy()) void end('idle')
+    if (idle && !jobs.busy('executeRun')) void end('idle')
   }
 
   return {

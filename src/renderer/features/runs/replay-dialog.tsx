@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { divergenceOf, replaySummary } from '#shared/run-summaries.ts'
 import { Findings } from '../../ui/findings.tsx'
-import { JobDialog } from '../../ui/job-dialog.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { JobDialog } from '../jobs/job-dialog.tsx'
 
 export function ReplayDialog({
   suite,

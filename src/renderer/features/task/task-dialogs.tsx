@@ -5,9 +5,9 @@ import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Form, TextField } from '../../ui/field.tsx'
-import { JobDialog } from '../../ui/job-dialog.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { PathField, useSuggestedPath } from '../../ui/path-field.tsx'
+import { JobDialog } from '../jobs/job-dialog.tsx'
 
 interface Props {
   suite: string

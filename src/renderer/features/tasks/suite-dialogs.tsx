@@ -13,10 +13,10 @@ import { useCall } from '../../client/queries.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Facts } from '../../ui/facts.tsx'
 import { Findings } from '../../ui/findings.tsx'
-import { JobDialog } from '../../ui/job-dialog.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { PathField, useSuggestedPath } from '../../ui/path-field.tsx'
+import { JobDialog } from '../jobs/job-dialog.tsx'
 
 export interface SuiteDialogProps {
   suite: SuiteSummary

@@ -4,7 +4,7 @@ import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
 import { counted } from '#shared/display.ts'
 import type { Split } from '#shared/task.ts'
-import { RESULT_LABELS, TRACE_RESULTS, type TraceResult } from '#shared/trace.ts'
+import { RESULT_LABELS, STATUSES, type Status, TRACE_RESULTS, type TraceResult } from '#shared/trace.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { Select } from '../../ui/field.tsx'
@@ -38,6 +38,12 @@ export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: Trac
           ...TRACE_RESULTS.map((result) => [result, RESULT_LABELS[result]] as const),
         ]}
         onChange={(result) => change({ result: result || undefined })}
+      />
+      <Select<Status | ''>
+        aria-label="Status"
+        value={filter.status ?? ''}
+        options={[['', 'Any status'], ...STATUSES.map((status) => [status, status] as const)]}
+        onChange={(status) => change({ status: status || undefined })}
       />
       <Select<Split | ''>
         aria-label="Split"

@@ -2,7 +2,7 @@ import './welcome.css'
 import type { ReactNode } from 'react'
 import mark from '../../ui/mark.svg'
 
-export function Frame({ children }: { children: ReactNode }): ReactNode {
+export function Frame({ children, footer }: { children: ReactNode; footer?: ReactNode }): ReactNode {
   return (
     <main className="welcome">
       <header>
@@ -11,6 +11,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
         <p className="muted">Judge AI models on private tasks, in an encrypted vault on this computer.</p>
       </header>
       <div className="card">{children}</div>
+      {footer}
     </main>
   )
 }

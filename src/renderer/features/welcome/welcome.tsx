@@ -4,6 +4,7 @@ import { useSitting } from '../../app/sitting.ts'
 import { useCall } from '../../client/queries.ts'
 import { Loaded } from '../../ui/loaded.tsx'
 import { CreateForm } from './create-form.tsx'
+import { DemoLink } from './demo-link.tsx'
 import { Frame } from './frame.tsx'
 import { RecoverForm } from './recover-form.tsx'
 import { UnlockForm } from './unlock-form.tsx'
@@ -28,7 +29,7 @@ function Doors({ info }: { info: AppInfo }): ReactNode {
     </button>
   )
   return (
-    <Frame>
+    <Frame footer={<DemoLink />}>
       <nav className="tab-list" aria-label="Ways in">
         {tab('unlock', 'Open a vault', door !== 'create')}
         {tab('create', 'New vault', door === 'create')}

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
 import type { Input, MethodName, Output } from '#shared/api/index.ts'
-import { useJob } from '../client/jobs.ts'
-import { FailureOrLeaks } from '../features/holdouts/leaks.tsx'
-import { Button } from './button.tsx'
-import { Dialog } from './dialog.tsx'
-import { Form } from './field.tsx'
-import { JobProgress } from './job-progress.tsx'
+import { useJob } from '../../client/jobs.ts'
+import { Button } from '../../ui/button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { Form } from '../../ui/field.tsx'
+import { JobProgress } from '../../ui/job-progress.tsx'
+import { FailureOrLeaks } from '../holdouts/leaks.tsx'
 
 interface Props<M extends MethodName> {
   title: string
