@@ -147,3 +147,12 @@ test.skipIf(LACKS_LLAMA)(
     )
   },
 )
+
+test('a trace replays although its prompt held the key, and its model id was ill formed', async () => {
+  const key = 'password123'
+  const body = { model: 'a\ud83d', choices: [{ message: { content: 'ok' }, finish_reason: 'stop' }] }
+  const { call, run, addProvider } = await runnableVault(numberedTasks(1, { prompt: `${key}, or ${key}?` }))
+  await addProvider('keyed', { respond: () => ({ raw: { body } }) }, { key })
+  await run({ models: ['keyed/small'] })
+  expect(await call('runs.replay', { suite: 'suite' })).toMatchObject([{ identical: true }])
+})

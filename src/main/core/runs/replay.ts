@@ -6,6 +6,7 @@ import type { Ledger, LedgerRow } from '#shared/ledger.ts'
 import type { Job } from '../jobs/job.ts'
 import type { Reply } from '../providers/wire/call.ts'
 import { replyFromExchange, requestBodyFor } from '../providers/wire/recorded.ts'
+import { isScrubbedFrom } from '../providers/wire/scrub.ts'
 import { anonymised, judgedRow, parseVerdict } from '../scoring/judge.ts'
 import { scoreAnswer } from '../scoring/score-answer.ts'
 import { requireSuite } from '../suites/suites.ts'
@@ -59,18 +60,20 @@ function* compare(db: ReadDb, { ref, taskRef, version }: Stored): Generator<Comp
   if (!call || !last) return
   const question = questionFor(db, packetOf(db, taskRef, version), facts.runSeed ?? 0)
   const model = call.model.slice(call.model.indexOf('/') + 1)
-  yield [
-    1,
-    'the request',
-    last.request,
-    requestBodyFor(call, { ...question, model, stream: call.stream, timeoutMs: 0 }),
-    true,
-  ]
+  const request = requestBodyFor(call, { ...question, model, stream: call.stream, timeoutMs: 0 })
+  // A local server's key can be an ordinary word, which a prompt may hold too.
+  yield [1, 'the request', last.request, isScrubbedFrom(last.request, request) ? last.request : request, true]
   const reply = replyOf(call)
   yield [2, 'the answer', holder('output')?.part.output, reply?.text, true]
   if (!reply) return
+  // Facts are stored well formed.
   for (const [name, value] of Object.entries(factsOf(reply)))
-    yield [2, name, facts[name as keyof typeof facts], value]
+    yield [
+      2,
+      name,
+      facts[name as keyof typeof facts],
+      typeof value === 'string' ? value.toWellFormed() : value,
+    ]
   const ledger = scoredBy?.part.ledger
   if (ledger?.scoredWith)
     yield* compareLedger(

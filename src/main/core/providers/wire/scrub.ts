@@ -10,6 +10,15 @@ export interface Scrubber {
   thorough(text: string): string
 }
 
+/** Whether `recorded` is `text`, but for one key that was removed from it. The key itself isn't needed. */
+export function isScrubbedFrom(recorded: string, text: string): boolean {
+  const pieces = recorded.split(MARK)
+  if (pieces.length === 1) return recorded === text
+  const start = recorded.indexOf(MARK)
+  const keyLength = (text.length - pieces.join('').length) / (pieces.length - 1)
+  return pieces.join(text.slice(start, start + keyLength)) === text
+}
+
 export function scrubberFor(key: string | null): Scrubber {
   if (!key) return { exact: (text) => text, thorough: (text) => text }
   const inJson = JSON.stringify(key).slice(1, -1)
