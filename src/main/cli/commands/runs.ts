@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import type { Input } from '#shared/api/index.ts'
-import type { Estimate } from '#shared/api/runs.ts'
+import type { Estimate, RunSummary } from '#shared/api/runs.ts'
 import { HoldfastError } from '#shared/result.ts'
 import { divergenceOf, estimateSummary, replaySummary, runSummary } from '#shared/run-summaries.ts'
 import { SPLITS, type Split } from '#shared/task.ts'
@@ -21,6 +21,8 @@ interface RunOptions {
   resume?: boolean
   rerunErrors?: boolean
 }
+
+const PLAN_OPTIONS = ['model', 'judge', 'task', 'split', 'seeds', 'retries'] as const
 
 export function addRunCommands(program: Command, cli: Cli): void {
   program
@@ -48,7 +50,7 @@ export function addRunCommands(program: Command, cli: Cli): void {
         'rerunErrors',
       ),
     )
-    .option('--rerun-errors', "run again only the errored traces of the suite's last run")
+    .option('--rerun-errors', "run again only the errored traces of the suite's last run that has any")
     .addHelpText(
       'after',
       example(
@@ -70,6 +72,8 @@ export function addRunCommands(program: Command, cli: Cli): void {
       })
       for (const reason of summary.reasons) warn(reason)
       if (summary.state === 'paused') warn(`To go on: holdfast run --suite ${options.suite} --resume`)
+      if (summary.state === 'finished' && summary.errors > 0)
+        warn(`To try the errors again: holdfast run --suite ${options.suite} --rerun-errors`)
       if (summary.state !== 'finished') process.exitCode = EXIT.refused
       cli.report(summary, () => runSummary(summary))
     })
@@ -88,8 +92,7 @@ export function addRunCommands(program: Command, cli: Cli): void {
     .action(async ({ suite, pause, cancel }: { suite: string; pause?: number; cancel?: number }) => {
       await cli.unlock()
       const run = pause ?? cancel
-      if (run !== undefined)
-        await cli.call('runs.stop', { run, how: pause === undefined ? 'cancel' : 'pause' })
+      if (run !== undefined) await stopRun(cli, suite, run, pause === undefined ? 'cancel' : 'pause')
       const runs = await cli.call('runs.list', { suite })
       cli.report(runs, () => runs.map(runSummary).join('\n') || 'This suite has no runs.')
     })
@@ -121,17 +124,39 @@ async function runToExecute(cli: Cli, options: RunOptions): Promise<number> {
     return run
   }
   const runs = await cli.call('runs.list', { suite })
-  const found = runs.find((each) =>
-    resume
-      ? each.state !== 'finished' && each.state !== 'cancelled'
-      : each.errors > 0 && each.rerunBy === null,
-  )
+  const found = resume ? lastUnfinished(runs) : runs.find(owesErrors)
   if (!found)
     throw new HoldfastError(
       'bad-input',
       `The suite ${suite} has no ${resume ? 'unfinished run' : 'errored traces left to rerun'}.`,
     )
+  const ignored = PLAN_OPTIONS.filter((name) => options[name] !== undefined).map((name) => `--${name}`)
+  if (ignored.length > 0)
+    warn(
+      `Run ${found.run} keeps its own plan (${found.models.join(', ') || found.judge}). Ignored: ${ignored.join(', ')}.`,
+    )
   return resume ? found.run : (await cli.call('runs.rerunErrors', { run: found.run })).run
+}
+
+/** One that is running elsewhere is the last resort, for the sake of the message that refuses it. */
+function lastUnfinished(runs: RunSummary[]): RunSummary | undefined {
+  return (
+    runs.find(({ state }) => state === 'paused' || state === 'interrupted') ??
+    runs.find(({ state }) => state === 'running')
+  )
+}
+
+function owesErrors({ errors, rerunBy, rerunOf, state, done, total }: RunSummary): boolean {
+  return rerunBy === null && (errors > 0 || (rerunOf !== null && state === 'cancelled' && done < total))
+}
+
+async function stopRun(cli: Cli, suite: string, run: number, how: 'pause' | 'cancel'): Promise<void> {
+  // Runs are numbered across suites, and a slip must not cancel another suite's.
+  const found = (await cli.call('runs.list', { suite })).find((each) => each.run === run)
+  if (!found) throw new HoldfastError('not-found', `The suite ${suite} has no run ${run}.`)
+  await cli.call('runs.stop', { run, how })
+  if (found.state === 'running')
+    warn(`Run ${run} stops ${how === 'pause' ? 'once its calls in flight finish' : 'in a moment'}.`)
 }
 
 function planOf({

@@ -12,7 +12,7 @@ import { guessAnswerCost } from './estimate.ts'
 import { cellAt, type Judging, type Plan } from './plan.ts'
 import { questionFor } from './request.ts'
 import { queueJudgings } from './store.ts'
-import type { Work } from './work.ts'
+import { causeOf, type Work } from './work.ts'
 
 export interface RunContext {
   db: ReadDb
@@ -72,6 +72,7 @@ export function attemptWork(
       return {
         kind: 'done',
         replies: outcome.kind === 'reply' ? [outcome.reply] : [],
+        setback: outcome.kind === 'error' ? `Errors from ${model.name}, ${causeOf(call)}` : undefined,
         score() {
           if (packet.checks && outcome.kind === 'reply')
             draft.ledger = ledgerFor({ packet, version: task.version }, plan.suite, outcome.reply.text)

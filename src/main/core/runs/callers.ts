@@ -1,13 +1,18 @@
 import type { RunRetry } from '#shared/api/runs.ts'
 import type { Model } from '../providers/models.ts'
 import { endpointOf } from '../providers/store.ts'
-import { type Client, createClient, type Retry } from '../providers/wire/client.ts'
+import { type CallOptions, type Client, createClient, type Retry } from '../providers/wire/client.ts'
 import type { ReadDb } from '../vault/database.ts'
 import type { Question } from './request.ts'
 import type { Answered, Work } from './work.ts'
 
 export interface Callers {
-  ask(model: Model, work: Work, question: Question): Promise<Answered>
+  ask(
+    model: Model,
+    work: Work,
+    question: Question,
+    stopWaiting: CallOptions['stopWaiting'],
+  ): Promise<Answered>
   /** Providers that answered with a bad key or a spent quota, and what to do about each. */
   paused: Map<string, string>
   /** The retries since this was last called. */
@@ -37,11 +42,15 @@ export function callersFor(
   let closing: Promise<unknown> | undefined
   return {
     paused,
-    async ask({ name, id, provider, settings: { stream, timeoutSeconds } }, work, question) {
+    async ask({ name, id, provider, settings: { stream, timeoutSeconds } }, work, question, stopWaiting) {
       const onRetry = (retry: Retry): void =>
         void retries.push({ ...retry, task: work.task.id, model: name, at: clock().toISOString() })
       const request = { ...question, model: id, stream, timeoutMs: timeoutSeconds * 1000 }
-      const outcome = await (clients.get(provider.name) as Client).complete(request, { maxRetries, onRetry })
+      const outcome = await (clients.get(provider.name) as Client).complete(request, {
+        maxRetries,
+        onRetry,
+        stopWaiting,
+      })
       if (outcome.kind === 'pause')
         paused.set(provider.name, `${provider.name} is paused. ${outcome.message}`)
       const { settings, exchanges } = outcome

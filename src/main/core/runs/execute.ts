@@ -78,9 +78,9 @@ async function work(job: Job, run: number, plan: Plan, concurrency: number): Pro
     { concurrency, maxRetries: plan.maxRetries, clock: job.clock },
   )
   const { done: before } = summariseRun(job.vault, run)
-  const onRound = (finished: number, left: number): void =>
+  const onRound = (finished: number, left: number, retrying: string | undefined): void =>
     job.report({
-      label: `Run ${run}: ${before + finished} of ${before + finished + left}`,
+      label: `Run ${run}: ${before + finished} of ${before + finished + left}${retrying ? ` (${retrying})` : ''}`,
       done: before + finished,
       total: before + finished + left,
     })

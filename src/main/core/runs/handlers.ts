@@ -6,7 +6,7 @@ import { estimateRun } from './estimate.ts'
 import { runGrid } from './grid.ts'
 import { obstaclesTo, refuseObstacles } from './obstacles.ts'
 import { draftPlan } from './plan.ts'
-import { addRun, planOf, queueJudgings, stateOf, summariseRun } from './store.ts'
+import { addRun, erroredCells, planOf, queueJudgings, stateOf, summariseRun } from './store.ts'
 
 const MODEST_CONCURRENCY = { least: 4, most: 16 }
 const RETRIES_LISTED = 200
@@ -37,23 +37,15 @@ export const runHandlers: Handlers<typeof runMethods> = {
         'bad-input',
         `Run ${summary.rerunBy} already tries the errors of run ${run} again.`,
       )
-    if (summary.errors === 0) throw new HoldfastError('bad-input', `Run ${run} has no errored traces.`)
     if (summary.state !== 'finished' && summary.state !== 'cancelled')
       throw new HoldfastError('bad-input', `Run ${run} is ${summary.state}. Finish or cancel it first.`)
     return write((tx) => {
-      const errored = tx.all<{ cell: number }>(
-        "SELECT cell FROM run_cells c JOIN traces t ON t.ref = c.trace_ref WHERE run_ref = ? AND status = 'error'",
-        run,
-      )
       const plan = planOf(tx, run)
+      const only = erroredCells(tx, run, plan)
+      if (only.length === 0) throw new HoldfastError('bad-input', `Run ${run} has no errored traces.`)
       refuseObstacles(obstaclesTo(tx, plan, summary.capUsd))
       return {
-        run: addRun(
-          tx,
-          { ...plan, nonce: `${plan.nonce}+`, only: errored.map(({ cell }) => cell) },
-          summary,
-          run,
-        ),
+        run: addRun(tx, { ...plan, nonce: `${plan.nonce}+`, only }, summary, run),
       }
     })
   },

@@ -12,7 +12,7 @@ import type { RunContext } from './attempt.ts'
 import { guessJudgingCost } from './estimate.ts'
 import type { Judging } from './plan.ts'
 import { promptStep } from './request.ts'
-import type { Performed, Work } from './work.ts'
+import { causeOf, type Performed, type Work } from './work.ts'
 
 /** One pending row: asks the judge until its reply can be read. Failing that, the row is left for a reviewer. */
 export function judgingWork(
@@ -27,12 +27,13 @@ export function judgingWork(
   const row = ledger?.rows.find((each) => each.check === check && isOpen(each))
   const answer = anonymised(holder('output')?.part.output ?? '', [facts.model, facts.modelVersion])
 
-  async function perform(ask: Parameters<Work['perform']>[0]): Promise<Performed> {
+  async function perform(...[ask, mustStop]: Parameters<Work['perform']>): Promise<Performed> {
     const calls: RecordedCall[] = []
     const replies: Reply[] = []
-    const done = (change: (open: LedgerRow) => LedgerRow): Performed => ({
+    const done = (change: (open: LedgerRow) => LedgerRow, setback?: string): Performed => ({
       kind: 'done',
       replies,
+      setback,
       store(tx) {
         if (row) replaceRow(tx, traceRef, row, change, calls)
         tx.run(
@@ -43,21 +44,28 @@ export function judgingWork(
         )
       },
     })
-    const leftOpen = (why: string): Performed =>
-      done((open) => ({ ...open, evidence: `${why} It awaits a reviewer.` }))
+    const leftOpen = (why: string, cause: string): Performed =>
+      done(
+        (open) => ({ ...open, evidence: `${why} It awaits a reviewer.` }),
+        row && `Checks left pending by the judge ${judge.name}, ${cause}`,
+      )
     for (let asked = 0; row && asked < JUDGE_ASKS; asked++) {
+      if (asked > 0 && mustStop()) return { kind: 'undone', replies }
       const { outcome, call } = await ask(
         judgeQuestion(promptStep(db, packet), row.description ?? '', answer, asked > 0),
       )
       calls.push({ ...call, check })
       if (outcome.kind === 'pause' || outcome.kind === 'cancelled') return { kind: 'undone', replies }
       if (outcome.kind === 'error')
-        return leftOpen(`The judge ${judge.name} could not be asked: ${outcome.message}`)
+        return leftOpen(`The judge ${judge.name} could not be asked: ${outcome.message}`, causeOf(call))
       replies.push(outcome.reply)
       const verdict = parseVerdict(outcome.reply.text)
       if (verdict) return done((open) => judgedRow(open, verdict, answer, judge.name))
     }
-    return leftOpen(`The judge ${judge.name} gave no readable verdict in ${JUDGE_ASKS} tries.`)
+    return leftOpen(
+      `The judge ${judge.name} gave no readable verdict in ${JUDGE_ASKS} tries.`,
+      'no readable verdict',
+    )
   }
 
   const id = db.value<string>('SELECT id FROM tasks WHERE ref = ?', taskRef)

@@ -19,17 +19,21 @@ export interface Schedule {
   spending: Spending
   /** Fires when the job is cancelled, which pauses the run at once. */
   signal: AbortSignal
-  onRound(finished: number, waiting: number): void
+  /** `retrying` names a model whose call is being retried, and why. */
+  onRound(finished: number, waiting: number, retrying: string | undefined): void
 }
 
 export interface Ending {
   state: 'finished' | 'paused' | 'cancelled'
+  /** Why it paused, and what kept it from an answer or a verdict. */
   reasons: string[]
 }
 
 interface Flight {
   lane: Lane
   work: Work
+  /** Set at its first fault, so that a call that goes well pays nothing for it. */
+  retrying?: { cause: string; stop: AbortController }
   result?: Performed | { kind: 'crashed'; error: unknown }
 }
 
@@ -42,15 +46,33 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
   const { db, run, lanes, callers, signal } = schedule
   const flights = new Set<Flight>()
   const reasons = new Set<string>()
+  const withdrawn = new Set<string>()
+  const setbacks = new Map<string, number>()
   const alarm = createAlarm()
   let [finished, undone] = [0, 0]
   let wish = null as string | null
+
+  /** Retries can go on for an hour, which neither a pause nor a withdrawn permission should wait for. */
+  function mustStop({ lane: { model }, work }: Flight): boolean {
+    const refusal = schedule.permissions.refusal(model, work)
+    if (refusal) withdrawn.add(refusal)
+    return wish !== null || refusal !== null || callers.paused.has(model.provider.name)
+  }
+
+  function beforeWait(flight: Flight, cause: string): AbortSignal {
+    const stop = flight.retrying?.stop ?? new AbortController()
+    flight.retrying = { cause: `${flight.lane.model.name}: ${cause}`, stop }
+    if (mustStop(flight)) stop.abort()
+    return stop.signal
+  }
 
   function round(tx: WriteDb): Flight[] {
     for (const flight of flights) {
       if (!flight.result) continue
       if (land(tx, schedule, flight)) finished += 1
       else undone += 1
+      const setback = flight.result.kind === 'done' && flight.result.setback
+      if (setback) setbacks.set(setback, (setbacks.get(setback) ?? 0) + 1)
       flights.delete(flight)
     }
     for (const retry of callers.takeRetries())
@@ -59,6 +81,7 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
     if (halt) reasons.add(halt)
     wish = tx.value<string | null>('SELECT wish FROM run_states WHERE run_ref = ?', run) ?? wish
     if (halt || signal.aborted) wish = wish === 'cancel' ? wish : 'drop'
+    for (const flight of flights) if (flight.retrying && mustStop(flight)) flight.retrying.stop.abort()
     const starting = wish ? [] : pickNext(tx, schedule, flights.size, reasons)
     for (const flight of starting) flights.add(flight)
     schedule.spending.save(tx)
@@ -73,7 +96,10 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
   async function fly(flight: Flight): Promise<void> {
     const { lane, work } = flight
     flight.result = await work
-      .perform((question) => callers.ask(lane.model, work, question))
+      .perform(
+        (question) => callers.ask(lane.model, work, question, (cause) => beforeWait(flight, cause)),
+        () => mustStop(flight),
+      )
       .catch((error: unknown) => ({ kind: 'crashed', error }))
     alarm.ringIn(flights.values().every((each) => each.result) ? 0 : GATHER_MS)
   }
@@ -85,13 +111,21 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
     for (const flight of db.write(round)) void fly(flight)
     if (flights.size === 0) break
     if (wish === 'cancel' || wish === 'drop') void callers.close()
-    schedule.onRound(finished, waiting() + flights.size + undone)
+    schedule.onRound(
+      finished,
+      waiting() + flights.size + undone,
+      flights.values().find((each) => each.retrying)?.retrying?.cause,
+    )
     await alarm.wait(IDLE_ROUND_MS)
   }
-  if (waiting() + undone === 0) return { state: 'finished', reasons: [] }
+  const tally = [...setbacks].map(([setback, count]) => `${setback}: ${count}.`)
+  if (waiting() + undone === 0) return { state: 'finished', reasons: tally }
   return wish === 'cancel'
     ? { state: 'cancelled', reasons: [] }
-    : { state: 'paused', reasons: [...callers.paused.values(), ...reasons] }
+    : {
+        state: 'paused',
+        reasons: [...callers.paused.values(), ...new Set([...reasons, ...withdrawn]), ...tally],
+      }
 }
 
 /** Stores a flight's result, and says whether its work is now done. */

@@ -54,6 +54,16 @@ export function planOf(db: ReadDb, run: number): Plan {
   return JSON.parse(row.plan)
 }
 
+/** A rerun that was cancelled still owes the errors that it never reached. */
+export function erroredCells(db: ReadDb, run: number, { only }: Plan): number[] {
+  const made = db.all<{ cell: number; status: string }>(
+    'SELECT cell, status FROM run_cells c JOIN traces t ON t.ref = c.trace_ref WHERE run_ref = ?',
+    run,
+  )
+  const answered = new Set(made.filter(({ status }) => status !== 'error').map(({ cell }) => cell))
+  return (only ?? made.map(({ cell }) => cell)).filter((cell) => !answered.has(cell))
+}
+
 /** Held by the process that is executing the run, and released by the system if it dies. */
 export function lockName(run: number): string {
   return `run-${run}`

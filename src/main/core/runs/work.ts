@@ -10,6 +10,11 @@ export interface Answered {
   call: RecordedCall
 }
 
+/** Why a call ended in an error. Unlike the error's message, it can't quote a holdout. */
+export function causeOf({ exchanges }: RecordedCall): string {
+  return exchanges.at(-1)?.fault ?? 'the request could not be sent'
+}
+
 /** One thing that a run has to do: get a model's answer, or a judge's verdict. */
 export interface Work {
   task: PlannedTask
@@ -19,12 +24,16 @@ export interface Work {
   purpose: string
   /** What it is expected to cost, which is held against the cap while it is in flight. */
   guessUsd: number
-  perform(ask: (question: Question) => Promise<Answered>): Promise<Performed>
+  /** Work that asks more than once checks `mustStop` before each further question. */
+  perform(ask: (question: Question) => Promise<Answered>, mustStop: () => boolean): Promise<Performed>
 }
 
 export type Performed =
-  /** `score` runs before the write lock is taken, and may be repeated. `store` makes the work done. */
-  | { kind: 'done'; replies: Reply[]; score?(): void; store(tx: WriteDb): void }
+  /**
+   * `score` runs before the write lock is taken, and may be repeated. `store` makes the work done.
+   * `setback` says why it brought no answer or verdict, in words that never quote the server.
+   */
+  | { kind: 'done'; replies: Reply[]; setback?: string; score?(): void; store(tx: WriteDb): void }
   /** The work is still to do, and a resume will find it. */
   | { kind: 'undone'; replies: Reply[] }
 

@@ -32,6 +32,8 @@ export interface CallOptions {
   signal?: AbortSignal
   maxRetries: number
   onRetry?(retry: Retry): void
+  /** Asked for only before a wait. Its signal cancels the call there, and never an attempt that is under way. */
+  stopWaiting?(cause: string): AbortSignal
 }
 
 export interface Client {
@@ -87,7 +89,11 @@ export function createClient(endpoint: Endpoint, ports: ClientPorts = {}): Clien
       }
       exchange.retryDelayMs = delayAfter(count, result.hintMs, random())
       options.onRetry?.({ attempt: count, cause: result.cause, delayMs: exchange.retryDelayMs })
-      await sleep(exchange.retryDelayMs, signal)
+      const stop = options.stopWaiting?.(result.cause)
+      await sleep(exchange.retryDelayMs, stop ? AbortSignal.any([signal, stop]) : signal).catch((error) => {
+        if (!stop?.aborted) throw error
+      })
+      if (stop?.aborted) break
     }
     return { kind: 'cancelled' }
   }
