@@ -1,5 +1,5 @@
 import type { Estimate, Replayed, RunSummary } from './api/runs.ts'
-import { counted, showCost } from './display.ts'
+import { counted, showCost, showCount } from './display.ts'
 
 export function estimateSummary({ calls, costUsd, models }: Estimate): string {
   const unpriced = models.filter((each) => each.costUsd === null).map((each) => each.model)
@@ -18,8 +18,8 @@ export function showSpend({ spentUsd, unpricedCalls }: RunSummary): string {
 }
 
 export function runSummary(run: RunSummary): string {
-  const counts = `${counted(run.traces, 'trace')}, ${run.passed} passed, ${counted(run.errors, 'error')}, ${counted(run.retries, 'retry', 'retries')}`
-  return `Run ${run.run} is ${run.state} at ${run.done} of ${run.total}: ${counts}. Spent: ${showSpend(run)}.`
+  const counts = `${counted(run.traces, 'trace')}, ${showCount(run.passed)} passed, ${counted(run.errors, 'error')}, ${counted(run.retries, 'retry', 'retries')}`
+  return `Run ${run.run} is ${run.state} at ${showCount(run.done)} of ${showCount(run.total)}${run.models.length > 0 ? `: ${counts}` : ' judge checks'}. Spent: ${showSpend(run)}.`
 }
 
 export function replaySummary(results: Replayed[]): string {

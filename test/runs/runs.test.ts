@@ -342,3 +342,10 @@ test.each([
   expect(await vault.run({ concurrency: 1 })).toMatchObject({ state })
   await expect(vault.call('runs.list', suite)).rejects.toMatchObject({ code: 'locked' })
 })
+
+test('a provider that stays down pauses a long run, in place of filling it with errors', async () => {
+  const { run } = await runnableVault(numberedTasks(200), { respond: () => ({ fault: 'throttle' }) })
+  const { state, errors, reasons } = await run({ maxRetries: 1, concurrency: 5 })
+  expect([state, reasons[0]]).toEqual(['paused', expect.stringContaining('25 calls in a row')])
+  expect(errors).toBeLessThan(30)
+})

@@ -15,13 +15,13 @@ const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
   { label: 'Brief', screen: { name: 'brief' } },
 ]
 
-export function TopBar({
-  suites,
-  suite,
-}: {
+interface Props {
   suites: SuiteSummary[]
   suite: SuiteSummary | undefined
-}): ReactNode {
+  isDemo: boolean
+}
+
+export function TopBar({ suites, suite, isDemo }: Props): ReactNode {
   const current = useNavigation((navigation) => navigation.screen.name)
   return (
     <header className="top-bar">

@@ -19,7 +19,7 @@ export interface RunSummary {
   suite: string
   createdAt: string
   state: RunState
-  /** Why it paused, and what to do. */
+  /** Why it paused and what to do, and what its errors and undecided judge checks came of. */
   reasons: string[]
   models: string[]
   judge: string | null

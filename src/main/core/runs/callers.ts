@@ -13,7 +13,7 @@ export interface Callers {
     question: Question,
     stopWaiting: CallOptions['stopWaiting'],
   ): Promise<Answered>
-  /** Providers that answered with a bad key or a spent quota, and what to do about each. */
+  /** Providers that are down or answered with a bad key or a spent quota, and what to do about each. */
   paused: Map<string, string>
   /** The retries since this was last called. */
   takeRetries(): RunRetry[]
@@ -27,6 +27,9 @@ interface Settings {
   clock(): Date
 }
 
+// Past this many calls in a row that used up their retries, the rest of a long run would only make errors, slowly.
+const DOWN_AFTER_CALLS = 25
+
 /** One client, and so one bounded pool, for each provider of a run. */
 export function callersFor(
   db: ReadDb,
@@ -39,6 +42,7 @@ export function callersFor(
   )
   const paused = new Map<string, string>()
   const retries: RunRetry[] = []
+  const lostInARow = new Map<string, number>()
   let closing: Promise<unknown> | undefined
   return {
     paused,
@@ -54,6 +58,15 @@ export function callersFor(
       if (outcome.kind === 'pause')
         paused.set(provider.name, `${provider.name} is paused. ${outcome.message}`)
       const { settings, exchanges } = outcome
+      const isLost = outcome.kind === 'error' && exchanges.length > Math.max(1, maxRetries)
+      const lost = isLost ? (lostInARow.get(provider.name) ?? 0) + 1 : 0
+      lostInARow.set(provider.name, lost)
+      if (lost === DOWN_AFTER_CALLS) {
+        paused.set(
+          provider.name,
+          `${provider.name} is paused. ${lost} calls in a row failed after every retry. Check that it is up, then resume.`,
+        )
+      }
       return {
         outcome,
         call: {

@@ -33,6 +33,7 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
   const [capUsd, setCapUsd] = useState(run.capUsd)
   const canResume = state === 'paused' || state === 'interrupted'
   const isOver = state === 'finished' || state === 'cancelled'
+  const isUnfinishedRerun = run.rerunOf !== null && state === 'cancelled'
   const resume = (): void => {
     stop.reset()
     void execute({ run: run.run, capUsd: capUsd ?? undefined })
@@ -69,9 +70,9 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
           {!isOver && (
             <Button onClick={() => stop.mutate({ run: run.run, how: 'cancel' })}>Cancel the run</Button>
           )}
-          {isOver && run.errors > 0 && run.rerunBy === null && (
+          {isOver && (run.errors > 0 || isUnfinishedRerun) && run.rerunBy === null && (
             <Button icon={RotateCcw} onClick={() => rerun.mutate({ run: run.run }, { onSuccess: execute })}>
-              Rerun {counted(run.errors, 'error')}
+              {isUnfinishedRerun ? 'Rerun the rest' : `Rerun ${counted(run.errors, 'error')}`}
             </Button>
           )}
         </header>
@@ -96,7 +97,9 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
             Its process ended before it finished. Nothing that was stored is lost, and it can be resumed.
           </Notice>
         )}
-        {canResume && run.reasons.length > 0 && <Notice tone="warn">{run.reasons.join('\n')}</Notice>}
+        {state !== 'running' && run.reasons.length > 0 && (
+          <Notice tone="warn">{run.reasons.join('\n')}</Notice>
+        )}
         {canResume && run.capUsd !== null && (
           <div style={{ width: 200 }}>
             <NumberField label="Cap on resuming, in $" initial={run.capUsd} onChange={setCapUsd} />
