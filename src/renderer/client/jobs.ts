@@ -1,24 +1,40 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query'
-import { useEffect, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { Input, MethodName, Output } from '#shared/api/index.ts'
 import type { Progress } from '#shared/events.ts'
 import { call, subscribe } from './core.ts'
 import { queries } from './queries.ts'
 
 export interface Tracked {
-  job: string
   progress: Progress | null
+  /** Whether an event is about the latest job. */
+  owns(job: string): boolean
   cancel(): void
 }
 
-function useTracking(): Tracked & { reset(): void } {
-  const [job] = useState(() => crypto.randomUUID())
+function cancelJob(job: string): void {
+  call('jobs.cancel', { job }).catch(() => {})
+}
+
+/** Each start gets an id of its own, so that a late cancel can't hit the job that replaced its target. */
+function useTracking(): Tracked & { begin(): string } {
+  const latest = useRef('')
   const [progress, setProgress] = useState<Progress | null>(null)
+  const [owns] = useState(() => (job: string) => job === latest.current)
   useEffect(
-    () => subscribe((event) => event.type === 'job.progress' && event.job === job && setProgress(event)),
-    [job],
+    () => subscribe((event) => event.type === 'job.progress' && owns(event.job) && setProgress(event)),
+    [owns],
   )
-  return { job, progress, cancel: () => void call('jobs.cancel', { job }), reset: () => setProgress(null) }
+  return {
+    progress,
+    owns,
+    cancel: () => cancelJob(latest.current),
+    begin() {
+      setProgress(null)
+      latest.current = crypto.randomUUID()
+      return latest.current
+    },
+  }
 }
 
 /** Long work that the user starts. */
@@ -27,8 +43,7 @@ export function useJob<M extends MethodName>(
 ): UseMutationResult<Output<M>, Error, Input<M>> & { tracked: Tracked } {
   const tracked = useTracking()
   const action = useMutation({
-    mutationFn: (input: Input<M>) => call(method, { ...input, job: tracked.job }),
-    onMutate: tracked.reset,
+    mutationFn: (input: Input<M>) => call(method, { ...input, job: tracked.begin() }),
     onSettled: () => void queries.invalidateQueries(),
   })
   return { ...action, tracked }
@@ -44,8 +59,9 @@ export function useJobCall<M extends MethodName>(
     queryKey: [method, input],
     gcTime: 0,
     queryFn({ signal }) {
-      signal.addEventListener('abort', tracked.cancel)
-      return call(method, { ...input, job: tracked.job })
+      const job = tracked.begin()
+      signal.addEventListener('abort', () => cancelJob(job))
+      return call(method, { ...input, job })
     },
   })
   return { ...query, tracked }

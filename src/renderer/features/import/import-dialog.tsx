@@ -29,11 +29,11 @@ function OpenDialog({ selection, suites, current }: Props & { selection: Selecti
   useEffect(() => {
     reset()
     return subscribe((event) => {
-      if (event.type !== 'upload.wanted' || event.job !== tracked.job) return
+      if (event.type !== 'upload.wanted' || !tracked.owns(event.job)) return
       const upload = selection.uploads[event.file]
       if (upload) void answerUpload(event, upload.file)
     })
-  }, [selection, tracked.job, reset])
+  }, [selection, tracked.owns, reset])
 
   const start = (options: ImportOptions): void => {
     const uploads = selection.uploads.map(({ file, path, inFolder }) => ({ path, inFolder, size: file.size }))
