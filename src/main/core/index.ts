@@ -6,6 +6,7 @@ import { briefHandlers } from './briefs/handlers.ts'
 import type { Context, Handlers, Ports } from './context.ts'
 import { openDemo } from './demo/open-demo.ts'
 import { toFailure } from './failure.ts'
+import { catalogue } from './jobs/catalogue.ts'
 import { createJobs } from './jobs/jobs.ts'
 import { providerHandlers } from './providers/handlers.ts'
 import { runHandlers } from './runs/handlers.ts'
@@ -27,6 +28,8 @@ export interface Core {
   image(blob: string): StoredImage | null
   /** Answers an `upload.wanted` event; `null` says that the page could not read the file. */
   supplyUpload(request: string, bytes: Uint8Array | null): void
+  /** Loads the code of a run ahead of need, such as while the vault's key is being derived. */
+  preloadRun(): void
   close(): Promise<void>
 }
 
@@ -77,6 +80,8 @@ export function createCore(ports: Ports): Core {
     },
     image: (blob) => (sitting.isOpen() ? readImage(context.db(), blob) : null),
     supplyUpload: jobs.supplyUpload,
+    // A failure to load is reported when the run itself needs the code.
+    preloadRun: () => void setImmediate(() => catalogue.executeRun().catch(() => {})),
     close: () => sitting.end('user'),
   }
 }

@@ -59,6 +59,7 @@ export function addRunCommands(program: Command, cli: Cli): void {
       ),
     )
     .action(async (options: RunOptions) => {
+      cli.core.preloadRun()
       await cli.unlock()
       if (options.estimate) {
         const estimate = await cli.call('runs.estimate', planOf(options))

@@ -1,4 +1,4 @@
-import { canonicalJson, sha384 } from '../signing/canonical.ts'
+import { sha384 } from '../signing/canonical.ts'
 
 /** What the first link of every chain follows. */
 export const GENESIS = sha384('holdfast chain genesis 1')
@@ -15,11 +15,21 @@ export interface LinkBody {
 }
 
 export function hashLink({ seq, at, kind, digest, previous }: LinkBody): string {
-  return sha384(canonicalJson({ seq, at, kind, digest, previous }))
+  return sha384(canonicalRow({ seq, at, kind, digest, previous }))
 }
 
 /** Nulls are left out, so that a migration can add a column without breaking the older links. */
-export function digestContent(content: object, salt: Buffer): string {
-  const stated = Object.fromEntries(Object.entries(content).filter(([, value]) => value !== null))
-  return sha384(canonicalJson({ salt: salt.toString('hex'), content: stated }))
+export function digestContent(content: Row, salt: Buffer): string {
+  return sha384(`{"content":${canonicalRow(content)},"salt":"${salt.toString('hex')}"}`)
+}
+
+type Row = Record<string, string | number | null>
+
+/** Canonical JSON of a flat row, less its nulls. A run makes two links a call, and the general writer is slow. */
+function canonicalRow(row: Row): string {
+  let members = ''
+  for (const key of Object.keys(row).sort()) {
+    if (row[key] !== null) members += `,${JSON.stringify(key)}:${JSON.stringify(row[key])}`
+  }
+  return `{${members.slice(1)}}`
 }

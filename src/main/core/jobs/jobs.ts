@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { Worker } from 'node:worker_threads'
+import type { EventEmitter } from 'node:events'
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads'
 import type { CoreEvent } from '#shared/events.ts'
 import { type Result, unwrap } from '#shared/result.ts'
 import type { Vault } from '../vault/vault.ts'
 import type { JobInput, JobName, JobOutput } from './catalogue.ts'
 import type { FromWorker, ToWorker, WorkOrder } from './job.ts'
+import { serve } from './serve.ts'
 
 export interface Jobs {
   run<Name extends JobName>(
@@ -31,6 +33,7 @@ interface Running {
 interface WorkerPorts {
   workerPath: string
   clock(): Date
+  window?: object
 }
 
 export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void): Jobs {
@@ -50,7 +53,14 @@ export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void)
         clockOffsetMs: ports.clock().getTime() - Date.now(),
         cancelled: new Int32Array(new SharedArrayBuffer(4)),
       }
-      const job = start(ports.workerPath, id, order, emit)
+      // A run mostly waits, and on the command line no window needs the event loop, so it saves starting a thread.
+      const inPlace = name === 'executeRun' && !ports.window
+      const job = start(
+        inPlace ? hereChannel(id, order) : threadChannel(ports.workerPath, id, order),
+        id,
+        order,
+        emit,
+      )
       running.add(job)
       const result = await job.ended
       running.delete(job)
@@ -72,9 +82,25 @@ export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void)
   }
 }
 
-function start(workerPath: string, id: string, order: WorkOrder, emit: (event: CoreEvent) => void): Running {
-  const worker = new Worker(workerPath, { workerData: { id, order } })
-  const send = (message: ToWorker): void => worker.postMessage(message)
+interface Channel {
+  port: Worker | MessagePort
+  /** The event that says that the job has let go of the vault. */
+  endEvent: 'exit' | 'close'
+}
+
+function threadChannel(workerPath: string, id: string, order: WorkOrder): Channel {
+  return { port: new Worker(workerPath, { workerData: { id, order } }), endEvent: 'exit' }
+}
+
+function hereChannel(id: string, order: WorkOrder): Channel {
+  const { port1, port2 } = new MessageChannel()
+  void serve(port2, id, order)
+  return { port: port1, endEvent: 'close' }
+}
+
+function start(channel: Channel, id: string, order: WorkOrder, emit: (event: CoreEvent) => void): Running {
+  const worker = channel.port as Pick<EventEmitter, 'on'>
+  const send = (message: ToWorker): void => channel.port.postMessage(message)
   let result = crashed('it ended without an answer')
   worker.on('message', (message: FromWorker) => {
     if (message.type === 'done') result = message.result
@@ -92,7 +118,7 @@ function start(workerPath: string, id: string, order: WorkOrder, emit: (event: C
       Atomics.store(order.cancelled, 0, 1)
       send({ type: 'cancel' })
     },
-    ended: new Promise((resolve) => worker.on('exit', () => resolve(result))),
+    ended: new Promise((resolve) => worker.on(channel.endEvent, () => resolve(result))),
   }
 }
 

@@ -72,13 +72,17 @@ export function preparePart(draft: PartDraft): PreparedPart {
       images?.length ? { ...step, images: images.map((image) => storeImage(image, keep)) } : step,
   )
   const bodies = steps.map((step) => Buffer.from(JSON.stringify(step)))
-  const calls = draft.calls && JSON.stringify(draft.calls)
+  const exchanges = draft.calls?.flatMap((call) => call.exchanges) ?? []
+  const callBytes = exchanges.reduce(
+    (sum, { request, response }) => sum + request.length + response.length,
+    0,
+  )
   const part: Part = {
     facts: statedFacts(draft.facts),
     output: draft.output ?? undefined,
     patch: draft.patch?.trim() ? keep(draft.patch) : undefined,
     tests: draft.tests?.length ? keep(JSON.stringify(draft.tests)) : undefined,
-    calls: calls && calls.length > INLINE_CALLS_UP_TO ? keep(calls) : draft.calls,
+    calls: callBytes > INLINE_CALLS_UP_TO ? keep(JSON.stringify(draft.calls)) : draft.calls,
     steps: steps.length > 0 ? outline(steps, bodies) : undefined,
     ledger: draft.ledger ?? undefined,
     metadata: draft.metadata && Object.keys(draft.metadata).length > 0 ? draft.metadata : undefined,

@@ -3,7 +3,7 @@ import { sealOver } from '../seals/store.ts'
 import type { TaskVersion } from '../suites/tasks.ts'
 import { putBlob } from '../vault/blobs.ts'
 import type { WriteDb } from '../vault/database.ts'
-import { fold, SUMMARY_COLUMNS, summaryColumns } from './fold.ts'
+import { SUMMARY_COLUMNS, summaryColumns } from './fold.ts'
 import type { PreparedPart } from './part.ts'
 import { type PartOrigin, partsOf } from './parts.ts'
 import { partRecord } from './record.ts'
@@ -38,7 +38,7 @@ export function addTrace(
   const ref = tx.run(
     INSERT_TRACE,
     ...[traceId, suite, task.taskRef, task.version, importRef, run?.name ?? null, run?.path ?? null],
-    sealOver(tx, task, fold(parts).facts.createdAt ?? tx.now),
+    sealOver(tx, task, parts.find(({ part }) => part.facts.createdAt)?.part.facts.createdAt ?? tx.now),
     ...Object.values(summaryColumns(parts)),
   )
   for (const part of parts) insertPart(tx, ref, part, origin, importRef)
