@@ -69,7 +69,11 @@ function sumPoints(points: number[]): number {
   return Math.abs(sum - Math.round(sum)) < ROUNDING_NOISE ? Math.round(sum) : sum
 }
 
+export function awaitsJudge({ decidedBy, earned }: LedgerRow): boolean {
+  return decidedBy === 'judge' && earned === null
+}
+
 /** A reviewer's own rows, which they may revise, and those that a judge has not decided. */
-export function awaitsReviewer({ decidedBy, earned }: LedgerRow): boolean {
-  return decidedBy === 'reviewer' || (decidedBy === 'judge' && earned === null)
+export function awaitsReviewer(row: LedgerRow): boolean {
+  return row.decidedBy === 'reviewer' || awaitsJudge(row)
 }

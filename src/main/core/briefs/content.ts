@@ -8,6 +8,7 @@ import { vaultCorpus } from '../holdouts/corpus.ts'
 import { findLeaks, type Passage, suitePassages } from '../holdouts/gate.ts'
 import { freshHandles } from '../holdouts/handles.ts'
 import type { Reporter } from '../jobs/job.ts'
+import { countGraded } from '../review/grades.ts'
 import { type SealUse, sealsInUse } from '../seals/store.ts'
 import { requireSuite, type SuiteDefinition } from '../suites/suites.ts'
 import { TASK_SUMMARY_COLUMNS } from '../suites/tasks.ts'
@@ -111,10 +112,7 @@ export function draftBrief(db: ReadDb, suiteId: string, reporter: Reporter): Dra
       suite: { id, title, version },
       leaderboard,
       tasks: { public: all.length - holdouts.length, holdout: holdouts.length },
-      gradedTraces: db.value(
-        'SELECT count(*) FROM traces WHERE +suite = ? AND ref IN (SELECT trace_ref FROM grades)',
-        id,
-      ),
+      gradedTraces: countGraded(db, id),
       seals: sealsInUse(db, id),
       representatives: shown.map((row) => ({
         ...outside(row),

@@ -1,10 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { decodeText } from '../importers/files/encoding.ts'
-
-/** The encoding that a byte-order mark names, where that is UTF-16. */
-export function utf16Of(bytes: Buffer): string | undefined {
-  return { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
-}
+import { decodeText, utf16Of } from '../importers/files/encoding.ts'
 
 export function looksBinary(bytes: Buffer): boolean {
   return !utf16Of(bytes) && bytes.subarray(0, 8192).includes(0)

@@ -4,13 +4,13 @@ import type { Params } from '#shared/api/index.ts'
 import type { ScanReport } from '#shared/api/suites.ts'
 import { excerpt } from '#shared/display.ts'
 import { SPLITS } from '#shared/task.ts'
-import { decodeText } from '../importers/files/encoding.ts'
+import { decodeText, utf16Of } from '../importers/files/encoding.ts'
 import type { Job } from '../jobs/job.ts'
 import { resolvePath } from '../paths.ts'
 import { requireSuite } from '../suites/suites.ts'
 import { packetSecrets, vaultCorpus, versionsOfSplit } from './corpus.ts'
 import { findOverlaps, type Secret } from './overlap.ts'
-import { looksBinary, utf16Of } from './readings.ts'
+import { looksBinary } from './readings.ts'
 
 // Pieces overlap by more than any passage that matters, so that none is lost on an edge.
 const PIECE_BYTES = 2 * 2 ** 20

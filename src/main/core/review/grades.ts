@@ -51,3 +51,11 @@ export function gradesOf(db: ReadDb, traceRef: number): Grade[] {
     current: latest.get(row.reviewer) === row,
   }))
 }
+
+export function countGraded(db: ReadDb, suite: string): number {
+  // The plus keeps SQLite off the suite's index: there are far fewer grades than traces.
+  return db.value(
+    'SELECT count(*) FROM traces WHERE +suite = ? AND ref IN (SELECT trace_ref FROM grades)',
+    suite,
+  )
+}

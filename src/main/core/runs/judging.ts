@@ -1,5 +1,5 @@
 import type { RecordedCall } from '#shared/calls.ts'
-import type { LedgerRow } from '#shared/ledger.ts'
+import { awaitsJudge, type LedgerRow } from '#shared/ledger.ts'
 import type { Model } from '../providers/models.ts'
 import type { Reply } from '../providers/wire/call.ts'
 import { appendLedger } from '../scoring/append-ledger.ts'
@@ -24,7 +24,7 @@ export function judgingWork(
   const ledger = scoredBy?.part.ledger
   const version = ledger?.scoredWith?.taskVersion ?? 1
   const packet = packetOf(db, taskRef, version)
-  const row = ledger?.rows.find((each) => each.check === check && isOpen(each))
+  const row = ledger?.rows.find((each) => each.check === check && awaitsJudge(each))
   const answer = anonymised(holder('output')?.part.output ?? '', [facts.model, facts.modelVersion])
 
   async function perform(...[ask, mustStop]: Parameters<Work['perform']>): Promise<Performed> {
@@ -77,10 +77,6 @@ export function judgingWork(
   }
 }
 
-function isOpen(row: LedgerRow): boolean {
-  return row.decidedBy === 'judge' && row.earned === null
-}
-
 /** The ledger is read afresh: another row, a reviewer or a rescoring may have changed it while the judge thought. */
 function replaceRow(
   tx: WriteDb,
@@ -91,7 +87,7 @@ function replaceRow(
 ): void {
   const ledger = fold(partsOf(tx, traceRef)).scoredBy?.part.ledger
   const isAsked = (row: LedgerRow): boolean =>
-    isOpen(row) && row.check === asked.check && row.description === asked.description
+    awaitsJudge(row) && row.check === asked.check && row.description === asked.description
   if (ledger?.rows.some(isAsked))
     appendLedger(
       tx,

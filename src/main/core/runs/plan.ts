@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Params } from '#shared/api/index.ts'
+import { awaitsJudge } from '#shared/ledger.ts'
 import { HoldfastError } from '#shared/result.ts'
 import { requireSuite, type SuiteDefinition } from '../suites/suites.ts'
 import { type CurrentTask, currentTasks, requireTask } from '../suites/tasks.ts'
@@ -90,7 +91,7 @@ function pendingJudgings(db: ReadDb, taskRef: number): Judging[] {
     )
     .flatMap(({ ref }) =>
       (fold(partsOf(db, ref)).scoredBy?.part.ledger?.rows ?? [])
-        .filter((row) => row.decidedBy === 'judge' && row.earned === null)
+        .filter(awaitsJudge)
         .map(({ check }) => ({ traceRef: ref, taskRef, check })),
     )
 }

@@ -3,6 +3,7 @@ import type { Json } from '#shared/json.ts'
 import { HoldfastError } from '#shared/result.ts'
 import type { Rubric } from '#shared/task.ts'
 import { type RecordKind, record } from '../chain/record.ts'
+import { countGraded } from '../review/grades.ts'
 import { sealOf } from '../seals/store.ts'
 import type { ReadDb, WriteDb } from '../vault/database.ts'
 
@@ -66,7 +67,7 @@ export function summariseSuite(db: ReadDb, id: string): SuiteSummary {
     tasks: count('current_tasks WHERE suite = ?'),
     holdouts: count("current_tasks WHERE suite = ? AND split = 'holdout'"),
     traces: count('visible_traces WHERE suite = ?'),
-    graded: count('traces WHERE +suite = ? AND ref IN (SELECT trace_ref FROM grades)'),
+    graded: countGraded(db, id),
     models: models.map((row) => row.model),
   }
 }

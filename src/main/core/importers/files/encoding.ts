@@ -8,6 +8,11 @@ export function decodeText(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : decodeWith('windows-1252', bytes)
 }
 
+/** The encoding that a byte-order mark names, where that is UTF-16. */
+export function utf16Of(bytes: Buffer): string | undefined {
+  return { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
+}
+
 /** The file without its byte-order mark, and converted to UTF-8 if it is UTF-16. */
 export async function withoutBom(bytes: Bytes): Promise<Bytes> {
   const start = await bytes.read(0, 4)

@@ -3,7 +3,7 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } fro
 import { isRecord } from '#shared/json.ts'
 import { messageOf } from '#shared/result.ts'
 import { BadInput } from '../../importers/files/bad-input.ts'
-import { decodeText } from '../../importers/files/encoding.ts'
+import { decodeText, utf16Of } from '../../importers/files/encoding.ts'
 import { parseJson } from '../../importers/files/parse-json.ts'
 import type { Flaw } from '../mistakes.ts'
 
@@ -22,7 +22,7 @@ const TEXT_FIELDS =
 const holdsJson = (type: unknown): boolean => type === 'json-equals' || type === 'json-schema'
 
 export function textOf(bytes: Buffer): string {
-  const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
+  const utf16 = utf16Of(bytes)
   const text = utf16 ? new TextDecoder(utf16).decode(bytes) : decodeText(bytes)
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
 }
