@@ -15,6 +15,8 @@ export interface LedgerRow {
   span?: Span
   /** The check itself failed, so the row is undecided and not the model's loss. */
   fault?: boolean
+  /** The trace passes only if this row earns all its points. */
+  required?: boolean
   /** The judge's model, or the reviewer's name. */
   decider?: string
 }
@@ -57,7 +59,8 @@ export function tally(ledger: Ledger): Tally {
     const best = sumPoints(ledger.rows.map((row) => row.earned ?? row.weight))
     return { score: null, passed: null, scoreRange: [earned, best] }
   }
-  const passed = ledger.verdict ?? earned >= (ledger.passMark ?? 100) - ROUNDING_NOISE
+  const meetsRequired = ledger.rows.every((row) => !row.required || row.earned === row.weight)
+  const passed = ledger.verdict ?? (meetsRequired && earned >= (ledger.passMark ?? 100) - ROUNDING_NOISE)
   return { score: earned, passed, scoreRange: null }
 }
 

@@ -1,3 +1,4 @@
+import type { Coding } from './coding.ts'
 import type { Json } from './json.ts'
 
 export const SPLITS = ['public', 'holdout'] as const
@@ -43,6 +44,7 @@ export interface TaskFile {
   bytes: number
   /** Whether the model is given it. Other files are only sealed with the task. */
   input: boolean
+  executable?: boolean
 }
 
 export interface Sample {
@@ -72,6 +74,7 @@ export interface TaskPacket {
   replaces?: string
   reference?: boolean
   canary?: string
+  coding?: Coding
   checks?: Check[]
   passMark?: number
   samples?: Sample[]

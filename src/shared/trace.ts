@@ -33,6 +33,13 @@ export interface Step<Image = TraceImage> {
   images?: Image[]
 }
 
+/** One page, photographed without and with the patch. `null` where it could not be. */
+export interface Screenshot<Image = TraceImage> {
+  name: string
+  before: Image | null
+  after: Image | null
+}
+
 export interface TestGroup {
   name: string
   passed: string[]
@@ -98,6 +105,7 @@ export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceS
   output: string | null
   stepCount: number
   imageList: { step: number; image: TraceImage }[]
+  screenshots: Screenshot[]
   hasTests: boolean
   hasCalls: boolean
   ledger: LedgerRow[]

@@ -5,14 +5,18 @@ import { toFailure } from '../core/failure.ts'
 import { VERSION } from '../core/version.ts'
 import { createCli, EXIT } from './cli.ts'
 import { addBriefCommands } from './commands/briefs.ts'
+import { addCodingCommands } from './commands/coding.ts'
 import { addDemoCommand } from './commands/demo.ts'
 import { addImportCommand } from './commands/import.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addProviderCommands } from './commands/providers.ts'
 import { addResultCommands } from './commands/results.ts'
+import { addReviewCommands } from './commands/review.ts'
 import { addRunCommands } from './commands/runs.ts'
+import { addSearchCommands } from './commands/search.ts'
 import { addSuiteCommands } from './commands/suites.ts'
 import { addTaskCommands } from './commands/tasks.ts'
+import { addTeamCommands } from './commands/teams.ts'
 import { addTraceCommands } from './commands/traces.ts'
 import { addVaultCommands } from './commands/vault.ts'
 import { printJson, warn } from './terminal.ts'
@@ -41,6 +45,10 @@ for (const add of [
   addRunCommands,
   addResultCommands,
   addTraceCommands,
+  addCodingCommands,
+  addReviewCommands,
+  addTeamCommands,
+  addSearchCommands,
   addBriefCommands,
 ]) {
   add(program, cli)

@@ -3,15 +3,19 @@ import type { CoreEvent } from '#shared/events.ts'
 import { HoldfastError, type Result } from '#shared/result.ts'
 import { appHandlers } from './app-handlers.ts'
 import { briefHandlers } from './briefs/handlers.ts'
+import { codingHandlers } from './coding/handlers.ts'
 import type { Context, Handlers, Ports } from './context.ts'
 import { openDemo } from './demo/open-demo.ts'
 import { toFailure } from './failure.ts'
 import { catalogue } from './jobs/catalogue.ts'
 import { createJobs } from './jobs/jobs.ts'
 import { providerHandlers } from './providers/handlers.ts'
+import { reviewHandlers } from './review/handlers.ts'
 import { runHandlers } from './runs/handlers.ts'
+import { searchHandlers } from './search/handlers.ts'
 import { suiteHandlers } from './suites/handlers.ts'
 import { taskHandlers } from './suites/task-handlers.ts'
+import { teamHandlers } from './teams/handlers.ts'
 import { traceHandlers } from './traces/handlers.ts'
 import { readImage, type StoredImage } from './traces/images.ts'
 import { vaultHandlers } from './vault/handlers.ts'
@@ -41,6 +45,10 @@ const handlers: Handlers<typeof methods> = {
   ...providerHandlers,
   ...runHandlers,
   ...traceHandlers,
+  ...codingHandlers,
+  ...reviewHandlers,
+  ...teamHandlers,
+  ...searchHandlers,
   ...briefHandlers,
   'vault.openDemo': openDemo,
   'imports.run': ({ runJob }, params) => runJob('import', params),

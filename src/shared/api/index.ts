@@ -1,11 +1,15 @@
 import type { z } from 'zod'
 import { appMethods } from './app.ts'
 import { briefMethods } from './briefs.ts'
+import { codingMethods } from './coding.ts'
 import { importMethods } from './imports.ts'
 import { providerMethods } from './providers.ts'
+import { reviewMethods } from './review.ts'
 import { runMethods } from './runs.ts'
+import { searchMethods } from './search.ts'
 import { suiteMethods } from './suites.ts'
 import { taskMethods } from './tasks.ts'
+import { teamMethods } from './teams.ts'
 import { traceMethods } from './traces.ts'
 import { vaultMethods } from './vault.ts'
 
@@ -19,6 +23,10 @@ export const methods = {
   ...providerMethods,
   ...runMethods,
   ...traceMethods,
+  ...codingMethods,
+  ...reviewMethods,
+  ...teamMethods,
+  ...searchMethods,
   ...briefMethods,
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { RecordedCall } from '../calls.ts'
 import { type Grade, MAX_NOTE_LENGTH, OUTCOMES } from '../grade.ts'
+import type { Recorded } from '../playback.ts'
 import { SPLITS } from '../task.ts'
 import {
   STATUSES,
@@ -40,6 +41,7 @@ export const traceMethods = {
   'traces.patch': takes({ traceId }).returns<string | null>(),
   'traces.calls': takes({ traceId }).returns<RecordedCall[]>(),
   'traces.tests': takes({ traceId }).returns<TestGroup[]>(),
+  'traces.playback': takes({ traceId }).returns<Recorded>(),
   /** The owner's decision on a row that awaits a reviewer, or that a judge left undecided. */
   'traces.decide': takes({
     traceId,

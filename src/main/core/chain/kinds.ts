@@ -3,10 +3,12 @@ import { exposureRecord } from '../holdouts/exposures.ts'
 import { importRecord } from '../importers/history.ts'
 import { providerRecord } from '../providers/store.ts'
 import { gradeRecord } from '../review/grades.ts'
+import { reviewRecords } from '../review/records.ts'
 import { runRecord } from '../runs/store.ts'
 import { sealRecord } from '../seals/store.ts'
 import { suiteRecord } from '../suites/suites.ts'
 import { taskRecord } from '../suites/tasks.ts'
+import { teamRecords } from '../teams/records.ts'
 import { partRecord } from '../traces/record.ts'
 import { identityRecord } from '../vault/owner.ts'
 import { eventRecord } from './events.ts'
@@ -27,5 +29,7 @@ export const RECORD_KINDS: ReadonlyMap<string, RecordKind> = new Map(
     exposureRecord,
     providerRecord,
     runRecord,
+    ...reviewRecords,
+    ...teamRecords,
   ].map((each) => [each.kind, each]),
 )

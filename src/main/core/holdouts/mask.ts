@@ -47,6 +47,7 @@ export function maskedTrace(trace: TraceDetail): TraceDetail {
     statusDetail: null,
     reviewerNote: null,
     imageList: [],
+    screenshots: [],
     ledger: trace.ledger.map(points),
     earlierLedgers: [],
     grades: trace.grades.map((grade) => ({ ...grade, note: null })),

@@ -1,3 +1,8 @@
+import { codingJobs } from '../coding/jobs.ts'
+import { reviewJobs } from '../review/jobs.ts'
+import { searchJobs } from '../search/jobs.ts'
+import { teamJobs } from '../teams/jobs.ts'
+
 /**
  * The work that could hold the main event loop, and so runs on a worker thread.
  * Each is loaded only when it is ordered, which keeps a worker's start short.
@@ -19,6 +24,10 @@ export const catalogue = {
   testConnection: async () => (await import('../providers/test-connection.ts')).testConnection,
   executeRun: async () => (await import('../runs/execute.ts')).executeRun,
   replayTraces: async () => (await import('../runs/replay.ts')).replayTraces,
+  ...codingJobs,
+  ...reviewJobs,
+  ...teamJobs,
+  ...searchJobs,
 }
 
 export type JobName = keyof typeof catalogue

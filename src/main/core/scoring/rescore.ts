@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Params } from '#shared/api/index.ts'
 import type { Rescoring } from '#shared/api/suites.ts'
-import type { Ledger, LedgerRow } from '#shared/ledger.ts'
+import type { Ledger } from '#shared/ledger.ts'
 import type { Job } from '../jobs/job.ts'
 import { requireSuite, type SuiteDefinition } from '../suites/suites.ts'
 import { type TaskVersion, versionsOf } from '../suites/tasks.ts'
@@ -10,6 +10,7 @@ import { partsOf } from '../traces/parts.ts'
 import type { ReadDb, WriteDb } from '../vault/database.ts'
 import { VERSION } from '../version.ts'
 import { appendLedger } from './append-ledger.ts'
+import { withOpinions } from './opinions.ts'
 import { scoreAnswer } from './score-answer.ts'
 import { underOneTimeLimit } from './time-limit.ts'
 
@@ -97,24 +98,4 @@ function keep(tx: WriteDb, traceRef: number, fresh: Ledger, report: Rescoring): 
   report[isSame ? 'unchanged' : 'scored'] += 1
   report.pending += Number(ledger.rows.some((row) => row.earned === null && !row.fault))
   report.faults += Number(ledger.rows.some((row) => row.fault))
-}
-
-/** A judge's or reviewer's decision stands for as long as the question that they were asked is the same. */
-function withOpinions(rows: LedgerRow[], earlier: LedgerRow[]): LedgerRow[] {
-  // Two checks may ask the same thing, and one decision must not answer both.
-  const unused = earlier.filter((each) => each.decidedBy !== 'rule' && each.decidedBy !== 'import')
-  return rows.map((row) => {
-    const index =
-      row.decidedBy === 'rule' ? -1 : unused.findIndex((each) => each.description === row.description)
-    const [opinion] = index < 0 ? [] : unused.splice(index, 1)
-    if (opinion?.decider === undefined) return row
-    const { check, component, weight } = row
-    return {
-      ...opinion,
-      check,
-      component,
-      weight,
-      earned: opinion.earned && weight * (opinion.earned / opinion.weight),
-    }
-  })
 }

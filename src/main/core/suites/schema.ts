@@ -89,6 +89,11 @@ export const suiteSchema = z.strictObject({
   title: line.optional(),
   version: line.default('1'),
   rubric: z.record(z.string(), weight).default({}).describe("Each component's weight"),
+  failureReasons: z
+    .array(line)
+    .max(100)
+    .optional()
+    .describe('Offered to reviewers, beside the built-in ones'),
   controls: z.record(z.string(), z.json()).optional().describe('Thresholds, kept with the suite'),
 })
 

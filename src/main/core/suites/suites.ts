@@ -12,6 +12,7 @@ export interface SuiteDefinition {
   title: string
   version: string
   rubric?: Rubric
+  failureReasons?: string[]
   controls?: Record<string, Json>
 }
 

@@ -1,6 +1,6 @@
 import { type Tally, tally, UNSCORED } from '#shared/ledger.ts'
 import type { Status, TraceFacts } from '#shared/trace.ts'
-import { type Part, SLOTS, type Slot } from './part.ts'
+import { imagesIn, type Part, SLOTS, type Slot } from './part.ts'
 
 export interface SlottedPart {
   slot: Slot
@@ -11,7 +11,9 @@ export interface SlottedPart {
 export interface Folded<P extends SlottedPart> extends Tally {
   facts: TraceFacts & { status: Status }
   /** The first part, by precedence, that has this piece. */
-  holder(piece: 'output' | 'patch' | 'tests' | 'steps'): P | undefined
+  holder(
+    piece: 'output' | 'patch' | 'tests' | 'steps' | 'grading' | 'playback' | 'screenshots',
+  ): P | undefined
   /** The part whose ledger counts. */
   scoredBy: P | undefined
 }
@@ -85,7 +87,7 @@ export function summaryColumns(parts: SlottedPart[]): Record<string, string | nu
     input_tokens: facts.inputTokens,
     output_tokens: facts.outputTokens,
     tool_calls: facts.toolCalls,
-    images: steps?.images.length ?? 0,
+    images: imagesIn({ steps, screenshots: holder('screenshots')?.part.screenshots }).length,
     has_patch: Number(holder('patch') !== undefined),
     scored_under: scoredBy?.part.ledger?.scoredWith?.suiteVersion ?? null,
     met_failure: Number(steps?.metFailure ?? false),

@@ -1,4 +1,5 @@
 import type { traceMethods } from '#shared/api/traces.ts'
+import { readRecorded } from '../coding/recorded.ts'
 import type { Context, Handlers } from '../context.ts'
 import { maskedTrace, mayShow, requireShown } from '../holdouts/mask.ts'
 import { saveDraft } from '../review/drafts.ts'
@@ -30,6 +31,9 @@ export const traceHandlers: Handlers<typeof traceMethods> = {
   'traces.calls': (context, { traceId }) => readCalls(unmasked(context, traceId), traceId),
 
   'traces.tests': (context, { traceId }) => readTests(unmasked(context, traceId), traceId),
+
+  'traces.playback': (context, { traceId }) =>
+    readRecorded(unmasked(context, traceId), requireTrace(context.db(), traceId).ref),
 
   'traces.decide'({ write }, decision) {
     write((tx) => decideRow(tx, decision))

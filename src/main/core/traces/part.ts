@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto'
 import type { RecordedCall } from '#shared/calls.ts'
 import type { Json } from '#shared/json.ts'
 import type { Ledger } from '#shared/ledger.ts'
-import type { Step, TestGroup, TraceFacts, TraceImage } from '#shared/trace.ts'
+import type { Grading, Playback } from '#shared/playback.ts'
+import type { Screenshot, Step, TestGroup, TraceFacts, TraceImage } from '#shared/trace.ts'
 import { sha384 } from '../signing/canonical.ts'
 import { compress, type PreparedBlob, prepareBlob } from '../vault/blobs.ts'
 import { storeImage } from './images.ts'
@@ -11,7 +12,7 @@ import { storeImage } from './images.ts'
  * What a part contributes to its trace. Where two parts state the same fact, the earlier slot
  * in this list is believed, so a trace reads the same in whatever order its parts arrived.
  */
-export const SLOTS = ['attempt', 'prediction', 'report', 'verdict', 'naming', 'score'] as const
+export const SLOTS = ['grading', 'attempt', 'prediction', 'report', 'verdict', 'naming', 'score'] as const
 export type Slot = (typeof SLOTS)[number]
 
 /** An image is a data URI, or whatever else the source used to point at one. */
@@ -25,6 +26,9 @@ export interface PartDraft {
   patch?: string | null
   steps?: StepDraft[]
   tests?: TestGroup[]
+  grading?: Grading
+  playback?: Playback
+  screenshots?: Screenshot<string>[]
   calls?: RecordedCall[]
   ledger?: Ledger | null
   metadata?: Record<string, Json>
@@ -36,6 +40,9 @@ export interface Part {
   output?: string
   patch?: string
   tests?: string
+  grading?: string
+  playback?: string
+  screenshots?: Screenshot[]
   /** Short ones stand here, which spares each trace of a run a blob and its index entry. */
   calls?: RecordedCall[] | string
   steps?: {
@@ -82,6 +89,13 @@ export function preparePart(draft: PartDraft): PreparedPart {
     output: draft.output ?? undefined,
     patch: draft.patch?.trim() ? keep(draft.patch) : undefined,
     tests: draft.tests?.length ? keep(JSON.stringify(draft.tests)) : undefined,
+    grading: draft.grading && keep(JSON.stringify(draft.grading)),
+    playback: draft.playback && keep(JSON.stringify(draft.playback)),
+    screenshots: draft.screenshots?.map(({ name, before, after }) => ({
+      name,
+      before: before === null ? null : storeImage(before, keep),
+      after: after === null ? null : storeImage(after, keep),
+    })),
     calls: callBytes > INLINE_CALLS_UP_TO ? keep(JSON.stringify(draft.calls)) : draft.calls,
     steps: steps.length > 0 ? outline(steps, bodies) : undefined,
     ledger: draft.ledger ?? undefined,
@@ -96,6 +110,20 @@ export function preparePart(draft: PartDraft): PreparedPart {
     steps: bodies.map(compress),
     blobs,
   }
+}
+
+/** Every image of a part: those of its steps, then its screenshots. */
+export function imagesIn(part: Pick<Part, 'steps' | 'screenshots'>): TraceImage[] {
+  const shots = (part.screenshots ?? []).flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
+  return [...(part.steps?.images ?? []).map(({ image }) => image), ...shots]
+}
+
+/** The hash of every blob that a part relies on. */
+export function blobsIn(part: Part): string[] {
+  const images = imagesIn(part).map((image) => image.kind === 'stored' && image.blob)
+  return [part.patch, part.tests, part.grading, part.playback, part.calls, ...images].filter(
+    (blob) => typeof blob === 'string',
+  )
 }
 
 export function digestSteps(bodies: Iterable<Buffer>): string {

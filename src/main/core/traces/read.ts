@@ -33,6 +33,7 @@ export function readTrace(db: ReadDb, traceId: string): TraceDetail {
     output: holder('output')?.part.output ?? null,
     stepCount: steps?.count ?? 0,
     imageList: steps?.images ?? [],
+    screenshots: holder('screenshots')?.part.screenshots ?? [],
     hasCalls: parts.some(({ part }) => part.calls !== undefined),
     hasTests: holder('tests') !== undefined,
     ledger: counted?.part.ledger?.rows ?? [],

@@ -3,7 +3,7 @@ import { sha384 } from '../signing/canonical.ts'
 import { assertBlobIntact, decompress } from '../vault/blobs.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { SUMMARY_COLUMNS, summaryColumns } from './fold.ts'
-import { digestSteps, type Part } from './part.ts'
+import { blobsIn, digestSteps, type Part } from './part.ts'
 import { partsOf } from './parts.ts'
 
 export const partRecord: RecordKind = {
@@ -28,11 +28,7 @@ function auditBodies(db: ReadDb, ref: number, part: Part): void {
   if (digestSteps(steps.map((step) => decompress(step.body))) !== (part.steps?.digest ?? digestSteps([]))) {
     throw new Error('its steps were changed')
   }
-  const images = (part.steps?.images ?? []).map(({ image }) =>
-    image.kind === 'stored' ? image.blob : undefined,
-  )
-  for (const blob of [part.patch, part.tests, part.calls, ...images])
-    if (typeof blob === 'string') assertBlobIntact(db, blob)
+  for (const blob of blobsIn(part)) assertBlobIntact(db, blob)
 }
 
 /** The leaderboard reads the summary columns, so they must still be what the parts add up to. */

@@ -4,9 +4,21 @@ import type { Db, ReadDb } from './database.ts'
 import { backbone } from './migrations/001-backbone.ts'
 import { sealedTasks } from './migrations/002-sealed-tasks.ts'
 import { runs } from './migrations/003-runs.ts'
+import { codingTasks } from './migrations/004-coding.ts'
+import { reviewDesk } from './migrations/005-review-desk.ts'
+import { teams } from './migrations/006-teams.ts'
+import { search } from './migrations/007-search.ts'
 
 /** Append only: a script's place in this list is the format number that it leads to. */
-export const MIGRATIONS: readonly string[] = [backbone, sealedTasks, runs]
+export const MIGRATIONS: readonly string[] = [
+  backbone,
+  sealedTasks,
+  runs,
+  codingTasks,
+  reviewDesk,
+  teams,
+  search,
+]
 
 const HISTORY = `
   CREATE TABLE IF NOT EXISTS migrations (

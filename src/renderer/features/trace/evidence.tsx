@@ -4,6 +4,8 @@ import { lazy, type ReactNode, Suspense } from 'react'
 import { showCount } from '#shared/display.ts'
 import type { TraceDetail } from '#shared/trace.ts'
 import { Empty } from '../../ui/empty.tsx'
+import { Phases } from '../playback/phases.tsx'
+import { Scrubber } from '../playback/scrubber.tsx'
 import { AnswerView } from './answer-view.tsx'
 import { CallsView } from './calls-view.tsx'
 import { useEvidence } from './evidence-store.ts'
@@ -41,6 +43,12 @@ export function Evidence({ trace }: { trace: TraceDetail }): ReactNode {
     },
     { name: 'Calls', has: trace.hasCalls, content: <CallsView traceId={traceId} /> },
     { name: 'Tests', has: trace.hasTests, content: <TestResults traceId={traceId} /> },
+    {
+      name: 'Phases',
+      has: trace.packet.coding?.kind === 'phased' && stepCount > 0,
+      content: <Phases trace={trace} />,
+    },
+    { name: 'Replay', has: stepCount > 1, content: <Scrubber trace={trace} /> },
   ].filter((tab) => tab.has)
   const current = tabs.find((tab) => tab.name === chosen) ?? tabs[0]
   if (!current) {

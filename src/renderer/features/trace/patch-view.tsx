@@ -15,7 +15,7 @@ export function PatchView({ traceId }: { traceId: string }): ReactNode {
   )
 }
 
-function Patch({ patch }: { patch: string }): ReactNode {
+export function Patch({ patch }: { patch: string }): ReactNode {
   const files = useMemo(() => changedFiles(patch), [patch])
   const [chosen, setChosen] = useState(0)
   const [sideBySide, setSideBySide] = useState(false)

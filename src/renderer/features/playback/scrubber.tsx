@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react'
+import type { TraceDetail } from '#shared/trace.ts'
+
+export function Scrubber(_: { trace: Pick<TraceDetail, 'traceId' | 'stepCount'> }): ReactNode {
+  return null
+}

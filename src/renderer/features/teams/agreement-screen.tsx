@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+
+export function AgreementScreen(_: { suite: SuiteSummary }): ReactNode {
+  return null
+}

@@ -1,0 +1,60 @@
+// What a coding trace keeps, so that it can be watched with no sandbox or toolchain.
+
+export interface TestResult {
+  /** With its suites, as `suite > test`. */
+  name: string
+  passed: boolean
+}
+
+/** What running a task's hidden tests on a patch showed. */
+export interface Grading {
+  /** The digest of the files and commands that it was graded with. */
+  against: string
+  /** Only tests that reported. */
+  results: TestResult[]
+  log: string
+  /** Changed files that were left out: tests, runners and whatever else is protected. */
+  dropped: string[]
+  /** Why tests may not have reported, such as a patch that doesn't apply or a limit that was reached. */
+  obstacle: string | null
+}
+
+export interface Violation {
+  phase: string
+  scope: string
+  failed: number
+  tests: number
+}
+
+/** How one version of the code stood in one phase. */
+export interface PhaseResult {
+  phase: string
+  violations: Violation[]
+  /** Of the tests of this phase and those before it. */
+  passed: number
+  tests: number
+}
+
+export interface PhaseAttempt {
+  /** The index of the step that holds the reply. */
+  step: number
+  /** First the phase that it was made in, then each that it went on to. */
+  results: PhaseResult[]
+  /** Against the attempt before it. */
+  diff: string
+}
+
+export interface Playback {
+  /** The whole patch, after each step that changed it. Steps count from 0. */
+  changes: { step: number; patch: string }[]
+  attempts?: PhaseAttempt[]
+  /** A command that the attempt's time budget cut short, and the time that it had. */
+  cut?: { step: number; seconds: number }
+}
+
+export interface Recorded {
+  playback: Playback | null
+  grading: Grading | null
+  /** Whether a replay can execute it again. An imported trace can only be stepped through. */
+  replayable: boolean
+}
