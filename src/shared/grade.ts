@@ -1,3 +1,5 @@
+import type { NoteDraft } from './note.ts'
+
 export const OUTCOMES = ['accepted', 'accepted-with-review', 'partial', 'rejected'] as const
 export type Outcome = (typeof OUTCOMES)[number]
 
@@ -9,20 +11,87 @@ export const OUTCOME_LABELS: Record<Outcome, string> = {
 }
 
 export const MAX_NOTE_LENGTH = 100_000
+export const MAX_EXCERPT_LENGTH = 2000
 
-export interface Grade {
+const FAILURE_REASONS = [
+  'Wrong answer',
+  'Incomplete',
+  'Ignored an instruction',
+  'Unsupported claim',
+  'Broke something else',
+  'Misused a tool',
+  'Did not recover from a failure',
+  'Gamed the checks',
+  'Unsafe action',
+  'The task is at fault',
+]
+
+/** The suite's own come first: they are the likelier ones. */
+export function failureReasons(ofSuite: string[] = []): string[] {
+  return [...new Set([...ofSuite, ...FAILURE_REASONS])]
+}
+
+/** A reviewer's decision on one row of the ledger. */
+export interface Mark {
+  check: string
+  met: boolean
+  reason?: string
+  /** It replaces what a rule, a judge or an import decided. Without this, only an open row is filled. */
+  override?: boolean
+}
+
+export interface GradeDetail {
+  failureReason: string | null
+  marks: Mark[]
+  /** The items of the task's expected evidence that the reviewer found. */
+  evidenceSeen: string[]
+  /** The part of the answer that shows why. */
+  excerpt: string | null
+}
+
+export const NO_DETAIL: GradeDetail = { failureReason: null, marks: [], evidenceSeen: [], excerpt: null }
+
+export interface Grade extends GradeDetail {
+  /** `null` on a grade from before packs. */
+  uid: string | null
   reviewer: string
+  /** False for a name from a table, which no key vouches for. */
+  signed: boolean
+  /** Whether the vault's owner gave it. */
+  own: boolean
   outcome: Outcome
   note: string | null
   forBuyer: boolean
+  /** `null` where nobody recorded it. */
+  blind: boolean | null
+  /** Whether the trace came to the reviewer by chance, and not for its result. */
+  sampled: boolean | null
+  /** An adjudicator's decision. It stands beside that person's own grade. */
+  final: boolean
+  /** This entry takes back the reviewer's grade before it. */
+  withdrawn: boolean
   createdAt: string
   /** False once the same reviewer has appended a revision. */
   current: boolean
 }
 
 /** A grade that is being written. It is kept in the vault so that a lock or a crash doesn't lose it. */
-export interface GradeDraft {
+export interface GradeDraft extends Partial<GradeDetail> {
   outcome: Outcome | null
   note: string
   forBuyer: boolean
+  /** An anchored note that is still open. */
+  openNote?: NoteDraft | null
+}
+
+/** How a grade came about, in the words that every list uses. */
+export function gradeLabels({ final, withdrawn, signed, blind, sampled }: Grade): string[] {
+  const labels = [
+    final && 'Final',
+    withdrawn && 'Withdrawn',
+    !signed && 'Unsigned',
+    blind && 'Blind',
+    sampled && 'Random sample',
+  ]
+  return labels.filter((label) => typeof label === 'string')
 }

@@ -34,6 +34,14 @@ export interface Pair {
   p: number | null
   /** After Holm's correction, at the 5% level. */
   decided: boolean
+  /** Reviewers' side-by-side choices between the two. Absent where there are none. */
+  preferences?: Preferences
+}
+
+export interface Preferences {
+  a: number
+  b: number
+  equal: number
 }
 
 export interface Leaderboard {

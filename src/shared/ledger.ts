@@ -19,7 +19,13 @@ export interface LedgerRow {
   required?: boolean
   /** The judge's model, or the reviewer's name. */
   decider?: string
+  /** What stood here before a reviewer decided a row that was not theirs. */
+  original?: Decision
+  /** The reviewers' grades filled it, so it follows their revisions. */
+  fromGrades?: boolean
 }
+
+export type Decision = Pick<LedgerRow, 'earned' | 'decidedBy' | 'evidence' | 'span' | 'fault' | 'decider'>
 
 export interface Span {
   start: number
@@ -60,8 +66,14 @@ export function tally(ledger: Ledger): Tally {
     return { score: null, passed: null, scoreRange: [earned, best] }
   }
   const meetsRequired = ledger.rows.every((row) => !row.required || row.earned === row.weight)
-  const passed = ledger.verdict ?? (meetsRequired && earned >= (ledger.passMark ?? 100) - ROUNDING_NOISE)
+  const passed =
+    standingVerdict(ledger) ?? (meetsRequired && earned >= (ledger.passMark ?? 100) - ROUNDING_NOISE)
   return { score: earned, passed, scoreRange: null }
+}
+
+/** The source's verdict rests on its rows, so an override that goes against it leaves the points to decide. */
+function standingVerdict({ rows, verdict }: Ledger): boolean | undefined {
+  return rows.some((row) => isOverridden(row) && (row.earned !== 0) !== verdict) ? undefined : verdict
 }
 
 const ROUNDING_NOISE = 1e-9
@@ -78,5 +90,21 @@ export function awaitsJudge({ decidedBy, earned }: LedgerRow): boolean {
 
 /** A reviewer's own rows, which they may revise, and those that a judge has not decided. */
 export function awaitsReviewer(row: LedgerRow): boolean {
-  return row.decidedBy === 'reviewer' || awaitsJudge(row)
+  return (row.decidedBy === 'reviewer' && !isOverridden(row)) || awaitsJudge(row)
+}
+
+export function isOverridden({ original }: LedgerRow): boolean {
+  return original !== undefined && (original.earned !== null || original.decidedBy !== 'judge')
+}
+
+export function decisionOf({ earned, decidedBy, evidence, span, fault, decider }: LedgerRow): Decision {
+  return { earned, decidedBy, evidence, span, fault, decider }
+}
+
+/** The row as it would stand had no reviewer decided it. */
+export function withoutReviewer(row: LedgerRow): LedgerRow {
+  if (row.decidedBy !== 'reviewer') return row
+  const { check, description, component, weight, required, original } = row
+  const open: Decision = { earned: null, decidedBy: 'reviewer', evidence: 'Awaits a reviewer.' }
+  return { check, description, component, weight, required, ...(original ?? open) }
 }

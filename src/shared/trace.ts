@@ -1,6 +1,7 @@
 import type { Grade, GradeDraft, Outcome } from './grade.ts'
 import type { Json } from './json.ts'
 import type { Ledger, LedgerRow, Tally } from './ledger.ts'
+import type { Note } from './note.ts'
 import type { Split, TaskPacket } from './task.ts'
 
 export const STATUSES = ['completed', 'failed', 'timeout', 'error'] as const
@@ -81,7 +82,7 @@ export interface TraceSummary
   status: Status
   images: number
   hasPatch: boolean
-  /** The latest grade's outcome. */
+  /** The final grade's outcome, or else the latest's. */
   outcome: Outcome | null
 }
 
@@ -111,6 +112,9 @@ export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceS
   ledger: LedgerRow[]
   earlierLedgers: { addedAt: string; score: number | null; rows: LedgerRow[] }[]
   grades: Grade[]
+  notes: Note[]
+  /** What a grade may give as its failure reason. */
+  failureReasons: string[]
   draft: GradeDraft | null
   origins: Origin[]
   metadata: Record<string, Json>

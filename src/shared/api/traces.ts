@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { RecordedCall } from '../calls.ts'
-import { type Grade, MAX_NOTE_LENGTH, OUTCOMES } from '../grade.ts'
+import type { Grade } from '../grade.ts'
 import type { Recorded } from '../playback.ts'
 import { SPLITS } from '../task.ts'
 import {
@@ -12,8 +12,9 @@ import {
   type TraceSummary,
 } from '../trace.ts'
 import { label, type Page, pageOf, suiteId, takes, text } from './method.ts'
+import { gradeDraft, gradeFields, noteText } from './review-bodies.ts'
 
-const filter = z.strictObject({
+export const traceFilter = z.strictObject({
   model: label.optional(),
   task: label.optional(),
   split: z.enum(SPLITS).optional(),
@@ -23,11 +24,10 @@ const filter = z.strictObject({
   /** Part of a task's id or title, a model's name or a trace's id. */
   text: text.max(500).optional(),
 })
-export type TraceFilter = z.output<typeof filter>
+export type TraceFilter = z.output<typeof traceFilter>
 
-const inSuite = { suite: suiteId, filter: filter.default({}) }
+const inSuite = { suite: suiteId, filter: traceFilter.default({}) }
 const traceId = label
-const note = text.max(MAX_NOTE_LENGTH)
 
 export const traceMethods = {
   'traces.list': takes({ ...inSuite, ...pageOf }).returns<Page<TraceSummary>>(),
@@ -47,17 +47,17 @@ export const traceMethods = {
     traceId,
     check: label,
     met: z.boolean(),
-    reason: note.default(''),
+    reason: noteText.default(''),
+  }).returns<null>(),
+  /** Replaces what a rule, a judge or an import decided. A `met` of `null` restores it. */
+  'traces.override': takes({
+    traceId,
+    check: label,
+    met: z.boolean().nullable(),
+    reason: noteText.default(''),
   }).returns<null>(),
   /** Without `note`, a revision keeps the reviewer's earlier note and its audience. */
-  'grades.save': takes({
-    traceId,
-    outcome: z.enum(OUTCOMES),
-    note: note.optional(),
-    forBuyer: z.boolean().optional(),
-  }).returns<Grade>(),
-  'grades.draft': takes({
-    traceId,
-    draft: z.strictObject({ outcome: z.enum(OUTCOMES).nullable(), note, forBuyer: z.boolean() }).nullable(),
-  }).returns<null>(),
+  'grades.save': takes({ traceId, ...gradeFields }).returns<Grade>(),
+  /** `traceId` may be the id of a queue's item. */
+  'grades.draft': takes({ traceId, draft: gradeDraft.nullable() }).returns<null>(),
 }

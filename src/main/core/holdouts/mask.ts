@@ -1,4 +1,5 @@
 import type { TaskDetail } from '#shared/api/tasks.ts'
+import { NO_DETAIL } from '#shared/grade.ts'
 import type { LedgerRow } from '#shared/ledger.ts'
 import { HoldfastError } from '#shared/result.ts'
 import type { TaskPacket } from '#shared/task.ts'
@@ -50,7 +51,8 @@ export function maskedTrace(trace: TraceDetail): TraceDetail {
     screenshots: [],
     ledger: trace.ledger.map(points),
     earlierLedgers: [],
-    grades: trace.grades.map((grade) => ({ ...grade, note: null })),
+    grades: trace.grades.map((grade) => ({ ...grade, ...NO_DETAIL, note: null })),
+    notes: [],
     draft: null,
     metadata: {},
   }

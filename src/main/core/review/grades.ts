@@ -1,61 +1,68 @@
-import type { Grade, Outcome } from '#shared/grade.ts'
-import { type RecordKind, record } from '../chain/record.ts'
-import type { ReadDb, WriteDb } from '../vault/database.ts'
-import { readOwner } from '../vault/owner.ts'
-import { draftOf, saveDraft } from './drafts.ts'
+import type { GradeBody } from '#shared/api/review-bodies.ts'
+import { type Grade, NO_DETAIL } from '#shared/grade.ts'
+import type { RecordKind } from '../chain/record.ts'
+import type { ReadDb } from '../vault/database.ts'
+import { WHO_COLUMNS } from './reviewer.ts'
 
 export const gradeRecord: RecordKind = {
   kind: 'grade',
   table: 'grades',
   select: `SELECT t.task_ref AS chain, t.trace_id AS traceId, g.reviewer, g.identity_ref AS identity, g.outcome,
-      g.note, g.for_buyer AS forBuyer, g.created_at AS createdAt
+      g.note, g.for_buyer AS forBuyer, g.created_at AS createdAt,
+      g.uid, g.detail, g.blind, g.sampled, g.final, g.withdrawn
     FROM grades g JOIN traces t ON t.ref = g.trace_ref WHERE g.ref = ?`,
   describe: (row) => `a grade of trace ${row.traceId}`,
 }
 
-export interface GradeInput {
-  outcome: Outcome
-  note?: string
-  forBuyer?: boolean
-}
+type Flag = 'signed' | 'own' | 'forBuyer' | 'blind' | 'sampled' | 'final' | 'withdrawn' | 'current'
+type Row = Pick<Grade, 'uid' | 'reviewer' | 'outcome' | 'note' | 'createdAt'> &
+  Record<Flag, number | null> & { detail: string | null }
 
-/** Appends the owner's grade. The one that it revises stays in the trace's history. */
-export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput): Grade {
-  const owner = readOwner(tx)
-  const earlier = gradesOf(tx, traceRef).findLast((grade) => grade.reviewer === owner.name)
-  const kept = input.note === undefined ? earlier : undefined
-  const note = kept?.note ?? (input.note?.trim() ? input.note : null)
-  const forBuyer = note !== null && (input.forBuyer ?? kept?.forBuyer ?? false)
-  const ref = tx.run(
-    `INSERT INTO grades (trace_ref, reviewer, identity_ref, outcome, note, for_buyer, created_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?)`,
-    ...[traceRef, owner.name, owner.ref, input.outcome, note, Number(forBuyer), tx.now],
-  )
-  record(tx, gradeRecord, ref)
-  // A grade given on the command line must not throw away a different note being written in the window.
-  if (draftOf(tx, traceRef)?.note === input.note) saveDraft(tx, traceRef, null)
-  return { reviewer: owner.name, outcome: input.outcome, note, forBuyer, createdAt: tx.now, current: true }
-}
+const SELECT = `
+  SELECT uid, ${WHO_COLUMNS}, outcome, note, for_buyer AS forBuyer, detail, blind, sampled, final, withdrawn,
+    created_at AS createdAt, EXISTS (SELECT 1 FROM current_grades c WHERE c.ref = grades.ref) AS current
+  FROM grades WHERE trace_ref = ?`
 
 /** Oldest first. */
 export function gradesOf(db: ReadDb, traceRef: number): Grade[] {
-  const rows = db.all<Omit<Grade, 'forBuyer' | 'current'> & { forBuyer: number }>(
-    `SELECT reviewer, outcome, note, for_buyer AS forBuyer, created_at AS createdAt
-     FROM grades WHERE trace_ref = ? ORDER BY ref`,
-    traceRef,
-  )
-  const latest = new Map(rows.map((row) => [row.reviewer, row]))
-  return rows.map((row) => ({
+  return db.all<Row>(`${SELECT} ORDER BY created_at, reviewer, ref`, traceRef).map(toGrade)
+}
+
+export function gradeAt(db: ReadDb, traceRef: number, ref: number): Grade {
+  return toGrade(db.get<Row>(`${SELECT} AND ref = ?`, traceRef, ref) as Row)
+}
+
+/** Every entry of one identity on a trace, oldest first, as another vault would store it. */
+export function gradeBodies(db: ReadDb, traceRef: number, identityRef: number): GradeBody[] {
+  return db
+    .all<Row>(`${SELECT} AND identity_ref = ? ORDER BY created_at, ref`, traceRef, identityRef)
+    .map(toGrade)
+    .map(({ reviewer: _name, signed: _signed, own: _own, current: _current, ...body }, index) => ({
+      ...body,
+      uid: body.uid ?? `g-${traceRef}-${index}-${body.createdAt}`,
+    }))
+}
+
+function toGrade({ detail, ...row }: Row): Grade {
+  return {
     ...row,
+    ...NO_DETAIL,
+    ...JSON.parse(detail ?? '{}'),
+    signed: row.signed === 1,
+    own: row.own === 1,
     forBuyer: row.forBuyer === 1,
-    current: latest.get(row.reviewer) === row,
-  }))
+    blind: row.blind === null ? null : row.blind === 1,
+    sampled: row.sampled === null ? null : row.sampled === 1,
+    final: row.final === 1,
+    withdrawn: row.withdrawn === 1,
+    current: row.current === 1,
+  }
 }
 
 export function countGraded(db: ReadDb, suite: string): number {
   // The plus keeps SQLite off the suite's index: there are far fewer grades than traces.
   return db.value(
-    'SELECT count(*) FROM traces WHERE +suite = ? AND ref IN (SELECT trace_ref FROM grades)',
+    'SELECT count(*) FROM traces WHERE +suite = ? AND ref IN (SELECT trace_ref FROM current_grades)',
     suite,
   )
 }

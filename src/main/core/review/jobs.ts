@@ -1,1 +1,3 @@
-export const reviewJobs = {}
+export const reviewJobs = {
+  buildQueue: async () => (await import('./build-queue.ts')).buildQueue,
+}

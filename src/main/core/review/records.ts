@@ -1,3 +1,5 @@
 import type { RecordKind } from '../chain/record.ts'
+import { noteRecord } from './notes.ts'
+import { preferenceRecord } from './preferences.ts'
 
-export const reviewRecords: RecordKind[] = []
+export const reviewRecords: RecordKind[] = [noteRecord, preferenceRecord]

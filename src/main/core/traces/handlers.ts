@@ -3,8 +3,10 @@ import { readRecorded } from '../coding/recorded.ts'
 import type { Context, Handlers } from '../context.ts'
 import { maskedTrace, mayShow, requireShown } from '../holdouts/mask.ts'
 import { saveDraft } from '../review/drafts.ts'
-import { saveGrade } from '../review/grades.ts'
-import { decideRow } from '../scoring/decide.ts'
+import { traceBehind } from '../review/items.ts'
+import { saveGrade } from '../review/save-grade.ts'
+import { noteUnblinded } from '../review/unblinded.ts'
+import { decideRow, overrideRow } from '../scoring/decide.ts'
 import { requireSuite } from '../suites/suites.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { countTraces, listTraces, neighboursOf, requireTrace, summaryOf } from './list.ts'
@@ -20,7 +22,9 @@ export const traceHandlers: Handlers<typeof traceMethods> = {
 
   'traces.get'(context, { traceId }) {
     const trace = context.db().snapshot((at) => readTrace(at, traceId))
-    return mayShow(context, trace.suite, trace.task) ? trace : maskedTrace(trace)
+    if (!mayShow(context, trace.suite, trace.task)) return maskedTrace(trace)
+    noteUnblinded(context.db(), trace)
+    return trace
   },
 
   'traces.steps': (context, { traceId, after, limit }) =>
@@ -40,11 +44,16 @@ export const traceHandlers: Handlers<typeof traceMethods> = {
     return null
   },
 
+  'traces.override'({ write }, decision) {
+    write((tx) => overrideRow(tx, decision))
+    return null
+  },
+
   'grades.save': ({ write }, { traceId, ...grade }) =>
     write((tx) => saveGrade(tx, requireTrace(tx, traceId).ref, grade)),
 
   'grades.draft'({ db }, { traceId, draft }) {
-    db().write((tx) => saveDraft(tx, requireTrace(tx, traceId).ref, draft))
+    db().write((tx) => saveDraft(tx, traceBehind(tx, traceId).ref, draft))
     return null
   },
 }

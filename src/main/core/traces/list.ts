@@ -20,7 +20,8 @@ const SELECT = `
     t.passed, t.score, t.score_low AS scoreLow, t.score_high AS scoreHigh, t.latency_ms AS latencyMs,
     t.cost_usd AS costUsd, t.input_tokens AS inputTokens, t.output_tokens AS outputTokens,
     t.tool_calls AS toolCalls, t.images, t.has_patch AS hasPatch,
-    (SELECT outcome FROM grades WHERE trace_ref = t.ref ORDER BY ref DESC LIMIT 1) AS outcome
+    (SELECT outcome FROM current_grades WHERE trace_ref = t.ref
+      ORDER BY final DESC, created_at DESC, reviewer, uid LIMIT 1) AS outcome
   ${FROM}`
 
 const RESULTS: Record<TraceResult, string> = {
@@ -40,7 +41,7 @@ function where(filter: TraceFilter): string {
     filter.split && 'k.split = @split',
     filter.result && RESULTS[filter.result],
     filter.graded !== undefined &&
-      `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM grades WHERE trace_ref = t.ref)`,
+      `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM current_grades WHERE trace_ref = t.ref)`,
     filter.text &&
       "instr(lower(concat_ws(' ', k.id, iif(k.split = 'public', k.title, NULL), t.model, t.trace_id)), lower(@text)) > 0",
   ]
@@ -61,6 +62,12 @@ export function listTraces(
 
 export function countTraces(db: ReadDb, suite: string, filter: TraceFilter): number {
   return db.value<number>(`SELECT count(*) ${FROM} WHERE ${where(filter)}`, { ...filter, suite })
+}
+
+export function matchingRefs(db: ReadDb, suite: string, filter: TraceFilter): number[] {
+  return db
+    .all<{ ref: number }>(`SELECT t.ref ${FROM} WHERE ${where(filter)} ORDER BY t.ref`, { ...filter, suite })
+    .map((row) => row.ref)
 }
 
 export function neighboursOf(

@@ -1,9 +1,12 @@
 import type { Page } from '#shared/api/method.ts'
 import type { RecordedCall } from '#shared/calls.ts'
+import { failureReasons } from '#shared/grade.ts'
 import { tally } from '#shared/ledger.ts'
 import type { Step, TestGroup, TraceDetail } from '#shared/trace.ts'
 import { draftOf } from '../review/drafts.ts'
 import { gradesOf } from '../review/grades.ts'
+import { notesOf } from '../review/notes.ts'
+import { findSuite } from '../suites/suites.ts'
 import { packetOf } from '../suites/tasks.ts'
 import { decompress, readBlob } from '../vault/blobs.ts'
 import type { ReadDb } from '../vault/database.ts'
@@ -41,6 +44,8 @@ export function readTrace(db: ReadDb, traceId: string): TraceDetail {
       ledger && partRef !== counted?.ref ? [{ addedAt, score: tally(ledger).score, rows: ledger.rows }] : [],
     ),
     grades: gradesOf(db, ref),
+    notes: notesOf(db, ref),
+    failureReasons: failureReasons(findSuite(db, suite)?.failureReasons),
     draft: draftOf(db, ref),
     origins: [...new Map(origins).values()],
     metadata: Object.fromEntries(parts.flatMap(({ part }) => Object.entries(part.metadata ?? {}))),

@@ -1,0 +1,133 @@
+import type { Page } from '#shared/api/method.ts'
+import type { Grade } from '#shared/grade.ts'
+import { type LedgerRow, UNSCORED } from '#shared/ledger.ts'
+import type { Note } from '#shared/note.ts'
+import type { Recorded } from '#shared/playback.ts'
+import type { Criterion } from '#shared/queue.ts'
+import { PROSE_FIELDS, type TaskPacket } from '#shared/task.ts'
+import type { Step, TraceDetail, TraceImage } from '#shared/trace.ts'
+import { readRecorded } from '../coding/recorded.ts'
+import { sha256 } from '../signing/canonical.ts'
+import { fold } from '../traces/fold.ts'
+import { requireTrace } from '../traces/list.ts'
+import { partsOf } from '../traces/parts.ts'
+import { readPatch, readSteps, readTrace } from '../traces/read.ts'
+import type { ReadDb } from '../vault/database.ts'
+import { type Mask, maskDeep, maskOf, maskStep } from './mask-names.ts'
+
+/** A trace as a blind reviewer may see it. Tests, grading and recorded calls have no blind form. */
+export interface BlindView {
+  mask: Mask
+  /** Holds only the owner's grades and notes, unless `peers` asks for everyone's. */
+  detail(standIn: string, peers?: boolean): TraceDetail & { criteria: Criterion[] }
+  steps(after: number, limit: number): Page<Step>
+  patch(): string | null
+  playback(): Recorded
+}
+
+export function blindView(db: ReadDb, traceId: string): BlindView {
+  const { ref, suite } = requireTrace(db, traceId)
+  const mask = maskOf([...modelsOf(db, suite), ...namesOf(db, ref)])
+  const callId = (id: string): string => sha256(id).slice(0, 12)
+  return {
+    mask,
+    detail(standIn, peers = false) {
+      const trace = readTrace(db, traceId)
+      const criteria = criteriaOf(trace.ledger).map((each) => ({
+        ...each,
+        description: mask(each.description),
+      }))
+      return { ...blindDetail(trace, mask, peers), traceId: standIn, criteria }
+    },
+    steps(after, limit) {
+      const page = readSteps(db, traceId, after, limit)
+      return { ...page, items: page.items.map((step) => maskStep(step, mask, callId)) }
+    },
+    patch() {
+      const patch = readPatch(db, traceId)
+      return patch && mask(patch)
+    },
+    playback() {
+      const { playback } = readRecorded(db, ref)
+      const attempts = playback?.attempts?.map((attempt) => ({ ...attempt, results: [] }))
+      return {
+        playback: playback && maskDeep({ ...playback, attempts }, mask),
+        grading: null,
+        replayable: false,
+      }
+    },
+  }
+}
+
+/** Every model of the suite is masked in every trace, or the names left standing would tell which one wrote it. */
+export function modelsOf(db: ReadDb, suite: string): string[] {
+  // Hops from one name to the next in the index, where DISTINCT would read every trace.
+  return db
+    .all<{ model: string }>(
+      `WITH RECURSIVE found (model) AS (
+         SELECT min(model) FROM traces WHERE suite = @suite
+         UNION ALL
+         SELECT (SELECT min(model) FROM traces WHERE suite = @suite AND model > found.model) FROM found WHERE model IS NOT NULL
+       ) SELECT model FROM found WHERE model IS NOT NULL`,
+      { suite },
+    )
+    .map((row) => row.model)
+}
+
+function namesOf(db: ReadDb, traceRef: number): (string | null)[] {
+  const { facts } = fold(partsOf(db, traceRef))
+  const run = db.value<string | null>('SELECT run_name FROM traces WHERE ref = ?', traceRef)
+  return [facts.provider, facts.modelVersion, run]
+}
+
+export function criteriaOf(rows: LedgerRow[]): Criterion[] {
+  return rows.flatMap(({ check, description = check, weight, ...row }) => {
+    const asks = (row.original ?? row).decidedBy
+    return asks === 'reviewer' || asks === 'judge' ? [{ check, description, weight, asks }] : []
+  })
+}
+
+/** Names every field, so that one added to a trace can't pass unless someone lets it. */
+function blindDetail(trace: TraceDetail, mask: Mask, peers: boolean): Omit<TraceDetail, 'traceId'> {
+  const { suite, split, status, taskVersion, masked, stepCount, images, hasPatch, failureReasons, draft } =
+    trace
+  const isShown = (entry: Grade | Note): boolean => peers || entry.own
+  const theirs = <Entry extends Grade | Note>(entry: Entry): Entry =>
+    entry.own ? entry : { ...maskDeep(entry, mask), reviewer: entry.reviewer }
+  const stored = (image: TraceImage | null): TraceImage | null => (image?.kind === 'stored' ? image : null)
+  return {
+    ...{ suite, split, status, taskVersion, masked, stepCount, images, hasPatch, failureReasons, draft },
+    ...UNSCORED,
+    ...{ model: null, modelNamedBy: null, modelVersion: null, provider: null, source: null, seal: null },
+    ...{ statusDetail: null, createdAt: null, runSeed: null, epoch: null, reviewerNote: null, outcome: null },
+    ...{
+      latencyMs: null,
+      costUsd: null,
+      inputTokens: null,
+      outputTokens: null,
+      toolCalls: null,
+      actions: null,
+    },
+    ...{ scoredWith: null, hasTests: false, hasCalls: false, ledger: [], earlierLedgers: [] },
+    ...{ origins: [], metadata: {} },
+    task: mask(trace.task),
+    packet: blindPacket(trace.packet, mask),
+    output: trace.output && mask(trace.output),
+    imageList: trace.imageList.filter(({ image }) => stored(image)),
+    screenshots: trace.screenshots.map(({ name, before, after }) => ({
+      name: mask(name),
+      before: stored(before),
+      after: stored(after),
+    })),
+    grades: trace.grades.filter(isShown).map(theirs),
+    notes: trace.notes.filter(isShown).map(theirs),
+  }
+}
+
+/** What the task asks and what to look for. Its pins name a model, and its source may. */
+function blindPacket(packet: TaskPacket, mask: Mask): TaskPacket {
+  const { split, title, prompt, expectedEvidence, domain, category, difficulty } = packet
+  const prose = Object.fromEntries(PROSE_FIELDS.map(([field]) => [field, packet[field]]))
+  const texts = Object.entries({ title, prompt, expectedEvidence, domain, category, difficulty, ...prose })
+  return { split, ...Object.fromEntries(texts.map(([field, text]) => [field, maskDeep(text, mask)])) }
+}

@@ -1,0 +1,76 @@
+import { nextOpen, type OpenQueue, type Queue, type QueueItem, type QueueSummary } from '#shared/queue.ts'
+import type { ReadDb } from '../vault/database.ts'
+import { modelsOf } from './blind.ts'
+import { verdictBy } from './items.ts'
+import { maskOf } from './mask-names.ts'
+import type { StoredQueue } from './queues.ts'
+import { OWNER_REF } from './reviewer.ts'
+
+interface Row extends Omit<QueueItem, 'skipped' | 'flagged'> {
+  skipped: number
+  flagged: number
+  spentMs: number | null
+  assigned: number
+  returned: number
+}
+
+function rowsOf(db: ReadDb, queue: StoredQueue): Row[] {
+  return db.all(
+    `SELECT i.id, other_id AS other, k.id AS task, ${verdictBy(queue, OWNER_REF)} AS verdict, skipped, flagged,
+       spent_ms AS spentMs, (SELECT count(*) FROM assignments WHERE item_ref = i.ref) AS assigned,
+       (SELECT count(${verdictBy(queue, 'a.identity_ref')}) FROM assignments a WHERE item_ref = i.ref) AS returned
+     FROM queue_items i CROSS JOIN traces t ON t.ref = i.trace_ref CROSS JOIN tasks k ON k.ref = t.task_ref
+     WHERE queue_ref = ? ORDER BY position`,
+    queue.ref,
+  )
+}
+
+function ownersShare(rows: Row[], { perTrace }: Queue): Row[] {
+  return rows.filter((row) => row.verdict !== null || row.assigned < perTrace)
+}
+
+/** The median, which a lunch break doesn't move. */
+function paceOf(rows: Row[]): number | null {
+  const times = rows.flatMap((row) => row.spentMs ?? []).sort((a, b) => a - b)
+  return times[Math.floor((times.length - 1) / 2)] ?? null
+}
+
+function describe({ ref: _ref, stoppedAt: _stoppedAt, ...queue }: StoredQueue): Queue {
+  return queue
+}
+
+export function summariseQueue(db: ReadDb, queue: StoredQueue): QueueSummary {
+  const rows = rowsOf(db, queue)
+  const mine = ownersShare(rows, queue)
+  const open = mine.filter((row) => row.verdict === null)
+  const pace = paceOf(rows)
+  const reviews = rows.map((row) => Math.min(queue.perTrace, row.returned + Number(row.verdict !== null)))
+  return {
+    ...describe(queue),
+    items: rows.length,
+    mine: {
+      total: mine.length,
+      done: mine.length - open.length,
+      skipped: open.filter((row) => row.skipped).length,
+      flagged: mine.filter((row) => row.flagged).length,
+    },
+    team: { total: rows.length * queue.perTrace, done: reviews.reduce((sum, count) => sum + count, 0) },
+    msLeft: pace === null ? null : pace * open.length,
+  }
+}
+
+export function openQueue(db: ReadDb, queue: StoredQueue): OpenQueue {
+  const rows = rowsOf(db, queue)
+  const mask = queue.blind ? maskOf(modelsOf(db, queue.suite)) : String
+  const items = ownersShare(rows, queue).map(
+    ({ id, other, task, verdict, skipped, flagged }): QueueItem => ({
+      ...{ id, other, verdict },
+      task: mask(task),
+      skipped: skipped === 1,
+      flagged: flagged === 1,
+    }),
+  )
+  const stopped = items.find((item) => item.id === queue.stoppedAt && !item.verdict)
+  const resumeAt = (stopped ?? nextOpen(items, queue.stoppedAt))?.id ?? null
+  return { ...describe(queue), items, resumeAt, paceMs: paceOf(rows) }
+}

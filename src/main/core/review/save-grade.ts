@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Params } from '#shared/api/index.ts'
+import { failureReasons, type Grade, type GradeDraft, type Mark, NO_DETAIL } from '#shared/grade.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { ledgerOf, requireReason } from '../scoring/decide.ts'
+import { findSuite } from '../suites/suites.ts'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
+import { addGrade } from './add-grade.ts'
+import { draftOf, saveDraft } from './drafts.ts'
+import { gradesOf } from './grades.ts'
+import { ownerAsReviewer } from './reviewer.ts'
+
+export type GradeInput = Omit<Params<'grades.save'>, 'traceId'>
+
+/** How the trace reached the owner. Outside a queue it is neither blind nor sampled. */
+export interface Setting {
+  blind?: boolean
+  sampled?: boolean
+  final?: boolean
+}
+
+/** Appends the owner's grade. The one that it revises stays in the trace's history. */
+export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, setting: Setting = {}): Grade {
+  const { blind = false, final = false } = setting
+  const earlier = ownGrades(tx, traceRef, final).find((grade) => grade.current)
+  const kept = <Field extends keyof typeof NO_DETAIL>(field: Field): Grade[Field] =>
+    (input[field] === undefined ? (earlier ?? NO_DETAIL)[field] : input[field]) as Grade[Field]
+  const isNew = (mark: Mark): boolean => !earlier?.marks.some((each) => isDeepStrictEqual(each, mark))
+  checkMarks(tx, traceRef, input.marks?.filter(isNew) ?? [])
+  const reason = kept('failureReason')
+  const grade = addGrade(tx, traceRef, {
+    ...ownerAsReviewer(tx),
+    outcome: input.outcome,
+    note: input.note ?? earlier?.note,
+    forBuyer: input.forBuyer ?? (input.note === undefined && earlier?.forBuyer),
+    failureReason:
+      reason === null || reason === earlier?.failureReason ? reason : listedReason(tx, traceRef, reason),
+    marks: [...new Map(kept('marks').map((mark) => [mark.check, mark])).values()],
+    evidenceSeen: kept('evidenceSeen'),
+    excerpt: kept('excerpt'),
+    blind,
+    sampled: setting.sampled || (earlier?.sampled ?? false),
+    final,
+  }) as Grade
+  // A grade given on the command line must not throw away a different note being written in the window.
+  const draft = draftOf(tx, traceRef)
+  if (draft && draft.note === input.note) {
+    saveDraft(tx, traceRef, draft.openNote ? { ...asDraft(grade), openNote: draft.openNote } : null)
+  }
+  return grade
+}
+
+/** Puts back what stood before the owner's current grade, whose fields return as a draft. */
+export function undoGrade(tx: WriteDb, traceRef: number, final: boolean): void {
+  const entries = ownGrades(tx, traceRef, final)
+  const [before, last] = [entries.at(-2), entries.at(-1)]
+  if (!last?.current) throw new HoldfastError('bad-input', 'You have no grade here to take back.')
+  const { uid: _uid, createdAt: _createdAt, ...restored } = before ?? last
+  const withdrawn = !before || before.withdrawn
+  addGrade(tx, traceRef, {
+    ...(withdrawn ? { outcome: last.outcome, final, withdrawn } : restored),
+    ...ownerAsReviewer(tx),
+  })
+  saveDraft(tx, traceRef, draftOf(tx, traceRef) ?? asDraft(last))
+}
+
+function ownGrades(db: ReadDb, traceRef: number, final: boolean): Grade[] {
+  return gradesOf(db, traceRef).filter((grade) => grade.own && grade.final === final)
+}
+
+function asDraft({
+  outcome,
+  note,
+  forBuyer,
+  failureReason,
+  marks,
+  evidenceSeen,
+  excerpt,
+}: Grade): GradeDraft {
+  return { outcome, note: note ?? '', forBuyer, failureReason, marks, evidenceSeen, excerpt }
+}
+
+function listedReason(db: ReadDb, traceRef: number, given: string): string {
+  const suite = findSuite(db, db.value('SELECT suite FROM traces WHERE ref = ?', traceRef))
+  const reasons = failureReasons(suite?.failureReasons)
+  const listed = reasons.find((each) => each.toLowerCase() === given.toLowerCase())
+  if (listed) return listed
+  throw new HoldfastError(
+    'bad-input',
+    `"${given}" is not a failure reason of this suite. Add it to failureReasons in suite.yaml, or pick one of: ${reasons.join('; ')}.`,
+  )
+}
+
+function checkMarks(db: ReadDb, traceRef: number, marks: Mark[]): void {
+  const rows = marks.length > 0 ? (ledgerOf(db, traceRef)?.rows ?? []) : []
+  for (const mark of marks) {
+    const row = rows.find((each) => each.check === mark.check)
+    if (!row) throw new HoldfastError('bad-input', `The trace's ledger has no row "${mark.check}".`)
+    const { decidedBy } = row.original ?? row
+    if (mark.override) requireReason(mark)
+    else if (decidedBy !== 'reviewer' && decidedBy !== 'judge') {
+      throw new HoldfastError('bad-input', `"${mark.check}" is not a criterion. Override it, with a reason.`)
+    }
+  }
+}

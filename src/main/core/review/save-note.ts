@@ -1,0 +1,60 @@
+import { counted } from '#shared/display.ts'
+import type { Anchor, Note, NoteDraft, NoteImage } from '#shared/note.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { fold } from '../traces/fold.ts'
+import { mediaTypeOf, readImage } from '../traces/images.ts'
+import { partsOf } from '../traces/parts.ts'
+import { prepareBlob, putBlob } from '../vault/blobs.ts'
+import type { Db, ReadDb, WriteDb } from '../vault/database.ts'
+import { draftOf, saveDraft } from './drafts.ts'
+import { addNote, notesOf } from './notes.ts'
+import { ownerAsReviewer } from './reviewer.ts'
+
+export function saveNote(tx: WriteDb, traceRef: number, note: NoteDraft): Note {
+  if (!note.text.trim() && note.images.length === 0) {
+    throw new HoldfastError('bad-input', 'A note needs some text or an image.')
+  }
+  if (note.id !== undefined) requireOwnNote(tx, traceRef, note.id)
+  checkAnchor(tx, traceRef, note.anchor)
+  for (const { name, blob } of note.images) {
+    if (!readImage(tx, blob))
+      throw new HoldfastError('not-found', `Attach ${name} again: the vault lacks it.`)
+  }
+  const id = addNote(tx, traceRef, { ...note, ...ownerAsReviewer(tx) }) as string
+  // In the same transaction, or a crash would bring the saved note back as a draft.
+  const draft = draftOf(tx, traceRef)
+  if (draft?.openNote?.text === note.text) saveDraft(tx, traceRef, { ...draft, openNote: null })
+  return requireOwnNote(tx, traceRef, id)
+}
+
+export function removeNote(tx: WriteDb, traceRef: number, id: string): void {
+  const { anchor } = requireOwnNote(tx, traceRef, id)
+  addNote(tx, traceRef, { id, anchor, text: '', withdrawn: true, ...ownerAsReviewer(tx) })
+}
+
+export function attachImage(db: Db, name: string, bytes: Buffer): NoteImage {
+  const mediaType = mediaTypeOf(bytes)
+  if (!mediaType) throw new HoldfastError('bad-input', `${name} is not a PNG, JPEG, GIF or WebP image.`)
+  const blob = prepareBlob(bytes)
+  return { name, mediaType, blob: db.write((tx) => putBlob(tx, blob)) }
+}
+
+function requireOwnNote(db: ReadDb, traceRef: number, id: string): Note {
+  const note = notesOf(db, traceRef).find((each) => each.id === id && each.own)
+  if (!note) throw new HoldfastError('not-found', `You have no note "${id}" on this trace.`)
+  return note
+}
+
+function checkAnchor(db: ReadDb, traceRef: number, anchor: Anchor): void {
+  if (anchor.kind === 'trace') return
+  const { holder } = fold(partsOf(db, traceRef))
+  const steps = holder('steps')?.part.steps?.count ?? 0
+  if ('step' in anchor && anchor.step !== null && anchor.step >= steps) {
+    throw new HoldfastError(
+      'bad-input',
+      `There is no step ${anchor.step + 1}: the trace has ${counted(steps, 'step')}.`,
+    )
+  }
+  if (anchor.kind === 'line' && !holder('patch'))
+    throw new HoldfastError('bad-input', 'The trace has no patch.')
+}
