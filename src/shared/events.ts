@@ -13,6 +13,7 @@ export type CoreEvent =
   /** An import needs a range of a file that only the page can read. */
   | { type: 'upload.wanted'; job: string; request: string; file: number; offset: number; length: number }
 
-export type MenuCommand = 'import' | 'lock' | 'settings' | 'suite' | 'tasks' | 'runs' | 'traces' | 'brief'
+export type MenuCommand =
+  'import' | 'lock' | 'settings' | 'suite' | 'tasks' | 'runs' | 'traces' | 'queues' | 'search' | 'brief'
 
 export type HostEvent = CoreEvent | { type: 'menu'; command: MenuCommand }

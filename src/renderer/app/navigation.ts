@@ -9,6 +9,11 @@ export type Screen =
   | { name: 'runs' }
   | { name: 'traces' }
   | { name: 'trace'; traceId: string }
+  | { name: 'queues' }
+  | { name: 'desk'; queue: string }
+  | { name: 'agreement' }
+  | { name: 'packs' }
+  | { name: 'search' }
   | { name: 'brief' }
   | { name: 'settings' }
 

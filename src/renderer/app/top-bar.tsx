@@ -1,4 +1,4 @@
-import { Import, Lock, Settings } from 'lucide-react'
+import { Import, Lock, Search, Settings } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { openImport } from '../features/import/import-store.ts'
@@ -12,7 +12,14 @@ const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
   { label: 'Tasks', screen: { name: 'tasks' }, also: ['task', 'task-editor'] },
   { label: 'Runs', screen: { name: 'runs' } },
   { label: 'Traces', screen: { name: 'traces' }, also: ['trace'] },
+  { label: 'Review', screen: { name: 'queues' }, also: ['desk', 'agreement', 'packs'] },
   { label: 'Brief', screen: { name: 'brief' } },
+]
+
+// A reviewer's new vault is empty until a pack is opened.
+const SECTIONS_WITHOUT_SUITE: typeof SECTIONS = [
+  { label: 'Suite', screen: { name: 'suite' } },
+  { label: 'Review', screen: { name: 'packs' } },
 ]
 
 interface Props {
@@ -41,7 +48,7 @@ export function TopBar({ suites, suite, isDemo }: Props): ReactNode {
         </select>
       )}
       <nav aria-label="Screens" className="tab-list">
-        {SECTIONS.slice(0, suite ? undefined : 1).map(({ label, screen, also }) => (
+        {(suite ? SECTIONS : SECTIONS_WITHOUT_SUITE).map(({ label, screen, also }) => (
           <button
             key={label}
             type="button"
@@ -62,17 +69,25 @@ export function TopBar({ suites, suite, isDemo }: Props): ReactNode {
           Demo: nothing here is secret
         </span>
       )}
+      {suite && (
+        <Button
+          kind="quiet"
+          icon={Search}
+          aria-label="Search"
+          aria-current={current === 'search' ? 'page' : undefined}
+          onClick={() => go({ name: 'search' })}
+        />
+      )}
       <Button icon={Import} onClick={() => openImport()}>
         Import
       </Button>
       <Button
         kind="quiet"
         icon={Settings}
+        aria-label="Settings"
         aria-current={current === 'settings' ? 'page' : undefined}
         onClick={() => go({ name: 'settings' })}
-      >
-        Settings
-      </Button>
+      />
       <Button kind="quiet" icon={Lock} onClick={lockVault}>
         Lock
       </Button>

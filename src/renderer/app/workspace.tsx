@@ -6,7 +6,9 @@ import { useCall } from '../client/queries.ts'
 import { BriefScreen } from '../features/brief/brief-screen.tsx'
 import { DropTarget } from '../features/import/drop-target.tsx'
 import { ImportDialog } from '../features/import/import-dialog.tsx'
+import { ReviewTabs } from '../features/review/review-tabs.tsx'
 import { RunsScreen } from '../features/runs/runs-screen.tsx'
+import { SearchScreen } from '../features/search/search-screen.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { FirstSteps } from '../features/suite/first-steps.tsx'
 import { SuiteScreen } from '../features/suite/suite-screen.tsx'
@@ -14,6 +16,8 @@ import { TaskScreen } from '../features/task/task-screen.tsx'
 import { AddFolderDialog } from '../features/tasks/suite-dialogs.tsx'
 import { SuiteFormDialog } from '../features/tasks/suite-form-dialog.tsx'
 import { TasksScreen } from '../features/tasks/tasks-screen.tsx'
+import { AgreementScreen } from '../features/teams/agreement-screen.tsx'
+import { PacksScreen } from '../features/teams/packs-screen.tsx'
 import { TraceScreen } from '../features/trace/trace-screen.tsx'
 import { TracesScreen } from '../features/traces/traces-screen.tsx'
 import { Contained } from '../ui/contained.tsx'
@@ -66,6 +70,12 @@ function CurrentScreen({
   suite: SuiteSummary | undefined
 }): ReactNode {
   if (screen.name === 'settings') return <SettingsScreen vault={vault} />
+  if (screen.name === 'packs')
+    return (
+      <ReviewTabs hasSuite={suite !== undefined}>
+        <PacksScreen suite={suite} />
+      </ReviewTabs>
+    )
   if (!suite) return <FirstSteps hasSuite={false} />
   switch (screen.name) {
     case 'suite':
@@ -86,6 +96,14 @@ function CurrentScreen({
       return <TracesScreen suite={suite} />
     case 'trace':
       return <TraceScreen key={screen.traceId} traceId={screen.traceId} owner={vault.owner} />
+    case 'agreement':
+      return (
+        <ReviewTabs hasSuite>
+          <AgreementScreen suite={suite} />
+        </ReviewTabs>
+      )
+    case 'search':
+      return <SearchScreen suite={suite} />
     case 'brief':
       return <BriefScreen suite={suite} />
   }

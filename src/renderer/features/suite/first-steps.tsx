@@ -20,6 +20,7 @@ export function FirstSteps({ hasSuite }: { hasSuite: boolean }): ReactNode {
         <>
           <Button onClick={() => openSuiteDialog('new')}>Write a new suite</Button>
           <Button onClick={() => openSuiteDialog('folder')}>Add a suite folder</Button>
+          <Button onClick={() => go({ name: 'packs' })}>Open a pack</Button>
         </>
       )}
     </>
