@@ -96,6 +96,8 @@ function CurrentScreen({
       return <TracesScreen suite={suite} />
     case 'trace':
       return <TraceScreen key={screen.traceId} traceId={screen.traceId} owner={vault.owner} />
+    case 'queues':
+    case 'desk':
     case 'agreement':
       return (
         <ReviewTabs hasSuite>
