@@ -1,12 +1,10 @@
 import 'monaco-editor/features/clipboard/register'
 import 'monaco-editor/features/codeEditor/register'
 import 'monaco-editor/features/codicon/register'
-import 'monaco-editor/features/diffEditor/register'
 import 'monaco-editor/features/find/register'
 import 'monaco-editor/features/linesOperations/register'
 import 'monaco-editor/features/unicodeHighlighter/register'
 import 'monaco-editor/features/wordOperations/register'
-import 'monaco-editor/languages/definitions/register.all'
 import * as monaco from 'monaco-editor/editor'
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
 
@@ -19,10 +17,6 @@ monaco.editor.defineTheme('light', {
   rules: [],
   colors: {
     'editorLineNumber.foreground': '#5a6272',
-    'diffEditor.insertedLineBackground': '#2da44e1c',
-    'diffEditor.insertedTextBackground': '#2da44e2e',
-    'diffEditor.removedLineBackground': '#e5534b1c',
-    'diffEditor.removedTextBackground': '#e5534b2e',
   },
 })
 monaco.editor.defineTheme('dark', {
@@ -32,10 +26,6 @@ monaco.editor.defineTheme('dark', {
   colors: {
     'editor.background': '#15171c',
     'editorLineNumber.foreground': '#a0a7b4',
-    'diffEditor.insertedLineBackground': '#3fb95022',
-    'diffEditor.insertedTextBackground': '#3fb95030',
-    'diffEditor.removedLineBackground': '#f8514922',
-    'diffEditor.removedTextBackground': '#f8514938',
   },
 })
 
@@ -55,16 +45,6 @@ export const EDITOR_OPTIONS: monaco.editor.IEditorOptions = {
   renderLineHighlight: 'none',
   padding: { top: 8, bottom: 8 },
   wordWrap: 'on',
-}
-
-export function languageOf(path: string): string | undefined {
-  const name = path.split('/').at(-1) ?? ''
-  return monaco.languages
-    .getLanguages()
-    .find(
-      ({ extensions, filenames }) =>
-        filenames?.includes(name) || extensions?.some((extension) => name.endsWith(extension)),
-    )?.id
 }
 
 export { monaco }

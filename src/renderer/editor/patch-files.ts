@@ -1,86 +1,140 @@
 import { parsePatch, type StructuredPatch } from 'diff'
+import { type Hiding, hidingIn } from './hidden-characters.ts'
 
-/** One side of a file's hunks. A `null` number marks the line that stands for a stretch left out. */
-export interface Side {
-  lines: string[]
-  numbers: (number | null)[]
+export interface DiffLine {
+  /** A `raw` line is from a malformed diff, and is shown as written. */
+  kind: 'hunk' | 'same' | 'added' | 'removed' | 'raw'
+  text: string
+  /** Its real number in the file before the patch, and after. */
+  old: number | null
+  new: number | null
+  /** The index of the line that this one replaces, or is replaced by. */
+  partner?: number
+  lacksNewline?: boolean
 }
-
-export type FileBody =
-  | { kind: 'text'; before: Side; after: Side; added: number; removed: number }
-  | { kind: 'binary' }
-  | { kind: 'unchanged' }
-  | { kind: 'malformed'; text: string }
 
 export interface ChangedFile {
   path: string
-  change: string | null
-  body: FileBody
+  kind: 'text' | 'binary' | 'unchanged' | 'malformed'
+  change: 'new' | 'deleted' | 'renamed' | 'copied' | null
+  /** The path that it was renamed or copied from. */
+  from: string | null
+  mode: string | null
+  lines: DiffLine[]
+  /** `null` where they can't be counted. */
+  counts: { added: number; removed: number } | null
+  hiding: Hiding | null
 }
+
+const UNNAMED = 'unnamed file'
 
 /** Each file is parsed alone, so that one bad hunk, which models often write, doesn't hide the others. */
 export function changedFiles(patch: string): ChangedFile[] {
   // A patch that went through a terminal has CRLF on its headers too.
-  const text = /^(diff --git|@@) .*\r$/m.test(patch) ? patch.replaceAll('\r\n', '\n') : patch
-  return text.split(/^(?=diff --git )/m).flatMap((section): ChangedFile[] => {
-    try {
-      const files = parsePatch(section).filter(
-        (file) => file.oldFileName || file.newFileName || file.hunks.length > 0,
-      )
-      if (files.length > 0 || !section.startsWith('diff --git'))
-        return files.map((file) => describe(file, section))
-    } catch {
-      // Shown as written, below.
-    }
-    const path = /^(?:diff --git .* |\+\+\+ )(?:b\/)?(\S+)/m.exec(section)?.[1] ?? 'unnamed file'
-    return [{ path, change: 'malformed', body: { kind: 'malformed', text: section } }]
-  })
+  const isCrlf =
+    /(^|\n)(diff --git |@@ [^@\n]*@@(?=\r)|\+\+\+ )[^\n]*\r\n/.test(patch) && !/[^\r]\n./s.test(patch)
+  const text = (isCrlf ? patch.replaceAll('\r\n', '\n') : patch).replace(/^\ufeff/, '')
+  // Not ^, which also matches after a carriage return inside a line.
+  const files = text.split(/(?<=\n)(?=diff --git )/).flatMap(filesIn)
+  return files.length > 0 || !text.trim() ? files : [malformed(text)]
 }
 
-function describe(file: StructuredPatch, section: string): ChangedFile {
+function filesIn(section: string): ChangedFile[] {
+  let parsed: StructuredPatch[]
+  try {
+    parsed = parsePatch(section).filter(
+      (file) => file.oldFileName || file.newFileName || file.hunks.length > 0,
+    )
+  } catch {
+    return [malformed(section)]
+  }
+  if (parsed.length === 0) return section.startsWith('diff --git') ? [malformed(section)] : []
+  const written = section.split('\n')
+  const headings = written.filter((line) => /^@@\s/.test(line))
+  const files = parsed.map((file) => describe(file, headings.splice(0, file.hunks.length), section))
+  if (files.some((file) => file.kind === 'binary')) return files
+  // The parser passes over changes that lie outside any hunk, and a reviewer must still see them.
+  const isChange = (line: string): boolean => /^[+-]/.test(line) && !/^(\+\+\+|---)(\s|$)|^-- $/.test(line)
+  const kept = parsed.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines))
+  const isNumbered = parsed.every(({ hunks }) => hunks.every((hunk) => Number.isInteger(hunk.oldStart)))
+  const afterPreamble = written.slice(written.findIndex((line) => /^(diff |--- |\+\+\+ |@@)/.test(line)))
+  return isNumbered && afterPreamble.filter(isChange).length === kept.filter(isChange).length
+    ? files
+    : [malformed(section)]
+}
+
+function malformed(section: string): ChangedFile {
+  const texts = section.replace(/\n$/, '').split('\n')
+  const path = /^(?:diff --git .* |\+\+\+ )(?:b\/)?(\S+)/m.exec(section)?.[1] ?? UNNAMED
+  return {
+    path,
+    kind: 'malformed',
+    change: null,
+    from: null,
+    mode: null,
+    lines: texts.map((text) => ({ kind: 'raw', text, old: null, new: null })),
+    counts: null,
+    hiding: hidingIn(texts),
+  }
+}
+
+function describe(file: StructuredPatch, headings: string[], section: string): ChangedFile {
   const [from, to] = [file.oldFileName, file.newFileName].map((name) =>
     name === '/dev/null' ? undefined : name?.replace(/^[ab]\//, ''),
   )
-  const isRenamed = from && to && from !== to
-  const change =
-    file.isCreate || (to && !from)
-      ? 'new'
-      : file.isDelete || (from && !to)
-        ? 'deleted'
-        : isRenamed
-          ? `from ${from}`
-          : null
-  return { path: to ?? from ?? 'unnamed file', change, body: bodyOf(file, section) }
+  const path = to ?? from ?? UNNAMED
+  const change = changeOf(file, from, to)
+  const lines = linesOf(file, headings)
+  const isBinary = lines.length === 0 && (file.isBinary || /^(GIT binary patch|Binary files )/m.test(section))
+  const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length
+  return {
+    path,
+    kind: isBinary ? 'binary' : lines.length > 0 ? 'text' : 'unchanged',
+    change,
+    from: change === 'renamed' || change === 'copied' ? (from ?? null) : null,
+    mode:
+      file.oldMode && file.newMode && file.oldMode !== file.newMode
+        ? `${file.oldMode} → ${file.newMode}`
+        : null,
+    lines,
+    counts: isBinary ? null : { added: count('added'), removed: count('removed') },
+    hiding: hidingIn([path, from ?? '', ...lines.map((line) => line.text)]),
+  }
 }
 
-function bodyOf({ hunks, isBinary }: StructuredPatch, section: string): FileBody {
-  if (hunks.length === 0) {
-    if (isBinary || /^GIT binary patch/m.test(section)) return { kind: 'binary' }
-    return /^[+-](?![+-]{2} )/m.test(section) ? { kind: 'malformed', text: section } : { kind: 'unchanged' }
-  }
-  const body: FileBody = {
-    kind: 'text',
-    before: { lines: [], numbers: [] },
-    after: { lines: [], numbers: [] },
-    added: 0,
-    removed: 0,
-  }
-  const put = (side: Side, line: string, number: number | null): void => {
-    side.lines.push(line)
-    side.numbers.push(number)
-  }
+function changeOf(file: StructuredPatch, from?: string, to?: string): ChangedFile['change'] {
+  if (file.isCreate || (to && !from)) return 'new'
+  if (file.isDelete || (from && !to)) return 'deleted'
+  if (file.isCopy) return 'copied'
+  return from === to ? null : 'renamed'
+}
+
+function linesOf({ hunks }: StructuredPatch, headings: string[]): DiffLine[] {
+  const lines: DiffLine[] = []
   for (const [index, hunk] of hunks.entries()) {
     let [oldNumber, newNumber] = [hunk.oldStart, hunk.newStart]
-    if (index > 0) for (const side of [body.before, body.after]) put(side, '⋯', null)
+    lines.push({ kind: 'hunk', text: headings[index] ?? '@@', old: null, new: null })
     for (const line of hunk.lines) {
-      const mark = line[0] ?? ' '
-      // A lone CR would start a new line in the editor, and shift every number after it.
-      const content = line.slice(1).replaceAll('\r', '␍')
-      if (mark === ' ' || mark === '-') put(body.before, content, oldNumber++)
-      if (mark === ' ' || mark === '+') put(body.after, content, newNumber++)
-      body.added += Number(mark === '+')
-      body.removed += Number(mark === '-')
+      const [mark, text] = [line[0], line.slice(1)]
+      if (mark === '\\') (lines.at(-1) as DiffLine).lacksNewline = true
+      else if (mark === '-') lines.push({ kind: 'removed', text, old: oldNumber++, new: null })
+      else if (mark === '+') lines.push({ kind: 'added', text, old: null, new: newNumber++ })
+      else lines.push({ kind: 'same', text, old: oldNumber++, new: newNumber++ })
     }
   }
-  return body
+  return paired(lines)
+}
+
+/** In a run of removed lines that added ones follow, the first replaces the first, and so on. */
+function paired(lines: DiffLine[]): DiffLine[] {
+  let waiting = -1
+  for (const [index, line] of lines.entries()) {
+    const removed = lines[waiting]
+    if (line.kind === 'removed') waiting = lines[index - 1]?.kind === 'removed' ? waiting : index
+    else if (line.kind === 'added' && removed?.kind === 'removed') {
+      removed.partner = index
+      line.partner = waiting++
+    } else waiting = -1
+  }
+  return lines
 }

@@ -5,6 +5,8 @@ interface Props {
   text: string
   /** How many characters show at first. */
   limit: number
+  /** Shows it all, as when something in it is pointed at. */
+  whole?: boolean
   children?(shown: string): ReactNode
 }
 
@@ -12,6 +14,7 @@ interface Props {
 export function LongText({
   text,
   limit,
+  whole,
   children = (shown) => <div className="verbatim">{shown}</div>,
 }: Props): ReactNode {
   const [length, setLength] = useState(limit)
@@ -20,7 +23,7 @@ export function LongText({
     .slice(0, length)
     .split('\n', Math.ceil(length / 70))
     .join('\n').length
-  const isCut = text.length > fitting * 1.2
+  const isCut = !whole && text.length > fitting * 1.2
   return (
     <div>
       {children(isCut ? `${text.slice(0, fitting).trimEnd()}…` : text)}

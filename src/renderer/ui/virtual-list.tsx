@@ -1,40 +1,73 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react'
+import { type CSSProperties, type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react'
 import { ScrollRegion } from './scroll-region.tsx'
 
-interface Props<Item> {
+export interface RowsHandle {
+  /** `auto` scrolls no further than it must. */
+  scrollTo(index: number, align?: 'start' | 'center' | 'auto'): void
+  /** The row itself while it is in view, else the first row that is. */
+  nearestInView(index: number): number
+  focus(): void
+}
+
+interface Layout {
   label: string
-  items: Item[]
   /** A first guess; each row is measured once drawn. */
   rowHeight: number
   heading?: ReactNode
   /** The grid columns of its `.list-row`s. */
   columns?: string
   minWidth?: number
+  /** How many rows are drawn beyond each edge. */
+  overscan?: number
+  ref?: Ref<RowsHandle>
   onNearEnd?(): void
-  children(item: Item, index: number): ReactNode
 }
 
 /** Draws only the rows in view, so that a list costs the same at any length. */
 export function VirtualList<Item>({
-  label,
   items,
+  children,
+  ...layout
+}: Layout & { items: Item[]; children(item: Item, index: number): ReactNode }): ReactNode {
+  return (
+    <VirtualRows {...layout} count={items.length}>
+      {(index) => children(items[index] as Item, index)}
+    </VirtualRows>
+  )
+}
+
+/** The same for rows that fetch their own content. */
+export function VirtualRows({
+  label,
+  count,
   rowHeight,
   heading,
   columns,
   minWidth,
+  overscan = 12,
+  ref,
   onNearEnd,
   children,
-}: Props<Item>): ReactNode {
+}: Layout & { count: number; children(index: number): ReactNode }): ReactNode {
   const scroller = useRef<HTMLElement>(null)
   const virtual = useVirtualizer({
-    count: items.length,
+    count,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
-    overscan: 12,
+    overscan,
   })
+  useImperativeHandle(ref, () => ({
+    scrollTo: (index, align = 'auto') => virtual.scrollToIndex(index, { align }),
+    nearestInView(index) {
+      const { startIndex = index, endIndex = index } = virtual.range ?? {}
+      // One row of slack, since the range follows a scroll a frame late.
+      return index >= startIndex - 1 && index <= endIndex + 1 ? index : startIndex
+    },
+    focus: () => scroller.current?.focus({ preventScroll: true }),
+  }))
   const rows = virtual.getVirtualItems()
-  const isNearEnd = (rows.at(-1)?.index ?? 0) >= items.length - 30
+  const isNearEnd = (rows.at(-1)?.index ?? 0) >= count - 30
   useEffect(() => {
     if (isNearEnd) onNearEnd?.()
   })
@@ -50,7 +83,7 @@ export function VirtualList<Item>({
               data-index={index}
               style={{ position: 'absolute', top: start, width: '100%' }}
             >
-              {children(items[index] as Item, index)}
+              {children(index)}
             </div>
           ))}
         </div>

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react'
 import type { Exchange, RecordedCall } from '#shared/calls.ts'
 import { showDuration } from '#shared/display.ts'
-import { useCall } from '../../client/queries.ts'
 import { Card } from '../../ui/card.tsx'
 import { Facts } from '../../ui/facts.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { LongText } from '../../ui/long-text.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
+import { useEvidencePart } from './evidence-source.ts'
 
-export function CallsView({ traceId }: { traceId: string }): ReactNode {
+export function CallsView(): ReactNode {
   return (
-    <Loaded query={useCall('traces.calls', { traceId })}>
+    <Loaded query={useEvidencePart('calls')}>
       {(calls) => (
         <ScrollRegion label="Calls">
           <div className="page stack">

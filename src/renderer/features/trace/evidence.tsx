@@ -1,47 +1,92 @@
-import { FileQuestion } from 'lucide-react'
+import './evidence.css'
+import { FileQuestion, Search } from 'lucide-react'
 import { Tabs } from 'radix-ui'
-import { lazy, type ReactNode, Suspense } from 'react'
+import { type ReactNode, type Ref, use, useEffect, useImperativeHandle, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { showCount } from '#shared/display.ts'
-import type { TraceDetail } from '#shared/trace.ts'
+import type { Anchor } from '#shared/note.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { Phases } from '../playback/phases.tsx'
 import { Scrubber } from '../playback/scrubber.tsx'
 import { AnswerView } from './answer-view.tsx'
 import { CallsView } from './calls-view.tsx'
+import { ActionButton } from './evidence-controls.tsx'
+import { FindBar } from './evidence-find.tsx'
+import {
+  type Actions,
+  createPane,
+  type EvidenceAction,
+  PaneContext,
+  type PaneProps,
+  runAction,
+  stepOf,
+  type Target,
+  usePane,
+} from './evidence-pane.ts'
+import { type EvidenceSource, type EvidenceTrace, SourceContext, traceSource } from './evidence-source.ts'
 import { useEvidence } from './evidence-store.ts'
+import { type Attachment, framesOf } from './image-frames.ts'
 import { Gallery } from './images.tsx'
+import { PatchView } from './patch-view.tsx'
 import { TestResults } from './test-results.tsx'
 import { Transcript } from './transcript.tsx'
 
-// Monaco is most of the app's size, and many traces have no patch.
-const PatchView = lazy(async () => ({ default: (await import('./patch-view.tsx')).PatchView }))
+export interface EvidenceHandle {
+  run(action: EvidenceAction): void
+  show(anchor: Anchor): void
+}
 
-export function Evidence({ trace }: { trace: TraceDetail }): ReactNode {
-  const chosen = useEvidence((state) => state.tab)
-  const { traceId, stepCount, imageList } = trace
-  const tabs = [
+interface Content {
+  trace: EvidenceTrace
+  attachments?: Attachment[]
+  ref?: Ref<EvidenceHandle>
+}
+
+type Props = Content & PaneProps & { source?: EvidenceSource }
+
+export function Evidence({ source, ...props }: Props): ReactNode {
+  const from = source ?? traceSource(props.trace.traceId)
+  return (
+    <SourceContext value={from}>
+      <Pane key={JSON.stringify(from.key)} {...props} />
+    </SourceContext>
+  )
+}
+
+function Pane({ trace, attachments, ref, ...lent }: Content & PaneProps): ReactNode {
+  const [pane] = useState(createPane)
+  return (
+    <PaneContext value={{ ...pane, ...lent }}>
+      <Views trace={trace} attachments={attachments} ref={ref} />
+    </PaneContext>
+  )
+}
+
+interface Tab {
+  name: string
+  count?: number
+  has: boolean
+  content: ReactNode
+}
+
+function tabsOf(trace: EvidenceTrace, attachments: Attachment[] = []): Tab[] {
+  const { traceId, stepCount } = trace
+  const frames = framesOf(trace, attachments)
+  return [
     {
       name: 'Answer',
-      has: trace.output !== null && trace.scoredWith !== null,
+      has: trace.output !== null && (stepCount === 0 || Boolean(trace.scoredWith)),
       content: <AnswerView trace={trace} />,
     },
-    { name: 'Transcript', count: stepCount, has: stepCount > 0, content: <Transcript traceId={traceId} /> },
+    { name: 'Transcript', count: stepCount, has: stepCount > 0, content: <Transcript count={stepCount} /> },
+    { name: 'Diff', has: trace.hasPatch, content: <PatchView /> },
     {
-      name: 'Diff',
-      has: trace.hasPatch,
-      content: (
-        <Suspense>
-          <PatchView traceId={traceId} />
-        </Suspense>
-      ),
+      name: 'Screenshots',
+      count: frames.length,
+      has: frames.length > 0,
+      content: <Gallery frames={frames} />,
     },
-    {
-      name: 'Images',
-      count: imageList.length,
-      has: imageList.length > 0,
-      content: <Gallery images={imageList} />,
-    },
-    { name: 'Calls', has: trace.hasCalls, content: <CallsView traceId={traceId} /> },
+    { name: 'Calls', has: trace.hasCalls, content: <CallsView /> },
     { name: 'Tests', has: trace.hasTests, content: <TestResults traceId={traceId} /> },
     {
       name: 'Phases',
@@ -49,8 +94,82 @@ export function Evidence({ trace }: { trace: TraceDetail }): ReactNode {
       content: <Phases trace={trace} />,
     },
     { name: 'Replay', has: stepCount > 1, content: <Scrubber trace={trace} /> },
-  ].filter((tab) => tab.has)
+  ]
+}
+
+function tabOf(target: Target): string | undefined {
+  if (target.kind === 'trace') return undefined
+  if (target.kind === 'region') return 'Screenshots'
+  if (target.kind === 'line' || target.kind === 'patch-line') return 'Diff'
+  return target.step === null ? 'Answer' : 'Transcript'
+}
+
+/** The tab that an action opens when the view that shows has no use for it. */
+const HOMES: Partial<Record<EvidenceAction, string>> = {
+  nextFailure: 'Transcript',
+  previousFailure: 'Transcript',
+  nextFile: 'Diff',
+  previousFile: 'Diff',
+  nextHunk: 'Diff',
+  previousHunk: 'Diff',
+}
+
+function Views({ trace, attachments, ref }: Content): ReactNode {
+  const pane = use(PaneContext)
+  const { store } = pane
+  const chosen = useEvidence((state) => state.tab)
+  const isFinding = usePane((state) => state.query !== null)
+  const hint = usePane((state) => state.hint)
+  const [root, findInput] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)]
+  // An answer that only repeats the last step gets a tab when a note or a search leads to it.
+  const [isAnswerWanted, setAnswerWanted] = useState(false)
+  const tabs = tabsOf(trace, attachments).filter(
+    (tab) => tab.has || (tab.name === 'Answer' && isAnswerWanted && trace.output !== null),
+  )
   const current = tabs.find((tab) => tab.name === chosen) ?? tabs[0]
+
+  const choose = (tab: string | undefined): void => {
+    store.setState({ target: null, hint: '' })
+    if (tab) useEvidence.setState({ tab })
+  }
+  const show = (target: Target): void => {
+    choose(tabOf(target))
+    if (tabOf(target) === 'Answer') setAnswerWanted(true)
+    store.setState(({ step }) => ({ target: { ...target }, step: stepOf(target) ?? step }))
+  }
+  const turn = (by: number): void => choose(tabs.at((tabs.indexOf(current as Tab) + by) % tabs.length)?.name)
+  const own: Actions = {
+    nextTab: () => turn(1),
+    previousTab: () => turn(-1),
+    find() {
+      flushSync(() => store.setState(({ query }) => ({ query: query ?? '' })))
+      findInput.current?.focus()
+      findInput.current?.select()
+    },
+    note: () => pane.onNote?.({ kind: 'trace' }),
+  }
+  const run = (action: EvidenceAction): void => {
+    store.setState({ hint: '' })
+    if (runAction(pane, action)) return
+    own[action]?.()
+    const home = HOMES[action]
+    if (!home) return
+    if (!tabs.some((tab) => tab.name === home))
+      store.setState({ hint: `This trace has no ${home.toLowerCase()}.` })
+    else flushSync(() => choose(home))
+    if (home === 'Transcript') runAction(pane, action)
+  }
+  useImperativeHandle(ref, () => ({ run, show }))
+
+  useEffect(() => {
+    const { arrival } = useEvidence.getState()
+    if (arrival?.traceId !== trace.traceId) return
+    useEvidence.setState({ arrival: null })
+    if (arrival.tab === 'Answer') setAnswerWanted(true)
+    if (arrival.anchor) show(arrival.anchor)
+    if (arrival.find) store.setState({ query: arrival.find })
+  })
+
   if (!current) {
     return (
       <Empty icon={FileQuestion} title="No transcript or patch was recorded">
@@ -59,25 +178,42 @@ export function Evidence({ trace }: { trace: TraceDetail }): ReactNode {
       </Empty>
     )
   }
+  const closeFind = (): void => {
+    store.setState({ query: null })
+    root.current?.querySelector<HTMLElement>('[role=tabpanel] section.scroll')?.focus({ preventScroll: true })
+  }
   return (
-    <Tabs.Root
-      className="evidence"
-      value={current.name}
-      onValueChange={(tab) => useEvidence.setState({ tab })}
-    >
-      <Tabs.List className="tab-list" aria-label="Evidence">
-        {tabs.map(({ name, count }) => (
-          <Tabs.Trigger key={name} className="tab" value={name}>
-            {name}
-            {count !== undefined && <span className="badge">{showCount(count)}</span>}
-          </Tabs.Trigger>
-        ))}
-      </Tabs.List>
+    <Tabs.Root ref={root} className="evidence-pane" value={current.name} onValueChange={choose}>
+      <div className="evidence-tabs row">
+        <Tabs.List className="tab-list" aria-label="Evidence">
+          {tabs.map(({ name, count }) => (
+            <Tabs.Trigger key={name} className="tab" value={name}>
+              {name}
+              {count !== undefined && <span className="badge">{showCount(count)}</span>}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        {pane.keys?.nextTab && <kbd title="Next tab">{pane.keys.nextTab}</kbd>}
+        <span className="spacer" />
+        <ActionButton action="find" icon={Search} label="Find" pressed={isFinding} of={own} />
+      </div>
+      {isFinding && (
+        <FindBar
+          ref={findInput}
+          trace={{ ...trace, output: tabs[0]?.name === 'Answer' ? trace.output : null }}
+          tab={current.name}
+          show={show}
+          onClose={closeFind}
+        />
+      )}
       {tabs.map(({ name, content }) => (
         <Tabs.Content key={name} value={name} tabIndex={-1}>
           {content}
         </Tabs.Content>
       ))}
+      <p className="evidence-hint" aria-live="polite">
+        {hint}
+      </p>
     </Tabs.Root>
   )
 }

@@ -1,21 +1,23 @@
 import { ChevronDown, ChevronRight, X } from 'lucide-react'
-import type { ReactNode } from 'react'
-import { counted, excerpt } from '#shared/display.ts'
+import { type ReactNode, use, useState } from 'react'
+import { counted, excerpt, showCount } from '#shared/display.ts'
 import { isRecord, type Json } from '#shared/json.ts'
+import { asText, inputText, withoutTerminalCodes } from '#shared/step-text.ts'
 import type { Step } from '#shared/trace.ts'
 import { LongText } from '../../ui/long-text.tsx'
 import { Markdown } from '../../ui/markdown.tsx'
-import { Picture } from './images.tsx'
-
-interface FoldState {
-  isOpen: boolean
-  onToggle(): void
-}
+import { TerminalText } from '../../ui/terminal-text.tsx'
+import { PaneContext, usePane } from './evidence-pane.ts'
+import { Passage, PointedAt } from './evidence-passage.tsx'
+import { Picture } from './picture.tsx'
 
 interface Props {
   step: Step
-  isLast: boolean
-  fold(part: string): FoldState
+  /** Its place in the transcript. Without one it takes no notes, and keeps its own folds. */
+  index?: number
+  /** Whether its calls and result start open. */
+  open?: boolean
+  children?: ReactNode
 }
 
 const SPEAKERS: Record<Step['role'], string> = {
@@ -27,66 +29,109 @@ const SPEAKERS: Record<Step['role'], string> = {
 // Longer text takes the markdown parser long enough to be felt.
 const MARKDOWN_UP_TO = 30_000
 
-export function StepView({ step, isLast, fold }: Props): ReactNode {
-  const calls = [...(step.toolCalls ?? []).entries()]
-  const images = [...(step.images ?? []).entries()]
+export function StepView({ step, index, open = false, children }: Props): ReactNode {
+  const { role, reasoning, failure, toolCalls = [], images = [] } = step
+  const text = role === 'tool' ? step.text.trimEnd() : step.text.trim()
+  const passage = (part: string, source: string, content: ReactNode): ReactNode =>
+    index === undefined ? (
+      content
+    ) : (
+      <Passage step={index} part={part} text={source}>
+        {content}
+      </Passage>
+    )
+  const body = (content: ReactNode): ReactNode => passage('text', step.text, content)
   return (
-    <article className={`step ${step.role}`} style={isLast ? { paddingBottom: 'var(--space-5)' } : undefined}>
-      <div className="speaker">{SPEAKERS[step.role]}</div>
+    <article className={`step ${role}`}>
+      <div className="speaker">
+        {index !== undefined && <span className="step-number">{showCount(index + 1)}</span>}
+        {SPEAKERS[role]}
+      </div>
       <div className="stack">
-        {step.reasoning && (
-          <Fold {...fold('reasoning')} title="Reasoning" preview={step.reasoning.replaceAll('**', '')}>
-            <Prose text={step.reasoning} />
+        {reasoning && (
+          <Fold
+            index={index}
+            parts={['reasoning']}
+            title="Reasoning"
+            preview={reasoning.replaceAll('**', '')}
+          >
+            {passage('reasoning', reasoning, <Prose text={reasoning} />)}
           </Fold>
         )}
-        <Body step={step} fold={fold('text')} isAlone={calls.length + images.length === 0} />
-        {calls.map(([index, { name, input }]) => (
-          <Fold key={index} {...fold(`call ${index}`)} title={name} preview={inputLine(input)} isCode>
-            <ToolInput input={input} />
+        {role === 'tool' ? (
+          <Fold
+            index={index}
+            parts={['text', 'failure']}
+            title={`Result, ${text ? counted(text.split('\n').length, 'line') : 'no output'}`}
+            preview={text}
+            failure={failure}
+            open={open}
+            isCode
+          >
+            {failure && passage('failure', failure, <p className="bad verbatim">{failure}</p>)}
+            {body(<Code text={text} />)}
+          </Fold>
+        ) : !text ? (
+          toolCalls.length + images.length === 0 && <span className="muted">No text</span>
+        ) : role === 'system' ? (
+          <Fold index={index} parts={['text']} title="Instructions" preview={text}>
+            {body(<Plain text={text} limit={20_000} />)}
+          </Fold>
+        ) : (
+          body(role === 'user' ? <Plain text={text} limit={700} /> : <Prose text={text} />)
+        )}
+        {[...toolCalls.entries()].map(([number, { name, input }]) => (
+          <Fold
+            key={number}
+            index={index}
+            parts={[`call ${number}`, `tool ${number}`]}
+            title={name}
+            preview={inputLine(input)}
+            open={open}
+            isCode
+          >
+            {passage(`call ${number}`, inputText(input), <ToolInput input={input} />)}
           </Fold>
         ))}
-        {images.map(([index, image]) => (
-          <Picture key={index} image={image} label={`Image ${index + 1} of this step`} />
+        {[...images.entries()].map(([number, image]) => (
+          <Picture key={number} image={image} label={`Image ${number + 1} of this step`} />
         ))}
+        {children}
       </div>
     </article>
   )
 }
 
-function Body({ step, fold, isAlone }: { step: Step; fold: FoldState; isAlone: boolean }): ReactNode {
-  const text = step.role === 'tool' ? step.text.trimEnd() : step.text.trim()
-  if (step.role === 'tool') {
-    const lines = text ? counted(text.split('\n').length, 'line') : 'no output'
-    return (
-      <Fold {...fold} title={`Result, ${lines}`} preview={text} failure={step.failure} isCode>
-        {step.failure && <p className="bad verbatim">{step.failure}</p>}
-        <Code text={text} />
-      </Fold>
-    )
-  }
-  if (!text) return isAlone && <span className="muted">No text</span>
-  if (step.role === 'system')
-    return (
-      <Fold {...fold} title="Instructions" preview={text}>
-        <LongText text={text} limit={20_000} />
-      </Fold>
-    )
-  return step.role === 'user' ? <LongText text={text} limit={700} /> : <Prose text={text} />
-}
-
-interface FoldProps extends FoldState {
+interface FoldProps {
+  index: number | undefined
+  /** The texts that it holds. Going to one of them opens it. */
+  parts: string[]
   title: string
   preview: string
   failure?: string
+  open?: boolean
   isCode?: boolean
   children: ReactNode
 }
 
-function Fold({ isOpen, onToggle, title, preview, failure, isCode, children }: FoldProps): ReactNode {
+function Fold({ index, parts, title, preview, failure, open, isCode, children }: FoldProps): ReactNode {
+  const { store } = use(PaneContext)
+  const [own, setOwn] = useState<boolean>()
+  const key = `${index} ${parts[0]}`
+  const chosen = usePane(({ target, folds }) =>
+    target?.kind === 'span' && target.step === index && parts.includes(target.part)
+      ? true
+      : (folds[key] ?? folds[`${index}`]),
+  )
+  const isOpen = chosen ?? own ?? open ?? false
+  const toggle = (): void =>
+    index === undefined
+      ? setOwn(!isOpen)
+      : store.setState(({ folds }) => ({ target: null, folds: { ...folds, [key]: !isOpen } }))
   const Preview = isCode ? 'code' : 'span'
   return (
     <div className="fold">
-      <button type="button" className="row" aria-expanded={isOpen} onClick={onToggle}>
+      <button type="button" className="row" aria-expanded={isOpen} onClick={toggle}>
         {isOpen ? <ChevronDown /> : <ChevronRight />}
         <strong className="clip">{title}</strong>
         {failure && (
@@ -95,7 +140,9 @@ function Fold({ isOpen, onToggle, title, preview, failure, isCode, children }: F
             {excerpt(failure, 30)}
           </span>
         )}
-        {!isOpen && <Preview className="clip">{excerpt(preview, 160)}</Preview>}
+        {!isOpen && (
+          <Preview className="clip">{excerpt(withoutTerminalCodes(preview.slice(0, 2000)), 160)}</Preview>
+        )}
       </button>
       {isOpen && <div>{children}</div>}
     </div>
@@ -103,17 +150,33 @@ function Fold({ isOpen, onToggle, title, preview, failure, isCode, children }: F
 }
 
 function Prose({ text }: { text: string }): ReactNode {
-  return text.length > MARKDOWN_UP_TO ? (
-    <LongText text={text} limit={MARKDOWN_UP_TO} />
+  return text.length > MARKDOWN_UP_TO || text.includes('\x1b') ? (
+    <Plain text={text} limit={MARKDOWN_UP_TO} />
   ) : (
     <Markdown text={text} />
   )
 }
 
+function Plain({ text, limit }: { text: string; limit: number }): ReactNode {
+  return (
+    <LongText text={text} limit={limit} whole={use(PointedAt)}>
+      {(shown) => (
+        <div className="verbatim">
+          <TerminalText text={shown} />
+        </div>
+      )}
+    </LongText>
+  )
+}
+
 function Code({ text }: { text: string }): ReactNode {
   return (
-    <LongText text={text} limit={20_000}>
-      {(shown) => <pre>{shown}</pre>}
+    <LongText text={text} limit={20_000} whole={use(PointedAt)}>
+      {(shown) => (
+        <pre>
+          <TerminalText text={shown} />
+        </pre>
+      )}
     </LongText>
   )
 }
@@ -125,7 +188,7 @@ function ToolInput({ input }: { input: Json }): ReactNode {
     <dl className="stack tight">
       {Object.entries(input).map(([name, value]) => (
         <div key={name}>
-          <dt className="muted small">{name}</dt>
+          <dt className="muted small">{`${name}\n`}</dt>
           <dd>
             <Code text={asText(value)} />
           </dd>
@@ -141,8 +204,4 @@ function inputLine(input: Json): string {
   return entries
     .map(([name, value]) => (entries.length > 1 ? `${name}: ${asText(value)}` : asText(value)))
     .join(', ')
-}
-
-function asText(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value, null, 2)
 }

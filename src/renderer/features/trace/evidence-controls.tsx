@@ -1,0 +1,98 @@
+import { type LucideIcon, MessageSquare, MessageSquarePlus, Quote, TextSelect } from 'lucide-react'
+import { type ReactNode, use } from 'react'
+import type { Note } from '#shared/note.ts'
+import { Button } from '../../ui/button.tsx'
+import { LongText } from '../../ui/long-text.tsx'
+import { type Actions, type EvidenceAction, PaneContext, runAction, usePane } from './evidence-pane.ts'
+
+interface ActionProps {
+  action: EvidenceAction
+  label: string
+  icon?: LucideIcon
+  /** The words on it, where an icon is not enough. */
+  children?: ReactNode
+  pressed?: boolean
+  disabled?: boolean
+  /** Whose action it is, where two views that show might both take it. */
+  of?: Actions
+}
+
+/** A button with its key printed on it. It leaves the focus and the selection where they are. */
+export function ActionButton({
+  action,
+  label,
+  icon,
+  children,
+  pressed,
+  disabled,
+  of,
+}: ActionProps): ReactNode {
+  const pane = use(PaneContext)
+  const key = pane.keys?.[action]
+  return (
+    <Button
+      kind="quiet"
+      icon={icon}
+      aria-label={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => (of ? of[action]?.() : runAction(pane, action))}
+    >
+      {children && <span className="words">{children}</span>}
+      {key && <kbd>{key}</kbd>}
+    </Button>
+  )
+}
+
+export function NoteButton({ on }: { on: string }): ReactNode {
+  return (
+    use(PaneContext).onNote && (
+      <ActionButton action="note" icon={MessageSquarePlus} label={`Note on ${on}`}>
+        Note
+      </ActionButton>
+    )
+  )
+}
+
+/** What can be done with text, in the transcript and the answer. */
+export function TextActions({ whole }: { whole: string }): ReactNode {
+  const { onNote, onExcerpt } = use(PaneContext)
+  const isSelected = usePane((state) => state.selection !== null)
+  if (!onNote && !onExcerpt) return null
+  return (
+    <>
+      {isSelected && onExcerpt ? (
+        <ActionButton action="excerpt" icon={Quote} label="Use as excerpt">
+          Excerpt
+        </ActionButton>
+      ) : (
+        <ActionButton action="select" icon={TextSelect} label="Select text">
+          Select
+        </ActionButton>
+      )}
+      <NoteButton on={isSelected ? 'the selection' : whole} />
+    </>
+  )
+}
+
+export function NoteCards({ notes, numbered }: { notes: Note[]; numbered?: boolean }): ReactNode {
+  const { onOpenNote } = use(PaneContext)
+  return notes.map((note, index) => (
+    <div key={note.id} role="note" className="note-card stack tight">
+      <div className="row small">
+        {numbered ? <span className="region-number">{index + 1}</span> : <MessageSquare />}
+        <strong className="clip">{note.reviewer}</strong>
+        <span className="badge">{note.forBuyer ? 'For the buyer' : 'Internal'}</span>
+        {note.anchor.kind === 'span' && <q className="muted clip">{note.anchor.quote}</q>}
+        <span className="spacer" />
+        {onOpenNote && (
+          <button type="button" className="link" onClick={() => onOpenNote(note)}>
+            Open
+          </button>
+        )}
+      </div>
+      <LongText text={note.text} limit={600} />
+    </div>
+  ))
+}

@@ -1,0 +1,66 @@
+import { createContext, type ReactNode, use, useEffect, useRef } from 'react'
+import type { Span } from '#shared/ledger.ts'
+import { withoutTerminalCodes } from '#shared/step-text.ts'
+import { bringIntoView, drawnText, rangesOf, usePaint } from './evidence-paint.ts'
+import { PaneContext, type SpanAnchor, type Target, usePane } from './evidence-pane.ts'
+import { carry, matchesIn } from './evidence-spans.ts'
+
+export interface PassageOf {
+  /** `null` for the answer. */
+  step: number | null
+  part: string
+  text: string
+}
+
+/** What each passage on the page holds, for turning a selection into an anchor. */
+export const passages = new WeakMap<Element, PassageOf>()
+
+/** True inside a passage that something points into, which must then not be cut short. */
+export const PointedAt = createContext(false)
+
+const MOST_MARKS = 300
+// Long enough for the list to finish bringing the step into view.
+const SETTLE_MS = 60
+
+function locate({ quote, start }: SpanAnchor, text: string, drawn: string): Span[] {
+  const at = carry(quote, start, withoutTerminalCodes(text), drawn)
+  return at === undefined ? [] : [{ start: at, end: at + quote.length }]
+}
+
+/** A text that can be selected for a note, with its notes and matches marked. */
+export function Passage({ step, part, text, children }: PassageOf & { children: ReactNode }): ReactNode {
+  const element = useRef<HTMLDivElement>(null)
+  const isHere = (place: Target | null): place is SpanAnchor =>
+    place?.kind === 'span' && place.step === step && place.part === part
+  const noted = (use(PaneContext).notes ?? []).map((note) => note.anchor).filter(isHere)
+  const target = usePane((state) => (isHere(state.target) ? state.target : null))
+  const query = usePane((state) => state.query)
+  usePaint(
+    element,
+    target || query || noted.length > 0
+      ? (drawn) => ({
+          note: noted.flatMap((anchor) => locate(anchor, text, drawn)),
+          match: matchesIn(drawn, query ?? '', MOST_MARKS),
+          target: target ? locate(target, text, drawn) : [],
+        })
+      : null,
+  )
+  useEffect(() => {
+    if (!target) return undefined
+    const timer = setTimeout(() => {
+      const here = element.current
+      if (!here) return
+      const [span = { start: 0, end: 1 }] = locate(target, text, drawnText(here))
+      rangesOf(here, [span]).forEach(bringIntoView)
+    }, SETTLE_MS)
+    return () => clearTimeout(timer)
+  }, [target, text])
+  useEffect(() => {
+    if (element.current) passages.set(element.current, { step, part, text })
+  })
+  return (
+    <div ref={element} className="passage">
+      <PointedAt value={target !== null}>{children}</PointedAt>
+    </div>
+  )
+}

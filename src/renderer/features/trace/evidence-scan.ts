@@ -1,0 +1,62 @@
+import type { Progress } from '#shared/events.ts'
+import { textsOf, withoutTerminalCodes } from '#shared/step-text.ts'
+import type { Step } from '#shared/trace.ts'
+import { changedFiles } from '../../editor/patch-files.ts'
+import type { Target } from './evidence-pane.ts'
+import type { EvidenceSource, EvidenceTrace } from './evidence-source.ts'
+import { matchesIn } from './evidence-spans.ts'
+
+// These read a trace a batch at a time and keep none of it, so its length doesn't matter.
+const BATCH = 500
+export const MOST_MATCHES = 10_000
+
+/** The nearest failed step, from `from` itself onwards or backwards. */
+export async function nearestFailure(
+  source: EvidenceSource,
+  stepCount: number,
+  from: number,
+  direction: 1 | -1,
+  signal: AbortSignal,
+): Promise<number | null> {
+  const isFailure = (step: Step): boolean => step.failure !== undefined
+  for (let at = from; at >= 0 && at < stepCount && !signal.aborted; at += direction * BATCH) {
+    const first = direction > 0 ? at : Math.max(0, at - BATCH + 1)
+    const { items } = await source.steps(first, direction > 0 ? BATCH : at - first + 1)
+    const found = direction > 0 ? items.findIndex(isFailure) : items.findLastIndex(isFailure)
+    if (found >= 0) return first + found
+  }
+  return null
+}
+
+export interface Found extends Omit<Progress, 'label'> {
+  matches: Target[]
+}
+
+/** Every match in the answer, the steps and the patch, in that order. It yields all so far after each batch. */
+export async function* findAll(
+  source: EvidenceSource,
+  trace: Pick<EvidenceTrace, 'output' | 'stepCount' | 'hasPatch'>,
+  query: string,
+): AsyncGenerator<Found> {
+  const matches: Target[] = []
+  const total = trace.stepCount + 1
+  const look = (step: number | null, part: string, text: string): void => {
+    for (const span of matchesIn(text, query, MOST_MATCHES - matches.length))
+      matches.push({ kind: 'span', step, part, ...span, quote: text.slice(span.start, span.end) })
+  }
+  look(null, 'text', withoutTerminalCodes(trace.output ?? ''))
+  for (let first = 0; first < trace.stepCount && matches.length < MOST_MATCHES; first += BATCH) {
+    const { items } = await source.steps(first, BATCH)
+    for (const [offset, step] of items.entries())
+      for (const { part, text } of textsOf(step)) look(first + offset, part, text)
+    yield { matches: [...matches], done: first + items.length, total }
+  }
+  const files = trace.hasPatch ? changedFiles((await source.patch()) ?? '') : []
+  for (const [file, { lines }] of files.entries()) {
+    for (const [index, line] of lines.entries()) {
+      if (line.kind !== 'hunk' && matches.length < MOST_MATCHES && matchesIn(line.text, query, 1).length > 0)
+        matches.push({ kind: 'patch-line', file, index })
+    }
+  }
+  yield { matches, done: total, total }
+}
