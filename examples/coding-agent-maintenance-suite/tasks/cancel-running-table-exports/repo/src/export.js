@@ -1,0 +1,14 @@
+import { pages } from './pages.js'
+
+export async function runExport(table, { source, storage }) {
+  const file = await storage.create(`${table}.jsonl`)
+  try {
+    for await (const rows of pages(source, table)) {
+      await file.append(rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
+    }
+    await file.commit()
+  } catch (error) {
+    await file.discard()
+    throw error
+  }
+}

@@ -1,0 +1,11 @@
+export function usedBytes(store) {
+  return store.all().reduce((sum, note) => sum + Buffer.byteLength(note.body), 0)
+}
+
+export function checkRoom(store, body, quotaBytes) {
+  if (usedBytes(store) + Buffer.byteLength(body) > quotaBytes) throw new Error('The notebook is full')
+}
+
+export function checkTitleFree(store, title) {
+  if (store.all().some((note) => note.title === title)) throw new Error(`The title "${title}" is taken`)
+}

@@ -1,0 +1,9 @@
+import { createHmac } from 'node:crypto'
+
+export function digest(secret, time, body) {
+  return createHmac('sha256', secret).update(`${time}.${body}`).digest('hex')
+}
+
+export function signatureHeader(secret, time, body) {
+  return `t=${time},v1=${digest(secret, time, body)}`
+}
