@@ -4,7 +4,10 @@ import { ensureNode, environmentFor } from './setup/node.js'
 import { handOver, ROOT, stop } from './setup/processes.js'
 import { ensureBuild, ensureDependencies, tool, tryFetchingElectron } from './setup/project.js'
 
-const [command = '', ...args] = process.argv.slice(2)
+// npm drops the `--` before a script's arguments, and pnpm passes it on.
+const [command = '', ...args] = process.argv
+  .slice(2)
+  .filter((arg, index, all) => arg !== '--' || index !== all.indexOf('--') || index > 2)
 
 const node = ensureNode()
 if (node !== process.execPath) await handOver(node, process.argv.slice(1), { env: environmentFor(node) })
@@ -28,6 +31,8 @@ if (command === 'build') {
 } else if (command === 'bench') {
   ensureBuild()
   await handOver(process.execPath, [join(ROOT, 'bench/main.ts'), ...args])
+} else if (command === 'record') {
+  await handOver(process.execPath, [join(ROOT, 'scripts/demo/record.ts'), ...args])
 } else if (command === 'schemas') {
   await import('./write-schemas.js')
 } else if (command === 'format') {

@@ -5,6 +5,11 @@ import { onPath, say, stop, succeeds } from './processes.js'
 const PACKAGES = {
   chromium: () => findChromium() !== undefined,
   'openssh-client': () => onPath('ssh-keygen').length > 0,
+  ...(process.platform === 'linux' && {
+    bubblewrap: () => onPath('bwrap').length > 0,
+    socat: () => onPath('socat').length > 0,
+    ripgrep: () => onPath('rg').length > 0,
+  }),
 }
 
 export function ensureSystemPackages() {

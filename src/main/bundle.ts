@@ -7,7 +7,7 @@ export interface Bundle {
   worker: string
   preload: string
   renderer: string
-  exampleSuite: string
+  examples: string
   /** The folder that holds `package.json`. */
   root: string
 }
@@ -19,11 +19,11 @@ export function bundleAround(entryUrl: string): Bundle {
     worker: join(main, 'worker.js').replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'),
     preload: join(main, '../preload/index.cjs'),
     renderer: join(main, '../renderer'),
-    exampleSuite: join(main, '../../examples/tool-failures'),
+    examples: join(main, '../../examples'),
     root: join(main, '../..'),
   }
 }
 
-export function portsFor({ worker, exampleSuite }: Bundle): Ports {
-  return { clock: () => new Date(), workerPath: worker, exampleSuite }
+export function portsFor({ worker, examples }: Bundle): Ports {
+  return { clock: () => new Date(), workerPath: worker, examples }
 }

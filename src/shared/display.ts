@@ -51,3 +51,7 @@ export function excerpt(text: string, length = 80): string {
     .trim()
   return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line
 }
+
+export function sentences(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' ')
+}

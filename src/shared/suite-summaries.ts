@@ -1,28 +1,43 @@
 import type { PublishedSite, Rescoring, ScanReport, SuiteAdded, SuiteReport } from './api/suites.ts'
-import { counted } from './display.ts'
+import { counted, sentences } from './display.ts'
 
 // How the window and the command line report each action on a suite.
-
-function sentences(...parts: (string | false)[]): string {
-  return parts.filter(Boolean).join(' ')
-}
 
 export function addedSummary({ suite, version, added, changed, unchanged }: SuiteAdded): string {
   return `${suite}, version ${version}: ${counted(added, 'task')} added, ${changed} changed, ${unchanged} unchanged.`
 }
 
-export function checkSummary({ ok, tasks, samples, findings }: SuiteReport): string {
+export function checkSummary({ ok, tasks, samples, trials, findings, accepted }: SuiteReport): string {
   const problems = findings.filter((finding) => finding.severity === 'problem').length
-  return `Checked ${counted(tasks, 'task')} and ${counted(samples.length, 'sample answer')}: ${ok ? 'no problems' : counted(problems, 'problem')}.`
+  const solutions = trials.flatMap((trial) => trial.solutions).length
+  const tried = [
+    (samples.length > 0 || solutions === 0) && counted(samples.length, 'sample answer'),
+    solutions > 0 && counted(solutions, 'solution'),
+  ]
+  return sentences(
+    `Checked ${counted(tasks, 'task')} and ${tried.filter(Boolean).join(' and ')}: ${ok ? 'no problems' : counted(problems, 'problem')}.`,
+    accepted < tasks && `Not independently verified: ${counted(tasks - accepted, 'task')}.`,
+  )
 }
 
-export function rescoringSummary({ scored, unchanged, pending, faults, skipped }: Rescoring): string {
+export function rescoringSummary({
+  scored,
+  unchanged,
+  pending,
+  faults,
+  skipped,
+  graded,
+  errors,
+}: Rescoring): string {
   return sentences(
     `Scored ${counted(scored, 'trace')}.`,
+    graded > 0 && `Ran the tests on ${counted(graded, 'patch', 'patches')}.`,
+    errors.length > 0 &&
+      `The sandbox failed on ${counted(errors.length, 'patch', 'patches')}, such as ${errors[0]}`,
     unchanged > 0 && `Unchanged: ${unchanged}.`,
     pending > 0 && `Awaiting a judge or reviewer: ${pending}.`,
     faults > 0 && `Left unscored by a faulty check: ${faults}.`,
-    skipped > 0 && `Skipped, for an error or for want of an output or checks: ${skipped}.`,
+    skipped > 0 && `Skipped, for an error or for want of an output, a patch or checks: ${skipped}.`,
   )
 }
 

@@ -10,8 +10,8 @@ export interface Ports {
   clock(): Date
   /** The module that worker threads run: `src/main/worker.ts` or its bundle. */
   workerPath: string
-  /** The suite folder that the demo is built from. */
-  exampleSuite: string
+  /** The folder of suites, and their recording, that the demo is built from. */
+  examples: string
   /** Absent on the command line. */
   window?: {
     settingsFolder: string

@@ -98,5 +98,7 @@ export const runMethods = {
   'runs.grid': takes({ run, ...pageOf }).returns<Page<RunGridRow>>(),
   /** The latest, newest first. */
   'runs.retries': takes({ run }).returns<RunRetry[]>(),
-  'runs.replay': takes({ suite: suiteId, task: label.optional(), job }).returns<Replayed[]>(),
+  'runs.replay': takes({ suite: suiteId, task: label.optional(), traceId: label.optional(), job }).returns<
+    Replayed[]
+  >(),
 }

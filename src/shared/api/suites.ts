@@ -22,10 +22,38 @@ export interface SuiteAdded {
 
 export interface SuiteFinding {
   task: string
-  kind: 'sample' | 'check-fault' | 'near-duplicate' | 'file' | 'no-samples'
+  kind:
+    | 'sample'
+    | 'check-fault'
+    | 'near-duplicate'
+    | 'file'
+    | 'no-samples'
+    | 'reference'
+    | 'trivial'
+    | 'accidental-pass'
+    | 'flaky'
+    | 'leak'
+    | 'error'
   /** A warning doesn't fail the suite. */
   severity: 'problem' | 'warning'
   message: string
+  /** The tests that it is about. */
+  tests?: string[]
+}
+
+export type SolutionKind = 'reference' | 'empty' | 'blank' | 'wrong'
+
+/** What grading a coding task's own solutions showed. */
+export interface TaskTrial {
+  task: string
+  ok: boolean
+  tests: number
+  repeats: number
+  /** `green` counts the tests that passed; for the reference solution, in every repeat. */
+  solutions: { name: string; kind: SolutionKind; green: number; passes: boolean }[]
+  accidental: string[]
+  flaky: string[]
+  leaks: number
 }
 
 export interface SuiteReport {
@@ -33,7 +61,10 @@ export interface SuiteReport {
   tasks: number
   /** `range` is the lowest and highest score that judges and reviewers could still give. */
   samples: { task: string; kind: SampleKind; range: [number, number]; ok: boolean }[]
+  trials: TaskTrial[]
   findings: SuiteFinding[]
+  /** The tasks that three different identities have written, verified and replicated. */
+  accepted: number
 }
 
 export interface Rescoring {
@@ -45,6 +76,10 @@ export interface Rescoring {
   faults: number
   /** Errors, and traces with no output or whose task has no checks. */
   skipped: number
+  /** Patches whose tests were run now. */
+  graded: number
+  /** Patches that the sandbox failed on, each with the cause. They are among the skipped. */
+  errors: string[]
 }
 
 export interface ScanReport {
@@ -101,7 +136,12 @@ export const suiteMethods = {
     version: label,
     rubric: z.record(label, z.number().positive()),
   }).returns<null>(),
-  'suites.check': takes({ suite: suiteId, job }).returns<SuiteReport>(),
+  'suites.check': takes({
+    suite: suiteId,
+    tasks: z.array(label).optional(),
+    repeats: z.int().min(1).max(100).default(3),
+    job,
+  }).returns<SuiteReport>(),
   'suites.score': takes({ suite: suiteId, job }).returns<Rescoring>(),
   /** Sealing a version again only writes its file again. */
   'suites.seal': takes({ suite: suiteId, out: path.optional(), job }).returns<

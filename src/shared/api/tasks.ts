@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Acceptance } from '../acceptance.ts'
 import type { Json } from '../json.ts'
 import type { JudgeShare } from '../judge-share.ts'
 import type { LedgerRow, Tally } from '../ledger.ts'
@@ -17,6 +18,8 @@ export interface Mistake {
 export interface CheckForm {
   type: string
   label: string
+  /** Only a coding task can use it. */
+  needsCode?: boolean
   fields: { name: string; label: string; kind: 'text' | 'json' | 'number' | 'flag' }[]
 }
 
@@ -37,6 +40,8 @@ export interface TaskRow extends TaskSummary {
   traces: number
   /** How many recipients other than the owner have seen it. */
   recipients: number
+  /** `null` for a task without checks, such as one that came with an import. */
+  accepted: boolean | null
 }
 
 export interface TaskDetail extends TaskSummary {
@@ -47,6 +52,8 @@ export interface TaskDetail extends TaskSummary {
   /** Its checks, as the rows of an empty ledger. */
   rows: Pick<LedgerRow, 'check' | 'description' | 'component' | 'weight' | 'decidedBy'>[]
   judgeShare: JudgeShare
+  /** `null` for a task without checks. */
+  acceptance: Acceptance | null
   /** The suite versions whose seal holds this task. */
   sealedIn: string[]
   exposures: Exposure[]

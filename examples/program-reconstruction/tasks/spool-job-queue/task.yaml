@@ -22,7 +22,7 @@ coding:
   kind: reconstruction
   reference:
     run: node "$REFERENCE/spool.mjs"
-    sha256: '0000000000000000000000000000000000000000000000000000000000000000'
+    sha256: a9b838d0f1b52e41d097a83a0fe8879805948c8ec1d2d03f9b8ecffaa8c3a084
   test: node --check spool.mjs
   build: node --check spool.mjs
   install: cp *.mjs "$PREFIX"

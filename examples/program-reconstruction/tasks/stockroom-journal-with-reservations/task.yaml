@@ -22,7 +22,7 @@ coding:
   kind: reconstruction
   reference:
     run: node "$REFERENCE/stock.mjs"
-    sha256: '0000000000000000000000000000000000000000000000000000000000000000'
+    sha256: f37185fcf2fff352d9ff20c470345e264b0b6969d1f6b1857839016dc23c0e31
   test: node --check stock.mjs
   build: node --check stock.mjs
   install: cp *.mjs "$PREFIX"

@@ -5,7 +5,9 @@ import { type Cli, EXIT, example } from '../cli.ts'
 export function addDemoCommand(program: Command, cli: Cli): void {
   program
     .command('demo')
-    .description('build a small vault with scripted answers and no passphrase, and sign its brief')
+    .description(
+      'build a vault of example suites and scripted baselines, with no passphrase, and sign its brief',
+    )
     .requiredOption('--out <dir>', 'gets the folders vault and brief')
     .addHelpText('after', example('demo --out demo'))
     .action(async ({ out }: { out: string }) => {
@@ -15,7 +17,7 @@ export function addDemoCommand(program: Command, cli: Cli): void {
       if (!verified) process.exitCode = EXIT.refused
       cli.report({ vault, suite, brief, fingerprint, verified }, () =>
         [
-          `The demo vault is in ${vault}. Its answers are scripted, and its holdouts are examples, not secrets.`,
+          `The demo vault is in ${vault}. Its traces come from scripted baselines, not models, and its holdouts are examples, not secrets.`,
           `Its brief is in ${brief}, and ${verified ? 'verifies' : 'does not verify'}.`,
           `To look inside: holdfast open --vault "${vault}"`,
         ].join('\n'),

@@ -1,9 +1,11 @@
+import { join } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { Input } from '#shared/api/index.ts'
 import type { Estimate, RunSummary } from '#shared/api/runs.ts'
 import { HoldfastError } from '#shared/result.ts'
 import { divergenceOf, estimateSummary, replaySummary, runSummary } from '#shared/run-summaries.ts'
 import { SPLITS, type Split } from '#shared/task.ts'
+import { settingsFolder } from '../../core/paths.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { warn } from '../terminal.ts'
 
@@ -100,13 +102,21 @@ export function addRunCommands(program: Command, cli: Cli): void {
 
   program
     .command('replay')
-    .description('feed recorded responses back and score them again, with no network')
+    .description('feed recorded responses back, and run their tools, tests and checks again, with no network')
     .requiredOption('--suite <id>', 'the suite')
     .option('--task <id>', 'only this task')
-    .addHelpText('after', example('replay --suite tool-failures --task give-up'))
-    .action(async (options: { suite: string; task?: string }) => {
-      await cli.unlock()
-      const results = await cli.callLong('runs.replay', options)
+    .option('--trace <id>', 'only this trace')
+    .addHelpText(
+      'after',
+      example('replay --suite coding-agent-maintenance-suite --task refactor-api-error-handling'),
+    )
+    .action(async ({ trace, ...options }: { suite: string; task?: string; trace?: string }) => {
+      if (cli.options().vault || process.env.HOLDFAST_VAULT) await cli.unlock()
+      else {
+        const { vault } = await cli.call('vault.openDemo', { vault: join(settingsFolder(), 'demo') })
+        warn(`No vault is named, so this is the demo's, in ${vault}.`)
+      }
+      const results = await cli.callLong('runs.replay', { ...options, traceId: trace })
       const diverged = results.filter((each) => each.identical === false)
       if (diverged.length > 0) process.exitCode = EXIT.refused
       cli.report(results, () =>

@@ -1,8 +1,9 @@
 import type { Command } from 'commander'
+import { TRIAL_COLUMNS, trialCells } from '#shared/acceptance-summaries.ts'
 import type { SuiteReport } from '#shared/api/suites.ts'
 import { counted, showScore } from '#shared/display.ts'
 import { addedSummary, checkSummary, scanSummary, siteSummary } from '#shared/suite-summaries.ts'
-import { type Cli, EXIT, example } from '../cli.ts'
+import { type Cli, EXIT, example, number } from '../cli.ts'
 import { table, warn } from '../terminal.ts'
 
 export function addSuiteCommands(program: Command, cli: Cli): void {
@@ -25,12 +26,14 @@ export function addSuiteCommands(program: Command, cli: Cli): void {
 
   suites
     .command('check')
-    .description('score the sample answers, and look for holdouts that resemble public tasks')
+    .description("try each task's sample answers or solutions, and look for flakes and leaks")
     .argument('<id>', 'the suite')
+    .option('--task <id...>', 'only these tasks')
+    .option('--repeats <n>', 'of each reference solution (default: 3)', number)
     .addHelpText('after', example('suite check tool-failures'))
-    .action(async (suite: string) => {
+    .action(async (suite: string, { task, repeats }: { task?: string[]; repeats?: number }) => {
       await cli.unlock()
-      const report = await cli.callLong('suites.check', { suite })
+      const report = await cli.callLong('suites.check', { suite, tasks: task, repeats })
       if (!report.ok) process.exitCode = EXIT.refused
       cli.report(report, () => describeCheck(report))
     })
@@ -88,8 +91,10 @@ function describeCheck(report: SuiteReport): string {
     [...new Set(range.map(showScore))].join(' to '),
     ok ? 'ok' : 'PROBLEM',
   ])
+  const trials = report.trials.map((trial) => [...trialCells(trial), trial.ok ? 'ok' : 'PROBLEM'])
   return [
     ...(samples.length > 0 ? [table(['Task', 'Sample', 'Score:', ''], samples), ''] : []),
+    ...(trials.length > 0 ? [table([...TRIAL_COLUMNS, ''], trials), ''] : []),
     ...report.findings.map(
       ({ severity, task, message }) =>
         `${severity === 'problem' ? 'Problem' : 'Warning'}: ${task}: ${message}`,

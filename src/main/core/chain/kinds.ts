@@ -1,4 +1,5 @@
 import { briefRecord } from '../briefs/store.ts'
+import { codingRecords } from '../coding/records.ts'
 import { exposureRecord } from '../holdouts/exposures.ts'
 import { importRecord } from '../importers/history.ts'
 import { providerRecord } from '../providers/store.ts'
@@ -29,6 +30,7 @@ export const RECORD_KINDS: ReadonlyMap<string, RecordKind> = new Map(
     exposureRecord,
     providerRecord,
     runRecord,
+    ...codingRecords,
     ...reviewRecords,
     ...teamRecords,
   ].map((each) => [each.kind, each]),

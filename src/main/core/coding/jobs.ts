@@ -1,1 +1,6 @@
-export const codingJobs = {}
+export const codingJobs = {
+  prepareSuite: async () => (await import('./prepare.ts')).prepareSuite,
+  replicateSuite: async () => (await import('../acceptance/replicate.ts')).replicateSuite,
+  attestSuite: async () => (await import('../acceptance/attest.ts')).attestSuite,
+  acceptAttestation: async () => (await import('../acceptance/attest.ts')).acceptAttestation,
+}

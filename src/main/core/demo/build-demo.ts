@@ -1,51 +1,46 @@
-import type { SampleKind } from '#shared/task.ts'
-import { SCRIPTED } from '#shared/trace.ts'
+import { join } from 'node:path'
+import { HoldfastError } from '#shared/result.ts'
+import { taskDigest } from '../acceptance/roles.ts'
+import { workOf } from '../coding/play.ts'
 import type { Job } from '../jobs/job.ts'
-import { promptStep } from '../runs/request.ts'
 import { ledgerFor } from '../scoring/rescore.ts'
+import { SCRIPTED_ORIGIN, withScriptedReview } from '../scoring/scripted-review.ts'
 import { readSuiteFolder } from '../suites/folder/read-folder.ts'
 import { reviseSuite } from '../suites/revise.ts'
-import { currentTasks } from '../suites/tasks.ts'
+import type { SuiteDefinition } from '../suites/suites.ts'
+import { requireTask } from '../suites/tasks.ts'
 import { preparePart } from '../traces/part.ts'
 import { addTrace } from '../traces/store.ts'
+import type { WriteDb } from '../vault/database.ts'
+import { type RecordedTrace, readRecording } from './recording.ts'
 
-/** Each baseline gives a task's first sample answer of these kinds, in order of preference. */
-const BASELINES: Record<string, SampleKind[]> = {
-  careful: ['right'],
-  hasty: ['near-miss', 'right'],
-  careless: ['wrong'],
+/** Adds example suites to a demo vault, each with the recording of its scripted baselines. It runs no code. */
+export function buildDemo(job: Job, { examples, suites }: { examples: string; suites: string[] }): null {
+  const recorded = Map.groupBy(readRecording(examples), (each) => each.suite)
+  for (const id of suites) {
+    const { suite, tasks } = readSuiteFolder(join(examples, id), job)
+    job.vault.db.write((tx) => {
+      reviseSuite(tx, suite, tasks)
+      for (const trace of recorded.get(id) ?? []) addRecorded(tx, suite, trace)
+    })
+  }
+  return null
 }
 
-/** Fills a new demo vault with the example suite, and scripted answers that its real checks score. */
-export function buildDemo(job: Job, { suiteFolder }: { suiteFolder: string }): { suite: string } {
-  const { suite, tasks } = readSuiteFolder(suiteFolder, job)
-  job.vault.db.write((tx) => {
-    reviseSuite(tx, suite, tasks)
-    for (const task of currentTasks(tx, suite.id)) {
-      for (const [name, kinds] of Object.entries(BASELINES)) {
-        const [sample] = kinds.flatMap(
-          (kind) => task.packet.samples?.find((each) => each.kind === kind) ?? [],
-        )
-        if (!sample) continue
-        const part = preparePart({
-          slot: 'attempt',
-          facts: {
-            model: SCRIPTED + name,
-            modelNamedBy: 'file',
-            source: `The task's ${sample.kind} sample answer`,
-            createdAt: tx.now,
-          },
-          output: sample.answer,
-          steps: [promptStep(tx, task.packet), { role: 'assistant', text: sample.answer }],
-          ledger: ledgerFor(task, suite, sample.answer),
-        })
-        addTrace(tx, { traceId: `demo-${name}-${task.taskRef}`, suite: suite.id, task }, [part], {
-          format: 'demo',
-          file: null,
-          where: null,
-        })
-      }
-    }
-  })
-  return { suite: suite.id }
+function addRecorded(
+  tx: WriteDb,
+  suite: SuiteDefinition,
+  { task: id, digest, traceId, draft }: RecordedTrace,
+): void {
+  const task = requireTask(tx, suite.id, id)
+  if (taskDigest(task.packet) !== digest)
+    throw new HoldfastError(
+      'bad-input',
+      `The example task ${id} has changed since its traces were recorded. Undo that, or run: npm run demo:record`,
+    )
+  const { steps = [], patch, playback, grading } = draft
+  const output = draft.output ?? ''
+  const work = grading && playback && workOf({ steps, patch: patch ?? '', playback }, grading)
+  const ledger = withScriptedReview(ledgerFor(task, suite, output, work), output, work)
+  addTrace(tx, { traceId, suite: suite.id, task }, [preparePart({ ...draft, ledger })], SCRIPTED_ORIGIN)
 }

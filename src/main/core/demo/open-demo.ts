@@ -8,13 +8,14 @@ import { suiteIds } from '../suites/suites.ts'
 import { beginSitting } from '../vault/handlers.ts'
 import { KEY_FILE, readKeys } from '../vault/key-file.ts'
 import { createDemoVault, unlockVault } from '../vault/vault.ts'
+import { DEMO_SUITES } from './recording.ts'
 
 /** Opens the demo vault in a folder, building it there first if need be. */
 export async function openDemo(
   context: Context,
   { vault }: Params<'vault.openDemo'>,
 ): Promise<Output<'vault.openDemo'>> {
-  const { clock, exampleSuite } = context.ports
+  const { clock, examples } = context.ports
   const folder = resolvePath(vault)
   const exists = existsSync(join(folder, KEY_FILE))
   if (exists && readKeys(folder).kind !== 'demo') {
@@ -24,7 +25,8 @@ export async function openDemo(
     context,
     exists ? await unlockVault(folder, '', clock) : createDemoVault(folder, 'Holdfast demo', clock),
   )
-  const suite =
-    suiteIds(context.db())[0] ?? (await context.runJob('buildDemo', { suiteFolder: exampleSuite })).suite
-  return { ...opened, suite }
+  const known = suiteIds(context.db())
+  const suites = DEMO_SUITES.filter((suite) => !known.includes(suite))
+  if (suites.length > 0) await context.runJob('buildDemo', { examples, suites })
+  return { ...opened, suite: DEMO_SUITES[0] }
 }

@@ -122,6 +122,7 @@ export function packetSecrets(db: ReadDb, task: string, packet: TaskPacket): Sec
       'tests',
       [
         ...checks.map(({ type: _, ...check }) => textsIn(check).join('\n')),
+        ...ownTextsOf(packet.coding),
         ...notes,
         ...samples.map((sample) => sample.answer),
         ...fileTexts(false),
@@ -129,6 +130,11 @@ export function packetSecrets(db: ReadDb, task: string, packet: TaskPacket): Sec
     ],
   ]
   return texts.flatMap(([kind, each]) => each.flatMap((text) => (text ? [{ task, kind, text }] : [])))
+}
+
+/** Each apart, so that the defaults which every coding task has don't run together into a secret. */
+function ownTextsOf(coding: TaskPacket['coding']): string[] {
+  return textsIn(coding).filter((text) => /\s/.test(text))
 }
 
 function* traceSecrets(db: ReadDb, traceId: string): Generator<Secret> {

@@ -2,9 +2,10 @@ import { isRecord } from '#shared/json.ts'
 import type { Check } from '#shared/task.ts'
 
 /** The parts of a check that state its answer, wherever its type keeps them. */
-export function expectedValuesOf({ value, min, max, pattern, schema }: Check): unknown[] {
+export function expectedValuesOf({ value, values, min, max, pattern, schema }: Check): unknown[] {
   return [
     value,
+    values,
     min,
     max,
     ...(typeof pattern === 'string' ? literalsIn(pattern) : []),

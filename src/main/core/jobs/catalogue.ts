@@ -23,7 +23,7 @@ export const catalogue = {
   publishSite: async () => (await import('../site/publish.ts')).publishSite,
   testConnection: async () => (await import('../providers/test-connection.ts')).testConnection,
   executeRun: async () => (await import('../runs/execute.ts')).executeRun,
-  replayTraces: async () => (await import('../runs/replay.ts')).replayTraces,
+  replayTraces: async () => (await import('../runs/replay/replay.ts')).replayTraces,
   ...codingJobs,
   ...reviewJobs,
   ...teamJobs,

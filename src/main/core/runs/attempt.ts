@@ -1,33 +1,36 @@
-import type { TraceFacts } from '#shared/trace.ts'
-import { costOf, type Model } from '../providers/models.ts'
-import type { Reply } from '../providers/wire/call.ts'
+import { isCoding } from '../coding/kit.ts'
+import type { Lab } from '../coding/lab.ts'
+import type { Model } from '../providers/models.ts'
 import { ledgerFor } from '../scoring/rescore.ts'
 import { sha256 } from '../signing/canonical.ts'
 import { packetOf } from '../suites/tasks.ts'
-import { type PartDraft, preparePart, type StepDraft } from '../traces/part.ts'
+import { type PartDraft, preparePart } from '../traces/part.ts'
 import { addTrace } from '../traces/store.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { VERSION } from '../version.ts'
+import { answerOnce } from './answer-once.ts'
 import { guessAnswerCost } from './estimate.ts'
 import { cellAt, type Judging, type Plan } from './plan.ts'
-import { questionFor } from './request.ts'
 import { queueJudgings } from './store.ts'
-import { causeOf, type Work } from './work.ts'
+import type { Work } from './work.ts'
+import { workOnCode } from './work-on-code.ts'
 
 export interface RunContext {
   db: ReadDb
   run: number
   plan: Plan
   clock(): Date
+  /** Only where the run has a coding task. */
+  lab: Lab | null
   /** The judge's waiting work, which grows as answers arrive. */
   judgings: Judging[]
 }
 
 const DEFAULT_SEED = 1
 
-/** One cell: asks the model, scores the answer with the task's rules, and stores the trace. */
+/** One cell: has the model attempt the task, scores that with the task's rules, and stores the trace. */
 export function attemptWork(
-  { db, run, plan, clock, judgings }: RunContext,
+  { db, run, plan, clock, lab, judgings }: RunContext,
   model: Model,
   cell: number,
 ): Work {
@@ -37,45 +40,38 @@ export function attemptWork(
   return {
     task,
     cell,
+    key: String(cell),
     purpose: `Sent to ${model.name}`,
     guessUsd: guessAnswerCost(model, packet) ?? 0,
     async perform(ask) {
-      const question = questionFor(db, packet, seed)
       const createdAt = clock().toISOString()
-      const { outcome, call } = await ask(question)
-      if (outcome.kind === 'pause' || outcome.kind === 'cancelled') return { kind: 'undone', replies: [] }
-
-      const facts: Partial<TraceFacts> = {
-        model: model.name,
-        modelNamedBy: 'file',
-        provider: model.provider.name,
-        source: `Holdfast ${VERSION}, run ${run}`,
-        createdAt,
-        runSeed: seed,
-      }
+      const attempted = await (lab && isCoding(packet)
+        ? workOnCode(lab, model, packet, seed, ask)
+        : answerOnce(db, model, packet, seed, ask))
+      if (!attempted) return { kind: 'undone' }
+      const { content, work, setback } = attempted
       const draft: PartDraft = {
+        ...content,
         slot: 'attempt',
-        facts,
-        steps: question.messages,
-        calls: [call],
-        metadata: model.settings.class ? { class: model.settings.class } : undefined,
-      }
-      if (outcome.kind === 'error') Object.assign(facts, { status: 'error', statusDetail: outcome.message })
-      else {
-        const { reply, latencyMs } = outcome
-        Object.assign(facts, factsOf(reply), { latencyMs, costUsd: costOf(model.settings, reply) })
-        draft.output = reply.text
-        draft.steps = [...question.messages, replyStep(reply)]
+        facts: {
+          model: model.name,
+          modelNamedBy: 'file',
+          provider: model.provider.name,
+          source: `Holdfast ${VERSION}, run ${run}`,
+          createdAt,
+          runSeed: seed,
+          ...content.facts,
+        },
+        metadata: { ...content.metadata, ...(model.settings.class && { class: model.settings.class }) },
       }
       // Rising within a run, so that new ids land together in the index.
       const traceId = `r-${sha256(plan.nonce).slice(0, 10)}-${String(cell).padStart(5, '0')}`
       return {
         kind: 'done',
-        replies: outcome.kind === 'reply' ? [outcome.reply] : [],
-        setback: outcome.kind === 'error' ? `Errors from ${model.name}, ${causeOf(call)}` : undefined,
+        setback,
         score() {
-          if (packet.checks && outcome.kind === 'reply')
-            draft.ledger = ledgerFor({ packet, version: task.version }, plan.suite, outcome.reply.text)
+          if (packet.checks && draft.facts.status !== 'error')
+            draft.ledger = ledgerFor({ packet, version: task.version }, plan.suite, draft.output ?? '', work)
         },
         store(tx) {
           const traceRef = addTrace(tx, { traceId, suite: plan.suite.id, task }, [preparePart(draft)], {
@@ -92,30 +88,5 @@ export function attemptWork(
         },
       }
     },
-  }
-}
-
-/** A refusal or a cut-off is the model's result, and is scored like any other answer. */
-export function factsOf({ finish, model, inputTokens, outputTokens, toolCalls }: Reply): Partial<TraceFacts> {
-  const details: Partial<Record<Reply['finish'], string>> = {
-    refusal: 'The model refused',
-    length: 'Cut off at the token limit',
-  }
-  return {
-    status: finish === 'refusal' ? 'failed' : 'completed',
-    statusDetail: details[finish] ?? null,
-    modelVersion: model,
-    inputTokens,
-    outputTokens,
-    toolCalls: toolCalls.length,
-  }
-}
-
-function replyStep({ text, reasoning, toolCalls }: Reply): StepDraft {
-  return {
-    role: 'assistant',
-    text,
-    reasoning: reasoning ?? undefined,
-    toolCalls: toolCalls.length > 0 ? toolCalls : undefined,
   }
 }

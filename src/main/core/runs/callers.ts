@@ -12,7 +12,7 @@ export interface Callers {
     work: Work,
     question: Question,
     stopWaiting: CallOptions['stopWaiting'],
-  ): Promise<Answered>
+  ): Promise<Answered | null>
   /** Providers that are down or answered with a bad key or a spent quota, and what to do about each. */
   paused: Map<string, string>
   /** The retries since this was last called. */
@@ -57,7 +57,7 @@ export function callersFor(
       })
       if (outcome.kind === 'pause')
         paused.set(provider.name, `${provider.name} is paused. ${outcome.message}`)
-      const { settings, exchanges } = outcome
+      const { settings, exchanges, ...ending } = outcome
       const isLost = outcome.kind === 'error' && exchanges.length > Math.max(1, maxRetries)
       const lost = isLost ? (lostInARow.get(provider.name) ?? 0) + 1 : 0
       lostInARow.set(provider.name, lost)
@@ -67,8 +67,9 @@ export function callersFor(
           `${provider.name} is paused. ${lost} calls in a row failed after every retry. Check that it is up, then resume.`,
         )
       }
+      if (ending.kind === 'pause' || ending.kind === 'cancelled') return null
       return {
-        outcome,
+        outcome: ending,
         call: {
           model: name,
           check: null,

@@ -10,11 +10,14 @@ import type { Drafted } from './plan.ts'
 const CHARACTERS_PER_TOKEN = 4
 const UNBUDGETED_ANSWER_TOKENS = 1000
 const IMAGE_TOKENS = 1500
+// A coding attempt is a conversation, in which each call carries all that came before.
+const CODING = { calls: 15, tokensAddedByCall: 1500, replyTokens: 400 }
 const JUDGE = { instructionTokens: 250, verdictTokens: 300 }
 
+/** Of one call: for a coding task, the average one. */
 export function guessAnswerCost({ settings }: Model, packet: TaskPacket): number | null {
   return costOf(settings, {
-    inputTokens: promptTokens(packet),
+    inputTokens: promptTokens(packet) + ((callsOf(packet) - 1) / 2) * CODING.tokensAddedByCall,
     outputTokens: answerTokens(packet),
     cachedTokens: null,
     costUsd: null,
@@ -31,16 +34,22 @@ export function guessJudgingCost({ settings }: Model, packet: TaskPacket): numbe
   })
 }
 
-function promptTokens({ prompt = '', files = [] }: TaskPacket): number {
+function callsOf({ coding }: TaskPacket): number {
+  if (!coding) return 1
+  return Math.min(coding.budgets.steps, coding.kind === 'phased' ? coding.attempts.total : CODING.calls)
+}
+
+function promptTokens({ prompt = '', files = [], coding }: TaskPacket): number {
   const ofFiles = files
-    .filter((file) => file.input)
+    .filter((file) => file.input && !coding)
     .map(({ path, bytes }) =>
       /\.(png|jpe?g|gif|webp)$/i.test(path) ? IMAGE_TOKENS : bytes / CHARACTERS_PER_TOKEN,
     )
   return ofFiles.reduce((sum, tokens) => sum + tokens, prompt.length / CHARACTERS_PER_TOKEN)
 }
 
-function answerTokens({ pins }: TaskPacket): number {
+function answerTokens({ pins, coding }: TaskPacket): number {
+  if (coding && coding.kind !== 'phased') return CODING.replyTokens
   return pins?.tokenBudget ?? UNBUDGETED_ANSWER_TOKENS
 }
 
@@ -56,7 +65,7 @@ export function estimateRun(
     (packet.checks?.filter((check) => check.type === 'judge').length ?? 0) * trials * plan.models.length
   const line = (name: string, isJudge: boolean): Estimate['models'][number] => {
     const model = resolveModel(db, name)
-    const calls = tasks.map((task) => (isJudge ? judgeCalls(task) : trials))
+    const calls = tasks.map((task) => (isJudge ? judgeCalls(task) : trials * callsOf(task.packet)))
     const costs = tasks.map(({ packet }, index) =>
       times(isJudge ? guessJudgingCost(model, packet) : guessAnswerCost(model, packet), calls[index] ?? 0),
     )
@@ -68,7 +77,10 @@ export function estimateRun(
   ]
   const unjudged = plan.judge ? 0 : tasks.filter((task) => judgeCalls(task) > 0).length
   const unchecked = tasks.filter(({ packet }) => !packet.checks).length
+  const coded = plan.models.length > 0 ? tasks.filter(({ packet }) => packet.coding).length : 0
   const warnings = [
+    coded > 0 &&
+      `The calls of ${counted(coded, 'coding task')} are a guess: only a task's budgets bound them.`,
     unjudged > 0 &&
       `No judge is named, so the traces of ${counted(unjudged, 'task')} with a judge check will be pending.`,
     unchecked > 0 && `The traces of ${counted(unchecked, 'task')} without checks will be unscored.`,
@@ -87,6 +99,6 @@ function times(cost: number | null, calls: number): number | null {
   return calls === 0 ? 0 : cost === null ? null : cost * calls
 }
 
-function total(values: (number | null)[]): number | null {
+export function total(values: (number | null)[]): number | null {
   return values.reduce((sum, value) => (sum === null || value === null ? null : sum + value), 0)
 }

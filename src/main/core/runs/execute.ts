@@ -4,6 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises'
 import type { Params } from '#shared/api/index.ts'
 import type { RunSummary } from '#shared/api/runs.ts'
 import { HoldfastError } from '#shared/result.ts'
+import { type Lab, labFor } from '../coding/lab.ts'
 import type { Job } from '../jobs/job.ts'
 import { resolveModel } from '../providers/models.ts'
 import type { WriteDb } from '../vault/database.ts'
@@ -13,10 +14,11 @@ import { callersFor } from './callers.ts'
 import { judgingWork } from './judging.ts'
 import { obstaclesTo, refuseObstacles } from './obstacles.ts'
 import { permissionsOf } from './permissions.ts'
-import { cellAt, type Judging, type Plan, plannedCells } from './plan.ts'
+import { cellAt, codingPacketsOf, type Judging, type Plan, plannedCells } from './plan.ts'
 import { type Ending, runSchedule } from './schedule.ts'
 import { spendingOf } from './spending.ts'
 import { type Limits, lockName, planOf, summariseRun } from './store.ts'
+import { forgetTurns, turnsOf } from './turns.ts'
 import { type Lane, laneOf } from './work.ts'
 
 export async function executeRun(job: Job, params: Params<'runs.execute'>): Promise<RunSummary> {
@@ -25,18 +27,23 @@ export async function executeRun(job: Job, params: Params<'runs.execute'>): Prom
   const plan = planOf(db, run)
   const release = await claim(folder, run)
   let ending: Ending
+  let lab: Lab | null = null
   try {
+    lab = await labFor(job, plan.suite.id, plan.models.length > 0 ? codingPacketsOf(db, plan) : [])
     const { concurrency } = db.write((tx) => begin(tx, plan, params))
-    ending = await work(job, run, plan, concurrency)
-    db.write((tx) =>
+    ending = await work(job, lab, run, plan, concurrency)
+    db.write((tx) => {
+      const { state, reasons } = ending
       tx.run(
         'UPDATE run_states SET state = ?, reasons = ? WHERE run_ref = ?',
-        ending.state,
-        JSON.stringify(ending.reasons),
+        state,
+        JSON.stringify(reasons),
         run,
-      ),
-    )
+      )
+      if (state !== 'paused') forgetTurns(tx, run)
+    })
   } finally {
+    await lab?.sandbox.close()
     release()
   }
   if (ending.state !== 'paused') rmSync(join(folder, `${lockName(run)}.lock`), { force: true })
@@ -69,9 +76,15 @@ function begin(tx: WriteDb, plan: Plan, { run, capUsd, concurrency }: Params<'ru
   return limits
 }
 
-async function work(job: Job, run: number, plan: Plan, concurrency: number): Promise<Ending> {
+async function work(
+  job: Job,
+  lab: Lab | null,
+  run: number,
+  plan: Plan,
+  concurrency: number,
+): Promise<Ending> {
   const { db } = job.vault
-  const lanes = remainingLanes({ db, run, plan, clock: job.clock, judgings: owedJudgings(job, run) })
+  const lanes = remainingLanes({ db, run, plan, lab, clock: job.clock, judgings: owedJudgings(job, run) })
   const callers = callersFor(
     db,
     lanes.map((lane) => lane.model),
@@ -93,6 +106,11 @@ async function work(job: Job, run: number, plan: Plan, concurrency: number): Pro
       callers,
       permissions: permissionsOf(plan.suite.id),
       spending: spendingOf(db, run),
+      turns: turnsOf(db, run),
+      drop() {
+        void callers.close()
+        lab?.sandbox.stop()
+      },
       signal: job.signal,
       onRound,
     })

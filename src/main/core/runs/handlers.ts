@@ -7,6 +7,7 @@ import { runGrid } from './grid.ts'
 import { obstaclesTo, refuseObstacles } from './obstacles.ts'
 import { draftPlan } from './plan.ts'
 import { addRun, erroredCells, planOf, queueJudgings, stateOf, summariseRun } from './store.ts'
+import { forgetTurns } from './turns.ts'
 
 const MODEST_CONCURRENCY = { least: 4, most: 16 }
 const RETRIES_LISTED = 200
@@ -57,9 +58,10 @@ export const runHandlers: Handlers<typeof runMethods> = {
     if (state === 'running')
       write((tx) => tx.run('UPDATE run_states SET wish = ? WHERE run_ref = ?', how, run))
     else if (how === 'cancel' && state !== 'finished')
-      write((tx) =>
-        tx.run("UPDATE run_states SET state = 'cancelled', reasons = '[]' WHERE run_ref = ?", run),
-      )
+      write((tx) => {
+        tx.run("UPDATE run_states SET state = 'cancelled', reasons = '[]' WHERE run_ref = ?", run)
+        forgetTurns(tx, run)
+      })
     return null
   },
 

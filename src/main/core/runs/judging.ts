@@ -1,18 +1,19 @@
 import type { RecordedCall } from '#shared/calls.ts'
 import { awaitsJudge, type LedgerRow } from '#shared/ledger.ts'
+import type { TaskPacket } from '#shared/task.ts'
 import type { Model } from '../providers/models.ts'
-import type { Reply } from '../providers/wire/call.ts'
 import { appendLedger } from '../scoring/append-ledger.ts'
 import { anonymised, JUDGE_ASKS, judgedRow, judgeQuestion, parseVerdict } from '../scoring/judge.ts'
 import { packetOf } from '../suites/tasks.ts'
-import { fold } from '../traces/fold.ts'
+import { type Folded, fold, type SlottedPart } from '../traces/fold.ts'
 import { partsOf } from '../traces/parts.ts'
-import type { WriteDb } from '../vault/database.ts'
+import { readBlob } from '../vault/blobs.ts'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
 import type { RunContext } from './attempt.ts'
 import { guessJudgingCost } from './estimate.ts'
 import type { Judging } from './plan.ts'
 import { promptStep } from './request.ts'
-import { causeOf, type Performed, type Work } from './work.ts'
+import { type Ask, causeOf, type Performed, type Work } from './work.ts'
 
 /** One pending row: asks the judge until its reply can be read. Failing that, the row is left for a reviewer. */
 export function judgingWork(
@@ -20,19 +21,17 @@ export function judgingWork(
   judge: Model,
   { traceRef, taskRef, check }: Judging,
 ): Work {
-  const { facts, holder, scoredBy } = fold(partsOf(db, traceRef))
-  const ledger = scoredBy?.part.ledger
+  const folded = fold(partsOf(db, traceRef))
+  const ledger = folded.scoredBy?.part.ledger
   const version = ledger?.scoredWith?.taskVersion ?? 1
   const packet = packetOf(db, taskRef, version)
   const row = ledger?.rows.find((each) => each.check === check && awaitsJudge(each))
-  const answer = anonymised(holder('output')?.part.output ?? '', [facts.model, facts.modelVersion])
+  const answer = seenByJudge(db, folded, packet)
 
-  async function perform(...[ask, mustStop]: Parameters<Work['perform']>): Promise<Performed> {
+  async function perform(ask: Ask): Promise<Performed> {
     const calls: RecordedCall[] = []
-    const replies: Reply[] = []
     const done = (change: (open: LedgerRow) => LedgerRow, setback?: string): Performed => ({
       kind: 'done',
-      replies,
       setback,
       store(tx) {
         if (row) replaceRow(tx, traceRef, row, change, calls)
@@ -50,15 +49,14 @@ export function judgingWork(
         row && `Checks left pending by the judge ${judge.name}, ${cause}`,
       )
     for (let asked = 0; row && asked < JUDGE_ASKS; asked++) {
-      if (asked > 0 && mustStop()) return { kind: 'undone', replies }
-      const { outcome, call } = await ask(
+      const answered = await ask(
         judgeQuestion(promptStep(db, packet), row.description ?? '', answer, asked > 0),
       )
+      if (!answered) return { kind: 'undone' }
+      const { outcome, call } = answered
       calls.push({ ...call, check })
-      if (outcome.kind === 'pause' || outcome.kind === 'cancelled') return { kind: 'undone', replies }
       if (outcome.kind === 'error')
         return leftOpen(`The judge ${judge.name} could not be asked: ${outcome.message}`, causeOf(call))
-      replies.push(outcome.reply)
       const verdict = parseVerdict(outcome.reply.text)
       if (verdict) return done((open) => judgedRow(open, verdict, answer, judge.name))
     }
@@ -71,10 +69,22 @@ export function judgingWork(
   const id = db.value<string>('SELECT id FROM tasks WHERE ref = ?', taskRef)
   return {
     task: { id, taskRef, version },
+    key: `${traceRef} ${check}`,
     purpose: `Sent to the judge ${judge.name}`,
     guessUsd: guessJudgingCost(judge, packet) ?? 0,
     perform,
   }
+}
+
+/** A coding task's answer is only a summary, so its patch follows. */
+export function seenByJudge(
+  db: ReadDb,
+  { facts, holder }: Folded<SlottedPart>,
+  { coding }: TaskPacket,
+): string {
+  const patch = coding && holder('patch')?.part.patch
+  const text = (holder('output')?.part.output ?? '') + (patch ? `\n\nThe patch:\n${readBlob(db, patch)}` : '')
+  return anonymised(text, [facts.model, facts.modelVersion])
 }
 
 /** The ledger is read afresh: another row, a reviewer or a rescoring may have changed it while the judge thought. */

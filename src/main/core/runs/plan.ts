@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Params } from '#shared/api/index.ts'
 import { awaitsJudge } from '#shared/ledger.ts'
 import { HoldfastError } from '#shared/result.ts'
+import type { TaskPacket } from '#shared/task.ts'
 import { requireSuite, type SuiteDefinition } from '../suites/suites.ts'
 import { type CurrentTask, currentTasks, requireTask } from '../suites/tasks.ts'
 import { fold } from '../traces/fold.ts'
@@ -94,6 +95,16 @@ function pendingJudgings(db: ReadDb, taskRef: number): Judging[] {
         .filter(awaitsJudge)
         .map(({ check }) => ({ traceRef: ref, taskRef, check })),
     )
+}
+
+export function codingPacketsOf(db: ReadDb, { tasks }: Plan): TaskPacket[] {
+  return db
+    .all<{ packet: string }>(
+      `SELECT packet FROM json_each(?) j CROSS JOIN task_versions v ON v.task_ref = j.value ->> 'taskRef' AND v.version = j.value ->> 'version'
+       WHERE packet -> 'coding' NOT NULL`,
+      JSON.stringify(tasks),
+    )
+    .map(({ packet }) => JSON.parse(packet))
 }
 
 // A cell is one trace to be made. Cells are numbered by task, then model, then seed.

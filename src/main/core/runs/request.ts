@@ -10,9 +10,10 @@ import type { ReadDb } from '../vault/database.ts'
 export type Question = Omit<ModelRequest, 'model' | 'stream' | 'timeoutMs'>
 
 /** The prompt as written, then the task's input files. Nothing else of the packet is sent. */
-export function promptStep(db: ReadDb, { prompt = '', files = [] }: TaskPacket): StepDraft {
+export function promptStep(db: ReadDb, { prompt = '', files = [], coding }: TaskPacket): StepDraft {
   const step: StepDraft = { role: 'user', text: prompt }
-  for (const { path, sha256 } of files.filter((file) => file.input)) {
+  // A coding task's files are its workspace.
+  for (const { path, sha256 } of files.filter((file) => file.input && !coding)) {
     const bytes = readBlob(db, sha256)
     const mediaType = mediaTypeOf(bytes)
     if (mediaType)
@@ -24,11 +25,9 @@ export function promptStep(db: ReadDb, { prompt = '', files = [] }: TaskPacket):
 }
 
 export function questionFor(db: ReadDb, packet: TaskPacket, seed: number): Question {
-  const { temperature, tokenBudget } = packet.pins ?? {}
-  return {
-    messages: [promptStep(db, packet)],
-    seed,
-    temperature: temperature ?? undefined,
-    maxTokens: tokenBudget ?? undefined,
-  }
+  return { messages: [promptStep(db, packet)], ...pinnedBy(packet, seed) }
+}
+
+export function pinnedBy({ pins }: TaskPacket, seed: number): Omit<Question, 'messages'> {
+  return { seed, temperature: pins?.temperature ?? undefined, maxTokens: pins?.tokenBudget ?? undefined }
 }

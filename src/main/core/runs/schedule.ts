@@ -1,13 +1,16 @@
 import { underOneTimeLimit } from '../scoring/time-limit.ts'
 import type { Db, WriteDb } from '../vault/database.ts'
+import { createAlarm } from './alarm.ts'
 import type { Callers } from './callers.ts'
 import type { Permissions } from './permissions.ts'
+import type { Question } from './request.ts'
 import type { Spending } from './spending.ts'
-import type { Lane, Performed, Work } from './work.ts'
+import type { Turns } from './turns.ts'
+import type { Answered, Lane, Performed, Work } from './work.ts'
 
 // The run turns in rounds. One transaction stores what has finished and records the exposures of what starts
-// next; only then are those calls made. A slot is free only once its result is committed, so a kill can
-// repeat no more calls than the concurrency.
+// next; only then are those calls made. A slot is free only once its result is committed, and work that asks
+// again commits its last reply first, so a kill can repeat no more calls than the concurrency.
 
 export interface Schedule {
   db: Db
@@ -17,6 +20,9 @@ export interface Schedule {
   callers: Callers
   permissions: Permissions
   spending: Spending
+  turns: Turns
+  /** Ends whatever is in flight, for a cancel or a pause that can't wait. */
+  drop(): void
   /** Fires when the job is cancelled, which pauses the run at once. */
   signal: AbortSignal
   /** `retrying` names a model whose call is being retried, and why. */
@@ -32,6 +38,10 @@ export interface Ending {
 interface Flight {
   lane: Lane
   work: Work
+  /** What is held against the cap for its call. */
+  reservedUsd: number
+  /** Its latest call, until that is committed. */
+  latest?: { question: Question; answered: Answered }
   /** Set at its first fault, so that a call that goes well pays nothing for it. */
   retrying?: { cause: string; stop: AbortController }
   result?: Performed | { kind: 'crashed'; error: unknown }
@@ -51,6 +61,7 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
   const alarm = createAlarm()
   let [finished, undone] = [0, 0]
   let wish = null as string | null
+  let isCapped = false
 
   /** Retries can go on for an hour, which neither a pause nor a withdrawn permission should wait for. */
   function mustStop({ lane: { model }, work }: Flight): boolean {
@@ -82,7 +93,7 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
     wish = tx.value<string | null>('SELECT wish FROM run_states WHERE run_ref = ?', run) ?? wish
     if (halt || signal.aborted) wish = wish === 'cancel' ? wish : 'drop'
     for (const flight of flights) if (flight.retrying && mustStop(flight)) flight.retrying.stop.abort()
-    const starting = wish ? [] : pickNext(tx, schedule, flights.size, reasons)
+    const starting = wish || isCapped ? [] : pickNext(tx, schedule, flights.size, reasons)
     for (const flight of starting) flights.add(flight)
     schedule.spending.save(tx)
     tx.run(
@@ -93,13 +104,41 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
     return starting
   }
 
+  /** A conversation only grows, so its next call is expected to cost at least what its last did. */
+  function mayAskAgain(flight: Flight): boolean {
+    const { spending } = schedule
+    const charged = db.write((tx) => {
+      const cost = settle(tx, schedule, flight, true)
+      spending.save(tx)
+      return cost
+    })
+    if (mustStop(flight)) return false
+    const guessUsd = Math.max(flight.work.guessUsd, charged)
+    if (spending.reserve(guessUsd)) {
+      flight.reservedUsd = guessUsd
+      return true
+    }
+    isCapped = true
+    withdrawn.add(spending.capReason())
+    return false
+  }
+
+  async function ask(flight: Flight, question: Question): Promise<Answered | null> {
+    if (flight.latest ? !mayAskAgain(flight) : mustStop(flight)) return null
+    // The messages go on growing while the answer waits to be kept.
+    const asked = { ...question, messages: [...question.messages] }
+    const answered = await callers.ask(flight.lane.model, flight.work, asked, (cause) =>
+      beforeWait(flight, cause),
+    )
+    flight.retrying = undefined
+    if (answered) flight.latest = { question: asked, answered }
+    return answered
+  }
+
   async function fly(flight: Flight): Promise<void> {
-    const { lane, work } = flight
-    flight.result = await work
-      .perform(
-        (question) => callers.ask(lane.model, work, question, (cause) => beforeWait(flight, cause)),
-        () => mustStop(flight),
-      )
+    const earlier = schedule.turns.earlier(flight.work.key)
+    flight.result = await flight.work
+      .perform(async (question) => earlier.shift() ?? ask(flight, question))
       .catch((error: unknown) => ({ kind: 'crashed', error }))
     alarm.ringIn(flights.values().every((each) => each.result) ? 0 : GATHER_MS)
   }
@@ -110,7 +149,7 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
     underOneTimeLimit([...flights].flatMap(({ result }) => (result?.kind === 'done' && result.score) || []))
     for (const flight of db.write(round)) void fly(flight)
     if (flights.size === 0) break
-    if (wish === 'cancel' || wish === 'drop') void callers.close()
+    if (wish === 'cancel' || wish === 'drop') schedule.drop()
     schedule.onRound(
       finished,
       waiting() + flights.size + undone,
@@ -129,12 +168,25 @@ export async function runSchedule(schedule: Schedule): Promise<Ending> {
 }
 
 /** Stores a flight's result, and says whether its work is now done. */
-function land(tx: WriteDb, { spending }: Schedule, { lane, work, result }: Flight): boolean {
+function land(tx: WriteDb, schedule: Schedule, flight: Flight): boolean {
+  const { lane, work, result } = flight
   if (result?.kind === 'crashed') throw result.error
   lane.active -= 1
-  spending.settle(lane.model, work.guessUsd, result?.replies ?? [])
-  if (result?.kind === 'done') result.store(tx)
-  return result?.kind === 'done'
+  settle(tx, schedule, flight, result?.kind !== 'done')
+  if (result?.kind !== 'done') return false
+  result.store(tx)
+  schedule.turns.forget(tx, work.key)
+  return true
+}
+
+/** Charges a flight's latest call, and keeps its reply if the work goes on. Returns the charge. */
+function settle(tx: WriteDb, { spending, turns }: Schedule, flight: Flight, goesOn: boolean): number {
+  const { lane, work, latest, reservedUsd } = flight
+  const outcome = latest?.answered.outcome
+  const reply = outcome?.kind === 'reply' ? outcome.reply : undefined
+  if (goesOn && latest && reply) turns.keep(tx, work.key, latest.question, latest.answered)
+  Object.assign(flight, { latest: undefined, reservedUsd: 0 })
+  return spending.settle(lane.model, reservedUsd, reply)
 }
 
 /** Fills the free slots, always from the least busy lane, so that a slow or throttled model can't starve the rest. */
@@ -170,30 +222,7 @@ function pickNext(
     permissions.expose(tx, lane.model, work)
     lane.waiting.take()
     lane.active += 1
-    starting.push({ lane, work })
+    starting.push({ lane, work, reservedUsd: work.guessUsd })
   }
   return starting
-}
-
-/** A wait that can only be brought forward. */
-function createAlarm(): { wait(ms: number): Promise<void>; ringIn(ms: number): void } {
-  let ring = (): void => {}
-  let due = 0
-  let timer: NodeJS.Timeout | undefined
-  const ringIn = (ms: number): void => {
-    if (performance.now() + ms >= due) return
-    due = performance.now() + ms
-    clearTimeout(timer)
-    if (ms === 0) ring()
-    else timer = setTimeout(ring, ms)
-  }
-  return {
-    ringIn,
-    wait: (ms) =>
-      new Promise((resolve) => {
-        ring = resolve
-        due = Number.POSITIVE_INFINITY
-        ringIn(ms)
-      }),
-  }
 }

@@ -6,7 +6,8 @@ import type { ReadDb, WriteDb } from '../vault/database.ts'
 export interface Spending {
   /** Sets a call's expected cost aside. False if that could pass the cap. */
   reserve(guessUsd: number): boolean
-  settle(model: Model, guessUsd: number, replies: Reply[]): void
+  /** Returns what was charged. */
+  settle(model: Model, guessUsd: number, reply: Reply | undefined): number
   save(tx: WriteDb): void
   capReason(): string
 }
@@ -29,13 +30,14 @@ export function spendingOf(db: ReadDb, run: number): Spending {
       reserved += guessUsd
       return true
     },
-    settle(model, guessUsd, replies) {
+    settle(model, guessUsd, reply) {
       reserved -= guessUsd
-      for (const cost of replies.map((reply) => costOf(model.settings, reply))) {
-        totals.chargedUsd += cost ?? guessUsd
-        if (cost === null) totals.unpricedCalls += 1
-        else totals.spentUsd = (totals.spentUsd ?? 0) + cost
-      }
+      if (!reply) return 0
+      const cost = costOf(model.settings, reply)
+      totals.chargedUsd += cost ?? guessUsd
+      if (cost === null) totals.unpricedCalls += 1
+      else totals.spentUsd = (totals.spentUsd ?? 0) + cost
+      return cost ?? guessUsd
     },
     save: (tx) =>
       void tx.run(

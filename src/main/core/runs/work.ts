@@ -1,31 +1,46 @@
 import type { RecordedCall } from '#shared/calls.ts'
 import type { Model } from '../providers/models.ts'
-import type { Outcome, Reply } from '../providers/wire/call.ts'
+import type { Ending } from '../providers/wire/call.ts'
+import type { CodeWork } from '../scoring/answer.ts'
+import type { PartDraft, StepDraft } from '../traces/part.ts'
 import type { WriteDb } from '../vault/database.ts'
 import type { PlannedTask } from './plan.ts'
 import type { Question } from './request.ts'
 
 export interface Answered {
-  outcome: Outcome
+  outcome: Exclude<Ending, { kind: 'pause' | 'cancelled' }>
   call: RecordedCall
+  /** Set where the answer was kept from before a pause: the messages since the last reply, as the model then saw them. */
+  heard?: StepDraft[]
 }
+
+/** `null` means not now: the work is left undone, and a resume gives it the same answers up to there. */
+export type Ask = (question: Question) => Promise<Answered | null>
 
 /** Why a call ended in an error. Unlike the error's message, it can't quote a holdout. */
 export function causeOf({ exchanges }: RecordedCall): string {
   return exchanges.at(-1)?.fault ?? 'the request could not be sent'
 }
 
+/** What came of a model's attempt at a task, before it is scored. */
+export interface Attempted {
+  content: Omit<PartDraft, 'slot'>
+  work?: CodeWork
+  setback?: string
+}
+
 /** One thing that a run has to do: get a model's answer, or a judge's verdict. */
 export interface Work {
   task: PlannedTask
+  /** Its name within the run. */
+  key: string
   /** For the live grid. A judging has none. */
   cell?: number
   /** Its reason in the list of exposures. */
   purpose: string
-  /** What it is expected to cost, which is held against the cap while it is in flight. */
+  /** What a call of it is expected to cost, which is held against the cap while it is in flight. */
   guessUsd: number
-  /** Work that asks more than once checks `mustStop` before each further question. */
-  perform(ask: (question: Question) => Promise<Answered>, mustStop: () => boolean): Promise<Performed>
+  perform(ask: Ask): Promise<Performed>
 }
 
 export type Performed =
@@ -33,9 +48,9 @@ export type Performed =
    * `score` runs before the write lock is taken, and may be repeated. `store` makes the work done.
    * `setback` says why it brought no answer or verdict, in words that never quote the server.
    */
-  | { kind: 'done'; replies: Reply[]; setback?: string; score?(): void; store(tx: WriteDb): void }
+  | { kind: 'done'; setback?: string; score?(): void; store(tx: WriteDb): void }
   /** The work is still to do, and a resume will find it. */
-  | { kind: 'undone'; replies: Reply[] }
+  | { kind: 'undone' }
 
 /** The work that waits for one model. */
 export interface Lane {

@@ -1,12 +1,25 @@
 import { type Node, parseTree } from 'jsonc-parser'
 import type { Span } from '#shared/ledger.ts'
+import type { Grading } from '#shared/playback.ts'
+import type { Step } from '#shared/trace.ts'
 
 export type Lookup =
   { kind: 'found'; value: unknown; span: Span } | { kind: 'absent'; evidence: string; span?: Span }
 
+/** What an attempt at a coding task did. */
+export interface CodeWork {
+  patch: string
+  grading: Grading
+  /** `null` for an imported patch that came without them. */
+  steps: Step<unknown>[] | null
+  /** The steps that changed the workspace, where that was recorded. */
+  changedAt: number[] | null
+}
+
 /** A model's output, as checks read it. */
 export interface Answer {
   text: string
+  work?: CodeWork
   /** The value at a path such as `steps[0].name` of the answer's JSON. An empty path is the whole of it. */
   at(path: string | undefined): Lookup
 }

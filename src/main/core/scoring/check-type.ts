@@ -9,10 +9,16 @@ export interface Finding {
   met: boolean
   evidence: string
   span?: Span
+  /** The part of its points that it earns, from 0 to 1, where that isn't all or nothing. */
+  share?: number
+  required?: boolean
 }
 
 /** Thrown when the check, not the answer, is what failed. */
 export class CheckFault extends Error {}
+
+/** Thrown when the trace lacks what a rule looks at, which leaves its row to a reviewer. */
+export class Undecidable extends Error {}
 
 export interface CheckType extends CheckForm {
   schema: z.ZodObject

@@ -1,4 +1,5 @@
 import type { CheckType } from './check-type.ts'
+import { noRepeatedFailures, noSecrets, patchScope, tests } from './checks/code.ts'
 import { jsonEquals } from './checks/json-equals.ts'
 import { jsonSchema } from './checks/json-schema.ts'
 import { numberRange } from './checks/number-range.ts'
@@ -17,6 +18,10 @@ export const CHECK_TYPES: CheckType[] = [
   jsonSchema,
   judge,
   reviewer,
+  tests,
+  patchScope,
+  noRepeatedFailures,
+  noSecrets,
 ]
 
 export function checkTypeOf(type: string): CheckType {

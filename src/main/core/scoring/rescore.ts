@@ -1,37 +1,32 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Params } from '#shared/api/index.ts'
 import type { Rescoring } from '#shared/api/suites.ts'
 import type { Ledger } from '#shared/ledger.ts'
+import { gradeStored, storedWork } from '../coding/grade-stored.ts'
 import type { Job } from '../jobs/job.ts'
 import { requireSuite, type SuiteDefinition } from '../suites/suites.ts'
-import { type TaskVersion, versionsOf } from '../suites/tasks.ts'
+import type { TaskVersion } from '../suites/tasks.ts'
 import { fold } from '../traces/fold.ts'
 import { partsOf } from '../traces/parts.ts'
 import type { ReadDb, WriteDb } from '../vault/database.ts'
 import { VERSION } from '../version.ts'
+import type { CodeWork } from './answer.ts'
 import { appendLedger } from './append-ledger.ts'
 import { withOpinions } from './opinions.ts'
 import { scoreAnswer } from './score-answer.ts'
+import { isScripted, withScriptedReview } from './scripted-review.ts'
+import { type Stored, scoringVersion, storedTraces } from './stored.ts'
 import { underOneTimeLimit } from './time-limit.ts'
-
-interface Stored {
-  ref: number
-  taskRef: number
-  version: number
-}
 
 // Small, because a cancel is noticed between batches and each runaway pattern costs a second.
 const BATCH = 25
 
-/** Scores stored outputs with the suite's checks. No model is called. */
-export function scoreSuite(job: Job, { suite: id }: Params<'suites.score'>): Rescoring {
+/** Scores stored outputs and patches with the suite's checks. No model is called. */
+export async function scoreSuite(job: Job, { suite: id }: Params<'suites.score'>): Promise<Rescoring> {
   const { db } = job.vault
   const suite = requireSuite(db, id)
-  const traces = db.all<Stored>(
-    'SELECT ref, task_ref AS taskRef, task_version AS version FROM visible_traces WHERE suite = ? ORDER BY ref',
-    id,
-  )
-  const report: Rescoring = { scored: 0, unchanged: 0, pending: 0, faults: 0, skipped: 0 }
+  const traces = storedTraces(db, id)
+  const { graded, errors } = await gradeStored(job, id, traces)
+  const report: Rescoring = { scored: 0, unchanged: 0, pending: 0, faults: 0, skipped: 0, graded, errors }
   for (let first = 0; first < traces.length; first += BATCH) {
     // Checks can be slow, so they run before the write lock is taken.
     job.progress({ label: 'Scoring', done: first, total: traces.length })
@@ -52,6 +47,7 @@ export function ledgerFor(
   task: Pick<TaskVersion, 'packet' | 'version'>,
   suite: SuiteDefinition,
   output: string,
+  work?: CodeWork,
 ): Ledger {
   const scoredWith = {
     suiteVersion: suite.version,
@@ -59,34 +55,20 @@ export function ledgerFor(
     rubric: suite.rubric ?? {},
     holdfast: VERSION,
   }
-  return { ...scoreAnswer(task.packet, suite.rubric ?? {}, output), scoredWith }
+  return { ...scoreAnswer(task.packet, suite.rubric ?? {}, output, work), scoredWith }
 }
 
-function scoringOf(
-  db: ReadDb,
-  { ref, taskRef, version }: Stored,
-  suite: SuiteDefinition,
-): () => Ledger | null {
-  const { facts, holder } = fold(partsOf(db, ref))
+function scoringOf(db: ReadDb, trace: Stored, suite: SuiteDefinition): () => Ledger | null {
+  const parts = partsOf(db, trace.ref)
+  const { facts, holder } = fold(parts)
+  const task = facts.status === 'error' ? undefined : scoringVersion(db, trace)
   const output = holder('output')?.part.output
-  if (facts.status === 'error' || output === undefined) return () => null
-  const task = scoringVersion(versionsOf(db, taskRef), version)
-  return () => (task ? ledgerFor(task, suite, output) : null)
-}
-
-/** The newest checks that were written for the question which the model was really asked. */
-function scoringVersion(versions: TaskVersion[], ranAgainst: number): TaskVersion | undefined {
-  const own = versions.find((each) => each.version === ranAgainst)
-  const questionOf = ({ packet }: TaskVersion): unknown => [
-    packet.prompt,
-    packet.files?.filter((file) => file.input) ?? [],
-  ]
-  return versions.find(
-    (each) =>
-      each.packet.checks?.length &&
-      own &&
-      (own.imported || isDeepStrictEqual(questionOf(each), questionOf(own))),
-  )
+  const work = task && storedWork(db, trace, task.packet)
+  if (!task || (task.packet.coding ? work : output) === undefined) return () => null
+  return () => {
+    const ledger = ledgerFor(task, suite, output ?? '', work)
+    return isScripted(parts) ? withScriptedReview(ledger, output ?? '', work) : ledger
+  }
 }
 
 function keep(tx: WriteDb, traceRef: number, fresh: Ledger, report: Rescoring): void {

@@ -1,7 +1,7 @@
 import type { Ledger, LedgerRow } from '#shared/ledger.ts'
 import type { Check, Rubric, TaskPacket } from '#shared/task.ts'
-import { type Answer, answerOf } from './answer.ts'
-import { CheckFault } from './check-type.ts'
+import { type Answer, answerOf, type CodeWork } from './answer.ts'
+import { CheckFault, Undecidable } from './check-type.ts'
 import { checkTypeOf } from './registry.ts'
 
 export function checkName(check: Check, index: number): string {
@@ -41,8 +41,9 @@ export function scoreAnswer(
   { checks = [], passMark }: Pick<TaskPacket, 'checks' | 'passMark'>,
   rubric: Rubric,
   output: string,
+  work?: CodeWork,
 ): Ledger {
-  const answer = answerOf(output)
+  const answer = Object.assign(answerOf(output), { work })
   return {
     rows: blankRows(checks, rubric).map((row, index) => decided(row, checks[index] as Check, answer)),
     passMark,
@@ -52,10 +53,12 @@ export function scoreAnswer(
 function decided(row: LedgerRow, check: Check, answer: Answer): LedgerRow {
   try {
     const finding = checkTypeOf(check.type).decide?.(check, answer)
-    return finding
-      ? { ...row, earned: finding.met ? row.weight : 0, evidence: finding.evidence, span: finding.span }
-      : row
+    if (!finding) return row
+    const { met, share = Number(met), required, evidence, span } = finding
+    return { ...row, earned: row.weight * share, evidence, span, ...(required && { required }) }
   } catch (error) {
+    if (error instanceof Undecidable)
+      return { ...row, decidedBy: 'reviewer', evidence: `${error.message} It awaits a reviewer.` }
     if (!(error instanceof CheckFault)) throw error
     return { ...row, evidence: error.message, fault: true }
   }

@@ -1,35 +1,88 @@
 import type { Params } from '#shared/api/index.ts'
-import type { SuiteFinding, SuiteReport } from '#shared/api/suites.ts'
+import type { SuiteReport, TaskTrial } from '#shared/api/suites.ts'
 import { showScore } from '#shared/display.ts'
 import { type Ledger, tally } from '#shared/ledger.ts'
 import { messageOf } from '#shared/result.ts'
 import type { Rubric, SampleKind } from '#shared/task.ts'
+import { chosenTasks, forEachTask, noteNamedTests } from '../acceptance/each-task.ts'
+import { acceptanceOf, attest, ownStatement } from '../acceptance/roles.ts'
+import { tryTask, type Verdict } from '../acceptance/try-task.ts'
+import { isCoding, kitOf } from '../coding/kit.ts'
 import { nearDuplicates } from '../holdouts/near-duplicates.ts'
 import type { Job } from '../jobs/job.ts'
+import { SandboxFault } from '../sandbox/supervise.ts'
 import { scoreAnswer } from '../scoring/score-answer.ts'
 import { assertBlobIntact } from '../vault/blobs.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { requireSuite } from './suites.ts'
 import { type CurrentTask, currentTasks } from './tasks.ts'
 
-type Verdict = Omit<SuiteFinding, 'task'>
+interface Tried {
+  trial?: Omit<TaskTrial, 'task'>
+  verdicts: Verdict[]
+}
 
-export function checkSuite(job: Job, { suite }: Params<'suites.check'>): SuiteReport {
+/** Tries each task's sample answers or solutions, and records the owner as the verifier of those that it could try. */
+export async function checkSuite(
+  job: Job,
+  { suite, tasks: ids, repeats }: Params<'suites.check'>,
+): Promise<SuiteReport> {
   const { db } = job.vault
   const { rubric = {} } = requireSuite(db, suite)
-  const tasks = currentTasks(db, suite)
-  const report: SuiteReport = { ok: true, tasks: tasks.length, samples: [], findings: [] }
-  for (const [index, task] of tasks.entries()) {
-    job.progress({ label: 'Scoring sample answers', done: index, total: tasks.length })
-    for (const verdict of [...sampleVerdicts(task, rubric, report), ...fileVerdicts(db, task)])
-      report.findings.push({ task: task.id, ...verdict })
+  const tasks = chosenTasks(db, suite, ids)
+  const report: SuiteReport = {
+    ok: true,
+    tasks: tasks.length,
+    samples: [],
+    trials: [],
+    findings: [],
+    accepted: 0,
   }
-  for (const { holdout, open, similarity } of nearDuplicates(tasks)) {
+  const tried = await forEachTask(
+    job,
+    { suite, label: 'Checking tasks' },
+    tasks,
+    async (lab, task): Promise<Tried> => {
+      const damage = fileVerdicts(db, task)
+      if (!isCoding(task.packet)) return { verdicts: [...sampleVerdicts(task, rubric, report), ...damage] }
+      if (damage.length > 0) return { verdicts: damage }
+      return tryTask(lab, kitOf(db, task.packet), rubric, repeats).catch((error: unknown) => {
+        if (!(error instanceof SandboxFault)) throw error
+        return {
+          verdicts: [
+            { kind: 'error', severity: 'problem', message: `It could not be checked. ${error.message}` },
+          ],
+        }
+      })
+    },
+  )
+  for (const [index, { trial, verdicts }] of tried.entries()) {
+    const { id: task } = tasks[index] as CurrentTask
+    if (trial) report.trials.push({ task, ...trial })
+    report.findings.push(...verdicts.map((verdict) => ({ task, ...verdict })))
+  }
+  for (const { holdout, open, similarity } of nearDuplicates(currentTasks(db, suite))) {
     const message = `This holdout's prompt is ${Math.round(similarity * 100)}% the same as that of the public task ${open}. Rewrite one, or make both holdouts.`
-    report.findings.push({ task: holdout, kind: 'near-duplicate', severity: 'problem', message })
+    if (ids?.includes(holdout) !== false)
+      report.findings.push({ task: holdout, kind: 'near-duplicate', severity: 'problem', message })
   }
   report.findings.sort((a, b) => a.severity.localeCompare(b.severity))
-  return { ...report, ok: report.findings.every((finding) => finding.severity === 'warning') }
+  const failed = new Set(
+    report.findings.filter(({ severity }) => severity === 'problem').map(({ task }) => task),
+  )
+  const [verifier, author] = [ownStatement(db, 'verifier'), ownStatement(db, 'author')]
+  db.write((tx) => {
+    for (const [index, task] of tasks.entries()) {
+      const trial = tried[index]?.trial
+      if (trial || task.packet.samples?.length) attest(tx, task, { ...verifier, ok: !failed.has(task.id) })
+      if (trial?.ok === false) noteNamedTests(tx, task)
+    }
+  })
+  return {
+    ...report,
+    ok: failed.size === 0,
+    accepted: tasks.filter((task) => acceptanceOf(db, task, author).accepted).length,
+  }
 }
 
 function sampleVerdicts({ id, packet }: CurrentTask, rubric: Rubric, report: SuiteReport): Verdict[] {

@@ -2,7 +2,8 @@ import { basename } from 'node:path'
 import { z } from 'zod'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/result.ts'
-import type { Check, TaskPacket } from '#shared/task.ts'
+import type { TaskPacket } from '#shared/task.ts'
+import { completeTask } from '../coding/complete.ts'
 import { resolvePath } from '../paths.ts'
 import { filled } from '../scoring/check-type.ts'
 import type { WriteDb } from '../vault/database.ts'
@@ -18,9 +19,7 @@ const editedTask = taskSchema
   .omit({ $schema: true, id: true })
   .extend({ files: z.array(z.string()).default([]) })
 // A task that came with an import can be relabelled without first being given a prompt and checks.
-const editedImport = editedTask
-  .partial({ prompt: true, checks: true })
-  .extend({ retirementStatus: filled.optional() })
+const editedImport = editedTask.partial({ prompt: true }).extend({ retirementStatus: filled.optional() })
 
 export function saveTask(
   tx: WriteDb,
@@ -34,11 +33,9 @@ export function saveTask(
       `${id} was changed elsewhere while you edited it. Copy what you need, discard this draft, and edit the new version.`,
     )
   }
-  const parsed = validate(current && !current.packet.checks ? editedImport : editedTask, written)
-  const flaws = parsed.ok
-    ? checkFlaws((parsed.value.checks ?? []) as Check[], requireSuite(tx, suite).rubric ?? {})
-    : parsed.flaws
-  refuseMistakes(flaws.map(toMistake))
+  const isImported = current !== undefined && !current.packet.checks
+  const parsed = validate(isImported ? editedImport : editedTask, written)
+  if (!parsed.ok) refuseMistakes(parsed.flaws.map(toMistake))
   if (!parsed.ok) throw new Error('A task that did not parse must have left a mistake')
 
   const added = addFiles.map(resolvePath).map((location) => readTaskFile(location, basename(location), true))
@@ -46,7 +43,12 @@ export function saveTask(
     ({ path }) => parsed.value.files.includes(path) && added.every(({ file }) => file.path !== path),
   )
   const files = [...kept, ...added.map(({ file }) => file)]
-  const packet = { ...parsed.value, files: files.length > 0 ? files : undefined } as TaskPacket
+  const edited = { ...parsed.value, files: files.length > 0 ? files : undefined } as TaskPacket
+  const { packet, flaws } =
+    isImported && !edited.checks && !edited.coding ? { packet: edited, flaws: [] } : completeTask(edited)
+  refuseMistakes(
+    [...flaws, ...checkFlaws(packet.checks ?? [], requireSuite(tx, suite).rubric ?? {})].map(toMistake),
+  )
   return revise(tx, suite, { id, packet, blobs: added.map(({ blob }) => blob) })
 }
 

@@ -1,6 +1,7 @@
 import type { Page } from '#shared/api/method.ts'
 import type { TaskDetail, TaskRow } from '#shared/api/tasks.ts'
 import { packetId, type TaskSummary } from '#shared/task.ts'
+import { acceptanceOf } from '../acceptance/roles.ts'
 import { headOf } from '../chain/record.ts'
 import { listExposures } from '../holdouts/exposures.ts'
 import { judgeShareOf, type ScoredTrace } from '../scoring/judge-share.ts'
@@ -16,14 +17,19 @@ import { requireTask, TASK_SUMMARY_COLUMNS, withoutSecretTitle } from './tasks.t
 const LINKS_SHOWN = 20
 
 export function listTasks(db: ReadDb, suite: string, after: number, limit: number): Page<TaskRow> {
-  const rows = db.all<TaskRow & { ref: number }>(
+  const rows = db.all<TaskRow & { ref: number; hasChecks: number; attesters: number }>(
     `SELECT ref, ${TASK_SUMMARY_COLUMNS},
+       packet -> 'checks' NOT NULL AS hasChecks,
+       (SELECT count(DISTINCT fingerprint) FROM attestations WHERE task_ref = k.ref) AS attesters,
        (SELECT count(*) FROM visible_traces WHERE task_ref = k.ref) AS traces,
        (SELECT count(DISTINCT recipient) FROM exposures WHERE task_ref = k.ref AND kind != 'reveal') AS recipients
      FROM current_tasks k WHERE suite = ? AND ref > ? ORDER BY ref LIMIT ?`,
     ...[suite, after, limit + 1],
   )
-  return toPage(rows, limit, ({ ref: _, ...task }) => withoutSecretTitle(task))
+  return toPage(rows, limit, ({ ref: _, hasChecks, attesters, ...task }) => ({
+    ...withoutSecretTitle(task),
+    accepted: hasChecks ? attesters > 1 && acceptanceOf(db, requireTask(db, suite, task.id)).accepted : null,
+  }))
 }
 
 export function readTask(db: ReadDb, suite: string, id: string): TaskDetail {
@@ -40,6 +46,7 @@ export function readTask(db: ReadDb, suite: string, id: string): TaskDetail {
     packet,
     rows: rows.map(({ earned: _, evidence: __, ...row }) => row),
     judgeShare: judgeShareOf(rows, hasJudge ? ledgersOf(db, taskRef) : []),
+    acceptance: packet.checks ? acceptanceOf(db, { taskRef, packet }) : null,
     sealedIn: sealsHolding(db, taskRef).map((seal) => seal.version),
     exposures: listExposures(db, suite, id),
     chain: {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { suiteId } from '#shared/api/method.ts'
 import { RETIREMENT_STATUSES, SAMPLE_KINDS, SPLITS } from '#shared/task.ts'
+import { codingSchema } from '../coding/schema.ts'
 import { filled, written } from '../scoring/check-type.ts'
 import { CHECK_TYPES } from '../scoring/registry.ts'
 
@@ -74,7 +75,11 @@ export const taskSchema = z.strictObject({
     )
     .optional()
     .describe('A holdout gets a random one unless it is given'),
+  coding: codingSchema.optional().describe('Makes it a task that is graded by running code'),
   ...scoringSchema.shape,
+  checks: scoringSchema.shape.checks
+    .optional()
+    .describe('Required, except in a phased or reconstruction task'),
   samples: z
     .array(z.strictObject({ kind: z.enum(SAMPLE_KINDS), answer: written }))
     .optional()

@@ -31,7 +31,8 @@ export const taskHandlers: Handlers<typeof taskMethods> = {
 
   'tasks.try': ({ runJob }, params) => runJob('tryChecks', params),
 
-  'tasks.checkForms': () => CHECK_TYPES.map(({ type, label, fields }) => ({ type, label, fields })),
+  'tasks.checkForms': () =>
+    CHECK_TYPES.map(({ type, label, needsCode, fields }) => ({ type, label, needsCode, fields })),
 
   'tasks.draft'(context, { suite, task }) {
     if (task !== '') requireShown(context, suite, task)

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, posix, relative, sep } from 'node:path'
 import { toFailure } from '../../failure.ts'
 import type { Flaw } from '../mistakes.ts'
@@ -18,6 +18,7 @@ export interface FileScope {
 export function readFiles(
   listed: TaskFields['files'] = [],
   { suiteFolder, base, ownsBase }: FileScope,
+  isCoding = false,
 ): { files: ReadFile[]; flaws: Flaw[] } {
   const files = new Map<string, ReadFile>()
   const flaws: Flaw[] = []
@@ -45,17 +46,24 @@ export function readFiles(
     if (typeof entry === 'string') read(entry, ['files', index], true)
     else read(entry.path, ['files', index], true, entry.sha256)
   }
-  const beside = ownsBase ? otherFilesIn(base) : []
+  const beside = ownsBase ? otherFilesIn(base, isCoding) : []
   if (beside.length > MAX_FILES)
     flaws.push({ path: ['files'], message: `beside it number more than the limit of ${MAX_FILES}` })
-  else for (const path of beside) read(path, ['files'], false)
+  else for (const path of beside) read(path, ['files'], isCoding && path.startsWith('repo/'))
+  // A mode is part of a program, but not of a text task's files, whose packets must stay as they were.
+  for (const { file } of isCoding ? files.values() : [])
+    if (statSync(join(base, file.path)).mode & 0o100) file.executable = true
   return { files: [...files.values()], flaws }
 }
 
-function otherFilesIn(folder: string): string[] {
+const LITTER =
+  /^task\.ya?ml$|^\.|(^|\/)(\.git\/|node_modules\/|__pycache__\/|\._|(\.DS_Store|Thumbs\.db|desktop\.ini)$)|~$/
+
+/** Dot files are litter too, except inside a coding task's folders, where they are a repository's settings. */
+function otherFilesIn(folder: string, isCoding: boolean): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => !entry.isDirectory())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, '/'))
-    .filter((path) => !/^task\.ya?ml$|(^|\/)(\.|node_modules\/|Thumbs\.db$|desktop\.ini$)|~$/.test(path))
+    .filter((path) => !LITTER.test(path) && (isCoding || !path.includes('/.')))
     .sort()
 }

@@ -4,6 +4,7 @@ import type { Mistake } from '#shared/api/tasks.ts'
 import { isRecord } from '#shared/json.ts'
 import { HoldfastError } from '#shared/result.ts'
 import type { Check, Rubric } from '#shared/task.ts'
+import { completeTask } from '../../coding/complete.ts'
 import { BadInput } from '../../importers/files/bad-input.ts'
 import type { Reporter } from '../../jobs/job.ts'
 import { checkFlaws, type Flaw, refuseMistakes, toMistake, validate } from '../mistakes.ts'
@@ -67,12 +68,21 @@ function readTask(source: Source, scope: FileScope, rubric: Rubric): { task?: Wr
   if (id === undefined) return { flaws: [{ path: ['id'], message: 'is required' }] }
   if (folderName && id !== folderName)
     return { flaws: [{ path: ['id'], message: `must be the name of its folder, ${folderName}` }] }
-  const checks = fields.checks as Check[]
-  const { files, flaws } = readFiles(listed, scope)
-  const packet = { ...fields, checks, files: files.length > 0 ? files.map(({ file }) => file) : undefined }
+  if (fields.coding && !scope.ownsBase)
+    return {
+      flaws: [
+        { path: ['coding'], message: 'needs a folder for its files: write the task as tasks/ID/task.yaml' },
+      ],
+    }
+  const { files, flaws } = readFiles(listed, scope, fields.coding !== undefined)
+  const { packet, flaws: own } = completeTask({
+    ...fields,
+    checks: fields.checks as Check[] | undefined,
+    files: files.length > 0 ? files.map(({ file }) => file) : undefined,
+  })
   return {
     task: { id, packet, blobs: files.map(({ blob }) => blob) },
-    flaws: [...checkFlaws(checks, rubric), ...flaws],
+    flaws: [...own, ...checkFlaws(packet.checks ?? [], rubric), ...flaws],
   }
 }
 

@@ -1,0 +1,122 @@
+import { randomBytes } from 'node:crypto'
+import type { Output, Params } from '#shared/api/index.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { Job } from '../jobs/job.ts'
+import { resolvePath } from '../paths.ts'
+import { outputFile } from '../seals/write-out.ts'
+import { checkSuite } from '../suites/check-suite.ts'
+import type { CurrentTask } from '../suites/tasks.ts'
+import { prepareBlob, putBlob } from '../vault/blobs.ts'
+import { readOwner } from '../vault/owner.ts'
+import { writeFileAtomically } from '../write-file.ts'
+import { type Attested, readAttestation, saltedDigest, signedAttestation } from './attestation-file.ts'
+import { chosenTasks, forEachTask } from './each-task.ts'
+import { agreementOf, ownOutcomes, replicationOf } from './outcomes.ts'
+import { CHANGED_ENVIRONMENT, keepAgreements } from './replicate.ts'
+import { acceptanceOf, attest, ownStatement } from './roles.ts'
+
+type Found = Omit<Attested['tasks'][number], 'digest'>
+
+/** Does a role's work on this vault's copy of the tasks, and signs what it found, for the custodian. */
+export async function attestSuite(
+  job: Job,
+  params: Params<'suites.attest'>,
+): Promise<Output<'suites.attest'>> {
+  const { db } = job.vault
+  const { suite, role } = params
+  const isGradable = ({ packet }: CurrentTask): boolean =>
+    role === 'author' || Boolean(packet.coding ?? packet.samples?.length)
+  const tasks = chosenTasks(db, suite, params.tasks).filter(isGradable)
+  if (tasks.length === 0)
+    throw new HoldfastError('bad-input', 'None of these tasks has solutions or sample answers to try.')
+  const out = outputFile(params.out, `${suite}-${role}.attestation.json`)
+  const found = await findings(job, params, tasks)
+  const { name, fingerprint, environment } = ownStatement(
+    db,
+    role,
+    role === 'grader-replicator' ? CHANGED_ENVIRONMENT : undefined,
+  )
+  const salt = randomBytes(16).toString('hex')
+  const attested = tasks.map(({ packet }, index) => ({
+    digest: saltedDigest(salt, packet),
+    ...(found[index] as Found),
+  }))
+  const signedAt = job.clock().toISOString()
+  writeFileAtomically(
+    out,
+    signedAttestation(readOwner(db).seed, { role, name, environment, signedAt, salt, tasks: attested }),
+  )
+  return {
+    out,
+    role,
+    fingerprint,
+    tasks: tasks.length,
+    failed: tasks.filter((_, index) => !found[index]?.ok).map(({ id }) => id),
+  }
+}
+
+async function findings(
+  job: Job,
+  { suite, role, repeats }: Params<'suites.attest'>,
+  tasks: CurrentTask[],
+): Promise<Found[]> {
+  if (role === 'author') return tasks.map(() => ({ ok: true }))
+  if (role === 'verifier') {
+    const report = await checkSuite(job, { suite, repeats, tasks: tasks.map(({ id }) => id) })
+    return tasks.map(({ id }) => ({
+      ok: report.findings.every(({ task, severity }) => task !== id || severity === 'warning'),
+    }))
+  }
+  return forEachTask(job, { suite, label: 'Grading the solutions' }, tasks, async (lab, { packet }) => ({
+    ok: true,
+    outcomes: (await ownOutcomes(lab, packet, true)).map(({ passed }) => Number(passed)).join(''),
+  }))
+}
+
+/** Records another's signed word. A grader-replicator's results are held against a grading here. */
+export async function acceptAttestation(
+  job: Job,
+  { suite, path, signer }: Params<'suites.accept'>,
+): Promise<Output<'suites.accept'>> {
+  const { db } = job.vault
+  const file = resolvePath(path)
+  const { attestation, fingerprint, text } = readAttestation(file, signer)
+  const { role, name, environment, salt } = attestation
+  const byDigest = new Map(attestation.tasks.map((each) => [each.digest, each]))
+  const wordOn = ({ packet }: CurrentTask): Found | undefined => byDigest.get(saltedDigest(salt, packet))
+  const all = chosenTasks(db, suite, undefined)
+  const tasks = all.filter(wordOn)
+  if (tasks.length === 0)
+    throw new HoldfastError(
+      'bad-input',
+      `${file} is about none of the tasks of ${suite} as they are now. A task that changes must be attested again.`,
+    )
+  const agreements =
+    role === 'grader-replicator'
+      ? await forEachTask(job, { suite, label: 'Grading the solutions here' }, tasks, async (lab, task) =>
+          agreementOf(
+            task.id,
+            await ownOutcomes(lab, task.packet, false),
+            [...(wordOn(task)?.outcomes ?? '')].map((bit) => bit === '1'),
+          ),
+        )
+      : null
+  const by = { role, name, fingerprint, environment, ok: true, agreed: null, compared: null }
+  const isCompared = (_: unknown, index: number): boolean => Boolean(agreements?.[index]?.compared)
+  db.write((tx) => {
+    const blob = putBlob(tx, prepareBlob(text))
+    if (agreements) keepAgreements(tx, tasks.filter(isCompared), agreements.filter(isCompared), by, blob)
+    else for (const task of tasks) attest(tx, task, { ...by, ok: wordOn(task)?.ok === true }, blob)
+  })
+  return {
+    role,
+    name,
+    fingerprint,
+    signerConfirmed: signer !== undefined,
+    tasks: tasks.length,
+    unmatched: attestation.tasks.length - new Set(tasks.map(wordOn)).size,
+    failed: tasks.filter((task, index) => !(agreements?.[index] ?? wordOn(task))?.ok).map(({ id }) => id),
+    accepted: all.filter((task) => acceptanceOf(db, task).accepted).length,
+    replication: agreements && replicationOf(environment, agreements.filter(isCompared)),
+  }
+}

@@ -1,0 +1,44 @@
+import { type Lab, onEveryCore, withLab } from '../coding/lab.ts'
+import { recordExposure } from '../holdouts/exposures.ts'
+import type { Job } from '../jobs/job.ts'
+import { requireSuite } from '../suites/suites.ts'
+import { type CurrentTask, currentTasks, requireTask } from '../suites/tasks.ts'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
+import { readOwner } from '../vault/owner.ts'
+
+export function chosenTasks(db: ReadDb, suite: string, ids: string[] | undefined): CurrentTask[] {
+  const { id } = requireSuite(db, suite)
+  return ids ? [...new Set(ids)].map((task) => requireTask(db, id, task)) : currentTasks(db, id)
+}
+
+/** Works through tasks on every core, with progress. It opens a sandbox only if one of them is a coding task. */
+export function forEachTask<Result>(
+  job: Job,
+  { suite, label }: { suite: string; label: string },
+  tasks: CurrentTask[],
+  work: (lab: Lab, task: CurrentTask) => Promise<Result>,
+): Promise<Result[]> {
+  let done = 0
+  return withLab(
+    job,
+    suite,
+    tasks.map(({ packet }) => packet),
+    (lab) =>
+      onEveryCore(tasks, async (task) => {
+        job.progress({ label, done, total: tasks.length })
+        const result = await work(lab, task)
+        done += 1
+        return result
+      }),
+  )
+}
+
+/** A report that names a holdout's tests shows part of it. */
+export function noteNamedTests(tx: WriteDb, task: CurrentTask): void {
+  if (task.packet.split === 'holdout')
+    recordExposure(tx, task, {
+      kind: 'reveal',
+      recipient: readOwner(tx).name,
+      reason: 'Its tests were named in a report',
+    })
+}

@@ -1,0 +1,53 @@
+import type { SolutionKind } from '#shared/api/suites.ts'
+import { filesUnder, type Kit, treeUnder } from '../coding/kit.ts'
+import { BadPatch, changesIn, diffTrees } from '../coding/patch.ts'
+import { type Tree, textEntry } from '../coding/tree.ts'
+import { readBlob } from '../vault/blobs.ts'
+import type { ReadDb } from '../vault/database.ts'
+
+export interface Solution {
+  name: string
+  kind: SolutionKind
+  patch: string
+}
+
+/** The reference solution first, if there is one; then those that must fail. */
+export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: Kit): Solution[] {
+  const over = (tree: Tree): string | undefined =>
+    tree.size > 0 ? diffTrees(repo, new Map([...repo, ...tree])) : undefined
+  const written = (name: string): string | undefined => {
+    const file = packet.files?.find(({ path }) => path === `${name}.patch`)
+    return file ? String(readBlob(db, file.sha256)) : over(treeUnder(db, packet, name))
+  }
+  const reference = written('solution') ?? over(blackBox)
+  const emptied: Tree = new Map(
+    pathsIn(reference ?? '').map((path) => [path, textEntry('', repo.get(path)?.executable)]),
+  )
+  const wrong = new Set(
+    filesUnder(packet.files, 'wrong').map(({ path }) =>
+      path
+        .split('/', 2)
+        .join('/')
+        .replace(/\.patch$/, ''),
+    ),
+  )
+  const all: [name: string, kind: SolutionKind, patch: string | undefined][] = [
+    ['reference', 'reference', reference],
+    ['empty', 'empty', ''],
+    ['blank', 'blank', over(emptied)],
+    ...[...wrong]
+      .sort()
+      .map((name): [string, SolutionKind, string | undefined] => [name, 'wrong', written(name)]),
+  ]
+  return all.flatMap(([name, kind, patch]) => (patch === undefined ? [] : [{ name, kind, patch }]))
+}
+
+function pathsIn(patch: string): string[] {
+  try {
+    return changesIn(patch).flatMap(({ to }) => to ?? [])
+  } catch (error) {
+    // Grading the reference solution will say what is wrong with it.
+    if (error instanceof BadPatch) return []
+    throw error
+  }
+}

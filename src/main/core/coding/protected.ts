@@ -1,0 +1,56 @@
+import type { RepositoryTask } from '#shared/coding.ts'
+import { matching, type PathTest, type Tree } from './tree.ts'
+
+/** Tests, and whatever decides how they are found and run. */
+const PROTECTED = [
+  ...['test/', 'tests/', 'spec/', 'e2e/', '__tests__/', '__mocks__/', '__snapshots__/'],
+  ...['*.test.*', '*.spec.*', 'test_*.py', '*_test.*', '*_spec.rb'],
+  ...[
+    'package.json',
+    'package-lock.json',
+    'pnpm-lock.yaml',
+    'yarn.lock',
+    '.npmrc',
+    'node_modules/',
+    'node.config.json',
+  ],
+  ...['jest.config.*', 'vitest.config.*', 'vitest.workspace.*', 'playwright.config.*', '.mocharc*', '.taprc'],
+  ...[
+    'conftest.py',
+    'pytest.ini',
+    'tox.ini',
+    'setup.cfg',
+    'pyproject.toml',
+    'sitecustomize.py',
+    'usercustomize.py',
+    '*.pth',
+  ],
+  // `python -m` prefers a module in the workspace to the installed runner.
+  ...['/pytest.py', '/pytest/', '/_pytest/', '/unittest.py', '/unittest/'],
+  ...[
+    'Cargo.toml',
+    'Cargo.lock',
+    '.cargo/',
+    'go.mod',
+    'go.sum',
+    'pom.xml',
+    'build.gradle*',
+    '.mvn/',
+    '.rspec',
+    'Gemfile*',
+    'Makefile',
+  ],
+]
+
+/** Whether a change to a path is dropped at grading. */
+export function protectionOf(coding: RepositoryTask, repo: Tree, hidden: Tree): PathTest {
+  const outputs = coding.prepare?.outputs ?? []
+  const isListed = matching([...PROTECTED, ...coding.protect, ...coding.testFiles, ...coding.report])
+  const isDelivered = matching(coding.deliver)
+  // A script that the grading command names is its runner.
+  const named = new Set(coding.grade.split(/[\s'"=;&|<>()]+/).map((word) => word.replace(/^\.\//, '')))
+  return (path) =>
+    hidden.has(path) ||
+    outputs.some((output) => `${path}/`.startsWith(`${output}/`)) ||
+    ((isListed(path) || (named.has(path) && repo.has(path))) && !isDelivered(path))
+}

@@ -1,0 +1,67 @@
+import { randomBytes } from 'node:crypto'
+import { chmodSync } from 'node:fs'
+import { join } from 'node:path'
+import type { ReconstructionTask, Session } from '#shared/coding.ts'
+import type { Box } from '../../sandbox/sandbox.ts'
+import { SandboxFault } from '../../sandbox/supervise.ts'
+import { canonicalJson, sha256 } from '../../signing/canonical.ts'
+import { compress, decompress } from '../../vault/blobs.ts'
+import type { Kit } from '../kit.ts'
+import { type Lab, onEveryCore } from '../lab.ts'
+import { writeTree } from '../tree.ts'
+import { type Observed, observe } from './session.ts'
+
+/** Runs the black box in a sandbox that holds nothing of a model's but the session's input. */
+export function withReference<T>(
+  lab: Lab,
+  { coding, reference, programs }: Kit<ReconstructionTask>,
+  work: (run: (session: Session) => Promise<Observed>, box: Box) => Promise<T>,
+): Promise<T> {
+  const actual = sha256(
+    [...reference]
+      .map(([path, { content }]) => `${sha256(content)}  ${path}\n`)
+      .sort()
+      .join(''),
+  )
+  if (actual !== coding.reference.sha256.toLowerCase())
+    throw new SandboxFault('The reference does not match its hash.')
+  return lab.sandbox.withBox({ programs }, (box) => {
+    // A program that reads the files it is given must not be able to be given its own.
+    const unlisted = box.beside('reference')
+    const folder = join(unlisted, randomBytes(16).toString('hex'))
+    writeTree(folder, reference)
+    chmodSync(unlisted, 0o100)
+    const program = {
+      command: coding.reference.run,
+      variable: 'REFERENCE',
+      folder,
+      readable: unlisted,
+      limits: coding.limits,
+    }
+    return work((session) => observe(box, program, session), box)
+  })
+}
+
+/** What the reference does in each case. It is recorded once, and kept in the vault. */
+export function expectationsOf(lab: Lab, kit: Kit<ReconstructionTask>): Promise<Observed[]> {
+  const { reference, cases } = kit.coding
+  const key = sha256(canonicalJson([reference, cases]))
+  return lab.once(`expectations ${key}`, async () => {
+    const kept = lab.db.get<{ body: Buffer }>('SELECT body FROM expectations WHERE key = ?', key)
+    if (kept) return JSON.parse(decompress(kept.body).toString())
+    const recorded = await onEveryCore(cases, (each) => withReference(lab, kit, (run) => run(each)))
+    // 126 and 127 are the shell's: the reference never started, and that must not become the right answer.
+    const broken = recorded.findIndex(
+      ({ stopped, steps }) =>
+        stopped || steps.flat().some(({ exit }) => exit === null || exit === 126 || exit === 127),
+    )
+    if (broken >= 0)
+      throw new SandboxFault(
+        `The reference could not be recorded in case ${broken + 1}. ${recorded[broken]?.stopped ?? 'It did not start.'}`,
+      )
+    lab.db.write((tx) =>
+      tx.run('REPLACE INTO expectations VALUES (?, ?)', key, compress(JSON.stringify(recorded))),
+    )
+    return recorded
+  })
+}

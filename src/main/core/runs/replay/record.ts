@@ -1,0 +1,97 @@
+import type { RecordedCall } from '#shared/calls.ts'
+import type { Ledger, LedgerRow } from '#shared/ledger.ts'
+import type { TaskPacket } from '#shared/task.ts'
+import type { Reply } from '../../providers/wire/call.ts'
+import { replyFromExchange, requestBodyFor } from '../../providers/wire/recorded.ts'
+import { isScrubbedFrom } from '../../providers/wire/scrub.ts'
+import type { CodeWork } from '../../scoring/answer.ts'
+import { judgedRow, parseVerdict } from '../../scoring/judge.ts'
+import { scoreAnswer } from '../../scoring/score-answer.ts'
+import { isScripted, withScriptedReview } from '../../scoring/scripted-review.ts'
+import type { Stored } from '../../scoring/stored.ts'
+import { packetOf } from '../../suites/tasks.ts'
+import { type Folded, fold } from '../../traces/fold.ts'
+import { partsOf, type StoredPart } from '../../traces/parts.ts'
+import { callsIn } from '../../traces/read.ts'
+import type { ReadDb } from '../../vault/database.ts'
+import { seenByJudge } from '../judging.ts'
+import type { Question } from '../request.ts'
+import type { Comparison } from './comparison.ts'
+
+/** A trace, as a replay reads it. */
+export interface TraceRecord extends Stored {
+  db: ReadDb
+  folded: Folded<StoredPart>
+  /** The version that it ran against, and the one that scored it. */
+  packet: TaskPacket
+  scoredPacket: TaskPacket
+  ledger: Ledger | undefined
+  /** The model's own calls, and the judge's. */
+  calls: RecordedCall[]
+  judgeCalls: RecordedCall[]
+  scripted: boolean
+}
+
+export function recordOf(db: ReadDb, trace: Stored): TraceRecord {
+  const parts = partsOf(db, trace.ref)
+  const folded = fold(parts)
+  const ledger = folded.scoredBy?.part.ledger
+  const calls = callsIn(db, parts)
+  return {
+    ...trace,
+    db,
+    folded,
+    ledger,
+    packet: packetOf(db, trace.taskRef, trace.version),
+    scoredPacket: packetOf(db, trace.taskRef, ledger?.scoredWith?.taskVersion ?? trace.version),
+    calls: calls.filter((call) => call.check === null),
+    judgeCalls: calls.filter((call) => call.check !== null),
+    scripted: isScripted(parts),
+  }
+}
+
+export function replyOf({ exchanges }: RecordedCall): Reply | null {
+  const last = exchanges.at(-1)
+  return last ? replyFromExchange(last) : null
+}
+
+export function compareRequest(step: number, call: RecordedCall, question: Question): Comparison {
+  const recorded = call.exchanges.at(-1)?.request ?? ''
+  const model = call.model.slice(call.model.indexOf('/') + 1)
+  const request = requestBodyFor(call, { ...question, model, stream: call.stream, timeoutMs: 0 })
+  // A local server's key can be an ordinary word, which a prompt may hold too.
+  return [step, 'the request', recorded, isScrubbedFrom(recorded, request) ? recorded : request, true]
+}
+
+export function* compareLedger(
+  step: number,
+  record: TraceRecord,
+  output: string,
+  work?: CodeWork,
+): Generator<Comparison> {
+  const { db, folded, ledger, scoredPacket, judgeCalls, scripted } = record
+  if (!ledger?.scoredWith) return
+  const scored = scoreAnswer(scoredPacket, ledger.scoredWith.rubric, output, work)
+  const fresh = (scripted ? withScriptedReview(scored, output, work) : scored).rows
+  const verdicts = judgeCalls.flatMap((call) => parseVerdict(replyOf(call)?.text ?? '') ?? [])
+  const rejudged = (row: LedgerRow, recorded: LedgerRow): LedgerRow => {
+    // A rescoring can renumber the checks, so a verdict is known by what it said.
+    const seen = seenByJudge(db, folded, scoredPacket)
+    const judged = verdicts.map((verdict) => judgedRow(row, verdict, seen, recorded.decider ?? ''))
+    return (
+      judged.findLast(
+        (each) => each.evidence === recorded.evidence && Boolean(each.earned) === Boolean(recorded.earned),
+      ) ?? row
+    )
+  }
+  yield [step, 'the number of checks', ledger.rows.length, fresh.length]
+  for (const [index, recorded] of ledger.rows.entries()) {
+    const row = fresh[index]
+    // A reviewer's decision is a person's, and has nothing to replay.
+    if (!row || recorded.decidedBy === 'reviewer') continue
+    const replayed =
+      recorded.decidedBy === 'judge' && recorded.earned !== null ? rejudged(row, recorded) : row
+    yield [step, `what check ${index + 1} earned`, recorded.earned, replayed.earned]
+    yield [step, `the span of check ${index + 1}`, recorded.span, replayed.span]
+  }
+}

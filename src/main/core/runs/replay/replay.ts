@@ -1,0 +1,61 @@
+import type { Params } from '#shared/api/index.ts'
+import type { Replayed } from '#shared/api/runs.ts'
+import type { TaskPacket } from '#shared/task.ts'
+import { isCoding } from '../../coding/kit.ts'
+import { onEveryCore, withLab } from '../../coding/lab.ts'
+import { readRecorded } from '../../coding/recorded.ts'
+import type { Job } from '../../jobs/job.ts'
+import { type Stored, storedTraces } from '../../scoring/stored.ts'
+import { requireSuite } from '../../suites/suites.ts'
+import { packetOf, requireTask } from '../../suites/tasks.ts'
+import { requireTrace } from '../../traces/list.ts'
+import type { ReadDb } from '../../vault/database.ts'
+import { holdoutsOf } from '../obstacles.ts'
+import { replayAnswer } from './answer.ts'
+import { describe, differs } from './comparison.ts'
+import { replayEpisode } from './episode.ts'
+import { recordOf } from './record.ts'
+
+/** Replays each trace from its record. It opens no connection. */
+export function replayTraces(
+  job: Job,
+  { suite: id, task, traceId }: Params<'runs.replay'>,
+): Promise<Replayed[]> {
+  const { db } = job.vault
+  const suite = requireSuite(db, id).id
+  const only = traceId === undefined ? undefined : requireTrace(db, traceId).ref
+  const traces = storedTraces(
+    db,
+    suite,
+    task === undefined ? null : requireTask(db, suite, task).taskRef,
+  ).filter(({ ref }) => ref === (only ?? ref))
+  const holdouts = holdoutsOf(db, suite)
+  let done = 0
+  return withLab(job, suite, packetsToExecute(db, traces), (lab) =>
+    onEveryCore(traces, async (trace) => {
+      job.progress({ label: 'Replaying', done: done++, total: traces.length })
+      const record = recordOf(db, trace)
+      const { packet } = record
+      const isEpisode = isCoding(packet) && readRecorded(db, trace.ref).replayable
+      const comparisons = isEpisode ? await replayEpisode(lab, record, packet) : [...replayAnswer(record)]
+      const first = comparisons.find(differs)
+      return {
+        traceId: trace.traceId,
+        identical: comparisons.length === 0 ? null : !first,
+        firstDivergence: first
+          ? describe(first, isEpisode && packet.split === 'public' && !holdouts.has(trace.taskRef))
+          : null,
+      }
+    }),
+  )
+}
+
+function packetsToExecute(db: ReadDb, traces: Stored[]): TaskPacket[] {
+  return [...Map.groupBy(traces, ({ taskRef, version }) => `${taskRef} ${version}`).values()].flatMap(
+    (group) => {
+      const { taskRef, version } = group[0] as Stored
+      const packet = packetOf(db, taskRef, version)
+      return packet.coding && group.some(({ ref }) => readRecorded(db, ref).replayable) ? [packet] : []
+    },
+  )
+}

@@ -1,0 +1,77 @@
+import type { RecordedCall } from '#shared/calls.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { TraceFacts } from '#shared/trace.ts'
+import { startEpisode } from '../coding/episode.ts'
+import { type CodingPacket, kitOf } from '../coding/kit.ts'
+import type { Lab } from '../coding/lab.ts'
+import { contentOf, evidenceOf, playAndGrade, workOf } from '../coding/play.ts'
+import { toFailure } from '../failure.ts'
+import { costOf, type Model } from '../providers/models.ts'
+import type { Reply } from '../providers/wire/call.ts'
+import { SandboxFault } from '../sandbox/supervise.ts'
+import { total } from './estimate.ts'
+import { pinnedBy } from './request.ts'
+import { type Ask, type Attempted, causeOf } from './work.ts'
+
+class CallFailed extends Error {}
+
+/** A provider's or the sandbox's failure makes an `error`, which keeps the steps so far. */
+export async function workOnCode(
+  lab: Lab,
+  model: Model,
+  packet: CodingPacket,
+  seed: number,
+  ask: Ask,
+): Promise<Attempted | null> {
+  const kit = kitOf(lab.db, packet)
+  const calls: RecordedCall[] = []
+  const replies: Reply[] = []
+  const episode = startEpisode(packet.coding.budgets, {
+    async reply(messages, tools) {
+      const answered = await ask({ messages, tools, ...pinnedBy(packet, seed) })
+      if (!answered) throw new HoldfastError('cancelled', 'Cancelled.')
+      const { outcome, call, heard = [] } = answered
+      // After a resume the tools have run again, but the record must hold what the model really saw.
+      messages.splice(messages.length - heard.length, heard.length, ...heard)
+      calls.push(call)
+      if (outcome.kind === 'error') throw new CallFailed(outcome.message)
+      replies.push(outcome.reply)
+      return { reply: outcome.reply, seconds: outcome.latencyMs / 1000 }
+    },
+  })
+  const recorded = (more: Partial<TraceFacts>): Attempted['content'] => {
+    const content = contentOf(episode)
+    return { ...content, calls, facts: { ...content.facts, ...usageOf(model, replies), ...more } }
+  }
+  try {
+    const grading = await playAndGrade(lab, kit, episode)
+    return {
+      content: { ...recorded({}), ...(await evidenceOf(lab, kit, episode.patch, grading)) },
+      work: workOf(episode, grading),
+    }
+  } catch (error) {
+    const { code, message } = toFailure(error)
+    if (code === 'cancelled') return null
+    const isKnown = error instanceof CallFailed || error instanceof SandboxFault
+    if (!isKnown && code !== 'storage') throw error
+    return {
+      content: recorded({ status: 'error', statusDetail: isKnown ? error.message : message }),
+      setback:
+        error instanceof CallFailed
+          ? `Errors from ${model.name}, ${causeOf(calls.at(-1) as RecordedCall)}`
+          : 'Errors from the sandbox',
+    }
+  }
+}
+
+/** A sum is unknown if any of its terms is. */
+function usageOf({ settings }: Model, replies: Reply[]): Partial<TraceFacts> {
+  const sum = (of: (reply: Reply) => number | null): number | null =>
+    replies.length > 0 ? total(replies.map(of)) : null
+  return {
+    modelVersion: replies.at(-1)?.model ?? null,
+    inputTokens: sum((reply) => reply.inputTokens),
+    outputTokens: sum((reply) => reply.outputTokens),
+    costUsd: sum((reply) => costOf(settings, reply)),
+  }
+}

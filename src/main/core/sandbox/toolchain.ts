@@ -1,0 +1,101 @@
+import { execFileSync } from 'node:child_process'
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, delimiter, dirname, join } from 'node:path'
+
+/** What the sandbox must be shown for some programs to run in it. */
+export interface Toolchain {
+  /** Each program that was found, by name, with its real location. */
+  programs: Record<string, string>
+  missing: string[]
+  readable: string[]
+  env: Record<string, string>
+}
+
+const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin']
+const ALIASES: Record<string, string[]> = { chromium: ['chromium', 'chromium-browser', 'google-chrome'] }
+// Never the whole of an installation: Cargo, for one, keeps its credentials beside its programs.
+const INSTALLED = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'conf', 'pkg', 'src', 'ssl']
+
+export function findProgram(name: string, more: string[] = []): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), ...more]
+  return (ALIASES[name] ?? [name]).flatMap((each) => folders.map((at) => join(at, each))).find(isProgram)
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK)
+    return statSync(path).isFile()
+  } catch {
+    return false
+  }
+}
+
+export function resolveToolchain(names: string[]): Toolchain {
+  const located = names.map((name) => ({ name, path: locate(name) }))
+  const found = located.flatMap(({ name, path }) => (path ? [{ name, path, real: realpathSync(path) }] : []))
+  const modules = unique(found.flatMap(({ real }) => modulesAround(real) ?? []))
+  // A program that npm installed is a script for Node.
+  if (modules.length > 0 && !names.includes('node')) return resolveToolchain(['node', ...names])
+  const programs = Object.fromEntries(found.map(({ name, real }) => [name, real]))
+  const granted = (process.env.HOLDFAST_SANDBOX_READ ?? '').split(delimiter).filter(Boolean)
+  const folders = found.map(({ name, path, real }) => dirname(basename(real) === name ? real : path))
+  return {
+    programs,
+    missing: located.filter(({ path }) => !path).map(({ name }) => name),
+    readable: unique([
+      ...found.flatMap(({ real }) => modulesAround(real) ?? installationOf(real)),
+      ...granted,
+    ]),
+    env: {
+      PATH: unique([...folders.filter((folder) => !SYSTEM_PATH.includes(folder)), ...SYSTEM_PATH]).join(
+        delimiter,
+      ),
+      ...(modules.length > 0 && { NODE_PATH: modules.join(delimiter) }),
+      ...(programs.chromium && { HOLDFAST_CHROMIUM: programs.chromium }),
+    },
+  }
+}
+
+/** A version manager's shim works only with the home folder in sight, so the manager is asked for the real program. */
+function locate(name: string): string | undefined {
+  const own = dirname(import.meta.filename)
+  const path = findProgram(
+    name,
+    ancestorsOf(own).map((folder) => join(folder, 'node_modules/.bin')),
+  )
+  if (!path) return undefined
+  const folder = dirname(path)
+  const shimmed = basename(folder) === 'shims' ? basename(dirname(folder)).replace(/^\./, '') : undefined
+  const manager = shimmed ? findProgram(shimmed, [join(folder, '../bin')]) : join(folder, 'rustup')
+  if (!manager || !isProgram(manager)) return path
+  try {
+    const real = execFileSync(manager, ['which', name], {
+      encoding: 'utf8',
+      stdio: 'pipe',
+      timeout: 10_000,
+    }).trim()
+    return isProgram(real) ? real : path
+  } catch {
+    return path
+  }
+}
+
+function modulesAround(program: string): string | undefined {
+  return ancestorsOf(program).findLast((folder) => basename(folder) === 'node_modules')
+}
+
+function installationOf(program: string): string[] {
+  const prefix = dirname(dirname(program))
+  const isPersonal = [homedir(), join(homedir(), '.local')].includes(prefix)
+  if (basename(dirname(program)) !== 'bin' || isPersonal) return [program]
+  return INSTALLED.map((name) => join(prefix, name)).filter(existsSync)
+}
+
+function ancestorsOf(path: string): string[] {
+  return dirname(path) === path ? [] : [path, ...ancestorsOf(dirname(path))]
+}
+
+function unique(values: string[]): string[] {
+  return [...new Set(values)]
+}
