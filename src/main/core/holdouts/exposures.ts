@@ -30,3 +30,13 @@ export function listExposures(db: ReadDb, suite: string, task?: string): Exposur
     { suite, task },
   )
 }
+
+/** The versions of holdouts that these traces would expose. */
+export function holdoutsAmong(db: ReadDb, traceRefs: number[]): { taskRef: number; version: number }[] {
+  return db.all(
+    `SELECT DISTINCT t.task_ref AS taskRef, t.task_version AS version
+     FROM json_each(?) CROSS JOIN traces t ON t.ref = value CROSS JOIN current_tasks k ON k.ref = t.task_ref
+     WHERE k.split = 'holdout'`,
+    JSON.stringify(traceRefs),
+  )
+}

@@ -1,1 +1,9 @@
-export const teamJobs = {}
+export const teamJobs = {
+  makePack: async () => (await import('./packs/make.ts')).makePack,
+  receivePack: async () => (await import('./packs/receive.ts')).receivePack,
+  returnPack: async () => (await import('./packs/return.ts')).returnPack,
+  importGrades: async () => (await import('./csv/import-grades.ts')).importGrades,
+  exportGrades: async () => (await import('./csv/export-grades.ts')).exportGrades,
+  measureAgreement: async () => (await import('./agreement/measure.ts')).measureAgreement,
+  queueDisputes: async () => (await import('./agreement/disputes.ts')).queueDisputes,
+}

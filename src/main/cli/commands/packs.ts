@@ -1,0 +1,98 @@
+import type { Command } from 'commander'
+import type { Input } from '#shared/api/index.ts'
+import type { PackRefusal, ReceivedPack } from '#shared/api/teams.ts'
+import { showCount, showTime } from '#shared/display.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { madeSummary, PACK_EVENT_LABELS, receivedSummary, returnedSummary } from '#shared/team-summaries.ts'
+import { type Cli, EXIT, example, number } from '../cli.ts'
+import { table, warn } from '../terminal.ts'
+
+const OUT = 'a new file, or a folder (default: the current folder)'
+
+export function addPackCommands(program: Command, cli: Cli): void {
+  const pack = program.command('pack').description('carry traces to a reviewer, and their grades back')
+
+  pack
+    .command('make')
+    .description("sign and encrypt a reviewer's share of a queue; a blind queue makes a blind pack")
+    .requiredOption('--queue <id>', "the queue's id or name")
+    .requiredOption('--to <name>', "an enrolled reviewer's name or fingerprint")
+    .option('--limit <count>', 'the most items that they may hold of this queue', number)
+    .option('--out <path>', OUT)
+    .addHelpText('after', example('pack make --queue March --to "Reviewer A" --limit 50'))
+    .action(async (options: Input<'packs.make'>) => {
+      await cli.unlock()
+      const made = await cli.callLong('packs.make', options)
+      cli.report(made, () => madeSummary(made))
+    })
+
+  pack
+    .command('open')
+    .description('open a pack of traces that was sent to you')
+    .argument('<file>', 'the pack')
+    .option('--signer <fingerprint>', 'the fingerprint that its sender gave you; needed the first time')
+    .addHelpText('after', example('pack open for-reviewer-a.pack --signer SHA256:…'))
+    .action(async (file: string, options: { signer?: string }) => {
+      await cli.unlock()
+      const received = await cli.callLong('packs.receive', { file, ...options })
+      const next =
+        received.kind === 'assignment' ? '\nGrade them under Review, then run "holdfast pack return".' : ''
+      cli.report(received, () => receivedSummary(received) + next)
+    })
+
+  pack
+    .command('return')
+    .description('sign and encrypt all your grades and notes so far, for whoever sent the traces')
+    .option('--suite <id>', 'the suite, if packs have brought more than one')
+    .option('--out <path>', OUT)
+    .addHelpText('after', example('pack return --out grades.pack'))
+    .action(async (options: Input<'packs.return'>) => {
+      await cli.unlock()
+      const returned = await cli.callLong('packs.return', options)
+      cli.report(returned, () => returnedSummary(returned))
+    })
+
+  pack
+    .command('merge')
+    .description('merge returned packs, in any order and as often as you like')
+    .argument('<file...>', 'the packs')
+    .addHelpText('after', example('pack merge inbox/*.pack'))
+    .action(async (files: string[]) => {
+      await cli.unlock()
+      const merged: ReceivedPack[] = []
+      const refused: { file: string; reason: string; message: string }[] = []
+      for (const file of files) {
+        try {
+          merged.push(await cli.callLong('packs.receive', { file }))
+        } catch (error) {
+          if (!(error instanceof HoldfastError) || error.code === 'cancelled') throw error
+          warn(`Refused: ${error.message}`)
+          const reason = (error.details as PackRefusal | undefined)?.reason ?? error.code
+          refused.push({ file, reason, message: error.message })
+          process.exitCode = error.code === 'blocked' ? (process.exitCode ?? EXIT.refused) : EXIT.badInput
+        }
+      }
+      cli.report({ merged, refused }, () => merged.map(receivedSummary).join('\n') || 'Nothing was merged.')
+    })
+
+  pack
+    .command('list')
+    .description('list the work that packs brought, and the latest packs in and out')
+    .addHelpText('after', example('pack list'))
+    .action(async () => {
+      await cli.unlock()
+      const packs = await cli.call('packs.list', {})
+      const work = packs.received.map(
+        (each) => `${each.suite}, from ${each.from}: ${each.graded} of ${each.traces} graded`,
+      )
+      const log = packs.log.map((each) => [
+        ...[showTime(each.at), `${PACK_EVENT_LABELS[each.event]} ${each.person}`],
+        ...[each.suite, showCount(each.traces)],
+      ])
+      cli.report(packs, () =>
+        log.length > 0
+          ? [...work, table(['When', 'Pack', 'Suite', 'Traces:'], log)].join('\n')
+          : 'No packs yet.',
+      )
+    })
+}

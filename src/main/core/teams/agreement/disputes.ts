@@ -1,0 +1,51 @@
+import { type Dispute, isOpen } from '#shared/agreement.ts'
+import type { Params } from '#shared/api/index.ts'
+import { MAX_QUEUE_ITEMS, type QueueSummary } from '#shared/queue.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { Job } from '../../jobs/job.ts'
+import { summariseQueue } from '../../review/progress.ts'
+import { createQueue, listQueues, removeQueue } from '../../review/queues.ts'
+import { requireSuite } from '../../suites/suites.ts'
+import { type GradedTrace, gradedTraces } from './opinions.ts'
+
+/** Reviewers disagree where their outcomes differ, or their marks on one row, which holds up the score. */
+export function disputeOver({ traceId, task, opinions, final }: GradedTrace): Dispute | undefined {
+  const marks = Map.groupBy(
+    opinions.flatMap((opinion) => opinion.marks),
+    (mark) => mark.check,
+  )
+  const contested = [...marks].filter(([, each]) => new Set(each.map((mark) => mark.met)).size > 1)
+  if (contested.length === 0 && new Set(opinions.map((opinion) => opinion.outcome)).size < 2) return undefined
+  const unsettled = contested.filter(([check]) => !final?.marks.some((mark) => mark.check === check))
+  return {
+    traceId,
+    task,
+    grades: opinions.map(({ reviewer, outcome }) => ({ reviewer, outcome })),
+    checks: unsettled.length,
+    final: final ? { outcome: final.outcome, decidedBy: final.reviewer, decidedAt: final.createdAt } : null,
+  }
+}
+
+/** A suite has one adjudication queue. It is kept, with its flags, for as long as it holds every open dispute. */
+export function queueDisputes(job: Job, { suite }: Params<'agreement.queue'>): QueueSummary {
+  const { db } = job.vault
+  const traceRefs = gradedTraces(db, requireSuite(db, suite).id, job)
+    .filter((trace) => {
+      const dispute = disputeOver(trace)
+      return dispute && isOpen(dispute)
+    })
+    .map((trace) => trace.ref)
+    .slice(0, MAX_QUEUE_ITEMS)
+  if (traceRefs.length === 0)
+    throw new HoldfastError('not-found', `No disagreement in ${suite} awaits a final grade.`)
+  const queue = db.write((tx) => {
+    const earlier = listQueues(tx, suite).find((each) => each.kind === 'adjudicate')
+    const holds = (ref: number): boolean =>
+      tx.get('SELECT 1 FROM queue_items WHERE queue_ref = ? AND trace_ref = ?', earlier?.ref ?? 0, ref) !==
+      undefined
+    if (earlier && traceRefs.every(holds)) return earlier
+    if (earlier) removeQueue(tx, earlier.id)
+    return createQueue(tx, { suite, name: 'Adjudication', kind: 'adjudicate', traceRefs })
+  })
+  return summariseQueue(db, queue)
+}

@@ -1,0 +1,81 @@
+import { label } from '#shared/api/method.ts'
+import { MAX_NOTE_LENGTH, type Outcome } from '#shared/grade.ts'
+import { isRecord } from '#shared/json.ts'
+import { BadInput } from '../../importers/files/bad-input.ts'
+import { openDocument } from '../../importers/files/document.ts'
+import type { Item } from '../../importers/files/json-document.ts'
+import type { Bytes } from '../../importers/files/source.ts'
+import { openDelimited } from '../../importers/table/delimited.ts'
+import { headerKey, oneOf, rowReader } from '../../importers/table/row.ts'
+import { fromText } from './formulas.ts'
+
+const REQUIRED = ['traceId', 'reviewer', 'outcome'] as const
+const readRow = rowReader([...REQUIRED, 'note', 'forBuyer', 'failureReason', 'final'])
+
+export interface GradeRow {
+  traceId: string
+  reviewer: string
+  outcome: Outcome
+  note: string | null
+  forBuyer: boolean | null
+  failureReason: string | null
+  final: boolean
+}
+
+const outcome = oneOf<Outcome>([
+  ['accepted', 'accepted accept'],
+  ['accepted-with-review', 'accepted-with-review acceptedwithreview acceptwithreview'],
+  ['partial', 'partial'],
+  ['rejected', 'rejected reject'],
+])
+
+const flag = oneOf([
+  [true, 'true yes y 1'],
+  [false, 'false no n 0'],
+])
+
+export async function openGradeRows(
+  file: string,
+  bytes: Bytes,
+  warn: (message: string) => void,
+): Promise<AsyncIterable<Item> | Iterable<Item>> {
+  const isHeader = (names: string[]): boolean =>
+    REQUIRED.every((column) => names.some((name) => headerKey(name) === headerKey(column)))
+  const document = await openDocument(file, bytes)
+  if (document.kind === 'zip') throw new BadInput('It is a workbook or an archive. Save the sheet as CSV.')
+  if (document.kind === 'list' && document.sample.some((row) => isRecord(row) && isHeader(Object.keys(row))))
+    return document.items()
+  const table = document.kind === 'delimited' && (await openDelimited(document.bytes, isHeader, warn))
+  if (table) return table.items()
+  throw new BadInput(
+    'Grades need a header row with the columns "traceId", "reviewer" and "outcome".',
+    'line 1',
+  )
+}
+
+export function readGradeRow(record: unknown): GradeRow {
+  const row = readRow(record)
+  // Read raw: "None" is a fine note, and "Nan" a name.
+  const text = (column: Parameters<typeof row.raw>[0]): string =>
+    fromText(String(row.raw(column) ?? '')).toWellFormed()
+  const line = (column: 'traceId' | 'reviewer' | 'failureReason'): string => {
+    const checked = label.safeParse(text(column))
+    if (checked.success) return checked.data
+    throw new BadInput(`${column}: ${checked.error.issues[0]?.message}.`)
+  }
+  const [traceId, reviewer] = [line('traceId'), line('reviewer')]
+  const given = row.read('outcome', outcome)
+  if (!given) throw new BadInput('It gives no outcome.')
+  const note = text('note').replace(/\r\n?/g, '\n')
+  if (note.length > MAX_NOTE_LENGTH)
+    throw new BadInput(`Its note is longer than ${MAX_NOTE_LENGTH} characters.`)
+  return {
+    traceId,
+    reviewer,
+    outcome: given,
+    note: note.trim() ? note : null,
+    forBuyer: row.read('forBuyer', flag),
+    failureReason: row.read('failureReason', () => line('failureReason')),
+    final: row.read('final', flag) ?? false,
+  }
+}

@@ -1,0 +1,156 @@
+import { basename } from 'node:path'
+import type { ReceivedPack } from '#shared/api/teams.ts'
+import { HoldfastError } from '#shared/result.ts'
+import { acceptImport, awaitImportTurn, beginImport, settleImport } from '../../importers/staging.ts'
+import type { Job } from '../../jobs/job.ts'
+import type { Sides } from '../../review/preferences.ts'
+import { createQueue, listQueues } from '../../review/queues.ts'
+import { canonicalJson, sha256 } from '../../signing/canonical.ts'
+import { findSuite, saveSuite } from '../../suites/suites.ts'
+import { addTaskVersion, findTaskRef, type TaskVersion, versionsOf } from '../../suites/tasks.ts'
+import { requireTrace } from '../../traces/list.ts'
+import { type PreparedPart, preparePart } from '../../traces/part.ts'
+import { addTrace } from '../../traces/store.ts'
+import type { WriteDb } from '../../vault/database.ts'
+import { parsed } from '../parse.ts'
+import type { Member } from '../roster.ts'
+import type { VerifiedPack } from './envelope.ts'
+import {
+  type AssignedTrace,
+  type AssignmentHead,
+  assignedTrace,
+  assignmentHead,
+  type Digests,
+} from './format.ts'
+import { logPack, recordReceived } from './store.ts'
+
+const BATCH_MS = 30
+
+export async function openAssignment(job: Job, pack: VerifiedPack, sender: Member): Promise<ReceivedPack> {
+  const { db } = job.vault
+  const head = parsed(assignmentHead, pack.about, pack.file)
+  // A suite for each sender, so that a pack can't touch this vault's own tasks or another custodian's.
+  const suite = `${head.suite.id.slice(0, 90)}-${sha256(sender.fingerprint).slice(0, 8)}`
+  const definition = {
+    ...head.suite,
+    id: suite,
+    title: `${head.suite.title}, from ${sender.name}`,
+    version: '1',
+  }
+  db.write((tx) => {
+    if (canonicalJson(findSuite(tx, suite) ?? null) !== canonicalJson(definition)) saveSuite(tx, definition)
+  })
+  const { digests, added } = await importTraces(job, pack, suite)
+  const queue = db.write((tx) => {
+    for (const [alias, each] of digests) recordReceived(tx, sender.ref, requireTrace(tx, alias).ref, each)
+    logPack(tx, 'opened', { digest: pack.digest, person: sender.ref, suite, traces: digests.size })
+    return queueUp(tx, suite, head.queue, sender)
+  })
+  const { blind } = head.queue
+  return {
+    kind: 'assignment',
+    file: pack.file,
+    from: sender.name,
+    suite,
+    traces: digests.size,
+    added,
+    blind,
+    queue,
+  }
+}
+
+/** As an import: the traces appear together or not at all, and those that are here already are passed over. */
+async function importTraces(
+  job: Job,
+  pack: VerifiedPack,
+  suite: string,
+): Promise<{ digests: Map<string, Digests>; added: number }> {
+  const { db } = job.vault
+  const origin = { format: 'pack', file: basename(pack.file), where: null }
+  const digests = new Map<string, Digests>()
+  let added = 0
+  const release = await awaitImportTurn(job.vault, job)
+  try {
+    await settleImport(db)
+    const importRef = db.write(beginImport)
+    const batch: { traceId: string; task: AssignedTrace['task']; part: PreparedPart }[] = []
+    let due = performance.now() + BATCH_MS
+    const store = (tx: WriteDb): void => {
+      for (const { traceId, task, part } of batch.splice(0))
+        addTrace(
+          tx,
+          { traceId, suite, task: taskVersion(tx, suite, task, importRef) },
+          [part],
+          origin,
+          importRef,
+        )
+    }
+    for await (const { alias, task, content, ...entry } of pack.entries(assignedTrace, 'Opening traces')) {
+      const home = db.get<{ suite: string }>('SELECT suite FROM traces WHERE trace_id = ?', alias)?.suite
+      if (digests.has(alias) || (home ?? suite) !== suite) {
+        throw new HoldfastError('bad-input', `${pack.file} gives the id ${alias} to a second trace.`)
+      }
+      digests.set(alias, entry.digests)
+      if (home) continue
+      batch.push({ traceId: alias, task, part: preparePart({ ...content, slot: 'attempt' }) })
+      added += 1
+      if (performance.now() < due) continue
+      db.write(store)
+      due = performance.now() + BATCH_MS
+    }
+    db.write((tx) => {
+      store(tx)
+      const file = {
+        suite,
+        file: origin.file,
+        format: origin.format,
+        imported: added,
+        joined: 0,
+        caveat: null,
+      }
+      if (added > 0) acceptImport(tx, importRef, file)
+    })
+    return { digests, added }
+  } finally {
+    await settleImport(db).finally(release)
+  }
+}
+
+function taskVersion(
+  tx: WriteDb,
+  suite: string,
+  { id, packet }: AssignedTrace['task'],
+  importRef: number,
+): TaskVersion {
+  const taskRef = findTaskRef(tx, suite, id)
+  // A holdout that comes without a canary is given one here.
+  const isSame = (each: TaskVersion): boolean =>
+    canonicalJson({ ...each.packet, canary: undefined }) === canonicalJson({ ...packet, canary: undefined })
+  const same = taskRef === undefined ? undefined : versionsOf(tx, taskRef).find(isSame)
+  return same ?? addTaskVersion(tx, suite, id, packet, importRef)
+}
+
+/** Queues the items that no queue has yet. Returns the id of the queue to begin with. */
+function queueUp(
+  tx: WriteDb,
+  suite: string,
+  { items, ...queue }: AssignmentHead['queue'],
+  sender: Member,
+): string | null {
+  const queueOf = ([a, b]: number[]): string | undefined =>
+    tx.get<{ id: string }>(
+      `SELECT q.id FROM queues q CROSS JOIN queue_items i ON i.queue_ref = q.ref
+       WHERE q.suite = @suite AND trace_ref IN (@a, @b) AND coalesce(other_ref, 0) IN (@a, coalesce(@b, 0))`,
+      { suite, a, b: b ?? null },
+    )?.id
+  const units = items.map((sides) => sides.map((alias) => requireTrace(tx, alias).ref))
+  const fresh = units.filter((unit) => queueOf(unit) === undefined)
+  if (fresh.length === 0) return (units[0] && queueOf(units[0])) ?? null
+  const earlier = listQueues(tx, suite).length
+  return createQueue(tx, {
+    ...queue,
+    suite,
+    name: `From ${sender.name}${earlier > 0 ? ` (${earlier + 1})` : ''}`,
+    traceRefs: queue.kind === 'compare' ? (fresh as Sides[]) : fresh.flat(),
+  }).id
+}

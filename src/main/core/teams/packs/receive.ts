@@ -1,0 +1,46 @@
+import type { Params } from '#shared/api/index.ts'
+import type { ReceivedPack } from '#shared/api/teams.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { Job } from '../../jobs/job.ts'
+import { resolvePath } from '../../paths.ts'
+import { fingerprintOf } from '../../signing/ssh-signature.ts'
+import { readOwner } from '../../vault/owner.ts'
+import type { Identity } from '../identity.ts'
+import { enrol, hasFingerprint, isNameTaken, memberWithKey } from '../roster.ts'
+import { verifyPack } from './envelope.ts'
+import { mergeGrades } from './merge.ts'
+import { openAssignment } from './open.ts'
+import { refusal } from './sealed-lines.ts'
+
+export async function receivePack(
+  job: Job,
+  { file: typed, signer }: Params<'packs.receive'>,
+): Promise<ReceivedPack> {
+  const { db } = job.vault
+  const file = resolvePath(typed)
+  const requireKnown = (from: Identity, kind: string): void => {
+    const signedBy = `${file} is signed by "${from.name}" (${fingerprintOf(from.publicKey)})`
+    // Grades answer a pack that this vault made, so their signer is enrolled already or is a stranger.
+    const confirmable = kind === 'assignment'
+    const refuse = (message: string): HoldfastError => refusal({ reason: 'unknown-signer' }, message)
+    if (signer !== undefined && !hasFingerprint(from, signer)) throw refuse(`${signedBy}, not by ${signer}.`)
+    if (memberWithKey(db, from.publicKey) || (confirmable && signer !== undefined)) return
+    const advice = confirmable
+      ? ' Ask them for their fingerprint by another route, and give it as the signer.'
+      : ''
+    throw refuse(`${signedBy}, a signer unknown to this vault.${advice}`)
+  }
+  const pack = await verifyPack(file, readOwner(db), job, requireKnown)
+  const receive = { assignment: openAssignment, grades: mergeGrades }
+  const { kind } = pack.about
+  if (kind !== 'assignment' && kind !== 'grades') {
+    throw new HoldfastError(
+      'bad-input',
+      `${file} is a pack of the kind "${kind}". Update Holdfast to open it.`,
+    )
+  }
+  const { name, publicKey } = pack.from
+  const distinct = `${name.slice(0, 400)} (${fingerprintOf(publicKey).slice(7, 15)})`
+  const sender = db.write((tx) => enrol(tx, pack.from, isNameTaken(tx, name) ? distinct : name))
+  return receive[kind](job, pack, sender)
+}

@@ -1,0 +1,65 @@
+import { type ReactNode, useState } from 'react'
+import { gradesExportSummary, gradesImportSummary } from '#shared/team-summaries.ts'
+import { TextField } from '../../ui/field.tsx'
+import { Findings } from '../../ui/findings.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import { PathField } from '../../ui/path-field.tsx'
+import { JobDialog } from '../jobs/job-dialog.tsx'
+import { useDestination } from './destination.tsx'
+import type { SuiteDialogProps } from './pack-dialogs.tsx'
+
+export function ImportGradesDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
+  const [file, setFile] = useState('')
+  return (
+    <JobDialog
+      title="Import grades"
+      description="No key vouches for a table, so its grades are marked unsigned."
+      verb="Import"
+      method="grades.import"
+      input={{ suite, file }}
+      result={(report) => (
+        <>
+          <Notice tone={report.rejected.length > 0 || report.cancelled ? 'warn' : 'good'}>
+            {gradesImportSummary(report)}
+          </Notice>
+          <Findings title="Rejected" findings={report.rejected.map(({ where, reason }) => [where, reason])} />
+          <Findings title="Warnings" findings={report.warnings.map(({ file, message }) => [file, message])} />
+        </>
+      )}
+      onClose={onClose}
+    >
+      <PathField
+        label="CSV file"
+        hint="With the columns traceId, reviewer, outcome and, if you like, note."
+        kind="files"
+        autoFocus
+        value={file}
+        onChange={setFile}
+      />
+    </JobDialog>
+  )
+}
+
+export function ExportGradesDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
+  const [to, setTo] = useState('')
+  const { out, field } = useDestination()
+  return (
+    <JobDialog
+      title="Export grades"
+      description="Writes the suite's current grades and their notes to a CSV file, which is not encrypted."
+      verb="Export"
+      method="grades.export"
+      input={{ suite, out, to: to.trim() || undefined }}
+      result={(written) => <Notice tone="good">{gradesExportSummary(written)}</Notice>}
+      onClose={onClose}
+    >
+      {field}
+      <TextField
+        label="Recipient"
+        hint="Notes on holdouts are left out unless you name one. Each holdout is then recorded as exposed to them."
+        value={to}
+        onChange={setTo}
+      />
+    </JobDialog>
+  )
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react'
+import { BASIS_LABELS, type Calibration, calibrationCaveats, calibrationSummary } from '#shared/agreement.ts'
+import { go } from '../../app/navigation.ts'
+import { Card } from '../../ui/card.tsx'
+import { ConfusionMatrix } from './confusion-matrix.tsx'
+import { ShortTable } from './short-table.tsx'
+
+export function JudgeCard({ calibration }: { calibration: Calibration }): ReactNode {
+  const { judge, confusion, errors } = calibration
+  return (
+    <Card title={`Judge ${judge}`} hint="Held against the reviewers." flush>
+      <div className="section team-columns">
+        <div className="stack">
+          <p>{calibrationSummary(calibration)}</p>
+          {calibrationCaveats(calibration).map((caveat) => (
+            <p key={caveat} className="muted">
+              {caveat}
+            </p>
+          ))}
+        </div>
+        <ConfusionMatrix
+          rowsBy="the reviewers"
+          columnsBy="the judge"
+          labels={['Met', 'Not met']}
+          counts={confusion}
+        />
+      </div>
+      {errors.length > 0 && (
+        <ShortTable
+          label={`Where ${judge} erred`}
+          headers={['Where it erred', 'Check', 'The judge said', 'The reviewers']}
+          items={errors}
+        >
+          {({ traceId, task, check, judgeSaidMet, basis, reviewers }) => (
+            <tr key={`${traceId}\n${check}`}>
+              <td className="wrap">
+                <button type="button" className="link" onClick={() => go({ name: 'trace', traceId })}>
+                  {task}
+                </button>
+              </td>
+              <td className="wrap">{check}</td>
+              <td>{judgeSaidMet ? 'Met' : 'Not met'}</td>
+              <td className="wrap">
+                {BASIS_LABELS[basis]} {reviewers.join(', ')}
+              </td>
+            </tr>
+          )}
+        </ShortTable>
+      )}
+    </Card>
+  )
+}
