@@ -40,6 +40,10 @@ export interface Mark {
   override?: boolean
 }
 
+export function describeMark({ check, met, reason, override }: Mark): string {
+  return `${check}: ${override ? 'overridden as ' : ''}${met ? 'met' : 'not met'}${reason ? `. ${reason}` : ''}`
+}
+
 export interface GradeDetail {
   failureReason: string | null
   marks: Mark[]

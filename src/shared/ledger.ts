@@ -1,3 +1,5 @@
+import { showScore } from './display.ts'
+
 export type Decider = 'rule' | 'judge' | 'reviewer' | 'import'
 
 export interface LedgerRow {
@@ -95,6 +97,13 @@ export function awaitsReviewer(row: LedgerRow): boolean {
 
 export function isOverridden({ original }: LedgerRow): boolean {
   return original !== undefined && (original.earned !== null || original.decidedBy !== 'judge')
+}
+
+/** What an override replaced. */
+export function describeOriginal(row: LedgerRow): string {
+  const { decidedBy, decider, earned, weight, evidence } = withoutReviewer(row)
+  const points = earned === null ? 'undecided' : `${showScore(earned)} of ${showScore(weight)}`
+  return `Overrides ${DECIDER_LABELS[decidedBy]}${decider ? ` (${decider})` : ''}: ${points}. ${evidence}`.trim()
 }
 
 export function decisionOf({ earned, decidedBy, evidence, span, fault, decider }: LedgerRow): Decision {

@@ -1,4 +1,5 @@
-import type { Outcome } from './grade.ts'
+import { showCount } from './display.ts'
+import { OUTCOME_LABELS, type Outcome } from './grade.ts'
 import type { TraceDetail } from './trace.ts'
 
 /** `adjudicate` shows the reviewers' grades and records a final one. `compare` holds pairs of traces. */
@@ -11,6 +12,8 @@ export const CHOICES = ['a', 'b', 'equal'] as const
 export type Choice = (typeof CHOICES)[number]
 
 export const CHOICE_LABELS: Record<Choice, string> = { a: 'A is better', b: 'B is better', equal: 'Equal' }
+
+export const VERDICT_LABELS: Record<Outcome | Choice, string> = { ...OUTCOME_LABELS, ...CHOICE_LABELS }
 
 export const MAX_QUEUE_ITEMS = 20_000
 
@@ -47,6 +50,8 @@ export interface QueueItem {
   verdict: Outcome | Choice | null
   skipped: boolean
   flagged: boolean
+  /** How long the owner took to submit it. */
+  spentMs: number | null
 }
 
 export interface OpenQueue extends Queue {
@@ -54,8 +59,6 @@ export interface OpenQueue extends Queue {
   items: QueueItem[]
   /** Where the owner stopped; `null` once nothing is left. */
   resumeAt: string | null
-  /** The owner's usual time on an item. */
-  paceMs: number | null
 }
 
 /** A row of the ledger that a reviewer may mark, without what anyone decided. */
@@ -71,6 +74,41 @@ export interface Criterion {
 export interface DeskTrace extends TraceDetail {
   blind: boolean
   criteria: Criterion[]
+}
+
+export function showTimeLeft(ms: number): string {
+  const minutes = Math.round(ms / 60_000)
+  if (minutes < 1) return 'under a minute left'
+  return `about ${minutes < 90 ? `${minutes} min` : `${(minutes / 60).toFixed(1)} h`} left`
+}
+
+export function showProgress({ mine, team, msLeft }: QueueSummary): string {
+  const own = [
+    `${showCount(mine.done)} of ${showCount(mine.total)} done`,
+    mine.skipped > 0 && `${showCount(mine.skipped)} skipped`,
+    mine.flagged > 0 && `${showCount(mine.flagged)} flagged`,
+    msLeft !== null && mine.done < mine.total && showTimeLeft(msLeft),
+  ]
+  const others =
+    team.total > mine.total ? `. All reviewers: ${showCount(team.done)} of ${showCount(team.total)}` : ''
+  return own.filter(Boolean).join(', ') + others
+}
+
+/** The median, which a lunch break doesn't move. */
+export function paceOf(items: Pick<QueueItem, 'spentMs'>[]): number | null {
+  const times = items.flatMap((item) => item.spentMs ?? []).sort((a, b) => a - b)
+  return times[Math.floor((times.length - 1) / 2)] ?? null
+}
+
+export function queueLabels({ kind, blind, order, sampled, perTrace }: Queue): string[] {
+  const labels = [
+    kind === 'compare' && 'Side by side',
+    kind === 'adjudicate' && 'Adjudication',
+    blind ? 'Blind' : 'Not blind',
+    sampled ? 'Random sample' : order === 'impact' ? 'By impact' : 'Random order',
+    perTrace > 1 && `${perTrace} reviewers each`,
+  ]
+  return labels.filter((label) => typeof label === 'string')
 }
 
 /** The first open item after `from`, going round. Skipped ones wait until no other is left. */

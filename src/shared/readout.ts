@@ -1,4 +1,4 @@
-import { counted, showInterval, showP, showScore } from './display.ts'
+import { counted, showInterval, showP, showScore, UNKNOWN } from './display.ts'
 import type { Leaderboard, Pair } from './leaderboard.ts'
 import { SCRIPTED } from './trace.ts'
 
@@ -40,6 +40,11 @@ export function pairVerdict(pair: Pair, name: Name = String): string {
     ? `${name(Number(pair.difference) > 0 ? pair.a : pair.b)} is better`
     : "Can't be told apart"
   return `${verdict} (${showP(pair.p)})`
+}
+
+/** Reviewers' blind choices, for the pair's first model against its second. */
+export function showPreferences({ preferences }: Pair): string {
+  return preferences ? `${preferences.a} for, ${preferences.b} against, ${preferences.equal} equal` : UNKNOWN
 }
 
 /** What limits the figures, apart from sampling noise. */

@@ -3,16 +3,20 @@ import { call, subscribe } from '../client/core.ts'
 import { queries } from '../client/queries.ts'
 import { closeImport, openImport } from '../features/import/import-store.ts'
 import { useExecution } from '../features/runs/execution.ts'
-import { go } from './navigation.ts'
-import { lockVault, useSitting } from './sitting.ts'
+import { go, useNavigation } from './navigation.ts'
+import { lockVault, useSitting, writesSettled } from './sitting.ts'
 
 const STATUS = ['vault.status', {}]
 const TOUCH_INTERVAL_MS = 2000
 
 /** Keeps the page in step with the core, and tells the core when a person is here. */
 export function followCore(): void {
+  // The desk reads for itself. Refreshing the rest would slow it, and bring names and scores to a blind page.
+  useNavigation.subscribe((now, before) => {
+    if (before.screen.name === 'desk' && now.screen.name !== 'desk') void writesSettled().then(refresh)
+  })
   subscribe((event) => {
-    if (event.type === 'vault.changed') void queries.invalidateQueries()
+    if (event.type === 'vault.changed') refresh()
     else if (event.type === 'vault.locked') forgetVault(event.reason)
     else if (event.type === 'menu' && queries.getQueryData(STATUS)) runMenuCommand(event.command)
   })
@@ -26,6 +30,10 @@ export function followCore(): void {
     addEventListener(type, touch, { passive: true, capture: true })
   // A file dropped where nothing takes it would otherwise replace the page.
   for (const type of ['dragover', 'drop']) addEventListener(type, (event) => event.preventDefault())
+}
+
+function refresh(): void {
+  if (useNavigation.getState().screen.name !== 'desk') void queries.invalidateQueries()
 }
 
 function forgetVault(lockedBy: 'user' | 'idle'): void {

@@ -20,7 +20,11 @@ export function finishBeforeLock(write: Promise<unknown>): void {
   void write.finally(() => unsaved.delete(write))
 }
 
+export async function writesSettled(): Promise<void> {
+  while (unsaved.size > 0) await Promise.allSettled(unsaved)
+}
+
 export async function lockVault(): Promise<void> {
-  await Promise.allSettled(unsaved)
+  await writesSettled()
   await call('vault.lock', {})
 }

@@ -6,6 +6,8 @@ import { useCall } from '../client/queries.ts'
 import { BriefScreen } from '../features/brief/brief-screen.tsx'
 import { DropTarget } from '../features/import/drop-target.tsx'
 import { ImportDialog } from '../features/import/import-dialog.tsx'
+import { DeskScreen } from '../features/review/desk-screen.tsx'
+import { QueuesScreen } from '../features/review/queues-screen.tsx'
 import { ReviewTabs } from '../features/review/review-tabs.tsx'
 import { RunsScreen } from '../features/runs/runs-screen.tsx'
 import { SearchScreen } from '../features/search/search-screen.tsx'
@@ -22,6 +24,7 @@ import { TraceScreen } from '../features/trace/trace-screen.tsx'
 import { TracesScreen } from '../features/traces/traces-screen.tsx'
 import { Contained } from '../ui/contained.tsx'
 import { Loaded } from '../ui/loaded.tsx'
+import { Keyboard } from './keyboard.tsx'
 import { openSuiteDialog, type Screen, useNavigation } from './navigation.ts'
 import { useSitting } from './sitting.ts'
 import { TopBar } from './top-bar.tsx'
@@ -54,6 +57,7 @@ export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
       </main>
       {suiteDialog === 'new' && <SuiteFormDialog onClose={() => openSuiteDialog(null)} />}
       {suiteDialog === 'folder' && <AddFolderDialog onClose={() => openSuiteDialog(null)} />}
+      <Keyboard suites={suites.data ?? []} />
       <DropTarget />
       <ImportDialog suites={suites.data ?? []} current={suite?.id} />
     </div>
@@ -95,9 +99,15 @@ function CurrentScreen({
     case 'traces':
       return <TracesScreen suite={suite} />
     case 'trace':
-      return <TraceScreen key={screen.traceId} traceId={screen.traceId} owner={vault.owner} />
+      return <TraceScreen key={screen.traceId} traceId={screen.traceId} />
     case 'queues':
+      return (
+        <ReviewTabs hasSuite>
+          <QueuesScreen suite={suite} />
+        </ReviewTabs>
+      )
     case 'desk':
+      return <DeskScreen key={screen.queue} queue={screen.queue} />
     case 'agreement':
       return (
         <ReviewTabs hasSuite>

@@ -14,7 +14,12 @@ import { call } from './core.ts'
 // The core is on this machine, so being offline must not pause a call, and a failure is not worth retrying.
 export const queries = new QueryClient({
   defaultOptions: {
-    queries: { networkMode: 'always', retry: false, staleTime: Number.POSITIVE_INFINITY },
+    queries: {
+      networkMode: 'always',
+      retry: false,
+      refetchOnWindowFocus: false,
+      staleTime: Number.POSITIVE_INFINITY,
+    },
     // A finished action may hold a passphrase.
     mutations: { networkMode: 'always', gcTime: 0 },
   },

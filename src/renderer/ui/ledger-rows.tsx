@@ -1,7 +1,7 @@
 import { Check, CircleDashed, Highlighter, Minus, TriangleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { showScore } from '#shared/display.ts'
-import { DECIDER_LABELS, type LedgerRow } from '#shared/ledger.ts'
+import { DECIDER_LABELS, describeOriginal, isOverridden, type LedgerRow } from '#shared/ledger.ts'
 import { LongText } from './long-text.tsx'
 
 interface Props {
@@ -26,6 +26,11 @@ export function LedgerRows({ rows, chosen, onChoose, actions }: Props): ReactNod
       {row.evidence && (
         <div className="muted small">
           <LongText text={row.evidence} limit={280} />
+        </div>
+      )}
+      {isOverridden(row) && (
+        <div className="muted small overridden">
+          <LongText text={describeOriginal(row)} limit={280} />
         </div>
       )}
       <div className="row wrapping">

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { showCost, showCount, showInterval, showRate, showScore } from '#shared/display.ts'
 import type { Leaderboard } from '#shared/leaderboard.ts'
-import { cautions, readout } from '#shared/readout.ts'
+import { cautions, readout, showPreferences } from '#shared/readout.ts'
 import { rescoringSummary } from '#shared/suite-summaries.ts'
 import { type Cli, example } from '../cli.ts'
 import { table } from '../terminal.ts'
@@ -57,5 +57,8 @@ function describe(leaderboard: Leaderboard): string {
       showCost(each.meanCostUsd),
     ]),
   )
-  return [standings, '', readout(leaderboard), ...cautions(leaderboard)].join('\n')
+  const choices = leaderboard.pairs
+    .filter((pair) => pair.preferences)
+    .map((pair) => `Blind choices of ${pair.a} over ${pair.b}: ${showPreferences(pair)}.`)
+  return [standings, '', readout(leaderboard), ...choices, ...cautions(leaderboard)].join('\n')
 }

@@ -1,31 +1,21 @@
-import { Argument, type Command, Option } from 'commander'
+import { Argument, type Command } from 'commander'
 import type { TraceFilter } from '#shared/api/traces.ts'
-import type { RecordedCall } from '#shared/calls.ts'
-import { showCost, showCount, showDuration, showScore, showTime, UNKNOWN } from '#shared/display.ts'
-import { OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/grade.ts'
-import { SPLITS } from '#shared/task.ts'
-import {
-  RESULT_LABELS,
-  resultOf,
-  STATUSES,
-  type Step,
-  TRACE_RESULTS,
-  type TraceDetail,
-  type TraceSummary,
-} from '#shared/trace.ts'
+import { showScore, UNKNOWN } from '#shared/display.ts'
+import { RESULT_LABELS, resultOf, type TraceSummary } from '#shared/trace.ts'
 import { allPages, type Cli, example } from '../cli.ts'
-import { table } from '../terminal.ts'
+import { describeTrace } from '../describe-trace.ts'
+import {
+  type GradeOptions,
+  gradeFieldsOf,
+  gradeSaved,
+  withFilterOptions,
+  withGradeOptions,
+} from '../review-options.ts'
 
 export function addTraceCommands(program: Command, cli: Cli): void {
-  program
-    .command('traces')
+  withFilterOptions(program.command('traces'))
     .description("list a suite's traces")
     .requiredOption('--suite <id>', 'the suite')
-    .option('--model <name>', 'only this model')
-    .option('--task <id>', 'only this task')
-    .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))
-    .addOption(new Option('--status <status>', 'only this status').choices(STATUSES))
-    .addOption(new Option('--result <result>', 'only this result').choices(TRACE_RESULTS))
     .addHelpText('after', example('traces --suite support-bot --result not-passed'))
     .action(async ({ suite, ...filter }: { suite: string } & TraceFilter) => {
       await cli.unlock()
@@ -48,7 +38,7 @@ export function addTraceCommands(program: Command, cli: Cli): void {
         await cli.call('traces.tests', { traceId }),
       ]
       const calls = await cli.call('traces.calls', { traceId })
-      cli.report({ ...trace, steps, patch, tests, calls }, () => describe(trace, steps, patch, calls))
+      cli.report({ ...trace, steps, patch, tests, calls }, () => describeTrace(trace, steps, patch, calls))
     })
 
   program
@@ -62,32 +52,57 @@ export function addTraceCommands(program: Command, cli: Cli): void {
     .action(async (traceId: string, check: string, decision: string, options: { reason?: string }) => {
       await cli.unlock()
       await cli.call('traces.decide', { traceId, check, met: decision === 'met', ...options })
-      const { score, scoreRange, passed } = await cli.call('traces.get', { traceId })
-      cli.report(
-        { traceId, score, scoreRange, passed },
-        () => `Saved. Score: ${scoreRange?.map(showScore).join(' to ') ?? showScore(score)}.`,
-      )
+      await reportScore(cli, traceId)
     })
 
   program
-    .command('grade')
+    .command('override')
+    .description('replace what a rule, a judge or an import decided; the ledger shows both')
+    .argument('<trace>', "the trace's id")
+    .argument('<check>', "the row's check")
+    .addArgument(
+      new Argument('<decision>', 'the decision, or restore the original').choices([
+        'met',
+        'not-met',
+        'restore',
+      ]),
+    )
+    .option('--reason <text>', 'why; needed unless you restore, and it stays internal')
+    .addHelpText(
+      'after',
+      example('override t-3f9a1c0b7d2e4f6a8b1c regex-2 met --reason "The pattern misses a valid form."'),
+    )
+    .action(async (traceId: string, check: string, decision: string, options: { reason?: string }) => {
+      await cli.unlock()
+      const met = decision === 'restore' ? null : decision === 'met'
+      await cli.call('traces.override', { traceId, check, met, ...options })
+      await reportScore(cli, traceId)
+    })
+
+  withGradeOptions(program.command('grade'))
     .description("record the owner's grade of a trace")
     .argument('<trace>', "the trace's id")
-    .addOption(new Option('--outcome <outcome>', 'the outcome').choices(OUTCOMES).makeOptionMandatory())
-    .option('--note <text>', 'a note; without it, an earlier note is kept')
-    .option('--for-buyer', 'print the note in briefs; otherwise it stays internal')
-    .option('--no-for-buyer', 'make an earlier note internal')
     .addHelpText(
       'after',
       example('grade t-3f9a1c0b7d2e4f6a8b1c --outcome partial --note "Fixes one of two cases." --for-buyer'),
     )
-    .action(async (traceId: string, options: { outcome: Outcome; note?: string; forBuyer?: boolean }) => {
+    .action(async (traceId: string, options: GradeOptions) => {
       await cli.unlock()
-      const grade = await cli.call('grades.save', { traceId, ...options })
-      const audience =
-        grade.note === null ? '' : grade.forBuyer ? ', with a note for the buyer' : ', with an internal note'
-      cli.report({ traceId, ...grade }, () => `Saved: ${OUTCOME_LABELS[grade.outcome]}${audience}.`)
+      const fields = await gradeFieldsOf(options, async () => {
+        await cli.call('holdouts.reveal', { suite: (await cli.call('traces.get', { traceId })).suite })
+        return cli.call('traces.get', { traceId })
+      })
+      const grade = await cli.call('grades.save', { traceId, ...fields })
+      cli.report({ traceId, ...grade }, () => gradeSaved(grade))
     })
+}
+
+async function reportScore(cli: Cli, traceId: string): Promise<void> {
+  const { score, scoreRange, passed } = await cli.call('traces.get', { traceId })
+  cli.report(
+    { traceId, score, scoreRange, passed },
+    () => `Saved. Score: ${scoreRange?.map(showScore).join(' to ') ?? showScore(score)}.`,
+  )
 }
 
 function listing(traces: TraceSummary[]): string {
@@ -115,51 +130,5 @@ function listing(traces: TraceSummary[]): string {
         .join('  ')
         .trimEnd(),
     )
-    .join('\n')
-}
-
-function describe(trace: TraceDetail, steps: Step[], patch: string | null, calls: RecordedCall[]): string {
-  const retried = calls.flatMap((call) => call.exchanges).filter((each) => each.retryDelayMs !== null)
-  const range = trace.scoreRange && `pending, ${trace.scoreRange.map(showScore).join(' to ')}`
-  const ledger = table(
-    ['Check', 'Earned:', 'Of:', 'Decided by', 'Evidence'],
-    trace.ledger.map((row) => [
-      row.check,
-      row.earned === null ? 'pending' : showScore(row.earned),
-      showScore(row.weight),
-      row.decidedBy,
-      [row.description, row.evidence].filter(Boolean).join('\n'),
-    ]),
-  )
-  const sections = [
-    [
-      `${trace.task} (${trace.split}), by ${trace.model ?? 'an unknown model'}`,
-      `${RESULT_LABELS[resultOf(trace)]}. Score: ${range ?? showScore(trace.score)}. Status: ${trace.status}${trace.statusDetail ? ` (${trace.statusDetail})` : ''}.`,
-      `Tokens: ${showCount(trace.inputTokens)} in, ${showCount(trace.outputTokens)} out. Cost: ${showCost(trace.costUsd)}. Time: ${showDuration(trace.latencyMs)}.`,
-    ].join('\n'),
-    ...steps.map(describeStep),
-    retried.length > 0 &&
-      [
-        '── retries',
-        ...retried.map((each) => `${each.fault}; waited ${showDuration(each.retryDelayMs)}`),
-      ].join('\n'),
-    patch && `── patch\n${patch.trim()}`,
-    trace.ledger.length > 0 && `── ledger\n${ledger}`,
-    ...trace.grades.map(
-      (grade) =>
-        `── ${grade.current ? 'grade' : 'earlier grade'}: ${OUTCOME_LABELS[grade.outcome]}, by ${grade.reviewer}, ${showTime(grade.createdAt)}` +
-        (grade.note === null ? '' : `\n${grade.forBuyer ? 'For the buyer' : 'Internal'}: ${grade.note}`),
-    ),
-  ]
-  return sections.filter(Boolean).join('\n\n')
-}
-
-function describeStep(step: Step, index: number): string {
-  const calls = (step.toolCalls ?? []).map(
-    ({ name, input }) => `→ ${name}: ${typeof input === 'string' ? input : JSON.stringify(input)}`,
-  )
-  const heading = `── ${index + 1}. ${step.role}${step.failure ? ` (${step.failure})` : ''}`
-  return [heading, step.text.trim(), ...calls, ...(step.images ?? []).map(() => '[image]')]
-    .filter(Boolean)
     .join('\n')
 }

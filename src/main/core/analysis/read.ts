@@ -1,5 +1,6 @@
-import type { Leaderboard } from '#shared/leaderboard.ts'
+import type { Leaderboard, Pair } from '#shared/leaderboard.ts'
 import { importCaveats } from '../importers/history.ts'
+import { countPreferences, type PreferenceCount } from '../review/preferences.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { buildLeaderboard, type ScoreRow } from './leaderboard.ts'
 
@@ -17,5 +18,20 @@ export function readLeaderboard(
   suite: string,
   rows: ScoreRow[] = readScoreRows(db, suite),
 ): Leaderboard {
-  return buildLeaderboard(rows, importCaveats(db, suite))
+  const leaderboard = buildLeaderboard(rows, importCaveats(db, suite))
+  return { ...leaderboard, pairs: withPreferences(leaderboard.pairs, countPreferences(db, suite)) }
+}
+
+function withPreferences(pairs: Pair[], counts: PreferenceCount[]): Pair[] {
+  const keyOf = ({ a, b }: Pick<PreferenceCount, 'a' | 'b'>): string => JSON.stringify([a, b].sort())
+  const byPair = Map.groupBy(counts, keyOf)
+  return pairs.map((pair) => {
+    const own = byPair.get(keyOf(pair))
+    if (!own) return pair
+    const preferences = { a: 0, b: 0, equal: 0 }
+    for (const each of own) {
+      preferences[each.choice === 'equal' ? 'equal' : each[each.choice] === pair.a ? 'a' : 'b'] += each.count
+    }
+    return { ...pair, preferences }
+  })
 }

@@ -1,5 +1,4 @@
 import type { Leak } from '#shared/api/briefs.ts'
-import type { Outcome } from '#shared/grade.ts'
 import type { Leaderboard } from '#shared/leaderboard.ts'
 import type { Split, TaskSummary } from '#shared/task.ts'
 import type { Status } from '#shared/trace.ts'
@@ -13,6 +12,7 @@ import { type SealUse, sealsInUse } from '../seals/store.ts'
 import { requireSuite, type SuiteDefinition } from '../suites/suites.ts'
 import { TASK_SUMMARY_COLUMNS } from '../suites/tasks.ts'
 import type { ReadDb } from '../vault/database.ts'
+import { type BuyerNote, buyerNotes, countOverridden } from './reviews.ts'
 
 /** A trace as an outsider may see it: a holdout's task is a handle. */
 export interface OutsideTrace {
@@ -28,7 +28,7 @@ export interface Representative extends OutsideTrace {
   publicTitle: string | null
   domain: string | null
   difficulty: string | null
-  notes: { reviewer: string; outcome: Outcome; note: string }[]
+  notes: Omit<BuyerNote, 'traceId'>[]
 }
 
 /** All that a brief says. Nothing else reaches its files, and all free text in it has met the gate. */
@@ -37,6 +37,7 @@ export interface BriefContent {
   leaderboard: Leaderboard
   tasks: Record<Split, number>
   gradedTraces: number
+  overriddenTraces: number
   seals: SealUse[]
   representatives: Representative[]
   traces: OutsideTrace[]
@@ -51,7 +52,6 @@ export interface DraftedBrief {
 
 type Task = TaskSummary & { ref: number; publicTitle: string | null }
 type Row = ReturnType<typeof readScoreRows>[number]
-type Note = Representative['notes'][number] & { traceId: string }
 
 const MODELS_REPRESENTED = 4
 
@@ -93,7 +93,9 @@ export function draftBrief(db: ReadDb, suiteId: string, reporter: Reporter): Dra
     ),
     ...[...notes.values()]
       .flat()
-      .map(({ note, traceId }): Passage => ({ text: note, place: { kind: 'note', traceId } })),
+      .flatMap(({ note, reviewer, traceId }) =>
+        [note, reviewer].map((text): Passage => ({ text, place: { kind: 'note', traceId } })),
+      ),
   ]
   const found = findLeaks(
     [...required, ...labels],
@@ -113,17 +115,14 @@ export function draftBrief(db: ReadDb, suiteId: string, reporter: Reporter): Dra
       leaderboard,
       tasks: { public: all.length - holdouts.length, holdout: holdouts.length },
       gradedTraces: countGraded(db, id),
+      overriddenTraces: countOverridden(db, id),
       seals: sealsInUse(db, id),
       representatives: shown.map((row) => ({
         ...outside(row),
         publicTitle: taskOf(row).publicTitle,
         domain: label(taskOf(row).domain),
         difficulty: label(taskOf(row).difficulty),
-        notes: (notes.get(row.traceId) ?? []).map(({ reviewer, outcome, note }) => ({
-          reviewer,
-          outcome,
-          note,
-        })),
+        notes: (notes.get(row.traceId) ?? []).map(({ traceId: _, ...note }) => note),
       })),
       // By name, because the order of arrival would hint at which holdout is which.
       traces: rows.map(outside).sort((a, b) => (a.task < b.task ? -1 : Number(a.task > b.task))),
@@ -131,17 +130,8 @@ export function draftBrief(db: ReadDb, suiteId: string, reporter: Reporter): Dra
   }
 }
 
-function buyerNotes(db: ReadDb, suite: string): Note[] {
-  return db.all(
-    `SELECT t.trace_id AS traceId, g.reviewer, g.outcome, g.note
-     FROM current_grades g CROSS JOIN traces t ON t.ref = g.trace_ref
-     WHERE t.suite = ? AND g.for_buyer ORDER BY g.ref`,
-    suite,
-  )
-}
-
 /** Every trace with a note for the buyer, and a pass and a failure of each leading model. */
-function representative(rows: Row[], { models }: Leaderboard, notes: Map<string, Note[]>): Row[] {
+function representative(rows: Row[], { models }: Leaderboard, notes: Map<string, BuyerNote[]>): Row[] {
   const noted = rows.filter((row) => notes.has(row.traceId))
   // Trace ids are hashes, so the lowest is an arbitrary pick that stays the same from one preview to the next.
   const candidates = [...noted, ...rows.toSorted((a, b) => (a.traceId < b.traceId ? -1 : 1))]

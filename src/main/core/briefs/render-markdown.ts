@@ -8,9 +8,8 @@ import {
   showTime,
   UNKNOWN,
 } from '#shared/display.ts'
-import { OUTCOME_LABELS } from '#shared/grade.ts'
 import type { Leaderboard } from '#shared/leaderboard.ts'
-import { cautions, pairVerdict, readout } from '#shared/readout.ts'
+import { cautions, pairVerdict, readout, showPreferences } from '#shared/readout.ts'
 import { RESULT_LABELS, resultOf } from '#shared/trace.ts'
 import type { BriefContent, Representative } from './content.ts'
 import {
@@ -48,11 +47,20 @@ export function renderMarkdown(content: BriefContent, issuer: Issuer): string {
   return `${blocks.join('\n\n')}\n`
 }
 
-function readoutSection({ leaderboard, tasks, traces, gradedTraces }: BriefContent): string[] {
+function readoutSection({
+  leaderboard,
+  tasks,
+  traces,
+  gradedTraces,
+  overriddenTraces,
+}: BriefContent): string[] {
   const evidence =
     `The evidence is ${counted(traces.length, 'trace')} of ${counted(leaderboard.models.length, 'model')} ` +
     `on ${counted(tasks.public + tasks.holdout, 'task')} (${showCount(tasks.public)} public, ${showCount(tasks.holdout)} holdout). ` +
-    `Reviewers graded ${counted(gradedTraces, 'trace')}.`
+    `Reviewers graded ${counted(gradedTraces, 'trace')}.` +
+    (overriddenTraces > 0
+      ? ` They overrode a check in ${counted(overriddenTraces, 'trace')}, and the scores include that.`
+      : '')
   const points = [evidence, ...cautions(leaderboard).map(literal)]
   return [
     '## Readout',
@@ -93,8 +101,17 @@ function comparisonSection({ models, pairs }: Leaderboard): string[] {
     ({ a, b, tasks }) =>
       tasks > 0 && (models.length <= ALL_PAIRS_UP_TO || rank.get(b) === Number(rank.get(a)) + 1),
   )
+  const isCompared = printed.some((pair) => pair.preferences)
   const differences = table(
-    ['Model', 'Against', 'Shared tasks:', 'Difference:', '95% interval:', 'Verdict'],
+    [
+      'Model',
+      'Against',
+      'Shared tasks:',
+      'Difference:',
+      '95% interval:',
+      'Verdict',
+      ...(isCompared ? ['Blind choices'] : []),
+    ],
     printed.map((pair) => [
       ...[
         literal(pair.a),
@@ -104,6 +121,7 @@ function comparisonSection({ models, pairs }: Leaderboard): string[] {
         showInterval(pair.interval),
       ],
       pairVerdict(pair, literal),
+      ...(isCompared ? [showPreferences(pair)] : []),
     ]),
   )
   return [
@@ -126,8 +144,8 @@ function tracesSection(traces: Representative[]): string[] {
     ]),
   )
   const notes = traces.flatMap((trace) =>
-    trace.notes.flatMap(({ reviewer, outcome, note }) => [
-      `**${literal(nameOf(trace))}**, ${literal(trace.model ?? 'model unknown')}. ${OUTCOME_LABELS[outcome]}, by ${literal(reviewer)}:`,
+    trace.notes.flatMap(({ reviewer, signed, about, note }) => [
+      `**${literal(nameOf(trace))}**, ${literal(trace.model ?? 'model unknown')}. ${about}, by ${literal(reviewer)}${signed ? '' : ' (unsigned)'}:`,
       quotation(note),
     ]),
   )
@@ -173,7 +191,7 @@ const METHOD_SECTION = [
     "- A model's score is the mean over tasks of its mean on each task, so repeats of a task count once. Its pass rate is computed the same way.",
     "- Intervals count tasks: Wilson's for pass or fail results, Student's t for graded scores.",
     "- Two models are compared on the tasks that both attempted, by McNemar's exact test for single pass or fail results and by the paired t-test otherwise. The p shown is before Holm's correction for the number of pairs; the verdict is after it, at the 5% level.",
-    "- A reviewer's outcome is reported beside a score and does not change it.",
+    "- A reviewer's outcome, or blind choice between two traces, is reported beside a score and does not change it. Only a criterion mark or an override does.",
   ].join('\n'),
 ]
 

@@ -1,4 +1,11 @@
-import { nextOpen, type OpenQueue, type Queue, type QueueItem, type QueueSummary } from '#shared/queue.ts'
+import {
+  nextOpen,
+  type OpenQueue,
+  paceOf,
+  type Queue,
+  type QueueItem,
+  type QueueSummary,
+} from '#shared/queue.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { modelsOf } from './blind.ts'
 import { verdictBy } from './items.ts'
@@ -9,7 +16,6 @@ import { OWNER_REF } from './reviewer.ts'
 interface Row extends Omit<QueueItem, 'skipped' | 'flagged'> {
   skipped: number
   flagged: number
-  spentMs: number | null
   assigned: number
   returned: number
 }
@@ -27,12 +33,6 @@ function rowsOf(db: ReadDb, queue: StoredQueue): Row[] {
 
 function ownersShare(rows: Row[], { perTrace }: Queue): Row[] {
   return rows.filter((row) => row.verdict !== null || row.assigned < perTrace)
-}
-
-/** The median, which a lunch break doesn't move. */
-function paceOf(rows: Row[]): number | null {
-  const times = rows.flatMap((row) => row.spentMs ?? []).sort((a, b) => a - b)
-  return times[Math.floor((times.length - 1) / 2)] ?? null
 }
 
 function describe({ ref: _ref, stoppedAt: _stoppedAt, ...queue }: StoredQueue): Queue {
@@ -63,8 +63,8 @@ export function openQueue(db: ReadDb, queue: StoredQueue): OpenQueue {
   const rows = rowsOf(db, queue)
   const mask = queue.blind ? maskOf(modelsOf(db, queue.suite)) : String
   const items = ownersShare(rows, queue).map(
-    ({ id, other, task, verdict, skipped, flagged }): QueueItem => ({
-      ...{ id, other, verdict },
+    ({ id, other, task, verdict, skipped, flagged, spentMs }): QueueItem => ({
+      ...{ id, other, verdict, spentMs },
       task: mask(task),
       skipped: skipped === 1,
       flagged: flagged === 1,
@@ -72,5 +72,5 @@ export function openQueue(db: ReadDb, queue: StoredQueue): OpenQueue {
   )
   const stopped = items.find((item) => item.id === queue.stoppedAt && !item.verdict)
   const resumeAt = (stopped ?? nextOpen(items, queue.stoppedAt))?.id ?? null
-  return { ...describe(queue), items, resumeAt, paceMs: paceOf(rows) }
+  return { ...describe(queue), items, resumeAt }
 }

@@ -1,15 +1,16 @@
 import { type ReactNode, useState } from 'react'
 import { showCount, showInterval, showScore } from '#shared/display.ts'
 import type { Leaderboard } from '#shared/leaderboard.ts'
-import { pairVerdict } from '#shared/readout.ts'
+import { pairVerdict, showPreferences } from '#shared/readout.ts'
 import { Card } from '../../ui/card.tsx'
 
 const SHOWN_AT_FIRST = 6
 
 export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode {
   const [limit, setLimit] = useState(SHOWN_AT_FIRST)
-  const pairs = leaderboard.pairs.filter((pair) => pair.tasks > 0)
+  const pairs = leaderboard.pairs.filter((pair) => pair.tasks > 0 || pair.preferences)
   if (pairs.length === 0) return null
+  const isCompared = pairs.some((pair) => pair.preferences)
   return (
     <Card
       title="Head to head"
@@ -31,6 +32,7 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
             <th className="figure">Tasks</th>
             <th className="figure">Difference</th>
             <th>Verdict</th>
+            {isCompared && <th>Blind choices</th>}
           </tr>
         </thead>
         <tbody>
@@ -44,6 +46,7 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
                 <span className="muted small">({showInterval(pair.interval)})</span>
               </td>
               <td className={pair.decided ? undefined : 'muted'}>{pairVerdict(pair)}</td>
+              {isCompared && <td className="muted">{showPreferences(pair)}</td>}
             </tr>
           ))}
         </tbody>

@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { showScore, showTime } from '#shared/display.ts'
-import { awaitsReviewer, type LedgerRow } from '#shared/ledger.ts'
+import type { Mark } from '#shared/grade.ts'
+import { awaitsReviewer, isOverridden, type LedgerRow } from '#shared/ledger.ts'
 import type { TraceDetail } from '#shared/trace.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
@@ -9,22 +10,56 @@ import { LongText } from '../../ui/long-text.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { useHighlightedRow } from './answer-view.tsx'
 import { highlight } from './evidence-store.ts'
+import { OverrideDialog } from './override-dialog.tsx'
 
-export function LedgerSection({ trace }: { trace: TraceDetail }): ReactNode {
+interface Props {
+  trace: TraceDetail
+  /** At the desk, an override is a mark of the grade, so that it is saved and travels with it. */
+  onMark?(mark: Mark): void
+}
+
+export function LedgerSection({ trace, onMark }: Props): ReactNode {
+  const { traceId } = trace
   const highlighted = useHighlightedRow(trace.ledger)
-  const decide = useAction('traces.decide')
-  const marks = (row: LedgerRow): ReactNode =>
-    !trace.masked &&
-    awaitsReviewer(row) &&
-    [true, false].map((met) => (
-      <Button
-        key={String(met)}
-        aria-pressed={row.earned === (met ? row.weight : 0)}
-        onClick={() => decide.mutate({ traceId: trace.traceId, check: row.check, met })}
+  const [decide, override] = [useAction('traces.decide'), useAction('traces.override')]
+  const [overriding, setOverriding] = useState<LedgerRow | null>(null)
+  const close = (): void => setOverriding(null)
+  const marks = (row: LedgerRow): ReactNode => {
+    if (trace.masked) return null
+    if (awaitsReviewer(row)) {
+      return (
+        !onMark &&
+        [true, false].map((met) => (
+          <Button
+            key={String(met)}
+            aria-pressed={row.earned === (met ? row.weight : 0)}
+            onClick={() => decide.mutate({ traceId, check: row.check, met })}
+          >
+            {met ? 'Met' : 'Not met'}
+          </Button>
+        ))
+      )
+    }
+    const isRestorable = isOverridden(row) && !onMark
+    return (
+      <button
+        type="button"
+        className="link small"
+        aria-label={`${isRestorable ? 'Restore' : 'Override'} ${row.check}`}
+        onClick={() =>
+          isRestorable ? override.mutate({ traceId, check: row.check, met: null }) : setOverriding(row)
+        }
       >
-        {met ? 'Met' : 'Not met'}
-      </Button>
-    ))
+        {isRestorable ? 'Restore' : 'Override'}
+      </button>
+    )
+  }
+  const submitOverride = (mark: Mark): void => {
+    if (onMark) {
+      onMark({ ...mark, override: true })
+      close()
+    } else override.mutate({ traceId, ...mark }, { onSuccess: close })
+  }
   return (
     <section className="section stack" aria-label="Ledger">
       <div className="row">
@@ -46,7 +81,15 @@ export function LedgerSection({ trace }: { trace: TraceDetail }): ReactNode {
         )
       )}
       <LedgerRows rows={trace.ledger} chosen={highlighted?.check} onChoose={highlight} actions={marks} />
-      <Failure error={decide.error} />
+      <Failure error={decide.error ?? override.error} />
+      {overriding && (
+        <OverrideDialog
+          row={overriding}
+          error={override.error}
+          onOverride={(decision) => submitOverride({ check: overriding.check, ...decision })}
+          onClose={close}
+        />
+      )}
       {[...trace.earlierLedgers.entries()].reverse().map(([index, { addedAt, score, rows }]) => (
         <details key={index}>
           <summary className="muted">

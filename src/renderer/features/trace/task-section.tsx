@@ -3,7 +3,6 @@ import type { TraceDetail } from '#shared/trace.ts'
 import { go } from '../../app/navigation.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
 import { Facts } from '../../ui/facts.tsx'
-import { guidanceOf } from '../task/packet.tsx'
 
 export function TaskSection({
   trace: { task, taskVersion, packet, split },
@@ -27,17 +26,6 @@ export function TaskSection({
           ['Difficulty', packet.difficulty ?? null],
         ]}
       />
-    </section>
-  )
-}
-
-export function Guidance({ trace }: { trace: TraceDetail }): ReactNode {
-  const guidance = guidanceOf(trace.packet)
-  if (guidance.every(([, text]) => text === undefined)) return null
-  return (
-    <section className="section stack">
-      <h2>What to look for</h2>
-      <Facts facts={guidance} />
     </section>
   )
 }

@@ -1,16 +1,22 @@
 import { ArrowLeft, ChevronDown, ChevronUp } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { resultOf, type TraceDetail } from '#shared/trace.ts'
+import { useCommands } from '../../app/commands.ts'
 import { go, useNavigation } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { ResultBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
+import { Key } from '../../ui/key.tsx'
 
 export function TraceHeader({ trace }: { trace: TraceDetail }): ReactNode {
   const filter = useNavigation((navigation) => navigation.filter)
   const { previous, next } =
     useCall('traces.neighbours', { suite: trace.suite, filter, traceId: trace.traceId }).data ?? {}
   const open = (traceId: string | null | undefined) => () => traceId && go({ name: 'trace', traceId })
+  useCommands('Queue', [
+    { label: 'Previous trace', keys: ['KeyH'], run: open(previous) },
+    { label: 'Next trace', keys: ['KeyL'], run: open(next) },
+  ])
   return (
     <header className="row">
       <Button
@@ -26,8 +32,12 @@ export function TraceHeader({ trace }: { trace: TraceDetail }): ReactNode {
         <p className="muted clip">{trace.model ?? 'Model unknown'}</p>
       </div>
       <ResultBadge result={resultOf(trace)} />
-      <Button icon={ChevronUp} aria-label="Previous trace" disabled={!previous} onClick={open(previous)} />
-      <Button icon={ChevronDown} aria-label="Next trace" disabled={!next} onClick={open(next)} />
+      <Button icon={ChevronUp} aria-label="Previous trace" disabled={!previous} onClick={open(previous)}>
+        <Key stroke="KeyH" />
+      </Button>
+      <Button icon={ChevronDown} aria-label="Next trace" disabled={!next} onClick={open(next)}>
+        <Key stroke="KeyL" />
+      </Button>
     </header>
   )
 }

@@ -1,5 +1,5 @@
-import { X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { ListChecks, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
 import { counted } from '#shared/display.ts'
@@ -7,9 +7,12 @@ import type { Split } from '#shared/task.ts'
 import { RESULT_LABELS, STATUSES, type Status, TRACE_RESULTS, type TraceResult } from '#shared/trace.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
 import { Select } from '../../ui/field.tsx'
+import { NewQueueDialog } from '../review/new-queue-dialog.tsx'
 
 export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: TraceFilter }): ReactNode {
+  const [isQueuing, setQueuing] = useState(false)
   const count = useCall('traces.count', { suite: suite.id, filter }).data
   const change = (part: TraceFilter): void => showTraces({ ...filter, ...part })
   return (
@@ -80,6 +83,10 @@ export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: Trac
       <span className="muted figure" role="status">
         {count !== undefined && counted(count, 'trace')}
       </span>
+      <Button icon={ListChecks} disabled={!count} onClick={() => setQueuing(true)}>
+        Queue these
+      </Button>
+      {isQueuing && <NewQueueDialog suite={suite} filter={filter} onClose={() => setQueuing(false)} />}
     </search>
   )
 }

@@ -1,0 +1,49 @@
+import { OUTCOME_LABELS, type Outcome } from '#shared/grade.ts'
+import { isOverridden } from '#shared/ledger.ts'
+import { anchorPlace } from '#shared/note.ts'
+import { ledgerOf } from '../scoring/decide.ts'
+import type { ReadDb } from '../vault/database.ts'
+
+export interface BuyerNote {
+  traceId: string
+  reviewer: string
+  signed: boolean
+  /** Its grade's outcome, or where it points. Never a quotation, a path or an image, which could be a holdout's. */
+  about: string
+  note: string
+}
+
+type Row = Omit<BuyerNote, 'signed' | 'about'> & { signed: number }
+
+const WHO = 't.trace_id AS traceId, reviewer, identity_ref IS NOT NULL AS signed'
+
+/** The notes of grades, and then the anchored ones. */
+export function buyerNotes(db: ReadDb, suite: string): BuyerNote[] {
+  const ofGrades = db.all<Row & { outcome: Outcome; final: number | null }>(
+    `SELECT ${WHO}, outcome, final, note FROM current_grades g CROSS JOIN traces t ON t.ref = g.trace_ref
+     WHERE t.suite = ? AND for_buyer ORDER BY final DESC, g.created_at, reviewer`,
+    suite,
+  )
+  const anchored = db.all<Row & { anchor: string }>(
+    `SELECT ${WHO}, anchor, text AS note FROM current_notes n CROSS JOIN traces t ON t.ref = n.trace_ref
+     WHERE t.suite = ? AND for_buyer AND trim(text) != '' ORDER BY n.created_at, reviewer`,
+    suite,
+  )
+  return [
+    ...ofGrades.map(({ outcome, final, ...row }) => ({
+      ...row,
+      about: `${OUTCOME_LABELS[outcome]}${final ? ', as the final grade' : ''}`,
+    })),
+    ...anchored.map(({ anchor, ...row }) => ({ ...row, about: `On ${anchorPlace(JSON.parse(anchor))}` })),
+  ].map((note) => ({ ...note, signed: note.signed === 1 }))
+}
+
+export function countOverridden(db: ReadDb, suite: string): number {
+  return db
+    .all<{ ref: number }>(
+      `SELECT DISTINCT t.ref FROM traces t JOIN parts p ON p.trace_ref = t.ref
+       WHERE t.suite = ? AND p.slot = 'score' AND p.origin ->> 'format' = 'reviewer'`,
+      suite,
+    )
+    .filter(({ ref }) => ledgerOf(db, ref)?.rows.some(isOverridden)).length
+}

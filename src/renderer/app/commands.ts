@@ -1,0 +1,54 @@
+import { useLayoutEffect, useRef } from 'react'
+import { isTyping, type Keystroke, readLayout, strokeOf } from './keys.ts'
+
+export interface Command {
+  label: string
+  /** The first is the one that is printed. */
+  keys?: Keystroke[]
+  run(): void
+  /** Holding the key repeats it. Off by default, so that a held key can't pass over unseen work. */
+  repeats?: boolean
+  whileTyping?: boolean
+}
+
+export interface CommandGroup {
+  name: string
+  commands: Command[]
+}
+
+const offered = new Set<{ current: CommandGroup }>()
+
+/** Offers commands to the keys, the `?` sheet and the palette for as long as the caller shows. */
+export function useCommands(name: string, commands: (Command | false | undefined)[]): void {
+  const group = useRef<CommandGroup>({ name, commands: [] })
+  useLayoutEffect(() => {
+    group.current = { name, commands: commands.filter((command) => typeof command === 'object') }
+  })
+  useLayoutEffect(() => {
+    offered.add(group)
+    return () => void offered.delete(group)
+  }, [])
+}
+
+const GROUP_ORDER = ['Grade', 'Queue', 'Evidence']
+
+export function commandGroups(): CommandGroup[] {
+  const rank = ({ name }: CommandGroup): number => GROUP_ORDER.indexOf(name) + 1 || GROUP_ORDER.length + 1
+  return [...Map.groupBy(offered, ({ current }) => current.name)]
+    .map(([name, parts]) => ({ name, commands: parts.flatMap(({ current }) => current.commands) }))
+    .sort((a, b) => rank(a) - rank(b))
+}
+
+export function listenForKeys(): void {
+  readLayout()
+  addEventListener('focus', readLayout)
+  addEventListener('keydown', (event) => {
+    if (event.defaultPrevented || event.isComposing || document.querySelector('[role=dialog]')) return
+    const stroke = strokeOf(event)
+    const commands = commandGroups().flatMap((group) => group.commands)
+    const command = commands.find(({ keys }) => stroke && keys?.includes(stroke))
+    if (!command || (isTyping(event.target) && !command.whileTyping)) return
+    event.preventDefault()
+    if (!event.repeat || command.repeats) command.run()
+  })
+}

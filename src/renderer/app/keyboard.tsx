@@ -1,0 +1,82 @@
+import { type ReactNode, useState } from 'react'
+import { create } from 'zustand'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import { openImport } from '../features/import/import-store.ts'
+import { Dialog } from '../ui/dialog.tsx'
+import { Picker } from '../ui/picker.tsx'
+import { commandGroups, useCommands } from './commands.ts'
+import { useKeyName } from './keys.ts'
+import { go, openSuite } from './navigation.ts'
+import { lockVault } from './sitting.ts'
+
+const PLACES = [
+  ['suite', 'Suite'],
+  ['tasks', 'Tasks'],
+  ['runs', 'Runs'],
+  ['traces', 'Traces'],
+  ['queues', 'Review queues'],
+  ['agreement', 'Agreement'],
+  ['brief', 'Brief'],
+  ['search', 'Search'],
+] as const
+
+const useShowing = create<'keys' | 'palette' | null>(() => null)
+
+export const showKeys = (): void => useShowing.setState('keys', true)
+const close = (): void => useShowing.setState(null, true)
+
+/** The commands that every screen has, the palette and the sheet of keys. */
+export function Keyboard({ suites }: { suites: SuiteSummary[] }): ReactNode {
+  const showing = useShowing()
+  useCommands('Anywhere', [
+    {
+      label: 'Command palette',
+      keys: ['Mod+KeyK'],
+      whileTyping: true,
+      run: () => useShowing.setState('palette', true),
+    },
+    { label: 'Show the keys', keys: ['?'], run: showKeys },
+    ...PLACES.map(
+      ([name, label]) => suites.length > 0 && { label: `Go to ${label}`, run: () => go({ name }) },
+    ),
+    { label: 'Go to Team and packs', run: () => go({ name: 'packs' }) },
+    { label: 'Go to Settings', run: () => go({ name: 'settings' }) },
+    ...suites.map(
+      ({ id, title }) =>
+        suites.length > 1 && { label: `Switch to ${title} (${id})`, run: () => openSuite(id) },
+    ),
+    { label: 'Import traces', run: () => openImport() },
+    { label: 'Lock the vault', run: () => void lockVault() },
+  ])
+  if (showing === 'keys') return <KeySheet />
+  return showing && <Picker title="Type a command" groups={commandGroups()} onClose={close} />
+}
+
+function KeySheet(): ReactNode {
+  const [groups] = useState(commandGroups)
+  const nameOf = useKeyName()
+  return (
+    <Dialog
+      title="Keys"
+      description="They keep their places on any layout. While you type, only chords work; Esc leaves the box."
+      onClose={close}
+    >
+      <div className="key-sheet">
+        {groups.map(({ name, commands }) => (
+          <section key={name} className="stack tight">
+            <h3>{name}</h3>
+            {commands.map(
+              ({ label, keys }) =>
+                keys?.[0] && (
+                  <p key={label} className="row top">
+                    <span className="spacer">{label}</span>
+                    <kbd>{nameOf(keys[0])}</kbd>
+                  </p>
+                ),
+            )}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  )
+}

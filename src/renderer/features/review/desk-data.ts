@@ -1,0 +1,46 @@
+import { queryOptions } from '@tanstack/react-query'
+import type { DeskTrace, QueueItem } from '#shared/queue.ts'
+import { writesSettled } from '../../app/sitting.ts'
+import { call } from '../../client/core.ts'
+import { queries } from '../../client/queries.ts'
+import { type EvidenceSource, prefetchEvidence, traceSource } from '../trace/evidence-source.ts'
+
+export function deskTraceQuery(item: string, unblind = false): ReturnType<typeof queryOptions<DeskTrace>> {
+  return queryOptions<DeskTrace>({
+    queryKey: ['queues.trace', item, unblind],
+    // After any draft that is on its way, which the form would otherwise start without.
+    queryFn: () => writesSettled().then(() => call('queues.trace', { item, unblind })),
+  })
+}
+
+export function forgetItem(item: string): void {
+  queries.removeQueries({ queryKey: ['queues.trace', item] })
+}
+
+export function restoreItem(item: string, trace: DeskTrace): void {
+  queries.setQueryData(deskTraceQuery(item).queryKey, trace)
+}
+
+export function forgetAllItems(): void {
+  queries.removeQueries({ queryKey: ['queues.trace'] })
+}
+
+export function sourceOf({ blind, traceId: item }: DeskTrace): EvidenceSource {
+  if (!blind) return traceSource(item)
+  return {
+    key: ['blind', item],
+    steps: (after, limit) => call('queues.steps', { item, after, limit }),
+    patch: () => call('queues.patch', { item }),
+    playback: () => call('queues.playback', { item }),
+    tests: async () => [],
+    calls: async () => [],
+  }
+}
+
+/** A failure is left for the item itself to report, if it is opened. */
+export async function prefetchItem({ id, other }: QueueItem): Promise<void> {
+  for (const side of other ? [id, other] : [id]) {
+    const trace = await queries.fetchQuery(deskTraceQuery(side)).catch(() => null)
+    if (trace && !trace.masked) await prefetchEvidence(sourceOf(trace), trace)
+  }
+}

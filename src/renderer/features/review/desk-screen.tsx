@@ -1,0 +1,104 @@
+import './review.css'
+import { CircleCheck } from 'lucide-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import { useStore } from 'zustand'
+import { counted } from '#shared/display.ts'
+import { nextOpen, type OpenQueue } from '#shared/queue.ts'
+import { useCommands } from '../../app/commands.ts'
+import { go } from '../../app/navigation.ts'
+import { useCall } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { Key } from '../../ui/key.tsx'
+import { Loaded } from '../../ui/loaded.tsx'
+import { Failure } from '../../ui/notice.tsx'
+import { ComparedItem } from './compared-item.tsx'
+import { forgetAllItems, prefetchItem } from './desk-data.ts'
+import { createDesk, type Desk } from './desk-store.ts'
+import { GradedItem } from './graded-item.tsx'
+import { QueueList } from './queue-list.tsx'
+
+export function DeskScreen({ queue }: { queue: string }): ReactNode {
+  const query = useCall('queues.open', { queue }, { fresh: true })
+  return <Loaded query={query}>{(opened) => <OpenDesk queue={opened} />}</Loaded>
+}
+
+function OpenDesk({ queue }: { queue: OpenQueue }): ReactNode {
+  const [store] = useState(() => createDesk(queue))
+  const desk = useStore(store)
+  const { items, current, visit } = desk
+  const item = items.find((each) => each.id === current)
+  const flagged = items.filter((each) => each.flagged)
+  const openFlagged = (): void => {
+    const next =
+      items.slice(items.findIndex((each) => each.id === current) + 1).find((each) => each.flagged) ??
+      flagged[0]
+    if (next) desk.open(next.id)
+  }
+  useCommands('Queue', [
+    { label: 'Previous trace', keys: ['KeyH'], run: () => desk.step(-1) },
+    { label: 'Next trace', keys: ['KeyL'], run: () => desk.step(1) },
+    { label: 'Next flagged trace', keys: ['Shift+KeyG'], run: openFlagged },
+    { label: 'Undo the last grade or skip', keys: ['KeyZ', 'Mod+KeyZ'], run: desk.undo },
+  ])
+
+  useEffect(() => {
+    const next = nextOpen(items, current)
+    // After the paint, so that reading ahead never delays what is being looked at.
+    const idle = requestIdleCallback(() => next && void prefetchItem(next), { timeout: 200 })
+    return () => cancelIdleCallback(idle)
+  }, [visit])
+  useEffect(() => forgetAllItems, [])
+
+  const Item = queue.kind === 'compare' ? ComparedItem : GradedItem
+  return (
+    <div className="desk">
+      <QueueList queue={queue} desk={desk} />
+      {item ? (
+        <Item key={visit} queue={queue} item={item} desk={desk} />
+      ) : (
+        <Finished desk={desk} flagged={flagged.length} onFlagged={openFlagged} />
+      )}
+    </div>
+  )
+}
+
+function Finished({
+  desk,
+  flagged,
+  onFlagged,
+}: {
+  desk: Desk
+  flagged: number
+  onFlagged(): void
+}): ReactNode {
+  const open = desk.items.filter((item) => !item.verdict)
+  const actions = (
+    <>
+      {open.length > 0 && (
+        <Button kind="primary" autoFocus onClick={desk.advance}>
+          Come back to {open.length > 1 ? 'them' : 'it'}
+        </Button>
+      )}
+      {flagged > 0 && (
+        <Button onClick={onFlagged}>
+          See {counted(flagged, 'flagged trace')} <Key stroke="Shift+KeyG" />
+        </Button>
+      )}
+      <Button onClick={() => go({ name: 'queues' })}>Back to the queues</Button>
+      <Button onClick={() => go({ name: 'packs' })}>Packs</Button>
+      <Failure error={desk.error} />
+    </>
+  )
+  return (
+    <Empty
+      icon={CircleCheck}
+      title={open.length > 0 ? `${counted(open.length, 'trace')} left` : 'Nothing is left for you here'}
+      action={actions}
+    >
+      {desk.items.length === 0
+        ? 'Every trace of this queue has been given to other reviewers.'
+        : 'Pick a trace on the left to look at it again. If this queue came in a pack, send your grades back from Packs.'}
+    </Empty>
+  )
+}

@@ -1,0 +1,136 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { describeMark, type Mark } from '#shared/grade.ts'
+import type { DeskTrace, OpenQueue, QueueItem } from '#shared/queue.ts'
+import { resultOf } from '#shared/trace.ts'
+import { call } from '../../client/core.ts'
+import { ResultBadge } from '../../ui/badges.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Loaded } from '../../ui/loaded.tsx'
+import { LongText } from '../../ui/long-text.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import { SaveStatus } from '../../ui/save-status.tsx'
+import { GradeHistory } from '../trace/grade-history.tsx'
+import { LedgerSection } from '../trace/ledger-section.tsx'
+import { Provenance } from '../trace/provenance.tsx'
+import { Reviewing } from '../trace/reviewing.tsx'
+import { fieldsOf, type GradeFields, useGrade } from '../trace/use-grade.ts'
+import { deskTraceQuery, sourceOf } from './desk-data.ts'
+import type { Desk } from './desk-store.ts'
+import { HiddenHoldout } from './hidden-holdout.tsx'
+import { ItemHeader } from './item-header.tsx'
+
+export interface ItemProps {
+  queue: OpenQueue
+  item: QueueItem
+  desk: Desk
+}
+
+export function GradedItem(props: ItemProps): ReactNode {
+  const [unblind, setUnblind] = useState(false)
+  const query = useQuery({ ...deskTraceQuery(props.item.id, unblind), placeholderData: keepPreviousData })
+  return (
+    <Loaded query={query}>
+      {(trace) =>
+        trace.masked ? (
+          <HiddenHoldout suite={trace.suite} />
+        ) : (
+          <Grading {...props} trace={trace} refresh={query.refetch} onUnblind={() => setUnblind(true)} />
+        )
+      }
+    </Loaded>
+  )
+}
+
+interface Props extends ItemProps {
+  trace: DeskTrace
+  refresh(): Promise<unknown>
+  onUnblind(): void
+}
+
+const STATUS_NOTICES = {
+  error: 'This attempt ended in an infrastructure error, which is not counted against the model.',
+  timeout: 'This attempt ran out of time.',
+  failed: 'This attempt gave up, or used up a limit.',
+}
+
+function Grading({ queue, item, desk, trace, refresh, onUnblind }: Props): ReactNode {
+  const final = queue.kind === 'adjudicate'
+  const grade = useGrade(trace, final)
+  const { marks } = grade.draft
+  const submit = (): void => {
+    if (grade.state === 'saved' && item.verdict) {
+      desk.advance()
+      return
+    }
+    const draft = grade.latest()
+    const fields = fieldsOf(draft) as GradeFields
+    desk.submit({
+      verdict: fields.outcome,
+      trace: { ...trace, draft },
+      write: (spentMs) =>
+        grade.settled().then(() => call('queues.grade', { item: item.id, ...fields, spentMs })),
+    })
+  }
+  const without = ({ check }: Mark): Mark[] => marks.filter((mark) => mark.check !== check)
+  const history = <GradeHistory grades={final ? trace.grades.filter((each) => each.current) : trace.grades} />
+  return (
+    <Reviewing
+      trace={trace}
+      source={sourceOf(trace)}
+      criteria={trace.criteria}
+      grade={grade}
+      header={
+        <ItemHeader item={item} trace={trace} desk={desk} onUnblind={onUnblind}>
+          {!trace.blind && <span className="muted clip">{trace.model ?? 'Model unknown'}</span>}
+          {!trace.blind && <ResultBadge result={resultOf(trace)} />}
+        </ItemHeader>
+      }
+      above={
+        <>
+          {trace.status !== 'completed' && (
+            <div className="section">
+              <Notice tone="warn">{STATUS_NOTICES[trace.status]}</Notice>
+            </div>
+          )}
+          {final && history}
+        </>
+      }
+      submitting={{
+        title: final ? 'Your final grade' : 'Your grade',
+        verb: 'Save, next',
+        status: <SaveStatus state={grade.state} />,
+        error: desk.error,
+      }}
+      onSubmit={submit}
+      refresh={refresh}
+    >
+      {trace.packet.prompt && (
+        <section className="section stack" aria-label="Prompt">
+          <h2>Prompt</h2>
+          <LongText text={trace.packet.prompt.trim()} limit={700} />
+        </section>
+      )}
+      {!trace.blind && (
+        <LedgerSection trace={trace} onMark={(mark) => grade.edit({ marks: [...without(mark), mark] })} />
+      )}
+      {marks.map(
+        (mark) =>
+          mark.override && (
+            <div key={mark.check} className="section row">
+              <span className="wrap spacer small">With your grade, {describeMark(mark)}</span>
+              <Button
+                kind="quiet"
+                icon={X}
+                aria-label={`Drop the override of ${mark.check}`}
+                onClick={() => grade.edit({ marks: without(mark) })}
+              />
+            </div>
+          ),
+      )}
+      {!final && history}
+      {!trace.blind && <Provenance trace={trace} />}
+    </Reviewing>
+  )
+}

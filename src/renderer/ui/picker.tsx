@@ -1,0 +1,63 @@
+import './picker.css'
+import { Command } from 'cmdk'
+import { Dialog } from 'radix-ui'
+import { type ReactNode, useRef } from 'react'
+import type { CommandGroup } from '../app/commands.ts'
+import { Key } from './key.tsx'
+
+interface Props {
+  title: string
+  groups: CommandGroup[]
+  onClose(): void
+}
+
+function hasEveryWord(label: string, search: string): number {
+  const words = search.toLowerCase().split(/\s+/)
+  return Number(words.every((word) => label.toLowerCase().includes(word)))
+}
+
+/** A list to type into and pick from. */
+export function Picker({ title, groups, onClose }: Props): ReactNode {
+  const before = useRef(document.activeElement as HTMLElement | null)
+  const picked = useRef<() => void>(undefined)
+  // Only once the list has gone can a command move the focus or open a dialog.
+  const finish = (event: Event): void => {
+    event.preventDefault()
+    before.current?.focus({ preventScroll: true })
+    picked.current?.()
+  }
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="scrim high">
+          <Dialog.Content className="dialog picker" aria-describedby={undefined} onCloseAutoFocus={finish}>
+            <Dialog.Title className="unseen">{title}</Dialog.Title>
+            <Command label={title} filter={hasEveryWord} vimBindings={false} loop>
+              <Command.Input placeholder={title} />
+              <Command.Empty className="muted">Nothing matches.</Command.Empty>
+              <Command.List label={title}>
+                {groups.map(({ name, commands }) => (
+                  <Command.Group key={name} heading={name}>
+                    {commands.map(({ label, keys, run }) => (
+                      <Command.Item
+                        key={label}
+                        value={label}
+                        onSelect={() => {
+                          picked.current = run
+                          onClose()
+                        }}
+                      >
+                        <span className="spacer clip">{label}</span>
+                        {keys?.[0] && <Key stroke={keys[0]} />}
+                      </Command.Item>
+                    ))}
+                  </Command.Group>
+                ))}
+              </Command.List>
+            </Command>
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  )
+}
