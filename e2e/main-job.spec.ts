@@ -108,13 +108,9 @@ test('real traces go in, one is graded, and a signed brief comes out, leaving no
       await inspect(page, 'tests')
       await page.getByRole('tab', { name: 'Diff' }).click()
       await expect(page.getByRole('navigation', { name: 'Changed files' })).toContainText(
-        'astropy/modeling/separable.py+1 −1',
+        /astropy\/modeling\/.*separable.py\+1 −1/,
       )
-      await expect(page.locator('.modified .view-lines').first()).toContainText(
-        /right\.shape\[1\]:\]\s=\sright/,
-      )
-      await expect(page.locator('.modified .line-insert').first()).toBeAttached()
-      await expect(page.locator('.modified .line-numbers').filter({ hasText: '245' })).toBeVisible()
+      await expect(page.locator('.diff-line.added')).toHaveText(/245\+.*right\.shape\[1\]:\] = right/)
       await page.getByLabel('Accepted', { exact: true }).check()
       await page.getByLabel('Note', { exact: true }).fill(NOTE)
       await page.getByLabel('For the buyer').check()

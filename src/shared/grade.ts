@@ -38,6 +38,28 @@ export interface Mark {
   reason?: string
   /** It replaces what a rule, a judge or an import decided. Without this, only an open row is filled. */
   override?: boolean
+  /** What the row asked, which the core fills in. An edit of the task can give its name to another check. */
+  question?: string
+}
+
+/** Stands for a model's name in whatever a blind reviewer reads. */
+export const MASK = '[model]'
+
+/** The row that a mark answers now: the one that asks the same, under any name. */
+export function rowMarked<Row extends { check: string; description?: string }>(
+  { check, question }: Mark,
+  rows: Row[],
+): Row | undefined {
+  if (question === undefined) return rows.find((row) => row.check === check)
+  const same = rows.filter(
+    ({ description = '' }) => readsAs(description, question) || readsAs(question, description),
+  )
+  return same.find((row) => row.check === check) ?? (question && same.length === 1 ? same[0] : undefined)
+}
+
+function readsAs(text: string, masked: string): boolean {
+  const pieces = masked.split(MASK).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+  return text === masked || (pieces.length > 1 && new RegExp(`^${pieces.join('.{1,100}?')}$`).test(text))
 }
 
 export function describeMark({ check, met, reason, override }: Mark): string {

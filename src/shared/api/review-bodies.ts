@@ -53,6 +53,7 @@ const mark = z.strictObject({
   met: z.boolean(),
   reason: noteText.optional(),
   override: z.boolean().optional(),
+  question: noteText.optional(),
 })
 
 export const gradeDetail = {

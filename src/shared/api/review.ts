@@ -55,7 +55,8 @@ export const reviewMethods = {
   /** Takes back the owner's last grade or choice on the item. A grade's fields return as a draft. */
   'queues.undo': takes({ item }).returns<null>(),
 
-  'notes.save': takes({ traceId, ...noteFields }).returns<Note>(),
+  /** `typed` says that the anchor was typed and not picked, so its quote or path must be found in the trace. */
+  'notes.save': takes({ traceId, ...noteFields, typed: z.boolean().default(false) }).returns<Note>(),
   'notes.remove': takes({ traceId, id: label }).returns<null>(),
   /** Stores a picture for a note to name. */
   'notes.attach': takes({

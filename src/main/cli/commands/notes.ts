@@ -47,6 +47,7 @@ export function addNoteCommands(program: Command, cli: Cli): void {
         text,
         images,
         anchor: anchorOf(options),
+        typed: true,
         forBuyer: options.forBuyer,
       })
       cli.report(

@@ -8,7 +8,7 @@ import { type BlindView, blindView, criteriaOf } from './blind.ts'
 import { isSubmitted, requireItem, traceBehind } from './items.ts'
 import { openQueue, summariseQueue } from './progress.ts'
 import { listQueues, removeQueue, requireQueue } from './queues.ts'
-import { attachImage, removeNote, saveNote } from './save-note.ts'
+import { attachImage, located, removeNote, saveNote } from './save-note.ts'
 import { markItem, submitChoice, submitGrade, undoSubmission } from './submit.ts'
 import { noteUnblinded } from './unblinded.ts'
 
@@ -49,8 +49,12 @@ export const reviewHandlers: Handlers<typeof reviewMethods> = {
     return null
   },
 
-  'notes.save': ({ write }, { traceId, ...note }) =>
-    write((tx) => saveNote(tx, traceBehind(tx, traceId).ref, note)),
+  'notes.save': ({ write }, { traceId, typed, ...note }) =>
+    write((tx) => {
+      const trace = traceBehind(tx, traceId)
+      const anchor = typed ? located(tx, trace.traceId, note.anchor) : note.anchor
+      return saveNote(tx, trace.ref, { ...note, anchor })
+    }),
 
   'notes.remove'({ write }, { traceId, id }) {
     write((tx) => removeNote(tx, traceBehind(tx, traceId).ref, id))

@@ -38,8 +38,9 @@ export function requireItem(db: ReadDb, id: string): Item {
 }
 
 /** For the methods that take either a trace's id or the item's that stands for it. */
-export function traceBehind(db: ReadDb, id: string): { ref: number } {
-  return { ref: findItem(db, id)?.traceRef ?? requireTrace(db, id).ref }
+export function traceBehind(db: ReadDb, id: string): { ref: number; traceId: string } {
+  const item = findItem(db, id)
+  return { ref: item?.traceRef ?? requireTrace(db, id).ref, traceId: item?.traceId ?? id }
 }
 
 /** SQL for what one identity submitted on the item `i`, or null. Anyone's final grade settles an adjudication. */

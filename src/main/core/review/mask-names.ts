@@ -1,6 +1,5 @@
+import { MASK } from '#shared/grade.ts'
 import { SCRIPTED, type Step } from '#shared/trace.ts'
-
-export const MASK = '[model]'
 
 export type Mask = (text: string) => string
 

@@ -1,6 +1,13 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Params } from '#shared/api/index.ts'
-import { failureReasons, type Grade, type GradeDraft, type Mark, NO_DETAIL } from '#shared/grade.ts'
+import {
+  failureReasons,
+  type Grade,
+  type GradeDraft,
+  type Mark,
+  NO_DETAIL,
+  rowMarked,
+} from '#shared/grade.ts'
+import type { LedgerRow } from '#shared/ledger.ts'
 import { HoldfastError } from '#shared/result.ts'
 import { ledgerOf, requireReason } from '../scoring/decide.ts'
 import { findSuite } from '../suites/suites.ts'
@@ -25,8 +32,6 @@ export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, sett
   const earlier = ownGrades(tx, traceRef, final).find((grade) => grade.current)
   const kept = <Field extends keyof typeof NO_DETAIL>(field: Field): Grade[Field] =>
     (input[field] === undefined ? (earlier ?? NO_DETAIL)[field] : input[field]) as Grade[Field]
-  const isNew = (mark: Mark): boolean => !earlier?.marks.some((each) => isDeepStrictEqual(each, mark))
-  checkMarks(tx, traceRef, input.marks?.filter(isNew) ?? [])
   const reason = kept('failureReason')
   const grade = addGrade(tx, traceRef, {
     ...ownerAsReviewer(tx),
@@ -35,7 +40,7 @@ export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, sett
     forBuyer: input.forBuyer ?? (input.note === undefined && earlier?.forBuyer),
     failureReason:
       reason === null || reason === earlier?.failureReason ? reason : listedReason(tx, traceRef, reason),
-    marks: [...new Map(kept('marks').map((mark) => [mark.check, mark])).values()],
+    marks: checkedMarks(tx, traceRef, kept('marks')),
     evidenceSeen: kept('evidenceSeen'),
     excerpt: kept('excerpt'),
     blind,
@@ -91,15 +96,20 @@ function listedReason(db: ReadDb, traceRef: number, given: string): string {
   )
 }
 
-function checkMarks(db: ReadDb, traceRef: number, marks: Mark[]): void {
+/** One mark for each row, the last given, each with its row's question. */
+function checkedMarks(db: ReadDb, traceRef: number, marks: Mark[]): Mark[] {
   const rows = marks.length > 0 ? (ledgerOf(db, traceRef)?.rows ?? []) : []
-  for (const mark of marks) {
-    const row = rows.find((each) => each.check === mark.check)
+  const checked = marks.map((mark): [LedgerRow | Mark, Mark] => {
+    const row = rowMarked(mark, rows)
+    // An earlier mark outlives a check that was since removed.
+    if (!row && mark.question !== undefined) return [mark, mark]
     if (!row) throw new HoldfastError('bad-input', `The trace's ledger has no row "${mark.check}".`)
     const { decidedBy } = row.original ?? row
     if (mark.override) requireReason(mark)
-    else if (decidedBy !== 'reviewer' && decidedBy !== 'judge') {
+    else if (mark.question === undefined && decidedBy !== 'reviewer' && decidedBy !== 'judge') {
       throw new HoldfastError('bad-input', `"${mark.check}" is not a criterion. Override it, with a reason.`)
     }
-  }
+    return [row, { ...mark, question: row.description ?? '' }]
+  })
+  return [...new Map(checked).values()]
 }

@@ -1,11 +1,13 @@
-import { counted } from '#shared/display.ts'
-import type { Anchor, Note, NoteDraft, NoteImage } from '#shared/note.ts'
+import { counted, excerpt } from '#shared/display.ts'
+import { type Anchor, anchorPlace, type Note, type NoteDraft, type NoteImage } from '#shared/note.ts'
 import { HoldfastError } from '#shared/result.ts'
 import { fold } from '../traces/fold.ts'
 import { mediaTypeOf, readImage } from '../traces/images.ts'
 import { partsOf } from '../traces/parts.ts'
+import { readPatch, readSteps, readTrace } from '../traces/read.ts'
 import { prepareBlob, putBlob } from '../vault/blobs.ts'
 import type { Db, ReadDb, WriteDb } from '../vault/database.ts'
+import { blindView } from './blind.ts'
 import { draftOf, saveDraft } from './drafts.ts'
 import { addNote, notesOf } from './notes.ts'
 import { ownerAsReviewer } from './reviewer.ts'
@@ -37,6 +39,25 @@ export function attachImage(db: Db, name: string, bytes: Buffer): NoteImage {
   if (!mediaType) throw new HoldfastError('bad-input', `${name} is not a PNG, JPEG, GIF or WebP image.`)
   const blob = prepareBlob(bytes)
   return { name, mediaType, blob: db.write((tx) => putBlob(tx, blob)) }
+}
+
+/** A typed anchor, checked against the trace and given its offsets. It may have been copied from a blind view. */
+export function located(db: ReadDb, traceId: string, anchor: Anchor): Anchor {
+  if (anchor.kind !== 'line' && anchor.kind !== 'span') return anchor
+  const { mask } = blindView(db, traceId)
+  const startIn = (text: string | null | undefined, wanted: string): number | undefined =>
+    [text ?? '', mask(text ?? '')].map((form) => form.indexOf(wanted)).find((at) => at >= 0)
+  if (anchor.kind === 'line') {
+    if (startIn(readPatch(db, traceId), anchor.path) !== undefined) return anchor
+    throw new HoldfastError('bad-input', `The trace has no patch that changes ${anchor.path}.`)
+  }
+  const text =
+    anchor.step === null
+      ? readTrace(db, traceId).output
+      : readSteps(db, traceId, anchor.step, 1).items[0]?.text
+  const start = startIn(text, anchor.quote)
+  if (start !== undefined) return { ...anchor, start, end: start + anchor.quote.length }
+  throw new HoldfastError('bad-input', `"${excerpt(anchor.quote)}" is not in ${anchorPlace(anchor)}.`)
 }
 
 function requireOwnNote(db: ReadDb, traceRef: number, id: string): Note {

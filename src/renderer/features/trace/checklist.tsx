@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { showScore } from '#shared/display.ts'
+import { type Mark, rowMarked } from '#shared/grade.ts'
 import type { Criterion } from '#shared/queue.ts'
 import { PROSE_FIELDS, type TaskPacket } from '#shared/task.ts'
 import { useCommands } from '../../app/commands.ts'
@@ -30,10 +31,11 @@ export function Checklist({ packet, criteria, grade: { draft, edit } }: Props): 
     edit({
       evidenceSeen: expected.filter((each) => (each === item ? isSeen : draft.evidenceSeen.includes(each))),
     })
-  const markOf = (check: string): boolean | undefined => draft.marks.find((mark) => mark.check === check)?.met
+  const markOf = (check: string): Mark | undefined =>
+    draft.marks.findLast((mark) => rowMarked(mark, criteria)?.check === check)
   const toggleMark = (check: string, met: boolean): void => {
-    const others = draft.marks.filter((mark) => mark.check !== check)
-    edit({ marks: markOf(check) === met ? others : [...others, { check, met }] })
+    const others = draft.marks.filter((mark) => mark !== markOf(check))
+    edit({ marks: markOf(check)?.met === met ? others : [...others, { check, met }] })
   }
   const answer = (yes: boolean): void => {
     const [item, criterion] = [expected[at], criteria[at - expected.length]]
@@ -95,7 +97,7 @@ export function Checklist({ packet, criteria, grade: { draft, edit } }: Props): 
                 {[true, false].map((met) => (
                   <Button
                     key={String(met)}
-                    aria-pressed={markOf(check) === met}
+                    aria-pressed={markOf(check)?.met === met}
                     onClick={() => toggleMark(check, met)}
                   >
                     {met ? 'Met' : 'Not met'}
