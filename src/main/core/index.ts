@@ -12,6 +12,7 @@ import { createJobs } from './jobs/jobs.ts'
 import { providerHandlers } from './providers/handlers.ts'
 import { reviewHandlers } from './review/handlers.ts'
 import { runHandlers } from './runs/handlers.ts'
+import { indexInBackground } from './search/background.ts'
 import { searchHandlers } from './search/handlers.ts'
 import { suiteHandlers } from './suites/handlers.ts'
 import { taskHandlers } from './suites/task-handlers.ts'
@@ -60,7 +61,16 @@ export function createCore(ports: Ports): Core {
     for (const listener of listeners) listener(event)
   }
   const jobs = createJobs(ports, emit)
-  const sitting = createSitting({ clock: ports.clock, emit, jobs, attended: ports.window !== undefined })
+  const sitting = createSitting({
+    clock: ports.clock,
+    emit(event) {
+      if (event.type === 'vault.locked') void index.stop()
+      if (!index.isEcho(event)) emit(event)
+    },
+    jobs,
+    attended: ports.window !== undefined,
+  })
+  const index = indexInBackground({ ports, sitting, jobs })
   const context: Context = {
     ports,
     sitting,
@@ -90,7 +100,9 @@ export function createCore(ports: Ports): Core {
     supplyUpload: jobs.supplyUpload,
     // A failure to load is reported when the run itself needs the code.
     preloadRun: () => void setImmediate(() => catalogue.executeRun().catch(() => {})),
-    close: () => sitting.end('user'),
+    async close() {
+      await Promise.all([sitting.end('user'), index.close()])
+    },
   }
 }
 

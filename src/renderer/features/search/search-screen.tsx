@@ -1,6 +1,106 @@
-import type { ReactNode } from 'react'
+import './search.css'
+import { Search } from 'lucide-react'
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { MAX_SEARCH_LENGTH, type SearchArea, type SearchFilter } from '#shared/api/search.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
+import type { Split } from '#shared/task.ts'
+import { RESULT_LABELS, TRACE_RESULTS, type TraceResult } from '#shared/trace.ts'
+import { useCall } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { Form, Select } from '../../ui/field.tsx'
+import { SearchResults } from './search-results.tsx'
+import { changeSearch, useSearch } from './search-store.ts'
 
-export function SearchScreen(_: { suite: SuiteSummary }): ReactNode {
-  return null
+export function SearchScreen({ suite }: { suite: SuiteSummary }): ReactNode {
+  const { text, isEverywhere, filter, suite: searched } = useSearch()
+  const [typed, setTyped] = useState(text)
+  const input = useRef<HTMLInputElement>(null)
+  const suites = useCall('suites.list', {}).data ?? []
+  const models = [...new Set((isEverywhere ? suites : [suite]).flatMap((each) => each.models))]
+  useEffect(() => input.current?.focus(), [])
+  useLayoutEffect(() => {
+    if (searched === suite.id) return
+    // A search that nobody asked of this suite could show, and so expose, its holdouts.
+    changeSearch({ suite: suite.id, text: '', filter: {} })
+  }, [searched, suite.id])
+  const narrow = (part: SearchFilter): void =>
+    changeSearch({ text: typed.trim(), filter: { ...filter, ...part } })
+  return (
+    <div className="with-bar">
+      <search className="bar">
+        <h1 className="unseen">Search</h1>
+        <Form className="search-bar row" onSubmit={() => narrow({})}>
+          <input
+            ref={input}
+            type="search"
+            aria-label="Text to search for"
+            placeholder="Text in a transcript, patch or note"
+            autoComplete="off"
+            maxLength={MAX_SEARCH_LENGTH}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+          <Button type="submit" kind="primary">
+            Search
+          </Button>
+          <Select
+            aria-label="Suites"
+            value={isEverywhere ? 'all' : 'this'}
+            options={[
+              ['this', 'This suite'],
+              ['all', 'All suites'],
+            ]}
+            onChange={(scope) =>
+              changeSearch({ isEverywhere: scope === 'all', filter: { ...filter, model: undefined } })
+            }
+          />
+          <Select<SearchArea | ''>
+            aria-label="Look in"
+            value={filter.in ?? ''}
+            options={[
+              ['', 'Everything'],
+              ['transcripts', 'Transcripts'],
+              ['patches', 'Patches'],
+              ['notes', 'Notes'],
+            ]}
+            onChange={(area) => narrow({ in: area || undefined })}
+          />
+          <Select
+            aria-label="Model"
+            value={filter.model ?? ''}
+            options={[['', 'All models'], ...models.map((model) => [model, model] as const)]}
+            onChange={(model) => narrow({ model: model || undefined })}
+          />
+          <Select<TraceResult | ''>
+            aria-label="Result"
+            value={filter.result ?? ''}
+            options={[
+              ['', 'Any result'],
+              ...TRACE_RESULTS.map((each) => [each, RESULT_LABELS[each]] as const),
+            ]}
+            onChange={(result) => narrow({ result: result || undefined })}
+          />
+          <Select<Split | ''>
+            aria-label="Split"
+            value={filter.split ?? ''}
+            options={[
+              ['', 'Any split'],
+              ['public', 'Public'],
+              ['holdout', 'Holdout'],
+            ]}
+            onChange={(split) => narrow({ split: split || undefined })}
+          />
+        </Form>
+      </search>
+      {text && searched === suite.id ? (
+        <SearchResults suite={suite.id} />
+      ) : (
+        <Empty icon={Search} title="Search transcripts, patches and notes">
+          Type an error message, a line of code or part of a word, and press Enter. It is found as written, in
+          any case.
+        </Empty>
+      )}
+    </div>
+  )
 }

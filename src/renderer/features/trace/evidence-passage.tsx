@@ -1,9 +1,10 @@
 import { createContext, type ReactNode, use, useEffect, useRef } from 'react'
+import { matchesIn } from '#shared/find-text.ts'
 import type { Span } from '#shared/ledger.ts'
 import { withoutTerminalCodes } from '#shared/step-text.ts'
 import { bringIntoView, drawnText, rangesOf, usePaint } from './evidence-paint.ts'
 import { PaneContext, type SpanAnchor, type Target, usePane } from './evidence-pane.ts'
-import { carry, matchesIn } from './evidence-spans.ts'
+import { carry } from './evidence-spans.ts'
 
 export interface PassageOf {
   /** `null` for the answer. */

@@ -1,10 +1,10 @@
 import type { Progress } from '#shared/events.ts'
+import { matchesIn } from '#shared/find-text.ts'
 import { textsOf, withoutTerminalCodes } from '#shared/step-text.ts'
 import type { Step } from '#shared/trace.ts'
 import { changedFiles } from '../../editor/patch-files.ts'
 import type { Target } from './evidence-pane.ts'
 import type { EvidenceSource, EvidenceTrace } from './evidence-source.ts'
-import { matchesIn } from './evidence-spans.ts'
 
 // These read a trace a batch at a time and keep none of it, so its length doesn't matter.
 const BATCH = 500

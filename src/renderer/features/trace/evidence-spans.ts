@@ -1,17 +1,3 @@
-import type { Span } from '#shared/ledger.ts'
-
-/** Where `query` stands in `text`, taken literally and in any case. */
-export function matchesIn(text: string, query: string, most: number): Span[] {
-  const spans: Span[] = []
-  if (!query) return spans
-  // A pattern, because lower-casing changes the length of some texts and would shift every offset.
-  for (const match of text.matchAll(new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'giu'))) {
-    if (spans.length === most) break
-    spans.push({ start: match.index, end: match.index + match[0].length })
-  }
-  return spans
-}
-
 function startsOf(text: string, quote: string): number[] {
   const starts: number[] = []
   for (let at = text.indexOf(quote); quote && at >= 0; at = text.indexOf(quote, at + 1)) starts.push(at)

@@ -5,7 +5,7 @@ import { subscribe } from '../../client/core.ts'
 /** Where a search found a trace. */
 export interface Arrival {
   traceId: string
-  tab: string
+  tab?: string
   anchor?: Anchor
   /** Text to find, from the anchor's step on. */
   find?: string
@@ -35,5 +35,5 @@ export function highlight(check: string): void {
 }
 
 export function showOnOpen(arrival: Arrival): void {
-  useEvidence.setState({ arrival, tab: arrival.tab })
+  useEvidence.setState(({ tab }) => ({ arrival, tab: arrival.tab ?? tab }))
 }

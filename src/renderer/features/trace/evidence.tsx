@@ -25,7 +25,7 @@ import {
 } from './evidence-pane.ts'
 import { type EvidenceSource, type EvidenceTrace, SourceContext, traceSource } from './evidence-source.ts'
 import { useEvidence } from './evidence-store.ts'
-import { type Attachment, framesOf } from './image-frames.ts'
+import { type Attachment, attachedTo, framesOf } from './image-frames.ts'
 import { Gallery } from './images.tsx'
 import { PatchView } from './patch-view.tsx'
 import { TestResults } from './test-results.tsx'
@@ -38,6 +38,7 @@ export interface EvidenceHandle {
 
 interface Content {
   trace: EvidenceTrace
+  /** Those of the notes, unless given. */
   attachments?: Attachment[]
   ref?: Ref<EvidenceHandle>
 }
@@ -69,7 +70,7 @@ interface Tab {
   content: ReactNode
 }
 
-function tabsOf(trace: EvidenceTrace, attachments: Attachment[] = []): Tab[] {
+function tabsOf(trace: EvidenceTrace, attachments: Attachment[]): Tab[] {
   const { traceId, stepCount } = trace
   const frames = framesOf(trace, attachments)
   return [
@@ -123,7 +124,7 @@ function Views({ trace, attachments, ref }: Content): ReactNode {
   const [root, findInput] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)]
   // An answer that only repeats the last step gets a tab when a note or a search leads to it.
   const [isAnswerWanted, setAnswerWanted] = useState(false)
-  const tabs = tabsOf(trace, attachments).filter(
+  const tabs = tabsOf(trace, attachments ?? attachedTo(pane.notes ?? [])).filter(
     (tab) => tab.has || (tab.name === 'Answer' && isAnswerWanted && trace.output !== null),
   )
   const current = tabs.find((tab) => tab.name === chosen) ?? tabs[0]

@@ -1,4 +1,5 @@
 import { showCount } from '#shared/display.ts'
+import type { Note } from '#shared/note.ts'
 import type { TraceImage } from '#shared/trace.ts'
 import type { EvidenceTrace } from './evidence-source.ts'
 
@@ -6,6 +7,12 @@ import type { EvidenceTrace } from './evidence-source.ts'
 export interface Attachment {
   name: string
   image: TraceImage
+}
+
+export function attachedTo(notes: Note[]): Attachment[] {
+  return notes.flatMap((note) =>
+    note.images.map(({ name, ...image }) => ({ name, image: { kind: 'stored' as const, ...image } })),
+  )
 }
 
 /** One image of the filmstrip. */

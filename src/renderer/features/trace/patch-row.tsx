@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
 import { counted } from '#shared/display.ts'
+import { matchesIn } from '#shared/find-text.ts'
 import type { Anchor, Note } from '#shared/note.ts'
 import { CodeLine } from '../../editor/code-line.tsx'
 import { spelledOut } from '../../editor/hidden-characters.ts'
@@ -9,7 +10,6 @@ import { type DiffRow, HUGE_LINES, type Place } from '../../editor/patch-rows.ts
 import { NoteCards } from './evidence-controls.tsx'
 import { usePaint } from './evidence-paint.ts'
 import { usePane } from './evidence-pane.ts'
-import { matchesIn } from './evidence-spans.ts'
 import { Counts } from './patch-tree.tsx'
 
 interface Props {
