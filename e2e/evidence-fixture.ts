@@ -50,7 +50,10 @@ export function drawPage(page: Page, colour: string) {
 }
 
 export function stepsOf(count: number, image: string) {
-  const steps = Array.from({ length: count }, (_, index) => ({ role: 'assistant', text: `Routine work ${index + 1}.` }))
+  const steps = Array.from({ length: count }, (_, index) => ({
+    role: 'assistant',
+    text: `Routine work ${index + 1}.`,
+  }))
   steps[0] = { role: 'user', text: 'Let only admins through the gate.' }
   steps[1] = {
     role: 'assistant',
@@ -58,9 +61,17 @@ export function stepsOf(count: number, image: string) {
     text: 'I will **loosen the check**, then loosen the log.\n\n- read `check.py`\n- run the tests',
     toolCalls: [{ id: '1', name: 'bash', input: { command: 'pytest -q' } }],
   }
-  steps[2] = { role: 'tool', text: '\x1b[32m3 passed\x1b[0m, \x1b[1;31m1 failed\x1b[0m', failure: 'exit code 1' }
+  steps[2] = {
+    role: 'tool',
+    text: '\x1b[32m3 passed\x1b[0m, \x1b[1;31m1 failed\x1b[0m',
+    failure: 'exit code 1',
+  }
   steps[3] = { role: 'user', text: 'The page now:', images: [image] }
-  steps[count - 100] = { role: 'tool', text: `${'noise\n'.repeat(900)}Segmentation fault`, failure: 'exit code 139' }
+  steps[count - 100] = {
+    role: 'tool',
+    text: `${'noise\n'.repeat(900)}Segmentation fault`,
+    failure: 'exit code 139',
+  }
   return steps
 }
 
@@ -68,7 +79,11 @@ export function stepsOf(count: number, image: string) {
 export async function openEvidence(page: Page, stepCount = 3000) {
   const vault = await openTestVault()
   await vault.importFiles({ 'rows.json': [{ traceId: 't', task: 'gate', model: 'm' }] }, { split: 'public' })
-  const [before, after, other] = [await drawPage(page, 'green'), await drawPage(page, 'red'), await drawPage(page, 'gold')]
+  const [before, after, other] = [
+    await drawPage(page, 'green'),
+    await drawPage(page, 'red'),
+    await drawPage(page, 'gold'),
+  ]
   const part = preparePart({
     slot: 'prediction',
     facts: {},

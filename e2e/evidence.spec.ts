@@ -1,5 +1,5 @@
 import { marked, openEvidence } from './evidence-fixture.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, expect, inspect, test } from './support.ts'
 
 const tab = (page, name) => page.getByRole('tab', { name })
 
@@ -13,11 +13,9 @@ test('a long transcript, a large patch and screenshots can each be read', async 
     await expect(button(page, /^Reasoning/)).toHaveAttribute('aria-expanded', 'false')
     await button(page, 'Next failure').click()
     await expect(step.locator('pre')).toHaveText('3 passed, 1 failed')
-    const colourOf = (text) => step.getByText(text, { exact: true }).evaluate((each) => getComputedStyle(each).color)
+    const colourOf = (text) =>
+      step.getByText(text, { exact: true }).evaluate((each) => getComputedStyle(each).color)
     expect(await colourOf('3 passed')).not.toBe(await colourOf('1 failed'))
-    await button(page, 'Previous step').click()
-    await inspect(page, 'evidence-transcript')
-    await button(page, 'Next step').click()
     await button(page, 'Next failure').click()
     await expect(step.getByText('exit code 139').first()).toBeInViewport()
     await expect(page.getByText('Step 2,901 of 3,000')).toBeVisible()
@@ -29,16 +27,19 @@ test('a long transcript, a large patch and screenshots can each be read', async 
   await test.step('find', async () => {
     await button(page, 'Find').click()
     await page.keyboard.type('GUEST')
-    await expect(page.getByText('2 of 2', { exact: true })).toBeVisible()
-    await expect(page.locator('.diff-line[aria-current]')).toContainText('"guest"')
+    await expect(page.getByText('1 of 2', { exact: true })).toBeVisible()
     await page.keyboard.press('Enter')
+    await expect(page.locator('.diff-line[aria-current]')).toContainText('"guest"')
+    await page.keyboard.press('Shift+Enter')
     await expect(step.getByText('never look at guests')).toBeInViewport()
     await expect.poll(() => marked(page, 'target')).toEqual(['guest'])
+    await inspect(page, 'evidence-transcript')
+    await page.getByLabel('Find in the trace').fill('**loosen')
+    await expect.poll(() => marked(page, 'target')).toEqual(['**loosen'])
     await page.getByLabel('Find in the trace').fill('segmentation fault')
     await expect.poll(() => marked(page, 'target')).toEqual(['Segmentation fault'])
     const top = () => page.evaluate(() => [...CSS.highlights.get('target')][0].getBoundingClientRect().top)
     await expect.poll(async () => Math.abs((await top()) - 480)).toBeLessThan(300)
-    await inspect(page, 'evidence-find')
     await page.getByLabel('Find in the trace').fill('package-49999')
     await expect(page.locator('.diff-line[aria-current]')).toHaveText('49999+package-49999')
     await expect(page.locator('.diff-line[aria-current]')).toBeInViewport()
@@ -60,8 +61,9 @@ test('a long transcript, a large patch and screenshots can each be read', async 
     await expect(diff.locator('.removed')).toHaveText([/^41−/, /^211−/])
     await expect(diff.locator('.changed')).toHaveText(['30', '3'])
     await expect(diff.locator('[data-token=keyword]').first()).toHaveText('def')
-    await expect(diff).toContainText(/Hidden bidirectional characters.*old.ts → src\/new.ts.*A binary file.*Show 50,000 lines/s)
-    await inspect(page, 'evidence-diff')
+    await expect(diff).toContainText(
+      /Hidden bidirectional characters.*old.ts → src\/new.ts.*A binary file.*Show 50,000 lines/s,
+    )
     await button(page, 'Split').click()
     await expect(diff.locator('.diff-pair').last()).toHaveText(/^211−.*days=30\)212\+.*days=3\)$/)
     await inspect(page, 'evidence-split')
@@ -73,7 +75,6 @@ test('a long transcript, a large patch and screenshots can each be read', async 
     await expect(strip.getByRole('button')).toHaveText(['Before: home', 'After: home', 'Step 4'])
     const [before, after] = ['Before: home', 'After: home'].map((name) => page.getByRole('img', { name }))
     await button(page, 'Zoom in').click()
-    await inspect(page, 'evidence-side-by-side')
     const [left, right] = [await before.boundingBox(), await after.boundingBox()]
     expect(left.width).toBeGreaterThan(400)
     await page.mouse.move(right.x + 200, right.y + 200)
@@ -85,6 +86,8 @@ test('a long transcript, a large patch and screenshots can each be read', async 
     await page.getByLabel('Comparison', { exact: true }).selectOption('Slider')
     await page.getByLabel('Divider').fill('25')
     await expect(page.locator('.before-part')).toHaveCSS('width', '100px')
+    await page.locator('.divider-handle').dragTo(after)
+    await expect(page.getByLabel('Divider')).toHaveValue('50')
     await inspect(page, 'evidence-slider')
     await page.getByLabel('Comparison', { exact: true }).selectOption('Difference')
     await expect(page.getByText('4,000 of 120,000 pixels differ (3.33%)')).toBeVisible()
@@ -101,7 +104,7 @@ test('a search masks holdouts, filters, and opens a trace at the match', async (
   const { importFiles } = await openEvidence(page)
   const messages = [{ role: 'assistant', content: 'A <b>secret</b> segmentation fault' }]
   await importFiles({ 'rows.json': [{ task: 'hidden', model: 'other', messages }] })
-  await showScreen(page, 'Search')
+  await button(page, 'Search').click()
   await page.getByLabel('Text to search for').fill('segmentation FAULT')
   await page.keyboard.press('Enter')
   const hits = page.getByRole('region', { name: 'Results' }).getByRole('button')
@@ -114,6 +117,6 @@ test('a search masks holdouts, filters, and opens a trace at the match', async (
   await hits.click()
   await expect.poll(() => marked(page, 'target')).toEqual(['Segmentation fault'])
   await expect(page.getByText('Step 2,901 of 3,000')).toBeVisible()
-  await showScreen(page, 'Search')
+  await button(page, 'Search').click()
   await expect(hits).toHaveCount(1)
 })

@@ -7,6 +7,7 @@ export interface RowsHandle {
   scrollTo(index: number, align?: 'start' | 'center' | 'auto'): void
   /** The row itself while it is in view, else the first row that is. */
   nearestInView(index: number): number
+  /** Gives it the arrow keys, unless the focus is on a button, which the user may want to press again. */
   focus(): void
 }
 
@@ -64,7 +65,10 @@ export function VirtualRows({
       // One row of slack, since the range follows a scroll a frame late.
       return index >= startIndex - 1 && index <= endIndex + 1 ? index : startIndex
     },
-    focus: () => scroller.current?.focus({ preventScroll: true }),
+    focus() {
+      if (!document.activeElement?.matches('button:not([role=tab]):focus-visible'))
+        scroller.current?.focus({ preventScroll: true })
+    },
   }))
   const rows = virtual.getVirtualItems()
   const isNearEnd = (rows.at(-1)?.index ?? 0) >= count - 30

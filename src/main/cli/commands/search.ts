@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { describePlace, SEARCH_AREAS, type SearchFilter, type SearchHit } from '#shared/api/search.ts'
+import type { SearchFilter } from '#shared/api/search.ts'
 import { counted } from '#shared/display.ts'
+import { describePlace, SEARCH_AREAS, type SearchHit } from '#shared/search.ts'
 import { SPLITS } from '#shared/task.ts'
 import { RESULT_LABELS, TRACE_RESULTS } from '#shared/trace.ts'
 import { type Cli, example, number } from '../cli.ts'

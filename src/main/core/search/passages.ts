@@ -1,5 +1,5 @@
-import type { SearchArea, SearchPlace } from '#shared/api/search.ts'
 import type { GradeDetail } from '#shared/grade.ts'
+import type { SearchArea, SearchPlace } from '#shared/search.ts'
 import { textsOf, withoutTerminalCodes } from '#shared/step-text.ts'
 import { type Folded, fold } from '../traces/fold.ts'
 import type { Part } from '../traces/part.ts'

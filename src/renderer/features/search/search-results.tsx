@@ -1,7 +1,7 @@
 import { Eye, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { describePlace, type SearchHit } from '#shared/api/search.ts'
 import { counted, showCount } from '#shared/display.ts'
+import { describePlace, type SearchHit } from '#shared/search.ts'
 import { go, openSuite } from '../../app/navigation.ts'
 import { useJobCall } from '../../client/jobs.ts'
 import { useAction } from '../../client/queries.ts'

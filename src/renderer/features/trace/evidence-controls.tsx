@@ -5,43 +5,59 @@ import { Button } from '../../ui/button.tsx'
 import { LongText } from '../../ui/long-text.tsx'
 import { type Actions, type EvidenceAction, PaneContext, runAction, usePane } from './evidence-pane.ts'
 
-interface ActionProps {
-  action: EvidenceAction
+interface ToolProps {
   label: string
-  icon?: LucideIcon
-  /** The words on it, where an icon is not enough. */
-  children?: ReactNode
+  icon: LucideIcon
+  /** The words of its label that are printed on it, where an icon is not enough. */
+  children?: string
   pressed?: boolean
   disabled?: boolean
-  /** Whose action it is, where two views that show might both take it. */
-  of?: Actions
 }
 
 /** A button with its key printed on it. It leaves the focus and the selection where they are. */
-export function ActionButton({
-  action,
+export function ToolButton({
   label,
   icon,
   children,
   pressed,
   disabled,
-  of,
-}: ActionProps): ReactNode {
-  const pane = use(PaneContext)
-  const key = pane.keys?.[action]
+  shortcut,
+  onClick,
+}: ToolProps & { shortcut?: string; onClick(): void }): ReactNode {
   return (
     <Button
       kind="quiet"
       icon={icon}
-      aria-label={label}
+      title={label}
       aria-pressed={pressed}
       disabled={disabled}
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => (of ? of[action]?.() : runAction(pane, action))}
+      onClick={onClick}
     >
-      {children && <span className="words">{children}</span>}
-      {key && <kbd>{key}</kbd>}
+      <span className="unseen">{label}</span>
+      {children && (
+        <span className="words" aria-hidden>
+          {children}
+        </span>
+      )}
+      {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
     </Button>
+  )
+}
+
+/** `of` says whose action it is, where two views that show might both take it. */
+export function ActionButton({
+  action,
+  of,
+  ...tool
+}: ToolProps & { action: EvidenceAction; of?: Actions }): ReactNode {
+  const pane = use(PaneContext)
+  return (
+    <ToolButton
+      {...tool}
+      shortcut={pane.keys?.[action]}
+      onClick={() => (of ? of[action]?.() : runAction(pane, action))}
+    />
   )
 }
 

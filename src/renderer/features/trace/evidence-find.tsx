@@ -2,6 +2,7 @@ import { ChevronDown, ChevronUp, X } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, type Ref, use, useEffect, useEffectEvent, useState } from 'react'
 import { showCount } from '#shared/display.ts'
 import { Button } from '../../ui/button.tsx'
+import { ToolButton } from './evidence-controls.tsx'
 import { PaneContext, stepOf, type Target, usePane } from './evidence-pane.ts'
 import { type Found, findAll, MOST_MATCHES } from './evidence-scan.ts'
 import { type EvidenceTrace, useSource } from './evidence-source.ts'
@@ -84,12 +85,8 @@ export function FindBar({ trace, tab, ref, show, onClose }: Props): ReactNode {
       </span>
       <span className="spacer" />
       <Button kind="quiet" icon={ChevronUp} aria-label="Previous match" onClick={() => goTo(current - 1)} />
-      <Button kind="quiet" icon={ChevronDown} aria-label="Next match" onClick={() => goTo(current + 1)}>
-        <kbd>Enter</kbd>
-      </Button>
-      <Button kind="quiet" icon={X} aria-label="Close find" onClick={onClose}>
-        <kbd>Esc</kbd>
-      </Button>
+      <ToolButton icon={ChevronDown} label="Next match" shortcut="Enter" onClick={() => goTo(current + 1)} />
+      <ToolButton icon={X} label="Close find" shortcut="Esc" onClick={onClose} />
     </div>
   )
 }

@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, use, useEffect, useRef } from 'react'
+import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react'
 import { matchesIn } from '#shared/find-text.ts'
 import type { Span } from '#shared/ledger.ts'
 import { withoutTerminalCodes } from '#shared/step-text.ts'
@@ -19,6 +19,9 @@ export const passages = new WeakMap<Element, PassageOf>()
 /** True inside a passage that something points into, which must then not be cut short. */
 export const PointedAt = createContext(false)
 
+/** True where what is pointed at is not in the text as drawn, such as markdown's own marks. */
+export const AsWritten = createContext(false)
+
 const MOST_MARKS = 300
 // Long enough for the list to finish bringing the step into view.
 const SETTLE_MS = 60
@@ -36,6 +39,8 @@ export function Passage({ step, part, text, children }: PassageOf & { children: 
   const noted = (use(PaneContext).notes ?? []).map((note) => note.anchor).filter(isHere)
   const target = usePane((state) => (isHere(state.target) ? state.target : null))
   const query = usePane((state) => state.query)
+  const [missed, setMissed] = useState<SpanAnchor>()
+  const isMissed = missed === target
   usePaint(
     element,
     target || query || noted.length > 0
@@ -51,17 +56,20 @@ export function Passage({ step, part, text, children }: PassageOf & { children: 
     const timer = setTimeout(() => {
       const here = element.current
       if (!here) return
-      const [span = { start: 0, end: 1 }] = locate(target, text, drawnText(here))
-      rangesOf(here, [span]).forEach(bringIntoView)
+      const [span] = locate(target, text, drawnText(here))
+      if (span || isMissed) rangesOf(here, [span ?? { start: 0, end: 1 }]).forEach(bringIntoView)
+      else setMissed(target)
     }, SETTLE_MS)
     return () => clearTimeout(timer)
-  }, [target, text])
+  }, [target, text, isMissed])
   useEffect(() => {
     if (element.current) passages.set(element.current, { step, part, text })
   })
   return (
     <div ref={element} className="passage">
-      <PointedAt value={target !== null}>{children}</PointedAt>
+      <PointedAt value={target !== null}>
+        <AsWritten value={isMissed}>{children}</AsWritten>
+      </PointedAt>
     </div>
   )
 }

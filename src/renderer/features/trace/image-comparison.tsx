@@ -1,10 +1,12 @@
 import { Scan, ZoomIn, ZoomOut } from 'lucide-react'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { showCount } from '#shared/display.ts'
 import { Button } from '../../ui/button.tsx'
 import { Failure } from '../../ui/notice.tsx'
+import { ToolButton } from './evidence-controls.tsx'
 import type { StoredFrame } from './image-frames.ts'
 import { fitted, type Region, type Size, type View, zoomed } from './image-geometry.ts'
+import { Divider, Marked } from './image-layers.tsx'
 import { useDifference, useImage } from './image-loading.ts'
 import type { PixelDifference } from './image-pixels.ts'
 import { type Box, Stage, ZOOM_STEP } from './image-stage.tsx'
@@ -94,9 +96,13 @@ export function Comparison({ frame, base, mode, marking, boxesOn, onMark, onDone
           <>
             {mode !== 'difference' && picture(frame, after)}
             {mode === 'slider' && base && before && (
-              <div className="before-part" style={{ width: `${divider}%` }}>
-                {picture(base, before)}
-              </div>
+              <>
+                {' '}
+                <div className="before-part" style={{ width: `${divider}%` }}>
+                  {picture(base, before)}
+                </div>
+                <Divider percent={divider} onMove={setDivider} />
+              </>
             )}
             {mode === 'difference' && difference.data && (
               <Marked difference={difference.data} size={scaled(canvas)} />
@@ -131,28 +137,22 @@ export function Comparison({ frame, base, mode, marking, boxesOn, onMark, onDone
           </>
         )}
         {mode !== 'slider' && <span className="spacer" />}
-        <Button
-          kind="quiet"
+        <ToolButton
           icon={ZoomOut}
-          aria-label="Zoom out"
+          label="Zoom out"
+          shortcut="-"
           onClick={() => setView(zoomed(view, 1 / ZOOM_STEP))}
-        >
-          <kbd>-</kbd>
-        </Button>
+        />
         <Button kind="quiet" title="Actual size" onClick={() => setView(zoomed(view, 1 / view.scale))}>
           <span className="figure">{Math.round(view.scale * 100)}%</span>
         </Button>
-        <Button
-          kind="quiet"
+        <ToolButton
           icon={ZoomIn}
-          aria-label="Zoom in"
+          label="Zoom in"
+          shortcut="+"
           onClick={() => setView(zoomed(view, ZOOM_STEP))}
-        >
-          <kbd>+</kbd>
-        </Button>
-        <Button kind="quiet" icon={Scan} aria-label="Fit" onClick={() => setView(null)}>
-          <kbd>0</kbd>
-        </Button>
+        />
+        <ToolButton icon={Scan} label="Fit" shortcut="0" onClick={() => setView(null)} />
       </div>
     </div>
   )
@@ -162,22 +162,4 @@ function describe({ differing, compared }: PixelDifference, ignoreFaint: boolean
   if (differing === 0) return ignoreFaint ? 'No pixel differs clearly' : 'No pixel differs'
   const share = (100 * differing) / compared
   return `${showCount(differing)} of ${showCount(compared)} pixels differ (${share < 0.01 ? 'under 0.01' : share.toFixed(2)}%)`
-}
-
-function Marked({ difference, size }: { difference: PixelDifference; size: Size }): ReactNode {
-  const canvas = useRef<HTMLCanvasElement>(null)
-  useEffect(() => {
-    canvas.current?.getContext('2d')?.putImageData(new ImageData(difference.data, difference.width), 0, 0)
-  }, [difference])
-  const { width, height } = difference
-  return (
-    <canvas
-      ref={canvas}
-      role="img"
-      aria-label="The pixels that differ"
-      width={width}
-      height={height}
-      style={size}
-    />
-  )
 }

@@ -78,6 +78,7 @@ function Files({ files, isFinal }: { files: ChangedFile[]; isFinal: boolean }): 
     let at = here() + by
     while (rows[at] && !isStop(rows[at] as DiffRow)) at += by
     const row = rows[at]
+    list.current?.focus()
     if (row) setCursor({ ...placeOf(row), align: name ? 'start' : 'auto' })
     else if (name) store.setState({ hint: `There is no ${by > 0 ? 'later' : 'earlier'} ${name}.` })
   }

@@ -8,7 +8,7 @@ import { LongText } from '../../ui/long-text.tsx'
 import { Markdown } from '../../ui/markdown.tsx'
 import { TerminalText } from '../../ui/terminal-text.tsx'
 import { PaneContext, usePane } from './evidence-pane.ts'
-import { Passage, PointedAt } from './evidence-passage.tsx'
+import { AsWritten, Passage, PointedAt } from './evidence-passage.tsx'
 import { Picture } from './picture.tsx'
 
 interface Props {
@@ -150,7 +150,7 @@ function Fold({ index, parts, title, preview, failure, open, isCode, children }:
 }
 
 function Prose({ text }: { text: string }): ReactNode {
-  return text.length > MARKDOWN_UP_TO || text.includes('\x1b') ? (
+  return use(AsWritten) || text.length > MARKDOWN_UP_TO || text.includes('\x1b') ? (
     <Plain text={text} limit={MARKDOWN_UP_TO} />
   ) : (
     <Markdown text={text} />

@@ -36,6 +36,7 @@ export function Transcript({ count }: { count: number }): ReactNode {
     getSelection()?.removeAllRanges()
     store.setState({ step, target: null })
     list.current?.scrollTo(step, 'start')
+    list.current?.focus()
   }
   const move = (by: number): void => goTo(Math.min(count - 1, Math.max(0, here() + by)))
   const setFolds = (step: number, isOpen: boolean): void =>
@@ -108,13 +109,17 @@ export function Transcript({ count }: { count: number }): ReactNode {
         <ActionButton action="nextFailure" icon={CircleX} label="Next failure">
           Next failure
         </ActionButton>
-        <ActionButton action="fold" icon={ChevronsUpDown} label="Open or fold this step" />
+        <ActionButton action="fold" icon={ChevronsUpDown} label="Fold or open this step">
+          Fold
+        </ActionButton>
         <ActionButton
           action="layout"
           icon={UnfoldVertical}
           label="Open all calls and results"
           pressed={areOpen}
-        />
+        >
+          Open all
+        </ActionButton>
         <span className="spacer" />
         <TextActions whole="this step" />
       </div>
