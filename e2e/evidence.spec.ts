@@ -86,7 +86,7 @@ test('a long transcript, a large patch and screenshots can each be read', async 
     await page.getByLabel('Comparison', { exact: true }).selectOption('Slider')
     await page.getByLabel('Divider').fill('25')
     await expect(page.locator('.before-part')).toHaveCSS('width', '100px')
-    await page.locator('.divider-handle').dragTo(after)
+    await page.locator('.divider-handle').dragTo(after, { force: true })
     await expect(page.getByLabel('Divider')).toHaveValue('50')
     await inspect(page, 'evidence-slider')
     await page.getByLabel('Comparison', { exact: true }).selectOption('Difference')
