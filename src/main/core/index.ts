@@ -12,6 +12,7 @@ import { createJobs } from './jobs/jobs.ts'
 import { providerHandlers } from './providers/handlers.ts'
 import { reviewHandlers } from './review/handlers.ts'
 import { runHandlers } from './runs/handlers.ts'
+import { sweepScratch } from './sandbox/scratch.ts'
 import { indexInBackground } from './search/background.ts'
 import { searchHandlers } from './search/handlers.ts'
 import { suiteHandlers } from './suites/handlers.ts'
@@ -56,6 +57,7 @@ const handlers: Handlers<typeof methods> = {
 }
 
 export function createCore(ports: Ports): Core {
+  sweepScratch()
   const listeners = new Set<(event: CoreEvent) => void>()
   const emit = (event: CoreEvent): void => {
     for (const listener of listeners) listener(event)

@@ -40,7 +40,7 @@ export function ToolButton({
           {children}
         </span>
       )}
-      {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
+      {shortcut && <kbd aria-hidden data-key={shortcut} />}
     </Button>
   )
 }

@@ -194,7 +194,7 @@ function Views({ trace, attachments, ref }: Content): ReactNode {
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        {pane.keys?.nextTab && <kbd title="Next tab">{pane.keys.nextTab}</kbd>}
+        {pane.keys?.nextTab && <kbd aria-hidden title="Next tab" data-key={pane.keys.nextTab} />}
         <span className="spacer" />
         <ActionButton action="find" icon={Search} label="Find" pressed={isFinding} of={own} />
       </div>

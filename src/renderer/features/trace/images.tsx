@@ -94,7 +94,7 @@ export function Gallery({ frames }: { frames: Frame[] }): ReactNode {
           )}
           onChange={setMode}
         />
-        {keys?.layout && <kbd title="Next comparison">{keys.layout}</kbd>}
+        {keys?.layout && <kbd aria-hidden title="Next comparison" data-key={keys.layout} />}
         <ActionButton
           action="fold"
           icon={Pin}
