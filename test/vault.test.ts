@@ -122,7 +122,7 @@ describe('check', () => {
     ['DELETE FROM grades', /The grade recorded by link 4 .* is gone/],
     ["DELETE FROM grades; DELETE FROM links WHERE kind = 'grade'", /links were written, but only/],
     [
-      "INSERT INTO grades SELECT 2, trace_ref, 'x', NULL, 'accepted', NULL, 0, '' FROM grades",
+      "INSERT INTO grades (ref, trace_ref, reviewer, identity_ref, outcome, note, for_buyer, created_at) SELECT 2, trace_ref, 'x', NULL, 'accepted', NULL, 0, '' FROM grades",
       /Row 2 of grades.* is on no chain/,
     ],
   ])('it names what "%s" did', async (tampering, message) => {

@@ -98,7 +98,11 @@ export const runMethods = {
   'runs.grid': takes({ run, ...pageOf }).returns<Page<RunGridRow>>(),
   /** The latest, newest first. */
   'runs.retries': takes({ run }).returns<RunRetry[]>(),
-  'runs.replay': takes({ suite: suiteId, task: label.optional(), traceId: label.optional(), job }).returns<
-    Replayed[]
-  >(),
+  /** A trace's id is enough to name its suite. */
+  'runs.replay': takes({
+    suite: suiteId.optional(),
+    task: label.optional(),
+    traceId: label.optional(),
+    job,
+  }).returns<Replayed[]>(),
 }

@@ -1,5 +1,7 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander'
 
+import { acceptanceLabel } from '#shared/acceptance.ts'
+import { attestationLine } from '#shared/acceptance-summaries.ts'
 import type { Exposure, TaskDetail } from '#shared/api/tasks.ts'
 import { showCount, showRate, showScore, showTime, UNKNOWN } from '#shared/display.ts'
 import { type PreviewedScore, previewShare } from '#shared/judge-share.ts'
@@ -28,12 +30,13 @@ export function addTaskCommands(program: Command, cli: Cli): void {
     const rows = await allPages((page) => cli.call('tasks.list', { suite, ...page }))
     cli.report(rows, () =>
       table(
-        ['Task', 'Version:', 'Split', 'Difficulty', 'Traces:', 'Seen by:'],
+        ['Task', 'Version:', 'Split', 'Difficulty', 'Acceptance', 'Traces:', 'Seen by:'],
         rows.map((task) => [
           task.id,
           showCount(task.version),
           task.split,
           task.difficulty ?? UNKNOWN,
+          task.accepted === null ? UNKNOWN : acceptanceLabel({ accepted: task.accepted }),
           showCount(task.traces),
           showCount(task.recipients),
         ]),
@@ -142,7 +145,7 @@ function exposureTable(exposures: Exposure[]): string {
 }
 
 function describe(
-  { packetId, rows, judgeShare, sealedIn }: TaskDetail,
+  { packetId, rows, judgeShare, sealedIn, acceptance }: TaskDetail,
   yaml: string,
   preview: PreviewedScore[] | null,
   share: number | undefined,
@@ -151,6 +154,11 @@ function describe(
   return [
     `${packetId}, ${sealedIn.length > 0 ? `sealed in suite version ${sealedIn.join(', ')}` : 'not sealed'}`,
     yaml.trim(),
+    acceptance &&
+      [
+        `${acceptanceLabel(acceptance)}. ${acceptance.reason ?? ''}`.trim(),
+        ...acceptance.attestations.map((each) => `${attestationLine(each).join(': ')} (${each.fingerprint})`),
+      ].join('\n'),
     rows.length > 0 &&
       table(
         ['Check', 'Points:', 'Decided by', 'Asks'],

@@ -13,8 +13,8 @@ import { foldersOf, matching, readInside, type Tree, walk } from './tree.ts'
 export type TestRun = Pick<Grading, 'results' | 'log' | 'obstacle'>
 
 const LARGEST_REPORT = 64 * 2 ** 20
-// Each is a mount, and mounts cost time.
-const MOST_FROZEN = 200
+// Each is a mount, which costs time and room on the sandbox's command line.
+const MOST_FROZEN = 50
 
 /** Lays the hidden tests over a tree in a fresh workspace, and runs them. */
 export function runTests(

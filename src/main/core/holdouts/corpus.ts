@@ -1,3 +1,4 @@
+import { withoutReviewer } from '#shared/ledger.ts'
 import type { TaskPacket } from '#shared/task.ts'
 import type { Reporter } from '../jobs/job.ts'
 import { findTask } from '../suites/tasks.ts'
@@ -142,7 +143,8 @@ function* traceSecrets(db: ReadDb, traceId: string): Generator<Secret> {
   if (split !== 'holdout') return
   const { output, ledger } = readTrace(db, traceId)
   for (const text of [output, readPatch(db, traceId)]) if (text) yield { task, kind: 'output', text }
-  for (const row of ledger) if (row.decidedBy === 'judge') yield { task, kind: 'output', text: row.evidence }
+  for (const row of ledger.map(withoutReviewer))
+    if (row.decidedBy === 'judge') yield { task, kind: 'output', text: row.evidence }
   for (const step of eachStep(db, traceId)) {
     const calls = (step.toolCalls ?? []).map(({ input }) => textsIn(input).join('\n'))
     for (const text of [step.text, step.reasoning, ...calls]) if (text) yield { task, kind: 'output', text }

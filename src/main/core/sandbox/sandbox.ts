@@ -7,7 +7,7 @@ import type { Limits } from '#shared/coding.ts'
 import { HoldfastError, messageOf } from '#shared/result.ts'
 import { settingsFolder } from '../paths.ts'
 import { createSlots } from '../providers/wire/slots.ts'
-import { confine, missingForIsolation } from './confine.ts'
+import { confine, missingForIsolation, type Policy } from './confine.ts'
 import { makeScratch, removeFolder, sweepScratch } from './scratch.ts'
 import { ENTRY, type Ran, SandboxFault, supervise } from './supervise.ts'
 import { resolveToolchain, type Toolchain } from './toolchain.ts'
@@ -52,6 +52,7 @@ export const ELSEWHERE = {
 }
 
 const STILL_WORKS = 'Reviewing, stepping through traces and briefs work without it.'
+const MOST_WRAPS_KEPT = 500
 const TRIAL: Limits = { seconds: 30, memoryMb: 256, outputKb: 16 }
 
 /** Refuses, saying what to install, unless a trial command really runs in isolation. */
@@ -97,12 +98,28 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
   const cores = createSlots(CORES)
   const toolchains = new Map<string, Toolchain>()
   const running = new Set<Promise<unknown>>()
+  // A box's path is used again once it is gone, so that setting up its sandbox, which is slow, serves many.
+  const freePaths: string[] = []
+  const wraps = new Map<string, Promise<string>>()
   let boxes = 0
 
   function toolchain(programs: string[]): Toolchain {
     const found = toolchains.get(programs.join()) ?? resolveToolchain(programs)
     toolchains.set(programs.join(), found)
     return found
+  }
+
+  function wrap(policy: Policy): Promise<string> {
+    const key = JSON.stringify(policy)
+    if (wraps.size > MOST_WRAPS_KEPT) wraps.clear()
+    const wrapped =
+      wraps.get(key) ??
+      confine(ENTRY, policy).catch((error: unknown) => {
+        wraps.delete(key)
+        throw new SandboxFault(`The sandbox could not be set up: ${messageOf(error)}`)
+      })
+    wraps.set(key, wrapped)
+    return wrapped
   }
 
   function createBox(root: string, tools: Toolchain, place: typeof USUAL): Box {
@@ -124,9 +141,7 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
         secret: [...secret, scratch.folder],
         network,
       }
-      const wrapped = await confine(ENTRY, policy).catch((error: unknown) => {
-        throw new SandboxFault(`The sandbox could not be set up: ${messageOf(error)}`)
-      })
+      const wrapped = await wrap(policy)
       if (!(await cores.take(signal))) throw signal.reason
       try {
         return await supervise({
@@ -161,11 +176,12 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
       signal.throwIfAborted()
       const tools = toolchain(programs)
       if (tools.missing.length > 0) throw new SandboxFault(missingPrograms(tools.missing))
-      const root = join(scratch.folder, String(++boxes))
+      const root = freePaths.pop() ?? join(scratch.folder, String(++boxes))
       try {
         return await work(createBox(root, tools, elsewhere ? ELSEWHERE : USUAL))
       } finally {
         removeFolder(root)
+        freePaths.push(root)
       }
     },
     stop: end,

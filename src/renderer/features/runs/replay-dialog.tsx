@@ -1,25 +1,18 @@
 import type { ReactNode } from 'react'
+import type { Input } from '#shared/api/index.ts'
 import { divergenceOf, replaySummary } from '#shared/run-summaries.ts'
 import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
 
-export function ReplayDialog({
-  suite,
-  task,
-  onClose,
-}: {
-  suite: string
-  task: string
-  onClose(): void
-}): ReactNode {
+export function ReplayDialog({ onClose, ...chosen }: Input<'runs.replay'> & { onClose(): void }): ReactNode {
   return (
     <JobDialog
-      title="Replay this task's traces"
-      description="Feeds each recorded response back and scores it again. No network is used."
+      title={chosen.traceId ? 'Re-execute this trace' : "Replay this task's traces"}
+      description="Feeds each recorded response back, and runs its tools, tests and checks again. No network is used."
       verb="Replay"
       method="runs.replay"
-      input={{ suite, task }}
+      input={chosen}
       onClose={onClose}
       result={(results) => (
         <>

@@ -60,6 +60,7 @@ function Editor({
 }: Props & { forms: CheckForm[]; initial: TaskForm }): ReactNode {
   const editing = useTaskForm(suite.id, task?.id ?? null, initial, forms)
   const [versioning, setVersioning] = useState(false)
+  const coding = task?.packet.coding
   const goesPublic = task?.split === 'holdout' && editing.form.text.split === 'public'
   return (
     <div className="with-aside">
@@ -92,7 +93,11 @@ function Editor({
         <ScrollRegion label="Packet">
           <div className="page stack loose">
             <PromptCard {...editing} />
-            <ChecksCard {...editing} forms={forms} components={Object.keys(suite.rubric)} />
+            <ChecksCard
+              {...editing}
+              forms={forms.filter(({ needsCode }) => !needsCode || coding)}
+              components={Object.keys(suite.rubric)}
+            />
             <GuidanceCard {...editing} />
             <LabelsCard {...editing} />
             <FilesCard {...editing} />
@@ -100,7 +105,14 @@ function Editor({
         </ScrollRegion>
       </div>
       <aside>
-        <TryPanel {...editing} suite={suite.id} forms={forms} />
+        {coding ? (
+          <p className="section muted">
+            A coding task's commands and files are edited in its folder, which is then added again. Check, on
+            the Tasks screen, tries its solutions.
+          </p>
+        ) : (
+          <TryPanel {...editing} suite={suite.id} forms={forms} />
+        )}
       </aside>
       {versioning && <SuiteFormDialog suite={suite} onClose={() => setVersioning(false)} />}
     </div>

@@ -18,6 +18,8 @@ export type TaskForm = {
   files: string[]
   addFiles: string[]
   reference: boolean
+  /** Written in the task's folder, and carried through an edit as it is. */
+  coding?: Json
 }
 
 const NUMERIC_PINS = ['seed', 'temperature', 'tokenBudget']
@@ -34,6 +36,7 @@ export function formOf(id: string, after: number | null, packet: TaskPacket, for
     files = [],
     reference = false,
     expectedEvidence = [],
+    coding,
     ...plain
   } = packet
   const asText = (fields: object): Record<string, string> =>
@@ -43,7 +46,7 @@ export function formOf(id: string, after: number | null, packet: TaskPacket, for
       forms.find(({ type }) => type === check.type)?.fields.filter(({ kind }) => kind === 'json') ?? []
     return {
       ...asText(check),
-      ...Object.fromEntries(json.map(({ name }) => [name, JSON.stringify(check[name], null, 2)])),
+      ...Object.fromEntries(json.map(({ name }) => [name, JSON.stringify(check[name], null, 2) ?? ''])),
     }
   }
   return {
@@ -59,6 +62,7 @@ export function formOf(id: string, after: number | null, packet: TaskPacket, for
     files: files.map((file) => file.path),
     addFiles: [],
     reference,
+    ...(coding && { coding: coding as unknown as Json }),
   }
 }
 
@@ -79,6 +83,7 @@ export function packetOf(form: TaskForm, forms: CheckForm[]): Record<string, Jso
     ['checks', form.checks.length > 0 ? checksOf(form, forms) : undefined],
     ['samples', form.samples.length > 0 ? form.samples : undefined],
     ['files', form.files],
+    ['coding', form.coding],
     ['reference', form.reference || undefined],
   ])
 }

@@ -6,6 +6,9 @@ import { PROSE_FIELDS, type TaskPacket } from '#shared/task.ts'
 import { Card } from '../../ui/card.tsx'
 import { Facts } from '../../ui/facts.tsx'
 import { LongText } from '../../ui/long-text.tsx'
+import { CodingCard } from './coding-card.tsx'
+
+const FILES_IN_SIGHT = 5
 
 /** What the author wants a reviewer to look for. */
 export function guidanceOf(packet: TaskPacket): [string, ReactNode][] {
@@ -33,15 +36,31 @@ export function Packet({ task: { packet, rows } }: { task: TaskDetail }): ReactN
         ) : (
           <p className="muted">The import that made this task held no prompt.</p>
         )}
-        <Facts facts={[...guidanceOf(packet), ['Files', files]]} />
+        <Facts
+          facts={[
+            ...guidanceOf(packet),
+            [
+              'Files',
+              files && files.length > FILES_IN_SIGHT ? (
+                <details key="files">
+                  <summary>{counted(files.length, 'file')}</summary>
+                  {files}
+                </details>
+              ) : (
+                files
+              ),
+            ],
+          ]}
+        />
       </Card>
+      {packet.coding && <CodingCard coding={packet.coding} />}
       {rows.length > 0 && (
         <Card
           title="Checks"
           flush
           hint={
             packet.passMark
-              ? `A trace passes with ${packet.passMark} points.`
+              ? `A trace passes with ${packet.passMark} points${packet.coding ? ' and every required test' : ''}.`
               : 'A trace passes when it earns every point.'
           }
         >

@@ -14,6 +14,7 @@ import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { ExposureList } from '../holdouts/exposure-list.tsx'
 import { Masked } from '../holdouts/masked.tsx'
 import { ReplayDialog } from '../runs/replay-dialog.tsx'
+import { AcceptanceSection } from './acceptance.tsx'
 import { Attempts } from './attempts.tsx'
 import { JudgeDial } from './judge-dial.tsx'
 import { Packet } from './packet.tsx'
@@ -118,6 +119,7 @@ function Details({ task }: { task: TaskDetail }): ReactNode {
           ]}
         />
       </section>
+      {task.acceptance && <AcceptanceSection acceptance={task.acceptance} />}
       {(task.split === 'holdout' || task.exposures.length > 0) && (
         <section className="section stack" aria-label="Exposures">
           <h2>Exposures</h2>

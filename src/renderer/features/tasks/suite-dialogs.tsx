@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { TRIAL_COLUMNS, trialCells } from '#shared/acceptance-summaries.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { counted, showScore } from '#shared/display.ts'
 import {
@@ -51,7 +52,7 @@ export function CheckDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
   return (
     <JobDialog
       title="Check the suite"
-      description="Scores each task's sample answers, and looks for holdouts that resemble a public task."
+      description="Tries each task's sample answers or solutions, and looks for accidental passes, flaky tests, leaks, and holdouts that resemble a public task."
       verb="Check"
       method="suites.check"
       input={{ suite: suite.id }}
@@ -62,6 +63,15 @@ export function CheckDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
           <Findings
             title="Findings"
             findings={report.findings.map(({ task, severity, message }) => [`${task}, ${severity}`, message])}
+          />
+          <Findings
+            title="Solutions"
+            findings={report.trials
+              .map(trialCells)
+              .map(([task = '', ...cells]) => [
+                task,
+                cells.map((cell, index) => `${TRIAL_COLUMNS[index + 1]}: ${cell}`).join(' · '),
+              ])}
           />
           <Findings
             title="Sample scores"
@@ -82,13 +92,15 @@ export function ScoreDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
   return (
     <JobDialog
       title="Score the stored answers"
-      description="Runs the suite's checks on every trace's output. No model is called, and each trace keeps its earlier ledger."
+      description="Runs the suite's checks on every trace's output, and its tests on every patch. No model is called, and each trace keeps its earlier ledger."
       verb="Score"
       method="suites.score"
       input={{ suite: suite.id }}
       onClose={onClose}
       result={(report) => (
-        <Notice tone={report.faults > 0 ? 'warn' : 'good'}>{rescoringSummary(report)}</Notice>
+        <Notice tone={report.faults + report.errors.length > 0 ? 'warn' : 'good'}>
+          {rescoringSummary(report)}
+        </Notice>
       )}
     />
   )

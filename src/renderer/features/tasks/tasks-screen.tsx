@@ -8,8 +8,11 @@ import { usePages } from '../../client/queries.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
+import { Menu } from '../../ui/menu.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
+import { AcceptanceBadge } from '../task/acceptance.tsx'
+import { AcceptDialog, AttestDialog, PrepareDialog, ReplicateDialog } from './acceptance-dialogs.tsx'
 import {
   AddFolderDialog,
   CheckDialog,
@@ -33,9 +36,16 @@ const ACTIONS: [label: string, dialog: SuiteDialog][] = [
   ['Publish', PublishDialog],
 ]
 
+const ACCEPTANCE: typeof ACTIONS = [
+  ['Prepare dependencies', PrepareDialog],
+  ['Replicate the grading', ReplicateDialog],
+  ['Sign for a role', AttestDialog],
+  ['Record a signed result', AcceptDialog],
+]
+
 const HEADING = (
   <div className="list-row heading">
-    {['Task', 'Split', 'Domain', 'Difficulty'].map((name) => (
+    {['Task', 'Split', 'Domain', 'Difficulty', 'Acceptance'].map((name) => (
       <span key={name}>{name}</span>
     ))}
     {['Version', 'Traces', 'Seen by'].map((name) => (
@@ -80,6 +90,12 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
               {label}
             </Button>
           ))}
+        {suite.tasks > 0 && (
+          <Menu
+            label="More"
+            items={ACCEPTANCE.map(([label, Dialog]) => [label, () => setOpen({ Dialog })])}
+          />
+        )}
         {suite.tasks > 0 && starters}
       </header>
       {tasks.error ? (
@@ -95,7 +111,7 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           label="Tasks"
           items={tasks.items}
           rowHeight={36}
-          columns="minmax(0, 4fr) 96px minmax(0, 1fr) 96px 64px 64px 64px"
+          columns="minmax(0, 4fr) 96px minmax(0, 1fr) 72px 196px 64px 64px 64px"
           heading={HEADING}
           onNearEnd={tasks.loadMore}
         >
@@ -122,6 +138,11 @@ function Row({ task }: { task: TaskRow }): ReactNode {
       <SplitBadge split={task.split} />
       <span className="clip muted">{task.domain ?? UNKNOWN}</span>
       <span className="clip muted">{task.difficulty ?? UNKNOWN}</span>
+      {task.accepted === null ? (
+        <span className="muted">{UNKNOWN}</span>
+      ) : (
+        <AcceptanceBadge accepted={task.accepted} />
+      )}
       <span className="figure muted">{task.version}</span>
       <span className="figure">{showCount(task.traces)}</span>
       <span className="figure">{task.split === 'public' ? '' : task.recipients}</span>

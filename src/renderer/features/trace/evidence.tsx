@@ -71,7 +71,7 @@ interface Tab {
 }
 
 function tabsOf(trace: EvidenceTrace, attachments: Attachment[]): Tab[] {
-  const { traceId, stepCount } = trace
+  const { stepCount } = trace
   const frames = framesOf(trace, attachments)
   return [
     {
@@ -88,7 +88,7 @@ function tabsOf(trace: EvidenceTrace, attachments: Attachment[]): Tab[] {
       content: <Gallery frames={frames} />,
     },
     { name: 'Calls', has: trace.hasCalls, content: <CallsView /> },
-    { name: 'Tests', has: trace.hasTests, content: <TestResults traceId={traceId} /> },
+    { name: 'Tests', has: trace.hasTests, content: <TestResults /> },
     {
       name: 'Phases',
       has: trace.packet.coding?.kind === 'phased' && stepCount > 0,

@@ -1,15 +1,19 @@
-import { Check, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Check, ScrollText, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import type { TestGroup } from '#shared/trace.ts'
-import { useCall } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
+import { GradingNotes, Log } from '../playback/grading.tsx'
+import { useEvidencePart } from './evidence-source.ts'
 
 type Line = { kind: 'group'; group: TestGroup } | { kind: 'test'; name: string; passed: boolean }
 
-export function TestResults({ traceId }: { traceId: string }): ReactNode {
-  return (
-    <Loaded query={useCall('traces.tests', { traceId })}>
+export function TestResults(): ReactNode {
+  const grading = useEvidencePart('playback').data?.grading
+  const [showsLog, setShowsLog] = useState(false)
+  const list = (
+    <Loaded query={useEvidencePart('tests')}>
       {(groups) => (
         <VirtualList
           label="Tests"
@@ -21,6 +25,21 @@ export function TestResults({ traceId }: { traceId: string }): ReactNode {
         </VirtualList>
       )}
     </Loaded>
+  )
+  if (!grading) return list
+  return (
+    <div className="with-bar">
+      <header className="bar stack">
+        <div className="row">
+          <span className="muted spacer">Run in a fresh copy. A test that didn't report has not passed.</span>
+          <Button icon={ScrollText} aria-pressed={showsLog} onClick={() => setShowsLog(!showsLog)}>
+            Log
+          </Button>
+        </div>
+        <GradingNotes grading={grading} />
+      </header>
+      {showsLog ? <Log text={grading.log || 'No test was run.'} /> : list}
+    </div>
   )
 }
 

@@ -1,5 +1,5 @@
 import type { RecordedCall } from '#shared/calls.ts'
-import type { Ledger, LedgerRow } from '#shared/ledger.ts'
+import { type Ledger, type LedgerRow, withoutReviewer } from '#shared/ledger.ts'
 import type { TaskPacket } from '#shared/task.ts'
 import type { Reply } from '../../providers/wire/call.ts'
 import { replyFromExchange, requestBodyFor } from '../../providers/wire/recorded.ts'
@@ -85,7 +85,7 @@ export function* compareLedger(
     )
   }
   yield [step, 'the number of checks', ledger.rows.length, fresh.length]
-  for (const [index, recorded] of ledger.rows.entries()) {
+  for (const [index, recorded] of ledger.rows.map(withoutReviewer).entries()) {
     const row = fresh[index]
     // A reviewer's decision is a person's, and has nothing to replay.
     if (!row || recorded.decidedBy === 'reviewer') continue

@@ -1,5 +1,6 @@
 import type { Params } from '#shared/api/index.ts'
 import type { Replayed } from '#shared/api/runs.ts'
+import { HoldfastError } from '#shared/result.ts'
 import type { TaskPacket } from '#shared/task.ts'
 import { isCoding } from '../../coding/kit.ts'
 import { onEveryCore, withLab } from '../../coding/lab.ts'
@@ -22,13 +23,15 @@ export function replayTraces(
   { suite: id, task, traceId }: Params<'runs.replay'>,
 ): Promise<Replayed[]> {
   const { db } = job.vault
-  const suite = requireSuite(db, id).id
-  const only = traceId === undefined ? undefined : requireTrace(db, traceId).ref
+  const only = traceId === undefined ? undefined : requireTrace(db, traceId)
+  const suite = requireSuite(db, id ?? only?.suite ?? '').id
   const traces = storedTraces(
     db,
     suite,
     task === undefined ? null : requireTask(db, suite, task).taskRef,
-  ).filter(({ ref }) => ref === (only ?? ref))
+  ).filter(({ ref }) => ref === (only?.ref ?? ref))
+  if (only && traces.length === 0)
+    throw new HoldfastError('not-found', `The trace ${traceId} is not one of ${task ?? suite}.`)
   const holdouts = holdoutsOf(db, suite)
   let done = 0
   return withLab(job, suite, packetsToExecute(db, traces), (lab) =>
