@@ -76,6 +76,8 @@ test('an altered pack, an unknown signer and the wrong recipient are each refuse
   expect((await receive(custodian, await a.identity())).message).toMatch(
     /not a Holdfast pack. It is an identity/,
   )
+  const { rejected } = await custodian.call('imports.run', { suite: 'suite', paths: [back] })
+  expect(rejected[0].reason).toMatch(/^It is a pack/)
   expect((await receive(custodian, saved(''))).message).toMatch(/is empty/)
 })
 

@@ -13,11 +13,11 @@ import { Loaded } from '../../ui/loaded.tsx'
 import { ExportGradesDialog, ImportGradesDialog } from './grade-table-dialogs.tsx'
 import { EnrolDialog, IdentityCard } from './identities.tsx'
 import { MakePackDialog, ReturnPackDialog } from './pack-dialogs.tsx'
-import { ReceivePackDialog } from './receive-dialog.tsx'
+import { openPackDialog } from './receive-dialog.tsx'
 import { ShortTable } from './short-table.tsx'
 
 type Opened =
-  | { kind: 'enrol' | 'receive' }
+  | { kind: 'enrol' }
   | { kind: 'import' | 'export' | 'return'; suite: string }
   | { kind: 'make'; suite: string; to: string }
 
@@ -39,7 +39,7 @@ export function PacksScreen({ suite }: { suite?: SuiteSummary }): ReactNode {
           </p>
           {suite && <Button onClick={() => open({ kind: 'import', suite: suite.id })}>Import grades</Button>}
           {suite && <Button onClick={() => open({ kind: 'export', suite: suite.id })}>Export grades</Button>}
-          <Button kind="primary" icon={PackageOpen} onClick={() => open({ kind: 'receive' })}>
+          <Button kind="primary" icon={PackageOpen} onClick={openPackDialog}>
             Open a pack
           </Button>
         </div>
@@ -49,7 +49,6 @@ export function PacksScreen({ suite }: { suite?: SuiteSummary }): ReactNode {
         <Loaded query={packs}>{({ log }) => log.length > 0 && <Log log={log} />}</Loaded>
       </div>
       {opened?.kind === 'enrol' && <EnrolDialog onClose={onClose} />}
-      {opened?.kind === 'receive' && <ReceivePackDialog onClose={onClose} />}
       {opened?.kind === 'make' && <MakePackDialog suite={opened.suite} to={opened.to} onClose={onClose} />}
       {opened?.kind === 'return' && <ReturnPackDialog suite={opened.suite} onClose={onClose} />}
       {opened?.kind === 'import' && <ImportGradesDialog suite={opened.suite} onClose={onClose} />}

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { create } from 'zustand'
 import type { ReceivedPack } from '#shared/api/teams.ts'
 import { receivedSummary } from '#shared/team-summaries.ts'
 import { openSuite } from '../../app/navigation.ts'
@@ -7,7 +8,22 @@ import { Notice } from '../../ui/notice.tsx'
 import { PathField } from '../../ui/path-field.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
 
-export function ReceivePackDialog({ onClose }: { onClose(): void }): ReactNode {
+const useReceiving = create(() => false)
+
+export function openPackDialog(): void {
+  useReceiving.setState(true)
+}
+
+function onClose(): void {
+  useReceiving.setState(false)
+}
+
+/** It stands above the screens, since a vault's first pack brings its first suite and so redraws them. */
+export function ReceivePackDialog(): ReactNode {
+  return useReceiving() && <OpenDialog />
+}
+
+function OpenDialog(): ReactNode {
   const [file, setFile] = useState('')
   const [signer, setSigner] = useState('')
   return (
@@ -38,7 +54,14 @@ function Received({ pack }: { pack: ReceivedPack }): ReactNode {
     <Notice tone="good">
       <p>{receivedSummary(pack)}</p>
       {queue && (
-        <button type="button" className="link" onClick={() => openSuite(pack.suite, { name: 'desk', queue })}>
+        <button
+          type="button"
+          className="link"
+          onClick={() => {
+            onClose()
+            openSuite(pack.suite, { name: 'desk', queue })
+          }}
+        >
           Start reviewing
         </button>
       )}

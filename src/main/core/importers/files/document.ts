@@ -13,6 +13,9 @@ export async function openDocument(name: string, raw: Bytes): Promise<Document> 
   const head = (await bytes.read(0, 65_536)).toString('latin1')
   const start = head.search(/[^ \t\r\n]/)
   if (start < 0) throw new BadInput('The file is empty.')
+  if (head.startsWith('age-encryption.org/v1') && head.includes('-> holdfast-pack ')) {
+    throw new BadInput('It is a pack. Open it under Review, on Team, or with "holdfast pack open".')
+  }
   if (isBinary(head)) throw new BadInput('It is neither text nor an Inspect .eval archive.')
   if (/^version https:\/\/git-lfs/.test(head)) {
     throw new BadInput('It is a Git LFS pointer, not the file itself. Run "git lfs pull" first.')

@@ -8,7 +8,7 @@ import { createQueue, listQueues, removeQueue } from '../../review/queues.ts'
 import { requireSuite } from '../../suites/suites.ts'
 import { type GradedTrace, gradedTraces } from './opinions.ts'
 
-/** Reviewers disagree where their outcomes differ, or their marks on one row, which holds up the score. */
+/** Reviewers disagree where their outcomes differ, or their marks on one row of the ledger. */
 export function disputeOver({ traceId, task, opinions, final }: GradedTrace): Dispute | undefined {
   const marks = Map.groupBy(
     opinions.flatMap((opinion) => opinion.marks),

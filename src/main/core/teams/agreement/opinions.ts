@@ -1,12 +1,14 @@
-import type { Mark, Outcome } from '#shared/grade.ts'
+import { type Mark, type Outcome, rowMarked } from '#shared/grade.ts'
 import type { Split } from '#shared/task.ts'
 import type { Reporter } from '../../jobs/job.ts'
+import { ledgerOf } from '../../scoring/decide.ts'
 import type { ReadDb } from '../../vault/database.ts'
 import { nameKey } from '../roster.ts'
 
 export interface Opinion {
   reviewer: string
   outcome: Outcome
+  /** Under the names that their rows have now. */
   marks: Mark[]
   signed: boolean
   blind: boolean
@@ -35,7 +37,6 @@ interface Row
 }
 
 export function gradedTraces(db: ReadDb, suite: string, reporter: Reporter): GradedTrace[] {
-  reporter.progress({ label: 'Reading grades', done: 0, total: 0 })
   const rows = db.all<Row>(
     `SELECT t.ref, t.trace_id AS traceId, k.id AS task, k.split, reviewer, outcome, detail -> 'marks' AS marks,
        identity_ref IS NOT NULL AS signed, blind, sampled, final, g.created_at AS createdAt
@@ -50,13 +51,15 @@ export function gradedTraces(db: ReadDb, suite: string, reporter: Reporter): Gra
   const toOpinion = (row: Row): Opinion => ({
     reviewer: spellings.get(nameKey(row.reviewer)) as string,
     outcome: row.outcome,
-    marks: JSON.parse(row.marks ?? '[]'),
+    marks: onCurrentRows(db, row.ref, JSON.parse(row.marks ?? '[]')),
     signed: row.signed === 1,
     blind: row.blind === 1,
     sampled: row.sampled === 1,
     createdAt: row.createdAt,
   })
-  return [...Map.groupBy(rows, (row) => row.ref).values()].map((grades) => {
+  const byTrace = Map.groupBy(rows, (row) => row.ref)
+  return [...byTrace.values()].map((grades, done) => {
+    reporter.progress({ label: 'Reading grades', done, total: byTrace.size })
     const { ref, traceId, task, split } = grades[0] as Row
     const given = grades
       .filter((row) => !row.final)
@@ -71,6 +74,14 @@ export function gradedTraces(db: ReadDb, suite: string, reporter: Reporter): Gra
         .map(toOpinion)
         .at(-1),
     }
+  })
+}
+
+function onCurrentRows(db: ReadDb, traceRef: number, marks: Mark[]): Mark[] {
+  const rows = marks.length > 0 ? (ledgerOf(db, traceRef)?.rows ?? []) : []
+  return marks.flatMap((mark) => {
+    const row = rowMarked(mark, rows)
+    return row ? { ...mark, check: row.check } : []
   })
 }
 

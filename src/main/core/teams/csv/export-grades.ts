@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync'
 import type { Params } from '#shared/api/index.ts'
 import type { GradesExport } from '#shared/api/teams.ts'
-import type { Grade } from '#shared/grade.ts'
+import { describeMark, type Grade } from '#shared/grade.ts'
 import { describeAnchor } from '#shared/note.ts'
 import type { Split } from '#shared/task.ts'
 import { vaultCorpus } from '../../holdouts/corpus.ts'
@@ -122,9 +122,7 @@ function textsOf(db: ReadDb, traceRef: number, { note, excerpt, marks, reviewer 
   return {
     note: note ?? '',
     excerpt: excerpt ?? '',
-    marks: marks
-      .map(({ check, met, reason }) => `${check}: ${met ? 'met' : 'not met'}${reason ? ` (${reason})` : ''}`)
-      .join('\n'),
+    marks: marks.map(describeMark).join('\n'),
     anchoredNotes: notesOf(db, traceRef)
       .filter((each) => each.reviewer === reviewer)
       .map(({ anchor, text }) => `On ${describeAnchor(anchor)}: ${text}`)
