@@ -4,7 +4,7 @@ import { commandLine } from '#test/command.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
 import { team, vaultOf } from '#test/team.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, drop, expect, inspect, showScreen, test } from './support.ts'
 
 const tab = (page, name) =>
   page.getByRole('navigation', { name: 'Review' }).getByRole('button', { name }).click()
@@ -17,12 +17,6 @@ async function saveIn(page, verb, screenshot) {
   await button(page, verb).click()
   await button(page, 'Done').click()
   return join(folder, readdirSync(folder)[0])
-}
-
-async function openPack(page, file, signer = '') {
-  await page.getByLabel('Pack', { exact: true }).fill(file)
-  await page.getByLabel("Sender's fingerprint").fill(signer)
-  await button(page, 'Open').click()
 }
 
 test('a custodian and a reviewer exchange packs in the window, and a disagreement is adjudicated', async ({
@@ -56,13 +50,13 @@ test('a custodian and a reviewer exchange packs in the window, and a disagreemen
   const pack = await saveIn(page, 'Make the pack', 'team-make')
 
   await page.goto(atReviewer.url)
-  await button(page, 'Open a pack').click()
-  await expect(page.getByText('Nobody is enrolled')).toBeVisible()
-  await button(page, 'Open a pack').click()
-  await openPack(page, pack)
+  await expect(button(page, 'Open a pack')).toBeVisible()
+  await drop(page, [pack])
+  await button(page, 'Open').click()
   await expect(page.getByRole('alert')).toContainText('a signer unknown to this vault')
   await inspect(page, 'team-refused')
-  await openPack(page, pack, custodian.fingerprint)
+  await page.getByLabel("Signer's fingerprint").fill(custodian.fingerprint)
+  await button(page, 'Open').click()
   await button(page, 'Start reviewing').click()
   await button(page, "Reveal this suite's holdouts").click()
   for (const done of [0, 1]) {
@@ -80,9 +74,14 @@ test('a custodian and a reviewer exchange packs in the window, and a disagreemen
 
   await showTeam(atCustodian)
   await button(page, 'Open a pack').click()
-  await openPack(page, grades)
+  const choosing = page.waitForEvent('filechooser')
+  await button(page, 'Choose packs…').click()
+  await (await choosing).setFiles([pack, grades])
+  await button(page, 'Open').click()
+  await expect(page.getByRole('alert')).toContainText('is for Reviewer A')
   await expect(page.getByText('Merged 2 grades from Reviewer A')).toBeVisible()
-  await button(page, 'Done').click()
+  await inspect(page, 'team-merged')
+  await button(page, 'Close').click()
   const rows = [
     'late-zebra-9,Reviewer B,accepted',
     'late-okapi-2,Reviewer B,rejected',

@@ -67,9 +67,10 @@ export interface Calibration {
   errors: JudgeError[]
 }
 
-export const BASIS_LABELS: Record<JudgeError['basis'], string> = {
-  mark: 'Marked otherwise by',
-  outcome: 'Against the outcome from',
+/** What the reviewers said instead. */
+export function correctionOf({ judgeSaidMet, basis, reviewers }: JudgeError): string {
+  const source = basis === 'mark' ? 'as marked by' : 'going by the outcome from'
+  return `${judgeSaidMet ? 'Not met' : 'Met'}, ${source} ${reviewers.join(', ')}`
 }
 
 export function showCoefficient(value: number | null): string {

@@ -1,6 +1,9 @@
-import { cpSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { bytesOf } from '../../src/main/core/importers/files/source.ts'
+import { unsealLines } from '../../src/main/core/teams/packs/sealed-lines.ts'
 import { openDatabase } from '../../src/main/core/vault/database.ts'
+import { readOwner } from '../../src/main/core/vault/owner.ts'
 import { createDemoVault } from '../../src/main/core/vault/vault.ts'
 import { afterTest, scratch } from './scratch.ts'
 import { suiteFolder } from './suites.ts'
@@ -105,4 +108,10 @@ export async function team(...names: string[]) {
 
 export async function returned(reviewer) {
   return (await reviewer.call('packs.return', { out: scratch() })).out
+}
+
+/** All that a pack's recipient can read of it. */
+export async function plaintext(file, { db }) {
+  const lines = unsealLines(file, bytesOf(readFileSync(file)), readOwner(db), () => {})
+  return Buffer.concat(await Array.fromAsync(lines)).toString()
 }

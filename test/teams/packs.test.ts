@@ -1,18 +1,12 @@
 import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { scratch } from '#test/scratch.ts'
-import { PIXEL, returned, team } from '#test/team.ts'
+import { PIXEL, plaintext, returned, team } from '#test/team.ts'
 import { canonicalJson, sha256 } from '../../src/main/core/signing/canonical.ts'
-import { unsealLines } from '../../src/main/core/teams/packs/sealed-lines.ts'
 import { preparePart } from '../../src/main/core/traces/part.ts'
 import { appendParts } from '../../src/main/core/traces/store.ts'
-import { readOwner } from '../../src/main/core/vault/owner.ts'
 
 const suite = { suite: 'suite' }
-
-async function plaintext(file, reviewer) {
-  return Buffer.concat(await Array.fromAsync(unsealLines(file, readOwner(reviewer.db), () => {}))).toString()
-}
 
 /** All that a merge can change, less the times at which it did. */
 async function stateOf({ call }) {

@@ -3,10 +3,11 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { scratch } from '#test/scratch.ts'
-import { returned, team, vaultOf } from '#test/team.ts'
+import { plaintext, returned, team, vaultOf } from '#test/team.ts'
+import { bytesOf } from '../../src/main/core/importers/files/source.ts'
 import { identityOf } from '../../src/main/core/teams/identity.ts'
 import { verifyPack, writePack } from '../../src/main/core/teams/packs/envelope.ts'
-import { sealLines, unsealLines } from '../../src/main/core/teams/packs/sealed-lines.ts'
+import { sealLines } from '../../src/main/core/teams/packs/sealed-lines.ts'
 import { readOwner } from '../../src/main/core/vault/owner.ts'
 
 const saved = (content, name = 'changed.pack') => join(scratch({ [name]: content }), name)
@@ -19,9 +20,7 @@ const refused = (reason, message) => ({
 
 /** Decrypts a pack as its recipient, edits its text, and encrypts it again. */
 async function resealed(file, from, to, edit = (text) => text) {
-  const text = Buffer.concat(
-    await Array.fromAsync(unsealLines(file, readOwner(from.db), () => {})),
-  ).toString()
+  const text = await plaintext(file, from)
   const sealed = await sealLines([edit(text)], await identityOf(readOwner(to.db)))
   return saved(Buffer.concat(await Array.fromAsync(sealed)))
 }
@@ -91,14 +90,14 @@ test('no pack with a byte changed, or cut short, is accepted or taken for a bug'
     entries,
     onWhole() {},
   })
-  const verify = (path) => verifyPack(path, owner, { progress() {} }, () => {})
-  expect((await verify(file)).from.name).toBe('Test lab')
+  const verify = (bytes) => verifyPack('a.pack', bytesOf(bytes), owner, { progress() {} }, () => {})
   const whole = readFileSync(file)
+  expect((await verify(whole)).from.name).toBe('Test lab')
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 30, max: whole.length - 1 }), fc.nat(255), async (at, flip) => {
       const changed =
         flip < 40 ? whole.subarray(0, at) : whole.map((byte, index) => (index === at ? byte ^ flip : byte))
-      await expect(verify(saved(changed))).rejects.toMatchObject({ details: { reason: 'altered' } })
+      await expect(verify(changed)).rejects.toMatchObject({ details: { reason: 'altered' } })
     }),
     { seed: 6, numRuns: 60 },
   )

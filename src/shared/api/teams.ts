@@ -101,7 +101,13 @@ export const teamMethods = {
     job,
   }).returns<MadePack>(),
   /** Opens traces or merges grades. `signer` enrols the sender of traces, if that is their fingerprint. */
-  'packs.receive': takes({ file: path, signer: label.optional(), job }).returns<ReceivedPack>(),
+  'packs.receive': takes({
+    file: path,
+    /** The size of a file that a browser page holds, whose bytes the core asks for with `upload.wanted`. */
+    uploadBytes: z.number().int().nonnegative().optional(),
+    signer: label.optional(),
+    job,
+  }).returns<ReceivedPack>(),
   'packs.return': takes({ suite: suite.optional(), out, job }).returns<ReturnedPack>(),
   'packs.list': takes({}).returns<{ received: Received[]; log: PackLogEntry[] }>(),
 

@@ -2,10 +2,10 @@ import { type Command, Option } from 'commander'
 import {
   type Agreement,
   agreementSummary,
-  BASIS_LABELS,
   type Calibration,
   calibrationCaveats,
   calibrationSummary,
+  correctionOf,
   type Dispute,
   disputeState,
   showCoefficient,
@@ -110,8 +110,7 @@ function describeJudge(judge: Calibration): string {
     matrix(['Reviewers: met', 'Reviewers: not met'], ['Judge: met', 'Judge: not met'], judge.confusion),
     ...calibrationCaveats(judge),
     ...judge.errors.map(
-      ({ traceId, task, check, judgeSaidMet, basis, reviewers }) =>
-        `- ${traceId} (${task}), ${check}: the judge said ${judgeSaidMet ? 'met' : 'not met'}. ${BASIS_LABELS[basis]} ${reviewers.join(', ')}.`,
+      (error) => `- Erred on ${error.traceId} (${error.task}), ${error.check}: ${correctionOf(error)}.`,
     ),
   ].join('\n')
 }

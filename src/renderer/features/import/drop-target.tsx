@@ -2,6 +2,7 @@ import './import.css'
 import { Import } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { Empty } from '../../ui/empty.tsx'
+import { isForPackDialog, openPackDialog } from '../teams/pack-store.ts'
 import { openImport } from './import-store.ts'
 import { droppedFiles } from './select-files.ts'
 
@@ -23,7 +24,9 @@ export function DropTarget(): ReactNode {
     on('dragleave', (_, event) => event.relatedTarget === null && setHovering(false))
     on('drop', (transfer) => {
       setHovering(false)
-      void droppedFiles(transfer).then(openImport)
+      void droppedFiles(transfer).then((dropped) =>
+        (isForPackDialog(dropped) ? openPackDialog : openImport)(dropped),
+      )
     })
     return () => listening.abort()
   }, [])
@@ -31,7 +34,7 @@ export function DropTarget(): ReactNode {
     hovering && (
       <div className="drop-veil">
         <Empty icon={Import} title="Drop to import">
-          Files or whole folders. You choose the suite next.
+          Traces, as files or whole folders, or packs.
         </Empty>
       </div>
     )

@@ -2,8 +2,8 @@ import type { PathKind } from '#shared/api/app.ts'
 import { call, desktop } from '../../client/core.ts'
 import { NOTHING, type Selection, type Upload } from './import-store.ts'
 
-export async function chooseFiles(kind: PathKind): Promise<Selection> {
-  if (desktop) return { ...NOTHING, paths: await call('app.choosePaths', { kind, title: 'Import traces' }) }
+export async function chooseFiles(kind: PathKind, title = 'Import traces'): Promise<Selection> {
+  if (desktop) return { ...NOTHING, paths: await call('app.choosePaths', { kind, title }) }
   const input = Object.assign(document.createElement('input'), {
     type: 'file',
     multiple: true,

@@ -1,7 +1,7 @@
 import './teams.css'
 import { Users } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { type Agreement, agreementSummary, showCoefficient, undefinedCaveat } from '#shared/agreement.ts'
+import { type Agreement, showCoefficient, undefinedCaveat } from '#shared/agreement.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { showCount, showRate } from '#shared/display.ts'
 import { OUTCOME_LABELS, OUTCOMES } from '#shared/grade.ts'
@@ -86,8 +86,8 @@ function Overall({ agreement }: { agreement: Agreement }): ReactNode {
         ))}
       </dl>
       <p className="muted">
-        {agreementSummary(agreement)} Grades: {total('grades')} in all, {total('blind')} blind,{' '}
-        {total('unsigned')} unsigned. {undefinedCaveat(agreement)}
+        Grades: {total('grades')} in all, {total('blind')} blind, {total('unsigned')} unsigned.{' '}
+        {undefinedCaveat(agreement)}
       </p>
     </Card>
   )

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { BASIS_LABELS, type Calibration, calibrationCaveats, calibrationSummary } from '#shared/agreement.ts'
+import { type Calibration, calibrationCaveats, calibrationSummary, correctionOf } from '#shared/agreement.ts'
 import { go } from '../../app/navigation.ts'
 import { Card } from '../../ui/card.tsx'
 import { ConfusionMatrix } from './confusion-matrix.tsx'
@@ -8,7 +8,7 @@ import { ShortTable } from './short-table.tsx'
 export function JudgeCard({ calibration }: { calibration: Calibration }): ReactNode {
   const { judge, confusion, errors } = calibration
   return (
-    <Card title={`Judge ${judge}`} hint="Held against the reviewers." flush>
+    <Card title={`Judge calibration: ${judge}`} hint="Held against the reviewers." flush>
       <div className="section team-columns">
         <div className="stack">
           <p>{calibrationSummary(calibration)}</p>
@@ -31,18 +31,20 @@ export function JudgeCard({ calibration }: { calibration: Calibration }): ReactN
           headers={['Where it erred', 'Check', 'The judge said', 'The reviewers']}
           items={errors}
         >
-          {({ traceId, task, check, judgeSaidMet, basis, reviewers }) => (
-            <tr key={`${traceId}\n${check}`}>
+          {(error) => (
+            <tr key={`${error.traceId}\n${error.check}`}>
               <td className="wrap">
-                <button type="button" className="link" onClick={() => go({ name: 'trace', traceId })}>
-                  {task}
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => go({ name: 'trace', traceId: error.traceId })}
+                >
+                  {error.task}
                 </button>
               </td>
-              <td className="wrap">{check}</td>
-              <td>{judgeSaidMet ? 'Met' : 'Not met'}</td>
-              <td className="wrap">
-                {BASIS_LABELS[basis]} {reviewers.join(', ')}
-              </td>
+              <td className="wrap">{error.check}</td>
+              <td>{error.judgeSaidMet ? 'Met' : 'Not met'}</td>
+              <td className="wrap">{correctionOf(error)}</td>
             </tr>
           )}
         </ShortTable>

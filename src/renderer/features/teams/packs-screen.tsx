@@ -13,7 +13,7 @@ import { Loaded } from '../../ui/loaded.tsx'
 import { ExportGradesDialog, ImportGradesDialog } from './grade-table-dialogs.tsx'
 import { EnrolDialog, IdentityCard } from './identities.tsx'
 import { MakePackDialog, ReturnPackDialog } from './pack-dialogs.tsx'
-import { openPackDialog } from './receive-dialog.tsx'
+import { openPackDialog } from './pack-store.ts'
 import { ShortTable } from './short-table.tsx'
 
 type Opened =
@@ -39,7 +39,7 @@ export function PacksScreen({ suite }: { suite?: SuiteSummary }): ReactNode {
           </p>
           {suite && <Button onClick={() => open({ kind: 'import', suite: suite.id })}>Import grades</Button>}
           {suite && <Button onClick={() => open({ kind: 'export', suite: suite.id })}>Export grades</Button>}
-          <Button kind="primary" icon={PackageOpen} onClick={openPackDialog}>
+          <Button kind="primary" icon={PackageOpen} onClick={() => openPackDialog()}>
             Open a pack
           </Button>
         </div>

@@ -1,70 +1,90 @@
+import { Files } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { create } from 'zustand'
 import type { ReceivedPack } from '#shared/api/teams.ts'
 import { receivedSummary } from '#shared/team-summaries.ts'
 import { openSuite } from '../../app/navigation.ts'
-import { TextField } from '../../ui/field.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { Form, TextField } from '../../ui/field.tsx'
+import { JobProgress } from '../../ui/job-progress.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { PathField } from '../../ui/path-field.tsx'
-import { JobDialog } from '../jobs/job-dialog.tsx'
-
-const useReceiving = create(() => false)
-
-export function openPackDialog(): void {
-  useReceiving.setState(true)
-}
-
-function onClose(): void {
-  useReceiving.setState(false)
-}
+import type { Selection } from '../import/import-store.ts'
+import { chooseFiles, pickedNames } from '../import/select-files.ts'
+import { closePackDialog, openPackDialog, usePacks } from './pack-store.ts'
+import { useReceiving } from './use-receiving.ts'
 
 /** It stands above the screens, since a vault's first pack brings its first suite and so redraws them. */
 export function ReceivePackDialog(): ReactNode {
-  return useReceiving() && <OpenDialog />
+  const selection = usePacks((state) => state.selection)
+  return selection && <OpenDialog selection={selection} />
 }
 
-function OpenDialog(): ReactNode {
-  const [file, setFile] = useState('')
+function OpenDialog({ selection }: { selection: Selection }): ReactNode {
+  const running = usePacks((state) => state.running)
+  const { receipts, tracked, start } = useReceiving(selection)
   const [signer, setSigner] = useState('')
+  const names = pickedNames(selection)
+  const packs = receipts.flatMap((receipt) => ('pack' in receipt ? receipt.pack : []))
+  const asksSigner = receipts.some((receipt) => 'refusal' in receipt && receipt.isStranger)
+  const choose = async (): Promise<void> => {
+    const chosen = await chooseFiles('files', 'Open packs')
+    if (pickedNames(chosen).length > 0) openPackDialog(chosen)
+  }
   return (
-    <JobDialog
+    <Dialog
       title="Open a pack"
-      description="Traces to review become a queue. Returned grades are merged; doing that twice adds nothing."
-      verb="Open"
-      method="packs.receive"
-      input={{ file, signer: signer.trim() || undefined }}
-      result={(pack) => <Received pack={pack} />}
-      onClose={onClose}
+      description="Traces become a queue, and returned grades are merged."
+      busy={running}
+      onClose={closePackDialog}
     >
-      <PathField label="Pack" kind="files" autoFocus value={file} onChange={setFile} />
-      <TextField
-        label="Sender's fingerprint"
-        hint="Needed for the first pack of traces from someone. Get it by another route than the pack."
-        placeholder="SHA256:…"
-        value={signer}
-        onChange={setSigner}
-      />
-    </JobDialog>
+      <Form onSubmit={() => void start((asksSigner && signer.trim()) || undefined)}>
+        <div className="picker">
+          <p className={names.length > 0 ? 'wrap' : 'muted'}>{names.join(', ') || 'Drop packs here'}</p>
+          <Button icon={Files} disabled={running} onClick={choose}>
+            Choose packs…
+          </Button>
+        </div>
+        {receipts.map((receipt) => (
+          <Notice key={receipt.name} tone={'pack' in receipt ? 'good' : 'bad'}>
+            {'pack' in receipt ? receivedSummary(receipt.pack) : receipt.refusal}
+          </Notice>
+        ))}
+        {asksSigner && (
+          <TextField
+            label="Signer's fingerprint"
+            placeholder="SHA256:…"
+            autoFocus
+            value={signer}
+            onChange={setSigner}
+          />
+        )}
+        {running ? (
+          <JobProgress tracked={tracked} label="Opening" />
+        ) : (
+          <div className="row end">
+            {packs.length > 0 && packs.length === names.length ? (
+              <Next packs={packs} />
+            ) : (
+              <Button type="submit" kind="primary" disabled={names.length === 0}>
+                Open
+              </Button>
+            )}
+          </div>
+        )}
+      </Form>
+    </Dialog>
   )
 }
 
-function Received({ pack }: { pack: ReceivedPack }): ReactNode {
-  const queue = pack.kind === 'assignment' && pack.queue
+function Next({ packs }: { packs: ReceivedPack[] }): ReactNode {
+  const work = packs.find((pack) => pack.kind === 'assignment')
+  const finish = (): void => {
+    closePackDialog()
+    if (work?.queue) openSuite(work.suite, { name: 'desk', queue: work.queue })
+  }
   return (
-    <Notice tone="good">
-      <p>{receivedSummary(pack)}</p>
-      {queue && (
-        <button
-          type="button"
-          className="link"
-          onClick={() => {
-            onClose()
-            openSuite(pack.suite, { name: 'desk', queue })
-          }}
-        >
-          Start reviewing
-        </button>
-      )}
-    </Notice>
+    <Button kind="primary" autoFocus onClick={finish}>
+      {work?.queue ? 'Start reviewing' : 'Done'}
+    </Button>
   )
 }

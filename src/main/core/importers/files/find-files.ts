@@ -100,7 +100,7 @@ function isVault(folder: string): boolean {
   return existsSync(join(folder, KEY_FILE)) && existsSync(join(folder, DATABASE_FILE))
 }
 
-function diskFile(path: string, size: number): Omit<FoundFile, 'inFolder'> {
+export function diskFile(path: string, size: number): Omit<FoundFile, 'inFolder'> {
   return {
     path,
     size,
@@ -118,7 +118,12 @@ function diskFile(path: string, size: number): Omit<FoundFile, 'inFolder'> {
   }
 }
 
-function uploadedFile(job: Job, index: number, path: string, size: number): Omit<FoundFile, 'inFolder'> {
+export function uploadedFile(
+  job: Job,
+  index: number,
+  path: string,
+  size: number,
+): Omit<FoundFile, 'inFolder'> {
   const read: Bytes['read'] = (offset, length) => job.readUpload(index, offset, length)
   return { path, size, open: async () => ({ size, read, close: async () => {} }) }
 }

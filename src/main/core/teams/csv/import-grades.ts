@@ -35,6 +35,7 @@ export async function importGrades(
   const warn = (message: string): void => void report.warnings.push({ file, message })
   try {
     const rows = await readRows(job, suite, file, reject, warn)
+    if (rows.length + report.rejected.length === 0) warn('It has a header, but no rows.')
     const histories = [...Map.groupBy(rows, (row) => `${row.traceRef} ${row.final} ${row.reviewer}`).values()]
     const revised = histories.find((history) => history.some((row) => row.outcome !== history[0]?.outcome))
     if (revised)

@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs'
 import { z } from 'zod'
 import { HoldfastError } from '#shared/result.ts'
 import { LIMITS, megabytes } from '../../importers/files/limits.ts'
+import type { Bytes } from '../../importers/files/source.ts'
 import type { Reporter } from '../../jobs/job.ts'
 import { sha256 } from '../../signing/canonical.ts'
 import { checkSignature, fingerprintOf, signMessage } from '../../signing/ssh-signature.ts'
@@ -84,14 +84,13 @@ export interface VerifiedPack {
 /** Reads the whole pack once and keeps nothing but digests. `requireKnown` throws for a signer who isn't. */
 export async function verifyPack(
   file: string,
+  bytes: Bytes,
   owner: Owner,
   reporter: Reporter,
   requireKnown: (signer: Identity, kind: string) => void,
 ): Promise<VerifiedPack> {
-  const stats = statSync(file)
-  if (!stats.isFile()) throw new HoldfastError('bad-input', `${file} is not a file. Name the pack itself.`)
   const read = (label: string): AsyncGenerator<Buffer> =>
-    unsealLines(file, owner, (done) => reporter.progress({ label, done, total: stats.size }))
+    unsealLines(file, bytes, owner, (done) => reporter.progress({ label, done, total: bytes.size }))
 
   const digests: string[] = []
   let head: z.output<typeof headSchema> | undefined

@@ -1,6 +1,9 @@
+import { statSync } from 'node:fs'
 import type { Params } from '#shared/api/index.ts'
 import type { ReceivedPack } from '#shared/api/teams.ts'
 import { HoldfastError } from '#shared/result.ts'
+import { diskFile, uploadedFile } from '../../importers/files/find-files.ts'
+import type { Bytes } from '../../importers/files/source.ts'
 import type { Job } from '../../jobs/job.ts'
 import { resolvePath } from '../../paths.ts'
 import { fingerprintOf } from '../../signing/ssh-signature.ts'
@@ -14,10 +17,27 @@ import { refusal } from './sealed-lines.ts'
 
 export async function receivePack(
   job: Job,
-  { file: typed, signer }: Params<'packs.receive'>,
+  { file, uploadBytes, signer }: Params<'packs.receive'>,
+): Promise<ReceivedPack> {
+  const found =
+    uploadBytes === undefined ? onDisk(resolvePath(file)) : uploadedFile(job, 0, file, uploadBytes)
+  const bytes = await found.open()
+  return receive(job, found.path, bytes, signer).finally(bytes.close)
+}
+
+function onDisk(file: string): ReturnType<typeof diskFile> {
+  const stats = statSync(file)
+  if (!stats.isFile()) throw new HoldfastError('bad-input', `${file} is not a file. Name the pack itself.`)
+  return diskFile(file, stats.size)
+}
+
+async function receive(
+  job: Job,
+  file: string,
+  bytes: Bytes,
+  signer: string | undefined,
 ): Promise<ReceivedPack> {
   const { db } = job.vault
-  const file = resolvePath(typed)
   const requireKnown = (from: Identity, kind: string): void => {
     const signedBy = `${file} is signed by "${from.name}" (${fingerprintOf(from.publicKey)})`
     // Grades answer a pack that this vault made, so their signer is enrolled already or is a stranger.
@@ -30,8 +50,7 @@ export async function receivePack(
       : ''
     throw refuse(`${signedBy}, a signer unknown to this vault.${advice}`)
   }
-  const pack = await verifyPack(file, readOwner(db), job, requireKnown)
-  const receive = { assignment: openAssignment, grades: mergeGrades }
+  const pack = await verifyPack(file, bytes, readOwner(db), job, requireKnown)
   const { kind } = pack.about
   if (kind !== 'assignment' && kind !== 'grades') {
     throw new HoldfastError(
@@ -42,5 +61,5 @@ export async function receivePack(
   const { name, publicKey } = pack.from
   const distinct = `${name.slice(0, 400)} (${fingerprintOf(publicKey).slice(7, 15)})`
   const sender = db.write((tx) => enrol(tx, pack.from, isNameTaken(tx, name) ? distinct : name))
-  return receive[kind](job, pack, sender)
+  return (kind === 'assignment' ? openAssignment : mergeGrades)(job, pack, sender)
 }

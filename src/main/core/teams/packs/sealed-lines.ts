@@ -1,10 +1,10 @@
-import { createReadStream } from 'node:fs'
 import { pipeline, Readable } from 'node:stream'
 import { createZstdCompress, createZstdDecompress } from 'node:zlib'
 import { Decrypter, Encrypter, Stanza } from 'age-encryption'
 import type { PackRefusal } from '#shared/api/teams.ts'
 import { HoldfastError } from '#shared/result.ts'
 import { LIMITS, megabytes } from '../../importers/files/limits.ts'
+import { type Bytes, chunksOf } from '../../importers/files/source.ts'
 import { fingerprintOf } from '../../signing/ssh-signature.ts'
 import type { Owner } from '../../vault/owner.ts'
 import { decryptionKey, type Identity } from '../identity.ts'
@@ -15,6 +15,8 @@ import { decryptionKey, type Identity } from '../identity.ts'
 const ADDRESS = 'holdfast-pack'
 const AGE_START = 'age-encryption.org/v1\n'
 const HEADER_WITHIN_BYTES = 8192
+// Small, since progress and a cancel are heard once a read.
+const READ_BYTES = 65_536
 const NEWLINE = 0x0a
 
 export function refusal(details: PackRefusal, message: string): HoldfastError {
@@ -50,13 +52,13 @@ export async function sealLines(lines: Iterable<string>, to: Identity): Promise<
 /** Each line with its line break. `onRead` is told how far into the file the reading is. */
 export async function* unsealLines(
   file: string,
+  bytes: Bytes,
   owner: Owner,
   onRead: (position: number) => void,
 ): AsyncGenerator<Buffer> {
-  const source = createReadStream(file)
   const chunks = async function* (): AsyncGenerator<Buffer> {
     let position = 0
-    for await (const chunk of source as AsyncIterable<Buffer>) {
+    for await (const chunk of chunksOf(bytes, 0, READ_BYTES)) {
       if (position === 0) requireAge(file, chunk)
       position += chunk.length
       onRead(position)
@@ -77,8 +79,6 @@ export async function* unsealLines(
     const isOfFileSystem = error instanceof Error && 'syscall' in error
     if (error instanceof HoldfastError || isOfFileSystem) throw error
     throw altered(file, 'its encryption does not check out')
-  } finally {
-    source.destroy()
   }
 }
 

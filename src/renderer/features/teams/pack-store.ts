@@ -1,0 +1,25 @@
+import { create } from 'zustand'
+import { NOTHING, type Selection } from '../import/import-store.ts'
+import { pickedNames } from '../import/select-files.ts'
+
+/** `null` while the dialog is closed. */
+export const usePacks = create<{ selection: Selection | null; running: boolean }>(() => ({
+  selection: null,
+  running: false,
+}))
+
+export function openPackDialog(selection = NOTHING): void {
+  if (!usePacks.getState().running) usePacks.setState({ selection: { ...selection } })
+}
+
+export function closePackDialog(): void {
+  usePacks.setState({ selection: null, running: false })
+}
+
+export function isForPackDialog(dropped: Selection): boolean {
+  const names = pickedNames(dropped)
+  return (
+    usePacks.getState().selection !== null ||
+    (names.length > 0 && names.every((name) => /\.pack$/i.test(name)))
+  )
+}
