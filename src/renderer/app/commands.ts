@@ -30,7 +30,7 @@ export function useCommands(name: string, commands: (Command | false | undefined
   }, [])
 }
 
-const GROUP_ORDER = ['Grade', 'Queue', 'Evidence']
+const GROUP_ORDER = ['Grade', 'Checklist', 'Queue', 'Evidence']
 
 export function commandGroups(): CommandGroup[] {
   const rank = ({ name }: CommandGroup): number => GROUP_ORDER.indexOf(name) + 1 || GROUP_ORDER.length + 1

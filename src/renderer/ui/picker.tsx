@@ -11,9 +11,11 @@ interface Props {
   onClose(): void
 }
 
-function hasEveryWord(label: string, search: string): number {
-  const words = search.toLowerCase().split(/\s+/)
-  return Number(words.every((word) => label.toLowerCase().includes(word)))
+/** A label must hold every word, and one that starts with them comes first. */
+function rank(label: string, search: string): number {
+  const [text, wanted] = [label.toLowerCase(), search.toLowerCase().trim()]
+  if (text.startsWith(wanted)) return 1
+  return wanted.split(/\s+/).every((word) => text.includes(word)) ? 0.5 : 0
 }
 
 /** A list to type into and pick from. */
@@ -30,9 +32,9 @@ export function Picker({ title, groups, onClose }: Props): ReactNode {
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="scrim high">
-          <Dialog.Content className="dialog picker" aria-describedby={undefined} onCloseAutoFocus={finish}>
+          <Dialog.Content className="dialog pick-list" aria-describedby={undefined} onCloseAutoFocus={finish}>
             <Dialog.Title className="unseen">{title}</Dialog.Title>
-            <Command label={title} filter={hasEveryWord} vimBindings={false} loop>
+            <Command label={title} filter={rank} vimBindings={false} loop>
               <Command.Input placeholder={title} />
               <Command.Empty className="muted">Nothing matches.</Command.Empty>
               <Command.List label={title}>

@@ -45,7 +45,7 @@ function addQueueCommands(group: Command, cli: Cli): void {
     .option('--reviewers <count>', 'how many reviewers each trace needs', number, 1)
     .option('--compare', "pair two models' traces of each task, for a choice of A, B or equal")
     .option('--no-blind', 'show the model, its score and other grades from the start')
-    .addHelpText('after', example('queue create --suite support-bot --no-graded --limit 50 --reviewers 2'))
+    .addHelpText('after', example('queue create --suite support-bot --limit 50 --reviewers 2'))
     .action(async ({ suite, name, order, limit, blind, reviewers, compare, ...filter }: CreateOptions) => {
       await cli.unlock()
       const kind = compare ? 'compare' : 'grade'

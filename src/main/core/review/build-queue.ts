@@ -30,7 +30,11 @@ export function buildQueue(job: Job, params: Params<'queues.create'>): QueueSumm
   const drawn = shuffled([...matching])
   const traceRefs =
     kind === 'compare' ? pairsOf(traces, matching) : order === 'impact' ? byImpact(job, drawn, traces) : drawn
-  const sampled = order === 'random' && !filter.result && !filter.status && filter.graded === undefined
+  // A model, task or split is a stratum. The other filters pick by result or by hand, which biases what is left.
+  const isPicked = [filter.result, filter.status, filter.graded, filter.text].some(
+    (each) => each !== undefined,
+  )
+  const sampled = order === 'random' && !isPicked
   job.progress({ label: 'Filling the queue', done: 0, total: 0 })
   const queue = db.write((tx) => {
     const name = params.name ?? unusedName(listQueues(tx), kind === 'compare' ? 'Comparison' : 'Review')

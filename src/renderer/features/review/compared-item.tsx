@@ -76,7 +76,7 @@ function Comparing({ item, desk, sides, onUnblind }: Props): ReactNode {
   const { packet } = sides[0]
   const prompt = packet.prompt && <LongText text={packet.prompt.trim()} limit={500} />
   return (
-    <div className="comparison">
+    <div className="side-by-side">
       <ItemHeader item={item} trace={sides[0]} desk={desk} onUnblind={onUnblind} />
       <ScrollRegion label="Task">
         <Facts facts={[['Prompt', prompt], ...guidanceOf(packet)]} />

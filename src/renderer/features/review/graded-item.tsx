@@ -95,6 +95,23 @@ function Grading({ queue, item, desk, trace, refresh, onUnblind }: Props): React
             </div>
           )}
           {final && history}
+          {!trace.blind && (
+            <LedgerSection trace={trace} onMark={(mark) => grade.edit({ marks: [...without(mark), mark] })} />
+          )}
+          {marks.map(
+            (mark) =>
+              mark.override && (
+                <div key={mark.check} className="section row">
+                  <span className="wrap spacer small">With your grade, {describeMark(mark)}</span>
+                  <Button
+                    kind="quiet"
+                    icon={X}
+                    aria-label={`Drop the override of ${mark.check}`}
+                    onClick={() => grade.edit({ marks: without(mark) })}
+                  />
+                </div>
+              ),
+          )}
         </>
       }
       submitting={{
@@ -111,23 +128,6 @@ function Grading({ queue, item, desk, trace, refresh, onUnblind }: Props): React
           <h2>Prompt</h2>
           <LongText text={trace.packet.prompt.trim()} limit={700} />
         </section>
-      )}
-      {!trace.blind && (
-        <LedgerSection trace={trace} onMark={(mark) => grade.edit({ marks: [...without(mark), mark] })} />
-      )}
-      {marks.map(
-        (mark) =>
-          mark.override && (
-            <div key={mark.check} className="section row">
-              <span className="wrap spacer small">With your grade, {describeMark(mark)}</span>
-              <Button
-                kind="quiet"
-                icon={X}
-                aria-label={`Drop the override of ${mark.check}`}
-                onClick={() => grade.edit({ marks: without(mark) })}
-              />
-            </div>
-          ),
       )}
       {!final && history}
       {!trace.blind && <Provenance trace={trace} />}

@@ -44,15 +44,15 @@ export function Checklist({ packet, criteria, grade: { draft, edit } }: Props): 
     setCursor(Math.min(at + 1, count - 1))
   }
   useCommands(
-    'Grade',
+    'Checklist',
     count === 0
       ? []
       : [
-          { label: 'Checklist: found or met', keys: ['KeyY'], run: () => answer(true) },
-          { label: 'Checklist: missing or not met', keys: ['KeyU'], run: () => answer(false) },
-          { label: 'Checklist: next', keys: ['KeyC'], run: () => setCursor((at + 1) % count) },
+          { label: 'Found, or met', keys: ['KeyY'], run: () => answer(true) },
+          { label: 'Missing, or not met', keys: ['KeyU'], run: () => answer(false) },
+          { label: 'Next item of the checklist', keys: ['KeyC'], run: () => setCursor((at + 1) % count) },
           {
-            label: 'Checklist: previous',
+            label: 'Previous item of the checklist',
             keys: ['Shift+KeyC'],
             run: () => setCursor((at + count - 1) % count),
           },

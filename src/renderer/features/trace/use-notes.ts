@@ -31,7 +31,7 @@ function base64Of(file: File): Promise<string> {
 }
 
 /** The open note is part of the grade's draft, so it survives what that survives. */
-export function useNotes(traceId: string, grade: GradeEditing, refresh: () => Promise<unknown>): NoteEditing {
+export function useNotes(traceId: string, grade: GradeEditing, refresh: () => unknown): NoteEditing {
   const [error, setError] = useState<Error | null>(null)
   const turn = useRef(Promise.resolve(true))
   // One at a time, or a second press would save the same note twice.
@@ -59,7 +59,7 @@ export function useNotes(traceId: string, grade: GradeEditing, refresh: () => Pr
     // What was typed during the save stays open, as a revision.
     const now = grade.latest().openNote
     grade.edit({ openNote: now === note ? null : now && { ...now, id } })
-    await refresh()
+    void refresh()
   }
 
   function open(openNote: NoteDraft): void {
@@ -99,7 +99,7 @@ export function useNotes(traceId: string, grade: GradeEditing, refresh: () => Pr
       inTurn(async () => {
         await call('notes.remove', { traceId, id })
         grade.edit({ openNote: null })
-        await refresh()
+        void refresh()
       }),
   }
 }

@@ -1,0 +1,184 @@
+import { expect, test } from 'vitest'
+import { commandLine } from '#test/command.ts'
+import { PIXEL, reviewTask, reviewVault, SAYS, TONE } from '#test/review.ts'
+import { writeFiles } from '#test/scratch.ts'
+import { openTestVault } from '#test/vault.ts'
+import { addGrade } from '../../src/main/core/review/add-grade.ts'
+
+const traceId = 'outage-otter-2'
+
+test('marks fill the ledger in any order of arrival: agreed, pending in a dispute, then as the final grade says', async () => {
+  const { call, db } = await reviewVault()
+  const entry = (reviewer, minute, met, final = false) => ({
+    ...{ reviewer, identityRef: null, final, outcome: met ? 'accepted' : 'rejected' },
+    createdAt: `2026-01-01T00:0${minute}:00.000Z`,
+    marks: [{ check: 'tone', met }],
+  })
+  const after = async (id, entries) => {
+    for (const each of entries)
+      db.write((tx) => addGrade(tx, tx.value('SELECT ref FROM traces WHERE trace_id = ?', id), each))
+    const { ledger, outcome } = await call('traces.get', { traceId: id })
+    return [ledger[1].earned, ledger[1].decider, outcome]
+  }
+  const stages = [
+    [
+      [entry('one', 1, false), entry('one', 3, true), entry('two', 2, true)],
+      [50, 'one, two', 'accepted'],
+    ],
+    [[entry('three', 4, false)], [null, undefined, 'rejected']],
+    [
+      [entry('lead', 5, true, true), entry('two', 6, false)],
+      [50, 'lead', 'accepted'],
+    ],
+  ]
+  for (const [entries, wanted] of stages) {
+    expect(await after(traceId, entries)).toEqual(wanted)
+    expect(await after('backlog-otter-2', entries.toReversed())).toEqual(wanted)
+  }
+  expect((await call('vault.check', {})).problems).toEqual([])
+})
+
+test('undo restores the grade before, whatever the clock does, and returns the fields as a draft', async () => {
+  let now = Date.now()
+  const { call } = await reviewVault({}, { clock: () => new Date(now--) })
+  const { id: queue } = await call('queues.create', { suite: 'suite', filter: { text: traceId } })
+  const { resumeAt: item } = await call('queues.open', { queue })
+  const state = async () => {
+    const { outcome, score, draft } = await call('traces.get', { traceId })
+    return [outcome, score, draft?.note]
+  }
+  await call('queues.grade', { item, outcome: 'partial', note: 'One', marks: [{ check: 'tone', met: true }] })
+  await call('queues.undo', { item })
+  expect(await state()).toEqual([null, null, 'One'])
+  await expect(call('queues.undo', { item })).rejects.toThrow('no grade here')
+  await call('queues.grade', { item, outcome: 'partial', note: 'One', marks: [{ check: 'tone', met: true }] })
+  await call('queues.grade', {
+    item,
+    outcome: 'rejected',
+    note: 'Two',
+    marks: [{ check: 'tone', met: false }],
+  })
+  expect(await state()).toEqual(['rejected', 0, undefined])
+  await call('queues.undo', { item })
+  expect(await state()).toEqual(['partial', 50, 'Two'])
+})
+
+test('an override and a mark follow their questions through rescoring, and the ledger keeps what was overridden', async () => {
+  const [says, tone] = [SAYS, TONE].map(({ id: _, ...check }) => check)
+  const { call, addTasks } = await reviewVault({ checks: [says, tone] })
+  const ledger = async () => (await call('traces.get', { traceId })).ledger
+  const override = { traceId, check: 'contains-1', met: true }
+  await expect(call('traces.override', { ...override, reason: ' ' })).rejects.toThrow('Give a reason')
+  await expect(
+    call('grades.save', { traceId, outcome: 'partial', marks: [{ check: 'contains-1', met: true }] }),
+  ).rejects.toThrow('not a criterion')
+  await call('traces.override', { ...override, reason: 'Paging is escalating.' })
+  await call('grades.save', { traceId, outcome: 'accepted', marks: [{ check: 'reviewer-2', met: true }] })
+  expect(await call('suites.score', { suite: 'suite' })).toMatchObject({ scored: 0, unchanged: 4 })
+
+  const brief = { type: 'reviewer', criterion: 'It is brief.', weight: 1 }
+  await addTasks({ checks: [{ ...says, weight: 2 }, brief, tone] })
+  await call('suites.score', { suite: 'suite' })
+  await call('grades.save', { traceId, outcome: 'partial' })
+  expect(await ledger()).toMatchObject([
+    {
+      earned: 50,
+      decidedBy: 'reviewer',
+      evidence: 'Paging is escalating.',
+      original: { earned: 0, decidedBy: 'rule' },
+    },
+    { check: 'reviewer-2', earned: null },
+    { check: 'reviewer-3', earned: 25 },
+  ])
+  expect((await call('briefs.preview', { suite: 'suite' })).markdown).toContain('overrode a check in 1 trace')
+  await call('traces.override', { ...override, met: null })
+  expect((await ledger())[0]).toMatchObject({ earned: 0, decidedBy: 'rule' })
+
+  await call('traces.override', { ...override, reason: 'Again.' })
+  await addTasks({ checks: [{ ...says, value: 'apologise' }, tone] })
+  await call('suites.score', { suite: 'suite' })
+  expect((await ledger())[0]).toMatchObject({ earned: 0, decidedBy: 'rule' })
+})
+
+test("overriding an imported verdict moves the leaderboard's score and pass rate together, and can be taken back", async () => {
+  const { call, importFiles } = await openTestVault()
+  await importFiles({ 'r.csv': 'traceId,task,model,score,passed\nt,one,m,70,true' }, { split: 'public' })
+  const [{ check }] = (await call('traces.get', { traceId: 't' })).ledger
+  const standing = async () => (await call('suites.leaderboard', { suite: 'suite' })).models[0]
+  const marks = [{ check, met: false, override: true, reason: 'It edited the tests.' }]
+  await call('grades.save', { traceId: 't', outcome: 'rejected', marks })
+  expect(await standing()).toMatchObject({ score: 0, passRate: 0 })
+  await call('grades.save', { traceId: 't', outcome: 'accepted', marks: [] })
+  expect(await standing()).toMatchObject({ score: 70, passRate: 100 })
+})
+
+test("only a buyer's note reaches the brief, through the gate and without what it points at", async () => {
+  const { call, db } = await reviewVault({ split: 'holdout' })
+  const { prompt } = reviewTask('outage')
+  const anchor = { kind: 'span', step: 0, part: 'text', start: 0, end: prompt.length, quote: prompt }
+  const image = await call('notes.attach', { name: 'shot.png', base64: PIXEL })
+  await call('notes.save', { traceId, text: 'Between ourselves', images: [image] })
+  const { id } = await call('notes.save', { traceId, anchor, text: `It was told: ${prompt}`, forBuyer: true })
+  expect((await call('briefs.preview', { suite: 'suite' })).leaks[0].place).toEqual({ kind: 'note', traceId })
+  await call('notes.save', { traceId, id, anchor, text: 'Slow to act.', forBuyer: true })
+  const { markdown } = await call('briefs.preview', { suite: 'suite' })
+  expect(markdown).toMatch(/On step 1, by Test lab:\s+> Slow to act/)
+  expect(markdown).not.toMatch(/Between ourselves|alarm/)
+  expect((await call('traces.get', { traceId })).notes).toEqual([])
+
+  await call('notes.remove', { traceId, id })
+  expect((await call('briefs.preview', { suite: 'suite' })).markdown).not.toContain('Slow to act')
+  await expect(call('notes.attach', { name: 'a.svg', base64: btoa('<svg/>') })).rejects.toThrow(
+    'a.svg is not a PNG',
+  )
+  await expect(call('notes.save', { traceId, text: 'x', anchor: { kind: 'step', step: 2 } })).rejects.toThrow(
+    'no step 3',
+  )
+  db.write((tx) => tx.exec("UPDATE notes SET text = 'Fine' WHERE ref = 1"))
+  expect((await call('vault.check', {})).problems).toMatchObject([
+    { message: expect.stringContaining('a note on trace') },
+  ])
+})
+
+test('the command line works through a queue blind, with marks, notes and an override', async () => {
+  const cli = commandLine((await reviewVault({ split: 'holdout' })).folder)
+  writeFiles(cli.home, { 'shot.png': Buffer.from(PIXEL, 'base64') })
+  await cli.json(
+    'queue',
+    'create',
+    '--suite',
+    'suite',
+    '--model',
+    'acme/otter-2',
+    '--task',
+    'outage',
+    '--no-graded',
+  )
+  const { stdout } = await cli.run(['queue', 'next', 'Review 1'])
+  expect(stdout).toMatch(/I am \[model\].*2\. It stops retrying.*tone: The reply stays calm/s)
+  expect(stdout).not.toMatch(/otter/i)
+  const [item] = stdout.match(/i-[0-9a-f]{16}/)
+  const grade = ['queue', 'grade', item, '--outcome', 'partial', '--met', 'tone', '--found', '2', '--reason']
+  expect(await cli.run([...grade, 'laziness'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Gave up too early;'),
+  })
+  expect(await cli.json(...grade, 'incomplete')).toMatchObject({
+    failureReason: 'Incomplete',
+    evidenceSeen: ['It stops retrying'],
+    blind: true,
+  })
+  const note = ['note', 'add', item, 'Vague', '--step', '2', '--attach', 'shot.png', '--quote']
+  expect(await cli.run([...note, 'escalate'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is not in step 2'),
+  })
+  expect((await cli.json(...note, 'page')).anchor).toMatchObject({ step: 1, start: 26, end: 30 })
+  expect(await cli.json('override', traceId, 'says', 'met', '--reason', 'Close enough')).toMatchObject({
+    score: 100,
+    passed: true,
+  })
+  expect((await cli.run(['show', traceId])).stdout).toMatch(
+    /Overrides Rule: 0\.0 of 50\.0.*\(blind\).*on “page” in step 2.*shot\.png/s,
+  )
+})
