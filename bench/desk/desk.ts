@@ -15,8 +15,8 @@ import { readScreenful, type Screenful, showBarePage, timeChord } from './stopwa
 const TRACES = process.env.HOLDFAST_BENCH_TRACES ?? join(ROOT, '../shared/traces/mini-swe-agent/gemini-3-pro')
 const HOLDFAST = join(ROOT, 'bin/holdfast.js')
 const FIRST_STEP = '[role=tabpanel] article'
-// Quicker than anyone can judge a trace. The desk reads the next one ahead in this time.
-const READING_MS = 500
+// Quicker than anyone can judge a trace. The desk reads and lays out the next one in this time.
+const READING_MS = 1000
 const MOST_MS = 100
 const MOST_TIMES_BARE = 3
 

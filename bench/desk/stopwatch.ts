@@ -6,13 +6,15 @@ import type { Page } from '@playwright/test'
  */
 function stopwatch(content: string): string {
   return `window.lap = new Promise((resolve) => {
-    const heading = () => document.querySelector('main h1')?.textContent
+    const shown = (selector) =>
+      [...document.querySelectorAll(selector)].find((each) => each.checkVisibility({ visibilityProperty: true }))
+    const heading = () => shown('main h1')?.textContent
     const before = heading()
     addEventListener('keydown', function start(event) {
       if (event.key !== 'Enter') return
       removeEventListener('keydown', start, true)
       requestAnimationFrame(function look() {
-        const isThere = heading() && heading() !== before && document.querySelector(${JSON.stringify(content)})?.textContent
+        const isThere = heading() && heading() !== before && shown(${JSON.stringify(content)})?.textContent
         if (!isThere) return requestAnimationFrame(look)
         // A message posted from a frame's callback is delivered once that frame has been drawn.
         const { port1, port2 } = new MessageChannel()
@@ -45,7 +47,8 @@ export function readScreenful(page: Page): Promise<Screenful> {
       const range = new Range()
       range.selectNode(walker.currentNode)
       const { top, bottom, width } = range.getBoundingClientRect()
-      if (width > 0 && bottom > 0 && top < innerHeight) texts.push(walker.currentNode.data)
+      const isShown = walker.currentNode.parentElement.checkVisibility({ visibilityProperty: true })
+      if (isShown && width > 0 && bottom > 0 && top < innerHeight) texts.push(walker.currentNode.data)
     }
     return { heading: document.querySelector('main h1').textContent, texts }
   })()`)

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from 'react'
+import { createContext, use, useLayoutEffect, useRef } from 'react'
 import { isTyping, type Keystroke, readLayout, strokeOf } from './keys.ts'
 
 export interface Command {
@@ -16,25 +16,30 @@ export interface CommandGroup {
   commands: Command[]
 }
 
-const offered = new Set<{ current: CommandGroup }>()
+/** False in a part of the page that is drawn ahead of need, unseen. A function, so that a change redraws nothing. */
+export const IsShowing = createContext<() => boolean>(() => true)
+
+const offered = new Map<{ current: CommandGroup }, () => boolean>()
 
 /** Offers commands to the keys, the `?` sheet and the palette for as long as the caller shows. */
 export function useCommands(name: string, commands: (Command | false | undefined)[]): void {
+  const isShowing = use(IsShowing)
   const group = useRef<CommandGroup>({ name, commands: [] })
   useLayoutEffect(() => {
     group.current = { name, commands: commands.filter((command) => typeof command === 'object') }
   })
   useLayoutEffect(() => {
-    offered.add(group)
+    offered.set(group, isShowing)
     return () => void offered.delete(group)
-  }, [])
+  }, [isShowing])
 }
 
 const GROUP_ORDER = ['Grade', 'Checklist', 'Queue', 'Evidence']
 
 export function commandGroups(): CommandGroup[] {
   const rank = ({ name }: CommandGroup): number => GROUP_ORDER.indexOf(name) + 1 || GROUP_ORDER.length + 1
-  return [...Map.groupBy(offered, ({ current }) => current.name)]
+  const showing = [...offered].flatMap(([group, isShowing]) => (isShowing() ? group : []))
+  return [...Map.groupBy(showing, ({ current }) => current.name)]
     .map(([name, parts]) => ({ name, commands: parts.flatMap(({ current }) => current.commands) }))
     .sort((a, b) => rank(a) - rank(b))
 }

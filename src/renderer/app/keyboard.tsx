@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { openImport } from '../features/import/import-store.ts'
+import { openPackDialog } from '../features/teams/pack-store.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Picker } from '../ui/picker.tsx'
 import { commandGroups, useCommands } from './commands.ts'
@@ -46,6 +47,7 @@ export function Keyboard({ suites }: { suites: SuiteSummary[] }): ReactNode {
         suites.length > 1 && { label: `Switch to ${title} (${id})`, run: () => openSuite(id) },
     ),
     { label: 'Import traces', run: () => openImport() },
+    { label: 'Open a pack', run: () => openPackDialog() },
     { label: 'Lock the vault', run: () => void lockVault() },
   ])
   if (showing === 'keys') return <KeySheet />

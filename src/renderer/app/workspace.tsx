@@ -18,6 +18,7 @@ import { TaskScreen } from '../features/task/task-screen.tsx'
 import { AddFolderDialog } from '../features/tasks/suite-dialogs.tsx'
 import { SuiteFormDialog } from '../features/tasks/suite-form-dialog.tsx'
 import { TasksScreen } from '../features/tasks/tasks-screen.tsx'
+import { ReceivePackDialog } from '../features/teams/receive-dialog.tsx'
 import { AgreementScreen } from '../features/teams/agreement-screen.tsx'
 import { PacksScreen } from '../features/teams/packs-screen.tsx'
 import { TraceScreen } from '../features/trace/trace-screen.tsx'
@@ -58,6 +59,7 @@ export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
       {suiteDialog === 'new' && <SuiteFormDialog onClose={() => openSuiteDialog(null)} />}
       {suiteDialog === 'folder' && <AddFolderDialog onClose={() => openSuiteDialog(null)} />}
       <Keyboard suites={suites.data ?? []} />
+      <ReceivePackDialog />
       <DropTarget />
       <ImportDialog suites={suites.data ?? []} current={suite?.id} />
     </div>

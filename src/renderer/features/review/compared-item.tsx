@@ -50,7 +50,7 @@ interface Props extends ItemProps {
   onUnblind(): void
 }
 
-function Comparing({ item, desk, sides, onUnblind }: Props): ReactNode {
+function Comparing({ item, desk, error, sides, onUnblind }: Props): ReactNode {
   const [choice, setChoice] = useState(item.verdict as Choice | null)
   const [active, setActive] = useState(0)
   const panes = [useRef<EvidenceHandle>(null), useRef<EvidenceHandle>(null)]
@@ -123,7 +123,7 @@ function Comparing({ item, desk, sides, onUnblind }: Props): ReactNode {
           ))}
         </fieldset>
         <div className="spacer">
-          <Failure error={desk.error} />
+          <Failure error={error} />
         </div>
         <Button kind="primary" disabled={!choice} onClick={submit}>
           Save, next <Key stroke="Mod+Enter" />

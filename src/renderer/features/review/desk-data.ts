@@ -37,10 +37,12 @@ export function sourceOf({ blind, traceId: item }: DeskTrace): EvidenceSource {
   }
 }
 
-/** A failure is left for the item itself to report, if it is opened. */
-export async function prefetchItem({ id, other }: QueueItem): Promise<void> {
+/** Says whether it is ready to draw. A failure is left for the item itself to report, if it is opened. */
+export async function prefetchItem({ id, other }: QueueItem): Promise<boolean> {
   for (const side of other ? [id, other] : [id]) {
     const trace = await queries.fetchQuery(deskTraceQuery(side)).catch(() => null)
-    if (trace && !trace.masked) await prefetchEvidence(sourceOf(trace), trace)
+    if (!trace || trace.masked) return false
+    await prefetchEvidence(sourceOf(trace), trace)
   }
+  return true
 }

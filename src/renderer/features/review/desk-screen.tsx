@@ -1,10 +1,10 @@
 import './review.css'
 import { CircleCheck } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
-import { useStore } from 'zustand'
+import { memo, type ReactNode, startTransition, useEffect, useState } from 'react'
+import { type StoreApi, useStore } from 'zustand'
 import { counted } from '#shared/display.ts'
-import { nextOpen, type OpenQueue } from '#shared/queue.ts'
-import { useCommands } from '../../app/commands.ts'
+import { nextOpen, type OpenQueue, type QueueItem } from '#shared/queue.ts'
+import { IsShowing, useCommands } from '../../app/commands.ts'
 import { go } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
@@ -15,7 +15,7 @@ import { Failure } from '../../ui/notice.tsx'
 import { ComparedItem } from './compared-item.tsx'
 import { forgetAllItems, prefetchItem } from './desk-data.ts'
 import { createDesk, type Desk } from './desk-store.ts'
-import { GradedItem } from './graded-item.tsx'
+import { GradedItem, type ItemProps } from './graded-item.tsx'
 import { QueueList } from './queue-list.tsx'
 
 export function DeskScreen({ queue }: { queue: string }): ReactNode {
@@ -26,7 +26,7 @@ export function DeskScreen({ queue }: { queue: string }): ReactNode {
 function OpenDesk({ queue }: { queue: OpenQueue }): ReactNode {
   const [store] = useState(() => createDesk(queue))
   const desk = useStore(store)
-  const { items, current, visit } = desk
+  const { items, current, visits } = desk
   const item = items.find((each) => each.id === current)
   const flagged = items.filter((each) => each.flagged)
   const openFlagged = (): void => {
@@ -42,26 +42,48 @@ function OpenDesk({ queue }: { queue: OpenQueue }): ReactNode {
     { label: 'Undo the last grade or skip', keys: ['KeyZ', 'Mod+KeyZ'], run: desk.undo },
   ])
 
+  // The next item is read and laid out unseen while this one is judged, so that moving on only has to paint it.
+  const keyOf = ({ id }: QueueItem): string => `${id} ${visits[id] ?? 0}`
+  const next = nextOpen(items, current)
+  const nextKey = next && keyOf(next)
+  const [readyKey, setReadyKey] = useState<string>()
   useEffect(() => {
-    const next = nextOpen(items, current)
-    // After the paint, so that reading ahead never delays what is being looked at.
-    const idle = requestIdleCallback(() => next && void prefetchItem(next), { timeout: 200 })
-    return () => cancelIdleCallback(idle)
-  }, [visit])
+    if (!next) return undefined
+    let isWanted = true
+    const readAhead = async (): Promise<void> => {
+      if ((await prefetchItem(next)) && isWanted) startTransition(() => setReadyKey(nextKey))
+    }
+    const idle = requestIdleCallback(readAhead, { timeout: 200 })
+    return () => {
+      isWanted = false
+      cancelIdleCallback(idle)
+    }
+  }, [nextKey])
   useEffect(() => forgetAllItems, [])
 
-  const Item = queue.kind === 'compare' ? ComparedItem : GradedItem
+  const drawn = [item ?? [], (readyKey === nextKey && next) || []].flat()
   return (
     <div className="desk">
       <QueueList queue={queue} desk={desk} />
-      {item ? (
-        <Item key={visit} queue={queue} item={item} desk={desk} />
-      ) : (
-        <Finished desk={desk} flagged={flagged.length} onFlagged={openFlagged} />
-      )}
+      {drawn.map((each) => (
+        <div key={keyOf(each)} className="desk-item" inert={each !== item}>
+          <DeskItem queue={queue} item={each} store={store} error={each === item ? desk.error : null} />
+        </div>
+      ))}
+      {!item && <Finished desk={desk} flagged={flagged.length} onFlagged={openFlagged} />}
     </div>
   )
 }
+
+const DeskItem = memo(function DeskItem({ store, ...props }: Omit<ItemProps, 'desk'> & { store: StoreApi<Desk> }): ReactNode {
+  const [isShowing] = useState(() => () => store.getState().current === props.item.id)
+  const Item = props.queue.kind === 'compare' ? ComparedItem : GradedItem
+  return (
+    <IsShowing value={isShowing}>
+      <Item {...props} desk={store.getInitialState()} />
+    </IsShowing>
+  )
+})
 
 function Finished({
   desk,

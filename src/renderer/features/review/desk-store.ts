@@ -11,16 +11,19 @@ export interface Submission {
   write(spentMs: number): Promise<unknown>
 }
 
-export interface Desk {
+export interface Desk extends DeskActions {
   items: QueueItem[]
   /** `null` once nothing is left. */
   current: string | null
-  /** Counts moves, so that coming back to an item starts it afresh. */
-  visit: number
+  /** How often each item was left, so that coming back to it starts it afresh. */
+  visits: Record<string, number>
   saving: number
   /** The last thing that the vault committed. */
   done: string
   error: Error | null
+}
+
+export interface DeskActions {
   open(id: string | null): void
   step(by: 1 | -1): void
   submit(submission: Submission): void
@@ -57,11 +60,16 @@ export function createDesk({ items, resumeAt }: OpenQueue): StoreApi<Desk> {
       finishBeforeLock(writes)
     }
 
+    function forget(id: string): void {
+      forgetItem(id)
+      set(({ visits }) => ({ visits: { ...visits, [id]: (visits[id] ?? 0) + 1 } }))
+    }
+
     function open(id: string | null): void {
-      const { current: left, visit } = get()
-      if (left) forgetItem(left)
+      const left = get().current
+      if (left) forget(left)
       openedAt = performance.now()
-      set({ current: id, visit: visit + 1 })
+      set({ current: id })
       if (id) write(() => call('queues.mark', { item: id, here: true }))
     }
 
@@ -71,7 +79,7 @@ export function createDesk({ items, resumeAt }: OpenQueue): StoreApi<Desk> {
     }
 
     return {
-      ...{ items, current: resumeAt, visit: 0, saving: 0, done: '', error: null },
+      ...{ items, current: resumeAt, visits: {}, saving: 0, done: '', error: null },
       open,
       advance,
       step(by) {
@@ -140,7 +148,7 @@ export function createDesk({ items, resumeAt }: OpenQueue): StoreApi<Desk> {
           `Took back ${task}`,
           () => change(id, undone),
         )
-        forgetItem(id)
+        forget(id)
         open(id)
       },
     }

@@ -17,14 +17,15 @@ import { Provenance } from '../trace/provenance.tsx'
 import { Reviewing } from '../trace/reviewing.tsx'
 import { fieldsOf, type GradeFields, useGrade } from '../trace/use-grade.ts'
 import { deskTraceQuery, sourceOf } from './desk-data.ts'
-import type { Desk } from './desk-store.ts'
+import type { DeskActions } from './desk-store.ts'
 import { HiddenHoldout } from './hidden-holdout.tsx'
 import { ItemHeader } from './item-header.tsx'
 
 export interface ItemProps {
   queue: OpenQueue
   item: QueueItem
-  desk: Desk
+  desk: DeskActions
+  error: Error | null
 }
 
 export function GradedItem(props: ItemProps): ReactNode {
@@ -55,7 +56,7 @@ const STATUS_NOTICES = {
   failed: 'This attempt gave up, or used up a limit.',
 }
 
-function Grading({ queue, item, desk, trace, refresh, onUnblind }: Props): ReactNode {
+function Grading({ queue, item, desk, error, trace, refresh, onUnblind }: Props): ReactNode {
   const final = queue.kind === 'adjudicate'
   const grade = useGrade(trace, final)
   const { marks } = grade.draft
@@ -118,7 +119,7 @@ function Grading({ queue, item, desk, trace, refresh, onUnblind }: Props): React
         title: final ? 'Your final grade' : 'Your grade',
         verb: 'Save, next',
         status: <SaveStatus state={grade.state} />,
-        error: desk.error,
+        error,
       }}
       onSubmit={submit}
       refresh={refresh}

@@ -4,12 +4,12 @@ import type { DeskTrace, QueueItem } from '#shared/queue.ts'
 import { useCommands } from '../../app/commands.ts'
 import { Button } from '../../ui/button.tsx'
 import { Key } from '../../ui/key.tsx'
-import type { Desk } from './desk-store.ts'
+import type { DeskActions } from './desk-store.ts'
 
 interface Props {
   item: QueueItem
   trace: DeskTrace
-  desk: Desk
+  desk: DeskActions
   /** Stands beside the task in place of the blind badge, once it may be shown. */
   children?: ReactNode
   onUnblind(): void

@@ -1,10 +1,10 @@
 import './trace.css'
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type ReactNode, use, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { showCount } from '#shared/display.ts'
 import { MAX_EXCERPT_LENGTH } from '#shared/grade.ts'
 import type { Criterion } from '#shared/queue.ts'
 import type { TraceDetail } from '#shared/trace.ts'
-import { useCommands } from '../../app/commands.ts'
+import { IsShowing, useCommands } from '../../app/commands.ts'
 import { Failure } from '../../ui/notice.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { Checklist } from './checklist.tsx'
@@ -45,10 +45,11 @@ export function Reviewing({ trace, source, criteria, grade, ...around }: Props):
   const chooseImage = (): void => chooser.current?.click()
   useCommands('Grade', [{ label: 'Attach a screenshot', keys: ['KeyI'], run: chooseImage }])
 
+  const isShowing = use(IsShowing)
   const onPaste = useEffectEvent((event: ClipboardEvent) => {
     const images = [...(event.clipboardData?.files ?? [])].filter((file) => file.type.startsWith('image/'))
     // A spreadsheet copies its cells as text and as a picture of them.
-    if (images.length === 0 || event.clipboardData?.getData('text/plain')) return
+    if (!isShowing() || images.length === 0 || event.clipboardData?.getData('text/plain')) return
     event.preventDefault()
     notes.attach(images)
   })
