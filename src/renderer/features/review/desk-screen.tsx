@@ -75,7 +75,10 @@ function OpenDesk({ queue }: { queue: OpenQueue }): ReactNode {
   )
 }
 
-const DeskItem = memo(function DeskItem({ store, ...props }: Omit<ItemProps, 'desk'> & { store: StoreApi<Desk> }): ReactNode {
+const DeskItem = memo(function DeskItem({
+  store,
+  ...props
+}: Omit<ItemProps, 'desk'> & { store: StoreApi<Desk> }): ReactNode {
   const [isShowing] = useState(() => () => store.getState().current === props.item.id)
   const Item = props.queue.kind === 'compare' ? ComparedItem : GradedItem
   return (

@@ -4,7 +4,6 @@ import { go, openSuiteDialog } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { openImport } from '../import/import-store.ts'
-import { openPackDialog } from '../teams/pack-store.ts'
 
 export function FirstSteps({ hasSuite }: { hasSuite: boolean }): ReactNode {
   const actions = (
@@ -21,7 +20,7 @@ export function FirstSteps({ hasSuite }: { hasSuite: boolean }): ReactNode {
         <>
           <Button onClick={() => openSuiteDialog('new')}>Write a new suite</Button>
           <Button onClick={() => openSuiteDialog('folder')}>Add a suite folder</Button>
-          <Button onClick={() => openPackDialog()}>Open a pack</Button>
+          <Button onClick={() => go({ name: 'packs' })}>Open a pack</Button>
         </>
       )}
     </>
