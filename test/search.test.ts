@@ -160,6 +160,26 @@ test('with a window open, the index follows an import unasked', async () => {
     .toBe(30)
 })
 
+test('a lock during background indexing loses nothing', async () => {
+  let ahead = 0
+  const { core, call, folder, importFiles, db } = await openTestVault({
+    window: { settingsFolder: scratch(), requestedVault: null },
+    clock: () => new Date(Date.now() + ahead),
+  })
+  const steps = Array.from({ length: 30_000 }, (_, index) => `step <${index}>`)
+  await importFiles({ 'rows.json': [row('long', said(...steps))] }, { split: 'public' })
+  const locked = new Promise((resolve) =>
+    core.subscribe((event) => event.type === 'vault.locked' && resolve(event)),
+  )
+  const passages = () => db.value("SELECT count(*) FROM search_passages WHERE kind = 'steps'")
+  await expect.poll(passages, { timeout: 30_000, interval: 10 }).toBeGreaterThan(0)
+  ahead = 3_600_000
+  expect(await locked).toMatchObject({ reason: 'idle' })
+  await call('vault.unlock', { vault: folder })
+  expect((await call('search.run', { text: '<29999>' })).items).toHaveLength(1)
+  expect(passages()).toBe(30_000)
+})
+
 test('a vault from before search existed is searched whole', async () => {
   const vault = scratch()
   cpSync(join(import.meta.dirname, 'released/vault-3/vault'), vault, { recursive: true })

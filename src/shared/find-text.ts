@@ -1,18 +1,26 @@
 import type { Span } from './ledger.ts'
 
-/** Where `query` stands in `text`: literally, but in any case, with any spacing, and accents composed or not. */
-export function matchesIn(text: string, query: string, most: number): Span[] {
-  const spans: Span[] = []
-  if (!query.trim() || most <= 0) return spans
-  // A pattern, because lower-casing changes the length of some texts and would shift every offset.
+export type Finder = (text: string, most: number) => Span[]
+
+/** Finds `query` literally, but in any case, with any spacing, and with its accents composed or not. */
+export function finderOf(query: string): Finder {
+  if (!query.trim()) return () => []
   const forms = [...new Set([query, query.normalize('NFC'), query.normalize('NFD')])].map((form) =>
     form
       .trim()
       .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
       .replace(/\s+/g, '\\s+'),
   )
-  for (const { index, 0: found } of text.matchAll(new RegExp(forms.join('|'), 'giu'))) {
-    if (spans.push({ start: index, end: index + found.length }) === most) break
+  // A pattern, because lower-casing changes the length of some texts and would shift every offset.
+  const pattern = new RegExp(forms.join('|'), 'giu')
+  return (text, most) => {
+    const spans: Span[] = []
+    pattern.lastIndex = 0
+    while (spans.length < most) {
+      const match = pattern.exec(text)
+      if (!match) break
+      spans.push({ start: match.index, end: pattern.lastIndex })
+    }
+    return spans
   }
-  return spans
 }

@@ -1,7 +1,7 @@
 import type { Params } from '#shared/api/index.ts'
 import type { Page } from '#shared/api/method.ts'
 import type { SearchFilter } from '#shared/api/search.ts'
-import { matchesIn } from '#shared/find-text.ts'
+import { finderOf } from '#shared/find-text.ts'
 import type { SearchHit } from '#shared/search.ts'
 import { resultOf } from '#shared/trace.ts'
 import type { Job, Reporter } from '../jobs/job.ts'
@@ -26,6 +26,7 @@ export async function findTraces(job: Job, search: Search): Promise<Page<SearchH
 
 /** The index only rules passages out. Each that is left is read, so a hit is exact and up to date. */
 function* hitsOf(db: ReadDb, search: Search, reporter: Reporter): Generator<{ ref: number; hit: SearchHit }> {
+  const find = finderOf(search.text)
   const total = db.value<number>('SELECT coalesce(max(ref), 0) FROM traces')
   let open: { ref: number; labels: Labels | null; read: ReturnType<typeof passageReader> } | undefined
   for (const candidate of candidatesOf(db, search)) {
@@ -38,7 +39,7 @@ function* hitsOf(db: ReadDb, search: Search, reporter: Reporter): Generator<{ re
     const standing = labels && open.read(candidate)
     if (!standing) continue
     for (const text of standing.texts) {
-      const [span] = matchesIn(text, search.text, 1)
+      const [span] = find(text, 1)
       if (!span) continue
       yield { ref, hit: { ...labels, ...snippetOf(text, span), place: standing.place } }
       open.labels = null

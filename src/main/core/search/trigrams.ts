@@ -1,6 +1,6 @@
 const MOST_TRIGRAMS = 24
 
-/** Erases every difference that `matchesIn` overlooks, so that the index never rules out a match. */
+/** Erases every difference that `finderOf` overlooks, so that the index never rules out a match. */
 export function indexForm(text: string): string {
   return text
     .toWellFormed()

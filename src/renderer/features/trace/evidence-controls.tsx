@@ -101,7 +101,9 @@ export function NoteCards({ notes, numbered }: { notes: Note[]; numbered?: boole
         <strong className="clip">{note.reviewer}</strong>
         <span className="badge">{note.forBuyer ? 'For the buyer' : 'Internal'}</span>
         {note.anchor.kind === 'span' && <q className="muted clip">{note.anchor.quote}</q>}
-        {note.anchor.kind === 'line' && <span className="muted clip">{`${note.anchor.side} line ${note.anchor.line}`}</span>}
+        {note.anchor.kind === 'line' && (
+          <span className="muted clip">{`${note.anchor.side} line ${note.anchor.line}`}</span>
+        )}
         <span className="spacer" />
         {onOpenNote && note.own && (
           <button type="button" className="link" onClick={() => onOpenNote(note)}>

@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react'
-import { matchesIn } from '#shared/find-text.ts'
+import { finderOf } from '#shared/find-text.ts'
 import type { Span } from '#shared/ledger.ts'
 import { withoutTerminalCodes } from '#shared/step-text.ts'
 import { bringIntoView, drawnText, rangesOf, usePaint } from './evidence-paint.ts'
@@ -46,7 +46,7 @@ export function Passage({ step, part, text, children }: PassageOf & { children: 
     target || query || noted.length > 0
       ? (drawn) => ({
           note: noted.flatMap((anchor) => locate(anchor, text, drawn)),
-          match: matchesIn(drawn, query ?? '', MOST_MARKS),
+          match: finderOf(query ?? '')(drawn, MOST_MARKS),
           target: target ? locate(target, text, drawn) : [],
         })
       : null,

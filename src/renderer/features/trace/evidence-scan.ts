@@ -1,5 +1,5 @@
 import type { Progress } from '#shared/events.ts'
-import { matchesIn } from '#shared/find-text.ts'
+import { finderOf } from '#shared/find-text.ts'
 import { textsOf, withoutTerminalCodes } from '#shared/step-text.ts'
 import type { Step } from '#shared/trace.ts'
 import { changedFiles } from '../../editor/patch-files.ts'
@@ -39,9 +39,10 @@ export async function* findAll(
   query: string,
 ): AsyncGenerator<Found> {
   const matches: Target[] = []
+  const find = finderOf(query)
   const total = trace.stepCount + 1
   const look = (step: number | null, part: string, text: string): void => {
-    for (const span of matchesIn(text, query, MOST_MATCHES - matches.length))
+    for (const span of find(text, MOST_MATCHES - matches.length))
       matches.push({ kind: 'span', step, part, ...span, quote: text.slice(span.start, span.end) })
   }
   look(null, 'text', withoutTerminalCodes(trace.output ?? ''))
@@ -52,10 +53,11 @@ export async function* findAll(
     yield { matches: [...matches], done: first + items.length, total }
   }
   const files = trace.hasPatch ? changedFiles((await source.patch()) ?? '') : []
-  for (const [file, { lines }] of files.entries()) {
-    for (const [index, line] of lines.entries()) {
-      if (line.kind !== 'hunk' && matches.length < MOST_MATCHES && matchesIn(line.text, query, 1).length > 0)
-        matches.push({ kind: 'patch-line', file, index })
+  for (const [file, { path, from, lines }] of files.entries()) {
+    // The file's heading stands before its first line.
+    for (const [at, text] of [`${from ?? ''}\0${path}`, ...lines.map((line) => line.text)].entries()) {
+      if (matches.length < MOST_MATCHES && find(text, 1).length > 0)
+        matches.push({ kind: 'patch-line', file, index: at - 1 })
     }
   }
   yield { matches, done: total, total }

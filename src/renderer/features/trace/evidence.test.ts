@@ -29,7 +29,7 @@ test('the nearest failure is found from any step in either direction', async () 
 test('find reads the answer, every step and the patch, and takes its text literally', async () => {
   const steps = Array.from({ length: 1200 }, () => ({ text: 'axb(' }))
   steps[1100] = { text: 'İ \x1b[1mA.\x1b[0mB(', reasoning: 'a.b(' }
-  const source = sourceOf(steps, '--- a/x\n+++ b/x\n@@ -1 +1 @@\n-x\n+a.b()\n')
+  const source = sourceOf(steps, '--- a/x\n+++ b/a.b(\n@@ -1 +1 @@\n-x\n+a.b()\n')
   const found = await Array.fromAsync(
     findAll(source, { output: 'a.b(', stepCount: 1200, hasPatch: true }, 'a.b('),
   )
@@ -37,6 +37,7 @@ test('find reads the answer, every step and the patch, and takes its text litera
     { step: null },
     { step: 1100, part: 'reasoning' },
     { step: 1100, part: 'text', start: 2, end: 6, quote: 'A.B(' },
+    { kind: 'patch-line', file: 0, index: -1 },
     { kind: 'patch-line', file: 0, index: 2 },
   ])
 })

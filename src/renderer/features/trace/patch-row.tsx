@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
 import { counted } from '#shared/display.ts'
-import { matchesIn } from '#shared/find-text.ts'
+import { finderOf } from '#shared/find-text.ts'
 import type { Anchor, Note } from '#shared/note.ts'
 import { CodeLine } from '../../editor/code-line.tsx'
 import { spelledOut } from '../../editor/hidden-characters.ts'
@@ -107,10 +107,7 @@ function Line({
   const code = useRef<HTMLElement>(null)
   const query = usePane((state) => state.query)
   const isCurrent = cursor.file === row.file && cursor.index === index
-  usePaint(
-    code,
-    query ? (drawn) => ({ [isCurrent ? 'target' : 'match']: matchesIn(drawn, query, 50) }) : null,
-  )
+  usePaint(code, query ? (drawn) => ({ [isCurrent ? 'target' : 'match']: finderOf(query)(drawn, 50) }) : null)
   const line = file.lines[index ?? -1]
   if (index === null || !line) return <div className="diff-line absent" />
   const place = { file: row.file, index }
