@@ -71,6 +71,37 @@ test.each([
   expect(file.lines.map((line) => line.text)).toContain('+import evil')
 })
 
+test('however a patch is garbled, every added line after its first header shows', async () => {
+  const headers = [
+    'diff --git a/y b/y',
+    '--- a/y',
+    '+++ b/y',
+    '@@ -1 +1 @@',
+    '@@ -1,2 +1,3 @@',
+    '@@ -0,0 +1 @@',
+    '@@',
+  ]
+  const others = [
+    'Binary files a/y and b/y differ',
+    'rename to z',
+    '\\ No newline',
+    '',
+    ' same',
+    '-old',
+    '+new',
+    '+new',
+  ]
+  await fc.assert(
+    fc.property(fc.array(fc.constantFrom(...headers, ...others), { maxLength: 14 }), (lines) => {
+      const shown = changedFiles(['diff --git a/x b/x', ...lines].join('\n')).flatMap((file) => file.lines)
+      expect(shown.filter(({ text }) => /^\+?new$/.test(text))).toHaveLength(
+        lines.filter((line) => line === '+new').length,
+      )
+    }),
+    { seed: 6, numRuns: 3000 },
+  )
+})
+
 test('hidden characters are flagged in lines and names, and ordinary text is not', () => {
   const hidingOf = (line, path) => changedFiles(patchOf('a\n', `${line}\n`, path))[0].hiding
   for (const character of '\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\u200e\u200f\u061c')

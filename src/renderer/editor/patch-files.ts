@@ -52,7 +52,6 @@ function filesIn(section: string): ChangedFile[] {
   const written = section.split('\n')
   const headings = written.filter((line) => /^@@\s/.test(line))
   const files = parsed.map((file) => describe(file, headings.splice(0, file.hunks.length), section))
-  if (files.some((file) => file.kind === 'binary')) return files
   // The parser passes over changes that lie outside any hunk, and a reviewer must still see them.
   const isChange = (line: string): boolean => /^[+-]/.test(line) && !/^(\+\+\+|---)(\s|$)|^-- $/.test(line)
   const kept = parsed.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines))

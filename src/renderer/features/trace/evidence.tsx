@@ -6,10 +6,6 @@ import { flushSync } from 'react-dom'
 import { showCount } from '#shared/display.ts'
 import type { Anchor } from '#shared/note.ts'
 import { Empty } from '../../ui/empty.tsx'
-import { Phases } from '../playback/phases.tsx'
-import { Scrubber } from '../playback/scrubber.tsx'
-import { AnswerView } from './answer-view.tsx'
-import { CallsView } from './calls-view.tsx'
 import { ActionButton } from './evidence-controls.tsx'
 import { FindBar } from './evidence-find.tsx'
 import {
@@ -25,11 +21,8 @@ import {
 } from './evidence-pane.ts'
 import { type EvidenceSource, type EvidenceTrace, SourceContext, traceSource } from './evidence-source.ts'
 import { useEvidence } from './evidence-store.ts'
-import { type Attachment, attachedTo, framesOf } from './image-frames.ts'
-import { Gallery } from './images.tsx'
-import { PatchView } from './patch-view.tsx'
-import { TestResults } from './test-results.tsx'
-import { Transcript } from './transcript.tsx'
+import { HOMES, type Tab, tabOf, tabsOf } from './evidence-tabs.tsx'
+import { type Attachment, attachedTo } from './image-frames.ts'
 
 export interface EvidenceHandle {
   run(action: EvidenceAction): void
@@ -61,58 +54,6 @@ function Pane({ trace, attachments, ref, ...lent }: Content & PaneProps): ReactN
       <Views trace={trace} attachments={attachments} ref={ref} />
     </PaneContext>
   )
-}
-
-interface Tab {
-  name: string
-  count?: number
-  has: boolean
-  content: ReactNode
-}
-
-function tabsOf(trace: EvidenceTrace, attachments: Attachment[]): Tab[] {
-  const { stepCount } = trace
-  const frames = framesOf(trace, attachments)
-  return [
-    {
-      name: 'Answer',
-      has: trace.output !== null && (stepCount === 0 || Boolean(trace.scoredWith)),
-      content: <AnswerView trace={trace} />,
-    },
-    { name: 'Transcript', count: stepCount, has: stepCount > 0, content: <Transcript count={stepCount} /> },
-    { name: 'Diff', has: trace.hasPatch, content: <PatchView /> },
-    {
-      name: 'Screenshots',
-      count: frames.length,
-      has: frames.length > 0,
-      content: <Gallery frames={frames} />,
-    },
-    { name: 'Calls', has: trace.hasCalls, content: <CallsView /> },
-    { name: 'Tests', has: trace.hasTests, content: <TestResults /> },
-    {
-      name: 'Phases',
-      has: trace.packet.coding?.kind === 'phased' && stepCount > 0,
-      content: <Phases trace={trace} />,
-    },
-    { name: 'Replay', has: stepCount > 1, content: <Scrubber trace={trace} /> },
-  ]
-}
-
-function tabOf(target: Target): string | undefined {
-  if (target.kind === 'trace') return undefined
-  if (target.kind === 'region') return 'Screenshots'
-  if (target.kind === 'line' || target.kind === 'patch-line') return 'Diff'
-  return target.step === null ? 'Answer' : 'Transcript'
-}
-
-/** The tab that an action opens when the view that shows has no use for it. */
-const HOMES: Partial<Record<EvidenceAction, string>> = {
-  nextFailure: 'Transcript',
-  previousFailure: 'Transcript',
-  nextFile: 'Diff',
-  previousFile: 'Diff',
-  nextHunk: 'Diff',
-  previousHunk: 'Diff',
 }
 
 function Views({ trace, attachments, ref }: Content): ReactNode {

@@ -25,6 +25,12 @@ interface Props {
 
 const MARKS = { added: '+', removed: '−', same: '', hunk: '', raw: '' }
 
+/** A line of a malformed diff has no kind, but its first character says what was meant. */
+function lookOf({ kind, text }: DiffLine): string {
+  if (kind !== 'raw' || /^(\+\+\+|---) /.test(text)) return kind
+  return text.startsWith('+') ? 'added' : text.startsWith('-') ? 'removed' : kind
+}
+
 export function isAt(anchor: Anchor, file: ChangedFile, line: DiffLine | undefined): boolean {
   return anchor.kind === 'line' && anchor.path === file.path && line?.[anchor.side] === anchor.line
 }
@@ -113,7 +119,7 @@ function Line({
   const place = { file: row.file, index }
   return (
     <div
-      className={`diff-line ${line.kind}`}
+      className={`diff-line ${lookOf(line)}`}
       aria-current={isCurrent || undefined}
       onPointerDown={() => onPoint(place)}
     >
