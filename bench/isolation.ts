@@ -7,8 +7,8 @@ import { stop, TOOLCHAIN } from '../scripts/setup/processes.js'
 
 /** The folder to work in. It is set only in the process that `restartIsolated` starts. */
 export const SCRATCH = process.env.HOLDFAST_BENCH_SCRATCH
-// A process namespace too, so that nothing in it outlives the benchmark.
-const BWRAP = ['--unshare-net', '--unshare-pid', '--die-with-parent', '--dev-bind', '/', '/']
+// No process namespace: the sandbox watches its commands through /proc, and must mount one of its own.
+const BWRAP = ['--unshare-net', '--die-with-parent', '--dev-bind', '/', '/']
 
 /** Runs this same command in a network namespace that has only loopback, and gives its exit code. */
 export async function restartIsolated(): Promise<number> {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { ROOT } from '../scripts/setup/processes.js'
 
 export type Cost = { seconds: number; megabytes: number }
 
@@ -39,6 +40,12 @@ export function measure({ script, args, home, env, exits = [0] }: Command): Cost
   return { seconds, megabytes: (kibibytes * 1024) / 1e6, stdout: read('stdout') }
 }
 
+/** The built command, on a vault in its home. */
+export function holdfastIn(home: string, ...args: string[]): ReturnType<typeof measure> {
+  const env = { HOLDFAST_VAULT: join(home, 'vault'), HOLDFAST_PASSPHRASE: 'a long benchmark passphrase' }
+  return measure({ script: join(ROOT, 'bin/holdfast.js'), args, home, env })
+}
+
 export function medianCost(costs: Cost[]): Cost {
   return {
     seconds: median(costs.map(({ seconds }) => seconds)),
@@ -46,7 +53,7 @@ export function medianCost(costs: Cost[]): Cost {
   }
 }
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b)
   const middle = sorted.slice(Math.ceil(sorted.length / 2) - 1, Math.floor(sorted.length / 2) + 1)
   return middle.reduce((sum, value) => sum + value, 0) / middle.length

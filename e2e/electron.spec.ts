@@ -61,7 +61,7 @@ test('Electron, where its binary is installed: a run is imported from the menu a
     await showScreen(page, 'Traces')
     await button(page, /x-1.*Passed/).click()
     await page.getByRole('tab', { name: 'Diff' }).click()
-    await expect(page.locator('.modified .line-insert').first()).toBeAttached()
+    await expect(page.locator('.diff-line.added').first()).toBeAttached()
   } finally {
     await app.close()
   }

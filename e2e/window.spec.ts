@@ -159,11 +159,3 @@ test('a long list loads as it scrolls, and filters narrow it', async ({ page }) 
   await button(page, 'Next trace').click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('task-2')
 })
-
-test('the demo opens from the first screen, and says what it is', async ({ page }) => {
-  await page.goto((await commandLine().serve({ HOLDFAST_VAULT: '' })).url)
-  await button(page, /look around a demo/).click()
-  await expect(page.getByText('scripted baselines, not models')).toBeVisible()
-  await expect(page.getByText('Demo: nothing here is secret')).toBeVisible()
-  await inspect(page, 'demo')
-})

@@ -145,20 +145,12 @@ test.runIf(process.platform === 'linux')('without a display, open says why and p
   })
 })
 
-test('the demo needs no passphrase, labels its rows as scripted, and can be built twice', async () => {
+test('the demo needs no passphrase, and can be built twice', async () => {
   const { json, run } = commandLine()
   await json('demo', '--out', 'demo')
-  const { vault, brief, suite, verified } = await json('demo', '--out', 'demo')
-  const { stdout } = await run(['leaderboard', '--suite', suite, '--vault', vault, '--json'], {
+  const { vault, suite, verified } = await json('demo', '--out', 'demo')
+  const { stdout } = await run(['traces', '--suite', suite, '--vault', vault, '--json'], {
     HOLDFAST_PASSPHRASE: '',
   })
-  expect(JSON.parse(stdout).models.map(({ model, traces }) => `${model} ${traces}`)).toEqual([
-    'scripted/careful 3',
-    'scripted/hasty 3',
-    'scripted/careless 3',
-  ])
-  expect([verified, readFileSync(join(brief, 'brief.md'), 'utf8')]).toEqual([
-    true,
-    expect.stringContaining('scripted baselines, not models'),
-  ])
+  expect([verified, JSON.parse(stdout).length]).toEqual([true, 240])
 })

@@ -85,13 +85,15 @@ export function changesIn(patch: string): FileChange[] {
   const changes = parsed(patch).flatMap((file): FileChange[] => {
     if (file.oldFileName === undefined && file.newFileName === undefined) return []
     // Patches are made one folder up, as `git diff` and `diff -ru old new` make them, or in place.
+    const [old = '', now = ''] = [file.oldFileName, file.newFileName]
     const isPrefixed =
-      /^(a\/|\/dev\/null)/.test(file.oldFileName ?? '') && /^(b\/|\/dev\/null)/.test(file.newFileName ?? '')
+      (/^(a\/|\/dev\/null)/.test(old) && /^(b\/|\/dev\/null)/.test(now)) ||
+      (!file.isGit && old !== now && now.includes('/') && inner(old) === inner(now))
     const pathOf = (name: string | undefined): string | null =>
       name === undefined || name === '/dev/null'
         ? null
         : isPrefixed
-          ? name.slice(2)
+          ? inner(name)
           : name.replace(/^\.\//, '')
     const [from, to] = [
       file.isCreate ? null : pathOf(file.oldFileName),
@@ -106,6 +108,10 @@ export function changesIn(patch: string): FileChange[] {
   if (outside !== undefined)
     throw new BadPatch(`It names ${excerpt(outside)}, which is outside the workspace.`)
   return changes
+}
+
+function inner(path: string): string {
+  return path.slice(path.indexOf('/') + 1)
 }
 
 function parsed(patch: string): StructuredPatch[] {

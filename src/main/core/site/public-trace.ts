@@ -55,7 +55,7 @@ export function readPublicTrace(db: ReadDb, traceId: string): PublicTrace & { co
       // A reviewer's reason for a mark is an internal note.
       ledger: trace.ledger.map((row) =>
         row.decidedBy === 'reviewer' && row.earned !== null
-          ? { ...row, evidence: 'Decided by a reviewer.' }
+          ? { ...row, evidence: 'Decided by a reviewer.', original: undefined }
           : row,
       ),
       steps: [...eachStep(db, traceId)],

@@ -1,0 +1,120 @@
+import { spawnSync } from 'node:child_process'
+import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { zstdCompressSync } from 'node:zlib'
+import { expect, test } from 'vitest'
+import { commandLine } from '#test/command.ts'
+import { ROOT } from '#test/paths.ts'
+import { scratch } from '#test/scratch.ts'
+import { startCore } from '#test/vault.ts'
+import { DEMO_SUITES, RECORDING, readRecording } from '../../src/main/core/demo/recording.ts'
+
+const MAINTENANCE = 'coding-agent-maintenance-suite'
+const TASK = 'refactor-api-error-handling'
+
+async function openDemo(ports = {}) {
+  const { call } = startCore(ports)
+  await call('vault.openDemo', { vault: join(scratch(), 'demo') })
+  return call
+}
+
+test('the demo loads with no sandbox, and holds what the manual says', async () => {
+  const { run, home } = commandLine()
+  const built = await run(['demo', '--out', 'demo'], { PATH: '' })
+  expect(built).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('holdouts are examples, not secrets'),
+  })
+  expect(readFileSync(join(home, 'demo/brief/brief.md'), 'utf8')).toContain('scripted baselines, not models')
+  const { call } = startCore()
+  await call('vault.openDemo', { vault: join(home, 'demo/vault') })
+  const suites = await call('suites.list', {})
+  expect(suites.map(({ id, tasks, holdouts, traces }) => [id, tasks, holdouts, traces])).toEqual([
+    [MAINTENANCE, 20, 12, 240],
+    ['hidden-requirements', 3, 2, 36],
+    ['program-reconstruction', 2, 1, 24],
+    ['tool-failures', 3, 1, 36],
+  ])
+  const { models } = await call('suites.leaderboard', { suite: MAINTENANCE })
+  expect(models.map(({ model, errors, unscored }) => [model, errors + unscored])).toEqual(
+    ['expert', 'careful', 'hasty', 'careless'].map((name) => [`scripted/${name}`, 0]),
+  )
+  for (const { id: suite } of suites)
+    expect(await call('suites.score', { suite })).toMatchObject({ scored: 0, graded: 0, skipped: 0 })
+  expect(await call('vault.check', {})).toMatchObject({ ok: true })
+})
+
+test.each(DEMO_SUITES)(
+  'suite check passes on %s, and a sample of its traces replays identically',
+  { timeout: 600_000 },
+  async (suite) => {
+    const call = await openDemo()
+    const { findings, trials } = await call('suites.check', { suite, repeats: 1 })
+    expect(findings).toEqual([])
+    if (suite === 'program-reconstruction')
+      expect(Math.min(...trials.map(({ tests }) => tests))).toBeGreaterThanOrEqual(26)
+    // Thirteen shares no factor with the twelve traces of a task, so the sample moves through the baselines and seeds.
+    const sample = (await call('traces.list', { suite, limit: 1000 })).items.filter(
+      (_, index) => index % 13 === 5,
+    )
+    const replayed = await Promise.all(
+      [0, 1].map(async (half) => {
+        const results = []
+        for (const { traceId } of sample.filter((_, index) => index % 2 === half))
+          results.push(...(await call('runs.replay', { traceId })))
+        return results
+      }),
+    )
+    expect(replayed.flat().filter(({ identical }) => identical !== true)).toEqual([])
+    expect(replayed.flat()).toHaveLength(sample.length)
+  },
+)
+
+test('an altered recording diverges at the step that was altered, or where it first shows', async () => {
+  const examples = scratch()
+  cpSync(join(ROOT, 'examples'), examples, { recursive: true })
+  const traces = readRecording(examples).filter(
+    ({ task, traceId }) => task === TASK && traceId.includes('expert'),
+  )
+  const [output, edit, result] = traces.map(({ draft }) => draft)
+  const ran = output.steps.findIndex(({ tool }) => tool === 'run')
+  output.steps[ran].text = output.steps[ran].text.replace('pass 3', 'pass 2')
+  const edited = edit.steps.findIndex(({ toolCalls }) => toolCalls?.[0].name === 'edit')
+  edit.steps[edited].toolCalls[0].input.new += '\n// altered\n'
+  result.grading.results[0].passed = !result.grading.results[0].passed
+  writeFileSync(
+    join(examples, RECORDING),
+    zstdCompressSync(traces.map((each) => JSON.stringify(each)).join('\n')),
+  )
+
+  const vault = join(scratch(), 'demo')
+  await startCore({ examples }).call('vault.openDemo', { vault })
+  const { code, stdout } = await commandLine(vault).run([
+    'replay',
+    '--suite',
+    MAINTENANCE,
+    '--task',
+    TASK,
+    '--json',
+  ])
+  expect(code).toBe(1)
+  expect(JSON.parse(stdout).map(({ firstDivergence }) => firstDivergence)).toMatchObject([
+    {
+      step: ran + 1,
+      what: "the tool's output",
+      recorded: expect.stringContaining('pass 2'),
+      replayed: expect.stringContaining('pass 3'),
+    },
+    { step: edited + 2, what: 'the workspace' },
+    { step: result.steps.length + 1, what: expect.stringContaining('the test "') },
+  ])
+})
+
+test('the package script replays a task from the demo when no vault is named', () => {
+  const { HOLDFAST_VAULT: _, ...env } = commandLine().env
+  const args = ['run', '--silent', 'benchmarks:replay', '--', '--suite', MAINTENANCE, '--task', TASK]
+  expect(spawnSync('npm', args, { cwd: ROOT, env, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stdout: '12 identical, 0 diverged.\n',
+  })
+})
