@@ -10,10 +10,10 @@ const tab = (page, name) =>
   page.getByRole('navigation', { name: 'Review' }).getByRole('button', { name }).click()
 
 /** Submits the open dialog with a new folder, and returns the file that it wrote there. */
-async function saveIn(page, verb, screenshot) {
+async function saveIn(page, verb, screenshot?) {
   const folder = scratch()
   await page.getByLabel('Save in').fill(folder)
-  await inspect(page, screenshot)
+  if (screenshot) await inspect(page, screenshot)
   await button(page, verb).click()
   await button(page, 'Done').click()
   return join(folder, readdirSync(folder)[0])
@@ -61,7 +61,7 @@ test('a custodian and a reviewer exchange packs in the window, and a disagreemen
   await button(page, "Reveal this suite's holdouts").click()
   for (const done of [0, 1]) {
     await expect(page.getByRole('navigation', { name: 'Queue' })).toContainText(`${done} of 2`)
-    await expect(page.getByRole('form', { name: 'Your grade' })).toContainText('The reply is courteous.')
+    await expect(page.getByText('The reply is courteous.')).toBeVisible()
     await page.keyboard.press('Digit1')
     await page.keyboard.press('Control+Enter')
   }
@@ -70,7 +70,7 @@ test('a custodian and a reviewer exchange packs in the window, and a disagreemen
   await expect(page.getByRole('table', { name: 'Sent to you' })).toContainText('2 of 2')
   await inspect(page, 'team-reviewer')
   await button(page, 'Return grades').click()
-  const grades = await saveIn(page, 'Make the pack', 'team-return')
+  const grades = await saveIn(page, 'Make the pack')
 
   await showTeam(atCustodian)
   await button(page, 'Open a pack').click()

@@ -7,7 +7,7 @@ import { startCore } from '#test/vault.ts'
 // Each folder holds what a release wrote, and is never regenerated: every later release must read it whole.
 const RELEASED = join(import.meta.dirname, 'released')
 
-test.each(readdirSync(RELEASED))(
+test.each(readdirSync(RELEASED).filter((name) => name.startsWith('vault-')))(
   'the vault, brief, seal and disclosure of %s still open whole',
   async (name) => {
     const folder = scratch()

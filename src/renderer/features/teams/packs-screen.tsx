@@ -27,6 +27,7 @@ export function PacksScreen({ suite }: { suite?: SuiteSummary }): ReactNode {
   const roster = useCall('team.roster', {})
   const packs = useCall('packs.list', {})
   const [opened, open] = useState<Opened | null>(null)
+  const isOwn = packs.data?.received.every((work) => work.suite !== suite?.id)
   const onClose = (): void => open(null)
   return (
     <div className="scroll">
@@ -45,7 +46,9 @@ export function PacksScreen({ suite }: { suite?: SuiteSummary }): ReactNode {
         </div>
         {packs.data?.received[0] && <Work received={packs.data.received} open={open} />}
         <IdentityCard />
-        <Loaded query={roster}>{(people) => <Roster people={people} suite={suite?.id} open={open} />}</Loaded>
+        <Loaded query={roster}>
+          {(people) => <Roster people={people} suite={isOwn ? suite?.id : undefined} open={open} />}
+        </Loaded>
         <Loaded query={packs}>{({ log }) => log.length > 0 && <Log log={log} />}</Loaded>
       </div>
       {opened?.kind === 'enrol' && <EnrolDialog onClose={onClose} />}
@@ -99,7 +102,7 @@ function Roster({ people, suite, open }: { people: RosterEntry[]; suite?: string
       ) : (
         <ShortTable
           label="People"
-          headers={['Name', 'Fingerprint', 'Traces sent:', 'Returned:', 'Pack:']}
+          headers={['Name', 'Fingerprint', 'Traces sent:', 'Returned:', ...(suite ? ['Pack:'] : [])]}
           items={people}
         >
           {({ name, fingerprint, holds, returned }) => (
@@ -110,16 +113,16 @@ function Roster({ people, suite, open }: { people: RosterEntry[]; suite?: string
               </td>
               <td className="figure">{showCount(holds)}</td>
               <td className="figure">{showCount(returned)}</td>
-              <td className="figure">
-                {suite && (
+              {suite && (
+                <td className="figure">
                   <Button
                     aria-label={`Make a pack for ${name}`}
                     onClick={() => open({ kind: 'make', suite, to: name })}
                   >
                     Make a pack
                   </Button>
-                )}
-              </td>
+                </td>
+              )}
             </tr>
           )}
         </ShortTable>

@@ -18,7 +18,7 @@ import { type Member, requireMember } from '../roster.ts'
 import { choosePackFile, writePack } from './envelope.ts'
 import type { AssignmentHead } from './format.ts'
 import { digestsOf, hide } from './hidden.ts'
-import { logPack, recordSent, type Sent, sentTo } from './store.ts'
+import { listReceived, logPack, recordSent, type Sent, sentTo } from './store.ts'
 import { blindContent, openContent } from './trace-content.ts'
 
 export async function makePack(job: Job, params: Params<'packs.make'>): Promise<MadePack> {
@@ -29,6 +29,12 @@ export async function makePack(job: Job, params: Params<'packs.make'>): Promise<
     throw new HoldfastError(
       'bad-input',
       "Final grades are given in this vault, so that queue can't be packed.",
+    )
+  }
+  if (listReceived(db).some(({ suite }) => suite === queue.suite)) {
+    throw new HoldfastError(
+      'bad-input',
+      `${queue.suite} came in a pack, so only its custodian hands it out. Return your grades instead.`,
     )
   }
   const out = choosePackFile(params.out, `for-${principalOf(to.name)}`, job.clock())
