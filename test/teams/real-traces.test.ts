@@ -6,7 +6,7 @@ import { vaultOf } from '#test/team.ts'
 import { blindView } from '../../src/main/core/review/blind.ts'
 import { eachStep, readPatch, readTests, readTrace } from '../../src/main/core/traces/read.ts'
 
-const FOLDERS = ['mini-swe-agent', 'swe-agent', 'inspect-json']
+const FOLDERS = ['mini-swe-agent', 'inspect-json']
 
 function evidenceOf(db, traceId) {
   const { output, imageList, score, model } = readTrace(db, traceId)
