@@ -18,7 +18,7 @@ test('with no sandbox or toolchain, the demo opens and its traces play from the 
   await page.goto((await commandLine().serve({ HOLDFAST_VAULT: '', PATH: '' })).url)
   await button(page, /look around a demo/).click()
   await expect(page.getByText('scripted baselines, not models')).toBeVisible({ timeout: 90_000 })
-  await expect(page.getByText('Demo: its holdouts are examples, not secrets')).toBeVisible()
+  await expect(page.getByText('Demo: example holdouts, not secret')).toBeVisible()
   await inspect(page, 'demo')
 
   await openTrace(page, 'coding-agent-maintenance-suite', 'refactor-api-error-handling', 'expert')
