@@ -9,6 +9,16 @@ export type SampleKind = (typeof SAMPLE_KINDS)[number]
 
 export const RETIREMENT_STATUSES = ['active', 'proposed', 'retired'] as const
 
+/** Where a task's material came from. All but the first have leaked. */
+export const DRAWN_FROM_LABELS = {
+  original: 'original work',
+  'public-example': 'a public example',
+  'vendor-demo': 'a vendor demo',
+  contaminated: 'contaminated material',
+}
+export type DrawnFrom = keyof typeof DRAWN_FROM_LABELS
+export const DRAWN_FROM = Object.keys(DRAWN_FROM_LABELS) as DrawnFrom[]
+
 /** What lists show of a task's current version. */
 export interface TaskSummary {
   id: string
@@ -68,6 +78,7 @@ export interface TaskPacket {
   category?: string
   difficulty?: string
   source?: string
+  drawnFrom?: DrawnFrom
   pins?: Pins
   files?: TaskFile[]
   retirementStatus?: string

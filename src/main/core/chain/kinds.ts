@@ -1,5 +1,6 @@
 import { briefRecord } from '../briefs/store.ts'
 import { codingRecords } from '../coding/records.ts'
+import { sightingRecord } from '../controls/sightings.ts'
 import { exposureRecord } from '../holdouts/exposures.ts'
 import { importRecord } from '../importers/history.ts'
 import { providerRecord } from '../providers/store.ts'
@@ -7,6 +8,7 @@ import { gradeRecord } from '../review/grades.ts'
 import { reviewRecords } from '../review/records.ts'
 import { runRecord } from '../runs/store.ts'
 import { sealRecord } from '../seals/store.ts'
+import { checkFindingsRecord } from '../suites/check-findings.ts'
 import { suiteRecord } from '../suites/suites.ts'
 import { taskRecord } from '../suites/tasks.ts'
 import { teamRecords } from '../teams/records.ts'
@@ -30,6 +32,8 @@ export const RECORD_KINDS: ReadonlyMap<string, RecordKind> = new Map(
     exposureRecord,
     providerRecord,
     runRecord,
+    checkFindingsRecord,
+    sightingRecord,
     ...codingRecords,
     ...reviewRecords,
     ...teamRecords,

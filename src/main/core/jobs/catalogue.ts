@@ -1,3 +1,4 @@
+import { briefJobs } from '../briefs/jobs.ts'
 import { codingJobs } from '../coding/jobs.ts'
 import { reviewJobs } from '../review/jobs.ts'
 import { searchJobs } from '../search/jobs.ts'
@@ -28,6 +29,7 @@ export const catalogue = {
   ...reviewJobs,
   ...teamJobs,
   ...searchJobs,
+  ...briefJobs,
 }
 
 export type JobName = keyof typeof catalogue

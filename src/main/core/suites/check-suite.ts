@@ -14,6 +14,7 @@ import { SandboxFault } from '../sandbox/supervise.ts'
 import { scoreAnswer } from '../scoring/score-answer.ts'
 import { assertBlobIntact } from '../vault/blobs.ts'
 import type { ReadDb } from '../vault/database.ts'
+import { keepFindings } from './check-findings.ts'
 import { requireSuite } from './suites.ts'
 import { type CurrentTask, currentTasks } from './tasks.ts'
 
@@ -75,6 +76,7 @@ export async function checkSuite(
     for (const [index, task] of tasks.entries()) {
       const trial = tried[index]?.trial
       if (trial || task.packet.samples?.length) attest(tx, task, { ...verifier, ok: !failed.has(task.id) })
+      if (trial) keepFindings(tx, task, tried[index]?.verdicts ?? [])
       if (trial?.ok === false) noteNamedTests(tx, task)
     }
   })

@@ -2,6 +2,7 @@ import type { suiteMethods } from '#shared/api/suites.ts'
 import { HoldfastError } from '#shared/result.ts'
 import { readLeaderboard } from '../analysis/read.ts'
 import type { Handlers } from '../context.ts'
+import { keepSightings } from '../controls/sightings.ts'
 import { gridPage } from './grid.ts'
 import { reviseSuite } from './revise.ts'
 import { findSuite, requireSuite, suiteIds, summariseSuite } from './suites.ts'
@@ -27,7 +28,11 @@ export const suiteHandlers: Handlers<typeof suiteMethods> = {
 
   'suites.seal': ({ runJob }, params) => runJob('sealSuite', params),
 
-  'suites.scan': ({ runJob }, params) => runJob('scanFolder', params),
+  async 'suites.scan'({ runJob, write }, params) {
+    const report = await runJob('scanFolder', params)
+    if (report.found.length > 0) write((tx) => keepSightings(tx, report.found))
+    return report
+  },
 
   'suites.publish': ({ runJob }, params) => runJob('publishSite', params),
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { suiteId } from '#shared/api/method.ts'
-import { RETIREMENT_STATUSES, SAMPLE_KINDS, SPLITS } from '#shared/task.ts'
+import { DRAWN_FROM, RETIREMENT_STATUSES, SAMPLE_KINDS, SPLITS } from '#shared/task.ts'
 import { codingSchema } from '../coding/schema.ts'
 import { filled, written } from '../scoring/check-type.ts'
 import { CHECK_TYPES } from '../scoring/registry.ts'
@@ -48,6 +48,10 @@ export const taskSchema = z.strictObject({
   category: line.optional(),
   difficulty: line.optional().describe('Usually easy, medium or hard'),
   source: line.optional().describe('Where the task came from'),
+  drawnFrom: z
+    .enum(DRAWN_FROM)
+    .optional()
+    .describe('A task that is not original counts only once another replaces it'),
   pins: z
     .strictObject({
       model: line.nullish(),

@@ -8,6 +8,8 @@ import { codingTasks } from './migrations/004-coding.ts'
 import { reviewDesk } from './migrations/005-review-desk.ts'
 import { teams } from './migrations/006-teams.ts'
 import { search } from './migrations/007-search.ts'
+import { audit } from './migrations/008-audit.ts'
+import { briefs } from './migrations/009-briefs.ts'
 
 /** Append only: a script's place in this list is the format number that it leads to. */
 export const MIGRATIONS: readonly string[] = [
@@ -18,6 +20,8 @@ export const MIGRATIONS: readonly string[] = [
   reviewDesk,
   teams,
   search,
+  audit,
+  briefs,
 ]
 
 const HISTORY = `

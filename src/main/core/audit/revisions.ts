@@ -1,0 +1,21 @@
+import type { TaskPacket } from '#shared/task.ts'
+import { taskDigest } from '../acceptance/roles.ts'
+import { versionsOf } from '../suites/tasks.ts'
+import type { ReadDb } from '../vault/database.ts'
+
+/**
+ * The version that last changed what a model is asked or how it is scored, or 1.
+ * A new label is no revision, and nor is writing out a task that came with an import.
+ */
+export function lastRevision(db: ReadDb, taskRef: number): number {
+  const written = versionsOf(db, taskRef).filter(({ imported, packet }) => !imported && packet.checks)
+  const revised = written.find(({ packet }, index) => {
+    const before = written[index + 1]
+    return before && substanceOf(before.packet) !== substanceOf(packet)
+  })
+  return revised?.version ?? 1
+}
+
+function substanceOf({ pins, ...packet }: TaskPacket): string {
+  return JSON.stringify([taskDigest({ ...packet, samples: undefined }), pins?.temperature, pins?.tokenBudget])
+}
