@@ -1,3 +1,4 @@
+import { publicGapWarnings } from './comparison.ts'
 import { counted, showInterval, showP, showScore, UNKNOWN } from './display.ts'
 import type { Leaderboard, Pair } from './leaderboard.ts'
 import { SCRIPTED } from './trace.ts'
@@ -48,7 +49,8 @@ export function showPreferences({ preferences }: Pair): string {
 }
 
 /** What limits the figures, apart from sampling noise. */
-export function cautions({ models, pairs, unattributed, caveats }: Leaderboard): string[] {
+export function cautions(leaderboard: Leaderboard): string[] {
+  const { models, pairs, unattributed, caveats } = leaderboard
   const total = (field: 'errors' | 'unscored' | 'failed' | 'timeouts'): number =>
     models.reduce((sum, each) => sum + each[field], 0)
   const tasksOf = new Map(models.map((each) => [each.model, each.tasks]))
@@ -58,6 +60,7 @@ export function cautions({ models, pairs, unattributed, caveats }: Leaderboard):
   })
   return [
     ...caveats,
+    ...publicGapWarnings(leaderboard),
     models.some(({ model }) => model.startsWith(SCRIPTED)) &&
       `Rows named ${SCRIPTED}… are scripted baselines, not models.`,
     uneven &&

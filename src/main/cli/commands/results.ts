@@ -1,4 +1,13 @@
 import type { Command } from 'commander'
+import {
+  COLUMNS_EXPLAINED,
+  COST_COLUMNS,
+  correctionSentences,
+  IDENTITY_COLUMNS,
+  powerSentence,
+  RELIABILITY_COLUMNS,
+  showRank,
+} from '#shared/comparison.ts'
 import { showCost, showCount, showInterval, showRate, showScore } from '#shared/display.ts'
 import type { Leaderboard } from '#shared/leaderboard.ts'
 import { cautions, readout, showPreferences } from '#shared/readout.ts'
@@ -22,17 +31,19 @@ export function addResultCommands(program: Command, cli: Cli): void {
     .command('leaderboard')
     .description('rank the models of a suite, with 95% intervals')
     .requiredOption('--suite <id>', 'the suite')
+    .option('--full', 'also versions, reliability, cost and breakdowns, which --json always has', false)
     .addHelpText('after', example('leaderboard --suite support-bot'))
-    .action(async ({ suite }: { suite: string }) => {
+    .action(async ({ suite, full }: { suite: string; full: boolean }) => {
       await cli.unlock()
       const leaderboard = await cli.call('suites.leaderboard', { suite })
-      cli.report(leaderboard, () => describe(leaderboard))
+      cli.report(leaderboard, () => describe(leaderboard, full))
     })
 }
 
-function describe(leaderboard: Leaderboard): string {
+function describe(leaderboard: Leaderboard, isFull: boolean): string {
   const standings = table(
     [
+      'Rank:',
       'Model',
       'Score:',
       '95% interval:',
@@ -46,6 +57,7 @@ function describe(leaderboard: Leaderboard): string {
     ],
     leaderboard.models.map((each) => [
       ...[
+        showRank(each, leaderboard.models),
         each.model,
         showScore(each.score),
         showInterval(each.interval),
@@ -60,5 +72,35 @@ function describe(leaderboard: Leaderboard): string {
   const choices = leaderboard.pairs
     .filter((pair) => pair.preferences)
     .map((pair) => `Blind choices of ${pair.a} over ${pair.b}: ${showPreferences(pair)}.`)
-  return [standings, '', readout(leaderboard), ...choices, ...cautions(leaderboard)].join('\n')
+  const details = [IDENTITY_COLUMNS, RELIABILITY_COLUMNS, COST_COLUMNS].map((columns) =>
+    table(
+      ['Model', ...columns.map(([heading]) => heading)],
+      leaderboard.models.map((each) => [each.model, ...columns.map(([, cell]) => cell(each))]),
+    ),
+  )
+  const words = [
+    readout(leaderboard),
+    powerSentence(leaderboard.power),
+    ...correctionSentences(leaderboard),
+    ...choices,
+    ...cautions(leaderboard),
+  ]
+  return [
+    standings,
+    ...(isFull ? [...details, COLUMNS_EXPLAINED, ...breakdownTables(leaderboard)] : []),
+    words.filter(Boolean).join('\n'),
+  ].join('\n\n')
+}
+
+function breakdownTables({ models, breakdowns }: Leaderboard): string[] {
+  return [...Map.groupBy(breakdowns, (each) => each.dimension)].map(([dimension, groups]) =>
+    table(
+      [`By ${dimension}`, 'Tasks:', ...models.map(({ model }) => `${model}:`)],
+      groups.map((group) => [
+        group.value ?? 'not stated',
+        showCount(group.tasks),
+        ...group.models.map(({ score }) => showScore(score)),
+      ]),
+    ),
+  )
 }

@@ -1,51 +1,88 @@
-import type { Interval, Leaderboard, Standing } from '#shared/leaderboard.ts'
-import type { Status } from '#shared/trace.ts'
-import { type Contender, comparePairs } from './pairs.ts'
-import { hasSpread, mean, p95, tInterval, wilson } from './statistics.ts'
+import { OUTCOMES, type Outcome } from '#shared/grade.ts'
+import type { Leaderboard, Pair, PassAtK, Standing } from '#shared/leaderboard.ts'
+import { breakDown, publicGaps } from './breakdowns.ts'
+import { correctedEstimates } from './corrected.ts'
+import { comparePairs, powerOf } from './pairs.ts'
+import {
+  type Contender,
+  percent,
+  type ScoreRow,
+  scoreInterval,
+  type TaskLabels,
+  type TaskResult,
+} from './results.ts'
+import { allOf, mean, meanOrNull, p95, wilson } from './statistics.ts'
 
-/** All that analysis needs of a trace. */
-export interface ScoreRow {
-  task: number
-  model: string | null
-  status: Status
-  score: number | null
-  passed: number | null
-  metFailure: number
-  costUsd: number | null
-  latencyMs: number | null
-}
+export type { ScoreRow, TaskLabels }
 
-export function buildLeaderboard(rows: ScoreRow[], caveats: string[]): Leaderboard {
+const USUAL_K = [1, 2, 3, 5, 10]
+// An error may cost a task a repeat, but a pass@k of only a few tasks would be taken for the whole suite's.
+const SHARE_OF_TASKS_FOR_K = 0.8
+
+/** Needs no Node, so that a buyer's browser can run it. `tasks` holds every task that counts, attempted or not. */
+export function buildLeaderboard(
+  rows: ScoreRow[],
+  caveats: string[],
+  tasks: Map<number, TaskLabels> = new Map(),
+): Leaderboard {
   const byModel = Map.groupBy(rows, (row) => row.model)
+  const taskCount = tasks.size || new Set(rows.map((row) => row.task)).size
   const entries = [...byModel]
-    .flatMap(([model, traces]) => (model === null ? [] : [standingOf(model, traces)]))
+    .flatMap(([model, traces]) => (model === null ? [] : [standingOf(model, traces, taskCount)]))
     .sort((a, b) => (b.standing.score ?? -1) - (a.standing.score ?? -1) || (a.model < b.model ? -1 : 1))
   const cheapest = Math.min(...entries.flatMap(({ standing }) => standing.meanCostUsd ?? []))
+  const pairs = comparePairs(entries)
+  const defeats = Map.groupBy(
+    pairs.filter(({ decided }) => decided),
+    loserOf,
+  )
   return {
     models: entries.map(({ standing }) => ({
       ...standing,
+      rank: standing.score === null ? null : 1 + (defeats.get(standing.model)?.length ?? 0),
       costIndex: costIndex(standing.meanCostUsd, cheapest),
     })),
-    pairs: comparePairs(entries),
+    pairs,
+    power: powerOf(entries),
+    breakdowns: breakDown(entries, tasks),
+    publicGaps: publicGaps(entries, tasks),
     unattributed: byModel.get(null)?.length ?? 0,
     caveats,
   }
 }
 
-function standingOf(model: string, traces: ScoreRow[]): Contender & { standing: Standing } {
+function loserOf({ a, b, difference }: Pair): string {
+  return Number(difference) > 0 ? b : a
+}
+
+function standingOf(
+  model: string,
+  traces: ScoreRow[],
+  taskCount: number,
+): Contender & { standing: Standing } {
   const counted = traces.filter((trace) => trace.status !== 'error')
   const scored = counted.filter((trace) => trace.score !== null)
-  const tasks = [...Map.groupBy(scored, (trace) => trace.task)].map(([task, trials]) => ({
-    task,
-    trials: trials.length,
-    score: mean(trials.map((trial) => trial.score as number)),
-    passShare: passShare(trials),
-  }))
+  const results = new Map(
+    [...Map.groupBy(scored, (trace) => trace.task)].map(([task, trials]) => [task, resultOf(trials)]),
+  )
+  const tasks = [...results.values()]
   const scores = tasks.map((task) => task.score)
-  const passing = meanOrNull(tasks.map((task) => task.passShare))
+  const passRate = meanOrNull(tasks.map(({ passes, trials }) => (passes / trials) * 100))
   const stumbled = scored.filter((trace) => trace.metFailure)
+  const latencies = counted.flatMap((trace) => trace.latencyMs ?? [])
+  const meanCostUsd = meanOrNull(counted.flatMap((trace) => trace.costUsd ?? []))
+  const stated = (field: 'class' | 'provider' | 'modelVersion'): string[] =>
+    [...new Set(traces.flatMap((trace) => trace[field] ?? []))].sort()
+  const outcomes = OUTCOMES.map((outcome) => [
+    outcome,
+    traces.filter((trace) => trace.outcome === outcome).length,
+  ])
   const standing: Standing = {
     model,
+    rank: null,
+    classes: stated('class'),
+    providers: stated('provider'),
+    versions: stated('modelVersion'),
     tasks: tasks.length,
     traces: traces.length,
     passed: scored.filter((trace) => trace.passed).length,
@@ -55,38 +92,47 @@ function standingOf(model: string, traces: ScoreRow[]): Contender & { standing: 
     unscored: counted.length - scored.length,
     score: meanOrNull(scores),
     interval: scores.length > 0 ? scoreInterval(scores) : null,
-    passRate: meanOrNull(tasks.map((task) => task.passShare * 100)),
-    passInterval: passing === null ? null : percent(wilson(passing, tasks.length)),
-    recovery: stumbled.length > 0 ? passShare(stumbled) * 100 : null,
-    meanCostUsd: meanOrNull(counted.flatMap((trace) => trace.costUsd ?? [])),
+    passRate,
+    passInterval: passRate === null ? null : percent(wilson(passRate / 100, tasks.length)),
+    coverage: taskCount > 0 ? (100 * tasks.length) / taskCount : null,
+    passAtK: passAtK(tasks),
+    recovery: meanOrNull(stumbled.map((trace) => (trace.passed ? 100 : 0))),
+    recoverySamples: stumbled.length,
+    meanCostUsd,
     costIndex: null,
-    p95LatencyMs: p95(counted.flatMap((trace) => trace.latencyMs ?? [])),
+    costPerPassUsd: meanCostUsd !== null && passRate ? (100 * meanCostUsd) / passRate : null,
+    p95LatencyMs: p95(latencies),
+    latencySamples: latencies.length,
+    outcomes: Object.fromEntries(outcomes) as Record<Outcome, number>,
+    corrected: correctedEstimates(counted),
   }
-  return { model, standing, results: new Map(tasks.map((task) => [task.task, task])) }
+  return { model, standing, results }
 }
 
-/** Wilson's interval assumes the widest spread that scores can have, so it also serves where t would claim certainty. */
-function scoreInterval(scores: number[]): Interval {
-  if (!hasSpread(scores) || scores.every((score) => score === 0 || score === 100)) {
-    return percent(wilson(mean(scores) / 100, scores.length))
+function resultOf(trials: ScoreRow[]): TaskResult {
+  return {
+    trials: trials.length,
+    score: mean(trials.map((trial) => trial.score as number)),
+    passes: trials.filter((trial) => trial.passed).length,
   }
-  const [low, high] = tInterval(scores)
-  return [Math.max(0, low), Math.min(100, high)]
+}
+
+function passAtK(tasks: TaskResult[]): PassAtK[] {
+  const counts = tasks.map(({ trials }) => trials).sort((a, b) => b - a)
+  const most = counts[Math.ceil(SHARE_OF_TASKS_FOR_K * counts.length) - 1]
+  if (most === undefined) return []
+  return [...USUAL_K.filter((k) => k < most), most].map((k) => {
+    const enough = tasks.filter(({ trials }) => trials >= k)
+    return {
+      k,
+      tasks: enough.length,
+      any: mean(enough.map(({ trials, passes }) => 100 * (1 - allOf(trials, trials - passes, k)))),
+      all: mean(enough.map(({ trials, passes }) => 100 * allOf(trials, passes, k))),
+    }
+  })
 }
 
 function costIndex(cost: number | null, cheapest: number): number | null {
   if (cost === null) return null
   return cost === cheapest ? 100 : (100 * cheapest) / cost
-}
-
-function passShare(traces: ScoreRow[]): number {
-  return mean(traces.map((trace) => trace.passed ?? 0))
-}
-
-function meanOrNull(values: number[]): number | null {
-  return values.length > 0 ? mean(values) : null
-}
-
-function percent([low, high]: Interval): Interval {
-  return [low * 100, high * 100]
 }

@@ -1,18 +1,20 @@
-import type { Interval, Pair } from '#shared/leaderboard.ts'
-import { exactSignP, hasSpread, holm, mean, pairedT, tInterval, wilson } from './statistics.ts'
+import type { Interval, Pair, Power } from '#shared/leaderboard.ts'
+import type { Contender, TaskResult } from './results.ts'
+import {
+  detectableGap,
+  exactSignP,
+  hasSpread,
+  holm,
+  mean,
+  pairedT,
+  tasksToDetect,
+  tInterval,
+  variance,
+  wilson,
+} from './statistics.ts'
 
-export interface TaskResult {
-  score: number
-  /** How many scored traces the score is the mean of. */
-  trials: number
-}
-
-export interface Contender {
-  model: string
-  results: Map<number, TaskResult>
-}
-
-const SIGNIFICANCE = 0.05
+export const SIGNIFICANCE = 0.05
+const GAPS = [20, 10, 5, 2, 1]
 
 /** Every pair of models, each compared on the tasks where both have a score. */
 export function comparePairs(contenders: Contender[]): Pair[] {
@@ -24,23 +26,45 @@ export function comparePairs(contenders: Contender[]): Pair[] {
 }
 
 function compare(a: Contender, b: Contender): Pair {
-  const differences: number[] = []
-  let passOrFail = true
-  for (const [task, ours] of a.results) {
-    const theirs = b.results.get(task)
-    if (!theirs) continue
-    differences.push(ours.score - theirs.score)
-    passOrFail &&= isSingleVerdict(ours) && isSingleVerdict(theirs)
-  }
-  const pair = { a: a.model, b: b.model, tasks: differences.length, decided: false }
+  const shared = sharedBy(a, b)
+  const differences = differencesIn(shared)
+  const passOrFail = shared.every((both) => both.every(isSingleVerdict))
+  const wins = differences.filter((each) => each > 1e-9).length
+  const losses = differences.filter((each) => each < -1e-9).length
+  const pair = { a: a.model, b: b.model, tasks: differences.length, wins, losses, decided: false }
   if (differences.length === 0) return { ...pair, test: null, difference: null, interval: null, p: null }
   const test = passOrFail ? 'mcnemar' : hasSpread(differences) ? 'paired-t' : 'sign'
-  const [wins, losses] = [
-    differences.filter((each) => each > 1e-9),
-    differences.filter((each) => each < -1e-9),
-  ]
-  const p = test === 'paired-t' ? pairedT(differences) : exactSignP(wins.length, losses.length)
+  const p = test === 'paired-t' ? pairedT(differences) : exactSignP(wins, losses)
   return { ...pair, test, difference: mean(differences), interval: differenceInterval(differences), p }
+}
+
+function sharedBy(a: Contender, b: Contender): [TaskResult, TaskResult][] {
+  const shared: [TaskResult, TaskResult][] = []
+  for (const [task, ours] of a.results) {
+    const theirs = b.results.get(task)
+    if (theirs) shared.push([ours, theirs])
+  }
+  return shared
+}
+
+function differencesIn(shared: [TaskResult, TaskResult][]): number[] {
+  return shared.map(([ours, theirs]) => ours.score - theirs.score)
+}
+
+/** From neighbours in the ranking, as those are the comparisons in doubt: their mean variance, and their fewest shared tasks. */
+export function powerOf(ranked: Contender[]): Power | null {
+  const neighbours = ranked
+    .slice(1)
+    .map((b, index) => differencesIn(sharedBy(ranked[index] as Contender, b)))
+    .filter(hasSpread)
+  if (neighbours.length === 0) return null
+  const spread = mean(neighbours.map((differences) => variance(differences)))
+  const tasks = Math.min(...neighbours.map(({ length }) => length))
+  const gap = detectableGap(spread, tasks)
+  const smallerGaps = GAPS.filter((each) => each < gap)
+    .slice(0, 3)
+    .map((each) => ({ gap: each, tasks: tasksToDetect(spread, each) }))
+  return { tasks, detectableGap: gap, smallerGaps }
 }
 
 function isSingleVerdict({ score, trials }: TaskResult): boolean {

@@ -2,16 +2,25 @@ import jstat from 'jstat'
 import type { Interval } from '#shared/leaderboard.ts'
 
 const { ibeta, studentt } = jstat.jStat
-const Z_95 = 1.959963984540054
+export const Z_95 = 1.959963984540054
+const Z_POWER_80 = 0.8416212335729143
 
 export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length
 }
 
-export function standardError(values: number[]): number {
+export function meanOrNull(values: number[]): number | null {
+  return values.length > 0 ? mean(values) : null
+}
+
+/** Of a sample, or with `lost` 0, of a whole population. */
+export function variance(values: number[], lost = 1): number {
   const centre = mean(values)
-  const squares = values.reduce((sum, value) => sum + (value - centre) ** 2, 0)
-  return Math.sqrt(squares / (values.length * (values.length - 1)))
+  return values.reduce((sum, value) => sum + (value - centre) ** 2, 0) / (values.length - lost)
+}
+
+export function standardError(values: number[]): number {
+  return Math.sqrt(variance(values) / values.length)
 }
 
 /** Wilson's 95% interval, for a share from 0 to 1. */
@@ -36,9 +45,35 @@ export function tInterval(values: number[]): Interval {
 
 /** The two-sided p of the paired t-test. */
 export function pairedT(differences: number[]): number {
-  const freedom = differences.length - 1
-  const t = mean(differences) / standardError(differences)
+  return twoSided(mean(differences) / standardError(differences), differences.length - 1)
+}
+
+/** The one-sided p of Welch's test that the first mean is the greater. One of the samples must have spread. */
+export function welchAbove(first: number[], second: number[]): number {
+  const [a, b] = [variance(first) / first.length, variance(second) / second.length]
+  const t = (mean(first) - mean(second)) / Math.sqrt(a + b)
+  const tail = twoSided(t, (a + b) ** 2 / (a ** 2 / (first.length - 1) + b ** 2 / (second.length - 1))) / 2
+  return t > 0 ? tail : 1 - tail
+}
+
+function twoSided(t: number, freedom: number): number {
   return ibeta(freedom / (freedom + t ** 2), freedom / 2, 0.5)
+}
+
+/** `spread` is the variance of the paired differences. */
+export function detectableGap(spread: number, tasks: number): number {
+  return (Z_95 + Z_POWER_80) * Math.sqrt(spread / tasks)
+}
+
+export function tasksToDetect(spread: number, gap: number): number {
+  return Math.ceil(((Z_95 + Z_POWER_80) ** 2 * spread) / gap ** 2)
+}
+
+/** The chance that `k` of `trials`, drawn without replacement, are all among `wanted` of them. */
+export function allOf(trials: number, wanted: number, k: number): number {
+  let chance = 1
+  for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(0, wanted - drawn) / (trials - drawn)
+  return chance
 }
 
 /** The exact two-sided p that wins and losses are equally likely: McNemar's test, and the sign test. */

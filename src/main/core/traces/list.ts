@@ -15,13 +15,16 @@ interface Row extends Omit<TraceSummary, 'passed' | 'hasPatch' | 'scoreRange'> {
 
 const FROM = 'FROM visible_traces t CROSS JOIN current_tasks k ON k.ref = t.task_ref'
 
+/** Of the trace `t`: its final grade's, else its latest. */
+export const SHOWN_OUTCOME = `(SELECT outcome FROM current_grades WHERE trace_ref = t.ref
+  ORDER BY final DESC, created_at DESC, reviewer, uid LIMIT 1)`
+
 const SELECT = `
   SELECT t.ref, t.trace_id AS traceId, k.id AS task, t.model, k.split, t.run_seed AS runSeed, t.epoch, t.status,
     t.passed, t.score, t.score_low AS scoreLow, t.score_high AS scoreHigh, t.latency_ms AS latencyMs,
     t.cost_usd AS costUsd, t.input_tokens AS inputTokens, t.output_tokens AS outputTokens,
     t.tool_calls AS toolCalls, t.images, t.has_patch AS hasPatch,
-    (SELECT outcome FROM current_grades WHERE trace_ref = t.ref
-      ORDER BY final DESC, created_at DESC, reviewer, uid LIMIT 1) AS outcome
+    ${SHOWN_OUTCOME} AS outcome
   ${FROM}`
 
 const RESULTS: Record<TraceResult, string> = {

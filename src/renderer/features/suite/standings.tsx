@@ -1,20 +1,26 @@
 import type { ReactNode } from 'react'
-import { showCost, showCount, showDuration, showInterval, showRate, showScore } from '#shared/display.ts'
+import { showRank } from '#shared/comparison.ts'
+import { showCost, showCount, showInterval, showRate, showScore } from '#shared/display.ts'
 import type { Standing } from '#shared/leaderboard.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { Card } from '../../ui/card.tsx'
 
 export function Standings({ models }: { models: Standing[] }): ReactNode {
   return (
-    <Card title="Leaderboard" hint="Ranges are 95% intervals over tasks. A dash means not measured." flush>
+    <Card
+      title="Leaderboard"
+      hint="Ranges are 95% intervals over tasks. Models that can't be told apart share a rank. A dash means not measured."
+      flush
+    >
       <div className="scroll">
         <table className="table standings" aria-label="Leaderboard">
           <thead>
             <tr>
+              <th>Rank</th>
               <th>Model</th>
               <th className="figure">Score</th>
               <th style={{ width: '26%' }}>From 0 to 100</th>
-              {['Pass rate', 'Passed', 'Tasks', 'Errors', 'Unscored', 'Mean cost', 'P95 time'].map((name) => (
+              {['Pass rate', 'Passed', 'Tasks', 'Errors', 'Unscored', 'Mean cost'].map((name) => (
                 <th key={name} className="figure">
                   {name}
                 </th>
@@ -23,7 +29,7 @@ export function Standings({ models }: { models: Standing[] }): ReactNode {
           </thead>
           <tbody>
             {models.map((standing) => (
-              <Row key={standing.model} standing={standing} />
+              <Row key={standing.model} standing={standing} rank={showRank(standing, models)} />
             ))}
           </tbody>
         </table>
@@ -32,14 +38,18 @@ export function Standings({ models }: { models: Standing[] }): ReactNode {
   )
 }
 
-function Row({ standing }: { standing: Standing }): ReactNode {
+function Row({ standing, rank }: { standing: Standing; rank: string }): ReactNode {
   const { model, score, interval, errors, unscored } = standing
   return (
     <tr>
+      <td className="muted">{rank}</td>
       <th scope="row">
         <button type="button" className="link wrap" onClick={() => showTraces({ model })}>
           {model}
         </button>
+        <div className="muted small wrap">
+          {[...standing.classes, ...standing.providers, ...standing.versions].join(' · ')}
+        </div>
       </th>
       <td className="figure">
         <strong>{showScore(score)}</strong>
@@ -64,7 +74,6 @@ function Row({ standing }: { standing: Standing }): ReactNode {
       <td className={`figure ${errors > 0 ? 'warn' : 'muted'}`}>{showCount(errors)}</td>
       <td className={`figure ${unscored > 0 ? 'warn' : 'muted'}`}>{showCount(unscored)}</td>
       <td className="figure">{showCost(standing.meanCostUsd)}</td>
-      <td className="figure">{showDuration(standing.p95LatencyMs)}</td>
     </tr>
   )
 }
