@@ -18,6 +18,10 @@ const EVERYDAY = new Set(
   ),
 )
 
+// All ASCII punctuation, so no word needs escaping. A Unicode class here takes ten times as long to compile.
+const GAP = '[ -/:-@[-`{-~\u00a0\u2010-\u2015]'
+const GAPS = new RegExp(`${GAP}+`, 'g')
+
 // A name may follow a terminal's colour code or an escaped line break, both of which end in a letter.
 const START = String.raw`(?:(?<![\p{L}\p{N}])|(?<=\x1b\[[\d;]{0,20}m|\\[nrt]))`
 const END = String.raw`(?![\p{L}\p{N}])`
@@ -33,13 +37,14 @@ export function maskOf(names: Iterable<string | null>): Mask {
 function spellingsOf(name: string): string[] {
   const forms = name.startsWith(SCRIPTED) ? [name] : [name, ...name.split('/')]
   return forms.flatMap((form) => {
-    const words = form.match(/[\p{L}\p{N}]+/gu) ?? []
+    const words = form.split(GAPS).filter(Boolean)
     const joined = words.join('')
     const isDistinct =
       /\p{L}/u.test(joined) &&
       joined.length >= (/\d/.test(joined) ? 2 : 3) &&
       !EVERYDAY.has(joined.toLowerCase())
-    return isDistinct ? [words.join(String.raw`[^\p{L}\p{N}\n]{0,2}`)] : []
+    const widest = Math.max(2, ...(form.match(GAPS) ?? []).map((gap) => gap.length))
+    return isDistinct ? [words.join(`${GAP}{0,${widest}}`)] : []
   })
 }
 

@@ -6,7 +6,15 @@ import { reviewed } from '../scoring/decide.ts'
 import { judgeAndTestsDisagree, ranksAtStake } from './impact.ts'
 import { maskOf, maskStep } from './mask-names.ts'
 
-const mask = maskOf(['acme/heron-7b', 'local/small', 'm', 'scripted/reference', null, 'a+b(c)'])
+const mask = maskOf([
+  'acme/heron-7b',
+  'local/small',
+  'm',
+  'scripted/reference',
+  null,
+  'a+b(c)',
+  'Lark -- Beta·X',
+])
 
 test.each([
   ['I am Heron 7B.', 'I am [model].'],
@@ -16,6 +24,7 @@ test.each([
     'Claude Sonnet 4.5, by Anthropic, is not GPT-4o or Qwen2.5-Coder-32B',
     '[model], by [model], is not [model] or [model]',
   ],
+  ['By Lark -- Beta·X, or heron\u20117b', 'By [model], or [model]'],
   ['Ask local/small about a+b(c)', 'Ask [model] about [model])'],
   [
     'A small local heron, 3 m from the reference, in Egypt',
