@@ -1,12 +1,13 @@
 import { parseArgs } from 'node:util'
 import { say, stop } from '../scripts/setup/processes.js'
+import { acceptance } from './acceptance/acceptance.ts'
 import type { Benchmark, Options } from './benchmark.ts'
 import { desk } from './desk/desk.ts'
 import { requireLoopbackOnly, restartIsolated, SCRATCH } from './isolation.ts'
 import { runs } from './runs/runs.ts'
 import { ensureSystemPackages } from './system-packages.ts'
 
-const BENCHMARKS: Record<string, Benchmark> = { runs, desk }
+const BENCHMARKS: Record<string, Benchmark> = { runs, acceptance, desk }
 const USAGE = `Usage: npm run bench -- [${Object.keys(BENCHMARKS).join('|')}] [--rounds N] [--only SIDE]`
 
 function readArguments(): { chosen: Benchmark[]; options: Options } {

@@ -27,13 +27,13 @@ async function openQueue(page, label = 'Start') {
   await page.keyboard.press('Enter')
 }
 
-/** Everything that the core answers from now on. */
+/** Everything that the core answers to what is asked from now on. */
 function recordAnswers(page) {
   const answers = []
-  page.on('response', (response) => {
-    if (!response.url().endsWith('/call')) return
-    const { method } = response.request().postDataJSON()
-    answers.push(response.text().then((text) => ({ method, text })))
+  page.on('request', (request) => {
+    if (!request.url().endsWith('/call')) return
+    const { method } = request.postDataJSON()
+    answers.push(request.response().then(async (response) => ({ method, text: await response.text() })))
   })
   return () => Promise.all(answers)
 }
@@ -133,12 +133,10 @@ test('keys keep their places on any layout, are off while typing or held, and un
   await send('KeyS', 's', { autoRepeat: true })
   await press(page, 'w', '1', 's', 'Escape', 'y', 'u', 'y', 'r')
   await page.keyboard.type('gave')
-  await inspect(page, 'failure-reason')
   await press(page, 'Enter')
   await expect(gradeForm(page)).toContainText('Gave up too early')
   await press(page, 'v', 'Shift+ArrowRight', 'x')
   await expect(gradeForm(page).locator('q')).not.toBeEmpty()
-  await inspect(page, 'desk-checklist')
   await press(page, 'Escape', 'Control+Enter')
   await expect(queueList(page).getByRole('status')).toContainText(/Saved .*: Partial/)
   const [{ traceId, score }] = (await vault.traces()).filter((trace) => trace.outcome)
@@ -154,6 +152,7 @@ test('keys keep their places on any layout, are off while typing or held, and un
     },
   ])
 
+  await expect(gradeForm(page)).toBeVisible()
   await press(page, 'h')
   await expect(button(page, 'Unblind')).toBeVisible()
   await press(page, 'm')
@@ -180,12 +179,29 @@ test('keys keep their places on any layout, are off while typing or held, and un
   await inspect(page, 'queues')
 })
 
-test('a refused grade comes back, and a draft and its open note survive a crash', async ({ page }) => {
+test('keys wait for the evidence, a refused grade comes back, and a draft and its open note survive a crash', async ({
+  page,
+}) => {
   const vault = await reviewVault()
   await vault.call('queues.create', { suite: 'suite' })
   const { cli, host } = await serve(page, vault)
+  const held = Promise.withResolvers()
+  await page.route('**/call', async (route) => {
+    if (route.request().postData().includes('queues.steps')) await held.promise
+    await route.continue()
+  })
   await openQueue(page)
+  await expect(queueList(page)).toBeVisible()
+  await press(page, '1', 'Control+Enter', 's', 'l')
+  held.resolve()
   await expect(gradeForm(page)).toBeVisible()
+  await expect(queueList(page).getByRole('button', { name: /: Open$/ })).toHaveCount(4)
+  await expect(
+    queueList(page)
+      .getByRole('button', { name: /: Open$/ })
+      .first(),
+  ).toHaveAttribute('aria-current')
+  await page.unrouteAll({ behavior: 'wait' })
   await press(page, 'l')
   await expect(gradeForm(page)).toBeVisible()
   await press(page, '4', 'w')

@@ -110,7 +110,7 @@ test('real traces go in, one is graded, and a signed brief comes out, leaving no
       await expect(page.getByRole('navigation', { name: 'Changed files' })).toContainText(
         /astropy\/modeling\/.*separable.py\+1 −1/,
       )
-      await expect(page.locator('.diff-line.added')).toHaveText(/245\+.*right\.shape\[1\]:\] = right/)
+      await expect(page.locator('.diff-line.added').first()).toHaveText(/245\+.*right\.shape\[1\]:\] = right/)
       await page.getByLabel('Accepted', { exact: true }).check()
       await page.getByLabel('Note', { exact: true }).fill(NOTE)
       await page.getByLabel('For the buyer').check()

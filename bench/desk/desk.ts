@@ -8,7 +8,7 @@ import { type Browser, chromium, type Page } from '@playwright/test'
 import { ROOT, say, stop } from '../../scripts/setup/processes.js'
 import { findChromium } from '../../src/main/browser/find-chromium.ts'
 import type { Benchmark } from '../benchmark.ts'
-import { measure } from '../measure.ts'
+import { measure, median } from '../measure.ts'
 import { hardware, table } from '../report.ts'
 import { readScreenful, type Screenful, showBarePage, timeChord } from './stopwatch.ts'
 
@@ -64,6 +64,8 @@ async function gradeQueue(
     JSON.parse(measure({ script: HOLDFAST, args: [...args, '--json'], home, env }).stdout)
   holdfast('init', '--name', 'Benchmark')
   holdfast('import', TRACES, '--suite', 'swe')
+  // Or the search index would be built in the background while the desk is timed.
+  holdfast('search', 'test')
   const { items } = holdfast<{ items: number }>('queue', 'create', '--suite', 'swe')
 
   const host = spawn(process.execPath, [HOLDFAST, 'open', '--no-window'], {
@@ -114,21 +116,21 @@ async function swapText(browser: Browser, screenfuls: Screenful[]): Promise<numb
 }
 
 /** By nearest rank. */
-function percentile(share: number, times: number[]): number {
-  return times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1] as number
+function p95(times: number[]): number {
+  return times.toSorted((a, b) => a - b)[Math.ceil(0.95 * times.length) - 1] as number
 }
 
 function cells(times: number[]): string[] {
-  return [percentile(0.5, times), percentile(0.95, times)].map((ms) => `${ms.toFixed(0)} ms`)
+  return [median(times), p95(times)].map((ms) => `${ms.toFixed(0)} ms`)
 }
 
 function report(atDesk: number[], bare: number[]): boolean {
-  const slow = percentile(0.95, atDesk)
-  const ratio = slow / percentile(0.95, bare)
+  const slow = p95(atDesk)
+  const ratio = slow / p95(bare)
   const rows = [
     ['The desk', ...cells(atDesk)],
     ['A bare page', ...cells(bare)],
-    ['Ratio', (percentile(0.5, atDesk) / percentile(0.5, bare)).toFixed(1), ratio.toFixed(1)],
+    ['Ratio', (median(atDesk) / median(bare)).toFixed(1), ratio.toFixed(1)],
     ['Target', '', `at most ${MOST_MS} ms, and ${MOST_TIMES_BARE} times`],
   ]
   console.log(

@@ -22,9 +22,9 @@ export const traceHandlers: Handlers<typeof traceMethods> = {
 
   'traces.get'(context, { traceId }) {
     const trace = context.db().snapshot((at) => readTrace(at, traceId))
-    if (!mayShow(context, trace.suite, trace.task)) return maskedTrace(trace)
+    // Even a masked holdout shows its model and points.
     noteUnblinded(context.db(), trace)
-    return trace
+    return mayShow(context, trace.suite, trace.task) ? trace : maskedTrace(trace)
   },
 
   'traces.steps': (context, { traceId, after, limit }) =>

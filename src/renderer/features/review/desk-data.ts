@@ -8,9 +8,19 @@ import { type EvidenceSource, prefetchEvidence, traceSource } from '../trace/evi
 export function deskTraceQuery(item: string, unblind = false): ReturnType<typeof queryOptions<DeskTrace>> {
   return queryOptions<DeskTrace>({
     queryKey: ['queues.trace', item, unblind],
-    // After any draft that is on its way, which the form would otherwise start without.
-    queryFn: () => writesSettled().then(() => call('queues.trace', { item, unblind })),
+    async queryFn() {
+      // After any draft that is on its way, which the form would otherwise start without.
+      await writesSettled()
+      const trace = await call('queues.trace', { item, unblind })
+      // With its evidence, so that no key can grade what is not yet on screen.
+      if (!trace.masked) await prefetchEvidence(sourceOf(trace), trace)
+      return trace
+    },
   })
+}
+
+export function isLoading(item: string): boolean {
+  return queries.getQueryState(deskTraceQuery(item).queryKey)?.status === 'pending'
 }
 
 export function forgetItem(item: string): void {
@@ -42,7 +52,6 @@ export async function prefetchItem({ id, other }: QueueItem): Promise<boolean> {
   for (const side of other ? [id, other] : [id]) {
     const trace = await queries.fetchQuery(deskTraceQuery(side)).catch(() => null)
     if (!trace || trace.masked) return false
-    await prefetchEvidence(sourceOf(trace), trace)
   }
   return true
 }

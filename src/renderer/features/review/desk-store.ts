@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from 'zustand'
 import { type DeskTrace, nextOpen, type OpenQueue, type QueueItem, VERDICT_LABELS } from '#shared/queue.ts'
 import { finishBeforeLock } from '../../app/sitting.ts'
 import { call } from '../../client/core.ts'
-import { forgetItem, restoreItem } from './desk-data.ts'
+import { forgetItem, isLoading, restoreItem } from './desk-data.ts'
 
 export interface Submission {
   verdict: NonNullable<QueueItem['verdict']>
@@ -84,6 +84,7 @@ export function createDesk({ items, resumeAt }: OpenQueue): StoreApi<Desk> {
       advance,
       step(by) {
         const { items: all, current } = get()
+        if (current && isLoading(current)) return
         const target = current
           ? all[all.findIndex((item) => item.id === current) + by]
           : all.at(by === 1 ? 0 : -1)
