@@ -4,6 +4,8 @@ import { bundleAround } from '../bundle.ts'
 import { toFailure } from '../core/failure.ts'
 import { VERSION } from '../core/version.ts'
 import { createCli, EXIT } from './cli.ts'
+import { addAuditCommands } from './commands/audit.ts'
+import { addControlCommands } from './commands/controls.ts'
 import { addBriefCommands } from './commands/briefs.ts'
 import { addCodingCommands } from './commands/coding.ts'
 import { addDemoCommand } from './commands/demo.ts'
@@ -49,6 +51,8 @@ for (const add of [
   addReviewCommands,
   addTeamCommands,
   addSearchCommands,
+  addControlCommands,
+  addAuditCommands,
   addBriefCommands,
 ]) {
   add(program, cli)

@@ -2,6 +2,7 @@ import { type MethodName, methods } from '#shared/api/index.ts'
 import type { CoreEvent } from '#shared/events.ts'
 import { HoldfastError, type Result } from '#shared/result.ts'
 import { appHandlers } from './app-handlers.ts'
+import { auditHandlers } from './audit/handlers.ts'
 import { briefHandlers } from './briefs/handlers.ts'
 import { codingHandlers } from './coding/handlers.ts'
 import type { Context, Handlers, Ports } from './context.ts'
@@ -51,6 +52,7 @@ const handlers: Handlers<typeof methods> = {
   ...reviewHandlers,
   ...teamHandlers,
   ...searchHandlers,
+  ...auditHandlers,
   ...briefHandlers,
   'vault.openDemo': openDemo,
   'imports.run': ({ runJob }, params) => runJob('import', params),

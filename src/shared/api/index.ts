@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { appMethods } from './app.ts'
+import { auditMethods } from './audit.ts'
 import { briefMethods } from './briefs.ts'
 import { codingMethods } from './coding.ts'
 import { importMethods } from './imports.ts'
@@ -27,6 +28,7 @@ export const methods = {
   ...reviewMethods,
   ...teamMethods,
   ...searchMethods,
+  ...auditMethods,
   ...briefMethods,
 }
 

@@ -7,7 +7,7 @@ import { showCount, showRate, showScore, showTime, UNKNOWN } from '#shared/displ
 import { type PreviewedScore, previewShare } from '#shared/judge-share.ts'
 import { SPLITS, type Split } from '#shared/task.ts'
 import { allPages, type Cli, example } from '../cli.ts'
-import { table } from '../terminal.ts'
+import { table, warn } from '../terminal.ts'
 
 interface InSuite {
   suite: string
@@ -16,7 +16,7 @@ interface InSuite {
 export function addTaskCommands(program: Command, cli: Cli): void {
   const tasks = program
     .command('task')
-    .description('list, show, copy and disclose tasks')
+    .description('list, show, copy, decide on and disclose tasks')
     .addHelpText('after', example('task list --suite tool-failures'))
   const command = (name: string, description: string, usage: string): Command =>
     tasks
@@ -81,7 +81,8 @@ export function addTaskCommands(program: Command, cli: Cli): void {
     .addArgument(new Argument('<split>', 'the new split').choices(SPLITS))
     .action(async (task: string, split: Split, { suite }: InSuite) => {
       await cli.unlock()
-      const { version } = await cli.call('tasks.setSplit', { suite, task, split })
+      const { version, warnings } = await cli.call('tasks.setSplit', { suite, task, split })
+      for (const warning of warnings) warn(`Warning: ${warning}`)
       cli.report(
         { task, split, version },
         () => `Version ${version} of ${task} is ${split === 'public' ? 'public' : 'a holdout'}.`,

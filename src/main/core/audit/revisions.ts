@@ -4,16 +4,16 @@ import { versionsOf } from '../suites/tasks.ts'
 import type { ReadDb } from '../vault/database.ts'
 
 /**
- * The version that last changed what a model is asked or how it is scored, or 1.
+ * The versions that changed what a model is asked or how it is scored, newest first.
  * A new label is no revision, and nor is writing out a task that came with an import.
  */
-export function lastRevision(db: ReadDb, taskRef: number): number {
+export function revisionsOf(db: ReadDb, taskRef: number): number[] {
   const written = versionsOf(db, taskRef).filter(({ imported, packet }) => !imported && packet.checks)
-  const revised = written.find(({ packet }, index) => {
+  const revised = written.filter(({ packet }, index) => {
     const before = written[index + 1]
     return before && substanceOf(before.packet) !== substanceOf(packet)
   })
-  return revised?.version ?? 1
+  return revised.map(({ version }) => version)
 }
 
 function substanceOf({ pins, ...packet }: TaskPacket): string {

@@ -1,3 +1,4 @@
+import { decisionRecord } from '../audit/decisions.ts'
 import { briefRecord } from '../briefs/store.ts'
 import { codingRecords } from '../coding/records.ts'
 import { sightingRecord } from '../controls/sightings.ts'
@@ -34,6 +35,7 @@ export const RECORD_KINDS: ReadonlyMap<string, RecordKind> = new Map(
     runRecord,
     checkFindingsRecord,
     sightingRecord,
+    decisionRecord,
     ...codingRecords,
     ...reviewRecords,
     ...teamRecords,

@@ -1,6 +1,6 @@
 import { type ControlsReport, PROVENANCE_FIELDS, readThresholds } from '#shared/controls.ts'
 import { SCRIPTED } from '#shared/trace.ts'
-import { lastRevision } from '../audit/revisions.ts'
+import { revisionsOf } from '../audit/revisions.ts'
 import type { Reporter } from '../jobs/job.ts'
 import { isScripted } from '../scoring/scripted-review.ts'
 import { requireSuite } from '../suites/suites.ts'
@@ -20,6 +20,7 @@ export interface TraceRow extends ControlTrace {
   modelVersion: string | null
   source: string | null
   createdAt: string | null
+  inputTokens: number | null
   outputTokens: number | null
   cutOff: boolean
 }
@@ -50,7 +51,7 @@ export function readControlRows(db: ReadDb, suite: string, reporter?: Reporter):
   const rows = standings.map((standing, done) => {
     reporter?.progress({ label: 'Reading traces', done, total: standings.length })
     const history = historyOf(db, standing.taskRef)
-    const revision = standing.version > 1 ? lastRevision(db, standing.taskRef) : 1
+    const [revision = 1] = standing.version > 1 ? revisionsOf(db, standing.taskRef) : []
     const hasStatus = standing.status !== null || history.decided === 1
     return { task: toTask(standing, history, revision), traces: tracesOf(db, standing, revision, hasStatus) }
   })
@@ -95,7 +96,7 @@ function tracesOf(db: ReadDb, task: TaskStanding, revision: number, hasStatus: b
   return stored.map(({ noted, ...trace }) => {
     const parts = partsOf(db, trace.ref)
     const { facts, score, passed } = fold(parts)
-    const { model, status, runSeed, epoch, provider, modelVersion, source, createdAt, outputTokens } = facts
+    const { model, status, runSeed, epoch, provider, modelVersion, source, createdAt } = facts
     const provenance = {
       ...facts,
       traceId: trace.traceId,
@@ -106,7 +107,9 @@ function tracesOf(db: ReadDb, task: TaskStanding, revision: number, hasStatus: b
     return {
       ...trace,
       ...{ model, status, score, passed, runSeed, epoch },
-      ...{ provider, modelVersion, source, createdAt, outputTokens },
+      ...{ provider, modelVersion, source, createdAt },
+      inputTokens: facts.inputTokens,
+      outputTokens: facts.outputTokens,
       task: task.id,
       synthetic: isSynthetic(parts, model, source),
       earlier: trace.taskVersion < revision,

@@ -1,3 +1,4 @@
+import { auditJobs } from '../audit/jobs.ts'
 import { briefJobs } from '../briefs/jobs.ts'
 import { codingJobs } from '../coding/jobs.ts'
 import { reviewJobs } from '../review/jobs.ts'
@@ -29,6 +30,7 @@ export const catalogue = {
   ...reviewJobs,
   ...teamJobs,
   ...searchJobs,
+  ...auditJobs,
   ...briefJobs,
 }
 

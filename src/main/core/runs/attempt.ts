@@ -26,7 +26,7 @@ export interface RunContext {
   judgings: Judging[]
 }
 
-const DEFAULT_SEED = 1
+export const DEFAULT_SEED = 1
 
 /** One cell: has the model attempt the task, scores that with the task's rules, and stores the trace. */
 export function attemptWork(

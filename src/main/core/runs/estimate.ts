@@ -4,7 +4,7 @@ import type { TaskPacket } from '#shared/task.ts'
 import { costOf, type Model, resolveModel } from '../providers/models.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { obstaclesTo } from './obstacles.ts'
-import type { Drafted } from './plan.ts'
+import { cellAt, type Drafted, type Plan } from './plan.ts'
 
 // Rules of thumb, not measurements: a tokeniser for each provider would still not know the answer's length.
 const CHARACTERS_PER_TOKEN = 4
@@ -58,14 +58,14 @@ export function estimateRun(
   { plan, tasks, judgings, passedOver }: Drafted,
   capUsd: number | null,
 ): Estimate {
-  const trials = plan.seeds?.length ?? 1
+  const trialsOf = trialCounts(plan)
   const stored = Map.groupBy(judgings, (each) => each.taskRef)
   const judgeCalls = ({ taskRef, packet }: Drafted['tasks'][number]): number =>
     stored.get(taskRef)?.length ??
-    (packet.checks?.filter((check) => check.type === 'judge').length ?? 0) * trials * plan.models.length
+    (packet.checks?.filter((check) => check.type === 'judge').length ?? 0) * trialsOf(taskRef, plan.models)
   const line = (name: string, isJudge: boolean): Estimate['models'][number] => {
     const model = resolveModel(db, name)
-    const calls = tasks.map((task) => (isJudge ? judgeCalls(task) : trials * callsOf(task.packet)))
+    const calls = tasks.map((task) => (isJudge ? judgeCalls(task) : trialsOf(task.taskRef, [name]) * callsOf(task.packet)))
     const costs = tasks.map(({ packet }, index) =>
       times(isJudge ? guessJudgingCost(model, packet) : guessAnswerCost(model, packet), calls[index] ?? 0),
     )
@@ -93,6 +93,14 @@ export function estimateRun(
     obstacles: obstaclesTo(db, plan, capUsd),
     warnings: warnings.filter((each) => each !== false),
   }
+}
+
+/** How many traces the plan makes of a task with some of its models. */
+function trialCounts(plan: Plan): (taskRef: number, models: string[]) => number {
+  if (!plan.only) return (_, models) => models.length * (plan.seeds?.length ?? 1)
+  const cells = Map.groupBy(plan.only.map((cell) => cellAt(plan, cell)), ({ task }) => task.taskRef)
+  return (taskRef, models) =>
+    (cells.get(taskRef) ?? []).filter(({ model }) => models.includes(plan.models[model] ?? '')).length
 }
 
 function times(cost: number | null, calls: number): number | null {

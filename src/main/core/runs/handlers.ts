@@ -6,10 +6,9 @@ import { estimateRun } from './estimate.ts'
 import { runGrid } from './grid.ts'
 import { obstaclesTo, refuseObstacles } from './obstacles.ts'
 import { draftPlan } from './plan.ts'
-import { addRun, erroredCells, planOf, queueJudgings, stateOf, summariseRun } from './store.ts'
+import { addRun, erroredCells, modestConcurrency, planOf, queueJudgings, stateOf, summariseRun } from './store.ts'
 import { forgetTurns } from './turns.ts'
 
-const MODEST_CONCURRENCY = { least: 4, most: 16 }
 const RETRIES_LISTED = 200
 
 export const runHandlers: Handlers<typeof runMethods> = {
@@ -20,10 +19,7 @@ export const runHandlers: Handlers<typeof runMethods> = {
     const drafted = draftPlan(db(), params)
     const estimate = estimateRun(db(), drafted, capUsd)
     refuseObstacles(estimate.obstacles)
-    // One call for each model, so that a run of many keeps all of them busy.
-    const concurrency =
-      params.concurrency ??
-      Math.min(MODEST_CONCURRENCY.most, Math.max(MODEST_CONCURRENCY.least, drafted.plan.models.length))
+    const concurrency = params.concurrency ?? modestConcurrency(drafted.plan)
     return write((tx) => {
       const run = addRun(tx, drafted.plan, { concurrency, capUsd })
       queueJudgings(tx, run, drafted.judgings)

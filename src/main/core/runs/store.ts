@@ -19,6 +19,13 @@ export interface Limits {
   capUsd: number | null
 }
 
+const MODEST_CONCURRENCY = { least: 4, most: 16 }
+
+/** One call for each model, so that a run of many keeps all of them busy. */
+export function modestConcurrency({ models }: Plan): number {
+  return Math.min(MODEST_CONCURRENCY.most, Math.max(MODEST_CONCURRENCY.least, models.length))
+}
+
 export function addRun(
   tx: WriteDb,
   plan: Plan,

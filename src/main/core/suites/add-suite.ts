@@ -1,6 +1,10 @@
 import type { Params } from '#shared/api/index.ts'
 import type { SuiteAdded } from '#shared/api/suites.ts'
 import { counted } from '#shared/display.ts'
+import { readThresholds } from '#shared/controls.ts'
+import { underDecisions } from '../audit/decisions.ts'
+import { unsealingWarnings } from '../controls/counted.ts'
+import { findSuite } from './suites.ts'
 import type { Job } from '../jobs/job.ts'
 import { resolvePath } from '../paths.ts'
 import { readSuiteFolder } from './folder/read-folder.ts'
@@ -10,7 +14,13 @@ import { reviseSuite } from './revise.ts'
 export function addSuite(job: Job, { path }: Params<'suites.add'>): SuiteAdded {
   const { db } = job.vault
   const { suite, tasks } = readSuiteFolder(resolvePath(path).replace(/[\\/]suite\.ya?ml$/, ''), job)
-  const { added, changed, madePublic } = db.write((tx) => reviseSuite(tx, suite, tasks))
+  const before = findSuite(db, suite.id)
+  // A folder that says nothing of thresholds leaves those that were set in the vault.
+  const controls = suite.controls ?? before?.controls
+  const decided = tasks.map((task) => underDecisions(db, suite.id, task))
+  const { added, changed, madePublic } = db.write((tx) =>
+    reviseSuite(tx, { ...suite, controls }, decided.map(({ task }) => task)),
+  )
   const absent =
     db.value<number>('SELECT count(*) FROM current_tasks WHERE suite = ?', suite.id) - tasks.length
   return {
@@ -21,6 +31,9 @@ export function addSuite(job: Job, { path }: Params<'suites.add'>): SuiteAdded {
     unchanged: tasks.length - added.length - changed.length,
     warnings: [
       ...madePublic.map((id) => `The holdout ${id} is now public, and its text may leave the vault.`),
+      ...unsealingWarnings(db, suite.id, madePublic),
+      ...decided.flatMap(({ warnings }) => warnings),
+      ...readThresholds(controls).warnings,
       ...(absent > 0 ? [`Kept ${counted(absent, 'task')} that the suite has and the folder lacks.`] : []),
     ],
   }

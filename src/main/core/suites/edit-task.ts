@@ -4,6 +4,7 @@ import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/result.ts'
 import type { TaskPacket } from '#shared/task.ts'
 import { completeTask } from '../coding/complete.ts'
+import { unsealingWarnings } from '../controls/counted.ts'
 import { resolvePath } from '../paths.ts'
 import { filled } from '../scoring/check-type.ts'
 import type { WriteDb } from '../vault/database.ts'
@@ -62,8 +63,11 @@ export function copyTask(tx: WriteDb, { suite, task, as: id }: Params<'tasks.cop
 export function setSplit(
   tx: WriteDb,
   { suite, task: id, split }: Params<'tasks.setSplit'>,
-): { version: number } {
-  return revise(tx, suite, { id, packet: { ...requireTask(tx, suite, id).packet, split }, blobs: [] })
+): { version: number; warnings: string[] } {
+  const { packet } = requireTask(tx, suite, id)
+  const { version } = revise(tx, suite, { id, packet: { ...packet, split }, blobs: [] })
+  const isUnsealed = packet.split === 'holdout' && split === 'public'
+  return { version, warnings: unsealingWarnings(tx, suite, isUnsealed ? [id] : []) }
 }
 
 function revise(tx: WriteDb, suite: string, task: WrittenTask): { version: number } {

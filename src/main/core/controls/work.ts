@@ -1,0 +1,44 @@
+import type { ProposedRun } from '#shared/api/audit.ts'
+import type { Params } from '#shared/api/index.ts'
+import { type ControlsReport, readThresholds } from '#shared/controls.ts'
+import { counted } from '#shared/display.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { Job } from '../jobs/job.ts'
+import { proposeRun, runnableTest } from '../runs/propose.ts'
+import { requireSuite } from '../suites/suites.ts'
+import { currentTasks } from '../suites/tasks.ts'
+import { controlsOf, readControlRows } from './read.ts'
+import { type Shortfall, shortfalls } from './repeats.ts'
+import { countedTraces } from './rows.ts'
+
+export function readControls(job: Job, { suite }: Params<'controls.read'>): ControlsReport {
+  return job.vault.db.snapshot((db) => controlsOf(db, suite, job.clock(), job))
+}
+
+export function planRepeats(job: Job, params: Params<'controls.planRepeats'>): ProposedRun {
+  const { db } = job.vault
+  const { id, controls } = requireSuite(db, params.suite)
+  const traces = countedTraces(db.snapshot((at) => readControlRows(at, id, job)))
+  const short = shortfalls(traces, readThresholds(controls).thresholds).filter(({ missing }) => missing > 0)
+  if (short.length === 0) throw new HoldfastError('bad-input', 'No run is missing.')
+
+  const isRunnable = runnableTest(db)
+  const written = new Set(currentTasks(db, id).flatMap((task) => (task.packet.prompt ? task.id : [])))
+  const { here = [], elsewhere = [] } = Object.groupBy(short, ({ model, task }) =>
+    isRunnable(model) && written.has(task) ? 'here' : 'elsewhere',
+  )
+  const runs = elsewhere.reduce((sum, { missing }) => sum + missing, 0)
+  const models = [...new Set(elsewhere.map(({ model }) => model))].join(', ')
+  const warning = `${counted(runs, 'missing run')} of ${models} can't be made here, for want of a provider or a prompt. Make them where the others were made, and import them.`
+  if (here.length === 0) throw new HoldfastError('bad-input', warning)
+  const wanted = here.flatMap((each) =>
+    freshSeeds(each).map((seed) => ({ task: each.task, model: each.model, seed })),
+  )
+  return proposeRun(job.vault, params, wanted, runs > 0 ? [warning] : [])
+}
+
+function freshSeeds({ missing, usedSeeds }: Shortfall): number[] {
+  return Array.from({ length: missing + usedSeeds.length }, (_, index) => index + 1)
+    .filter((seed) => !usedSeeds.includes(seed))
+    .slice(0, missing)
+}
