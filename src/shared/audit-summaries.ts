@@ -18,5 +18,7 @@ export function dossierSummary({ out, links, exposed, fingerprint }: IssuedDossi
 }
 
 export function showChange({ before, after }: RevisionComparison['models'][number]): string {
-  return before === null || after === null ? UNKNOWN : `${after > before ? '+' : ''}${showScore(after - before)}`
+  return before === null || after === null
+    ? UNKNOWN
+    : `${after > before ? '+' : ''}${showScore(after - before)}`
 }

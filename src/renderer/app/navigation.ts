@@ -4,7 +4,8 @@ import type { TraceFilter } from '#shared/api/traces.ts'
 export type Screen =
   | { name: 'suite' }
   | { name: 'tasks' }
-  | { name: 'task'; task: string }
+  | { name: 'task'; task: string; tab?: 'audit' }
+  | { name: 'audit' }
   | { name: 'task-editor'; task: string | null }
   | { name: 'runs' }
   | { name: 'traces' }

@@ -13,6 +13,7 @@ const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
   { label: 'Runs', screen: { name: 'runs' } },
   { label: 'Traces', screen: { name: 'traces' }, also: ['trace'] },
   { label: 'Review', screen: { name: 'queues' }, also: ['desk', 'agreement', 'packs'] },
+  { label: 'Audit', screen: { name: 'audit' } },
   { label: 'Brief', screen: { name: 'brief' } },
 ]
 

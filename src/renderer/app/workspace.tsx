@@ -3,6 +3,7 @@ import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { OpenVault } from '#shared/api/vault.ts'
 import { useCall } from '../client/queries.ts'
+import { AuditScreen } from '../features/audit/audit-screen.tsx'
 import { BriefScreen } from '../features/brief/brief-screen.tsx'
 import { DropTarget } from '../features/import/drop-target.tsx'
 import { ImportDialog } from '../features/import/import-dialog.tsx'
@@ -89,7 +90,9 @@ function CurrentScreen({
     case 'tasks':
       return <TasksScreen suite={suite} />
     case 'task':
-      return <TaskScreen key={screen.task} suite={suite} id={screen.task} />
+      return <TaskScreen key={screen.task} suite={suite} id={screen.task} tab={screen.tab} />
+    case 'audit':
+      return <AuditScreen suite={suite.id} />
     case 'task-editor':
       return (
         <Suspense>

@@ -31,7 +31,7 @@ export interface IssuedBrief {
 
 export interface Verification {
   ok: boolean
-  kind: 'brief' | 'seal' | 'disclosure'
+  kind: 'brief' | 'seal' | 'disclosure' | 'dossier'
   /** What a seal or a disclosure, once verified, says. */
   statement: string | null
   signer: { principal: string | null; fingerprint: string } | null

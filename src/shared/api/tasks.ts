@@ -77,7 +77,10 @@ export const taskMethods = {
     addFiles: z.array(path).default([]),
   }).returns<{ version: number }>(),
   'tasks.copy': takes({ ...aTask, as: label }).returns<{ version: number }>(),
-  'tasks.setSplit': takes({ ...aTask, split: z.enum(SPLITS) }).returns<{ version: number; warnings: string[] }>(),
+  'tasks.setSplit': takes({ ...aTask, split: z.enum(SPLITS) }).returns<{
+    version: number
+    warnings: string[]
+  }>(),
   /** Scores an answer with checks that are still being written. Nothing is stored. */
   'tasks.try': takes({
     suite: suiteId,

@@ -21,7 +21,10 @@ export function addAuditCommands(program: Command, cli: Cli): void {
     .description("rate each task's quality, and report what its traces show")
     .requiredOption('--suite <id>', 'the suite')
     .option('--task <id>', 'only this task, with its ranked traces, decisions, and before against after')
-    .addHelpText('after', example('audit --suite tool-failures', 'audit --suite tool-failures --task give-up'))
+    .addHelpText(
+      'after',
+      example('audit --suite tool-failures', 'audit --suite tool-failures --task give-up'),
+    )
     .action(async ({ suite, task }: { suite: string; task?: string }) => {
       await cli.unlock()
       await cli.call('holdouts.reveal', { suite, task })
@@ -42,12 +45,22 @@ export function addAuditCommands(program: Command, cli: Cli): void {
     .requiredOption('--suite <id>', 'the suite')
     .requiredOption('--reason <text>', 'why; it stays in the vault')
     .option('--difficulty <label>', 'the new label, to relabel')
-    .addHelpText('after', example('task decide give-up retire --reason "Every model passes" --suite tool-failures'))
+    .addHelpText(
+      'after',
+      example('task decide give-up retire --reason "Every model passes" --suite tool-failures'),
+    )
     .action(
-      async (task: string, decision: DecisionKind, options: { suite: string; reason: string; difficulty?: string }) => {
+      async (
+        task: string,
+        decision: DecisionKind,
+        options: { suite: string; reason: string; difficulty?: string },
+      ) => {
         await cli.unlock()
         const { version } = await cli.call('audit.decide', { task, decision, ...options })
-        const next = decision === 'revise' ? ` Once it is edited: holdfast task rerun ${task} --suite ${options.suite}` : ''
+        const next =
+          decision === 'revise'
+            ? ` Once it is edited: holdfast task rerun ${task} --suite ${options.suite}`
+            : ''
         cli.report({ task, decision, version }, () => `Recorded the decision to ${decision} ${task}.${next}`)
       },
     )
@@ -126,7 +139,10 @@ function describeTask(audit: TaskAuditDetail): string {
         ]),
       ),
     decisions
-      .map(({ createdAt, decider, decision, reason }) => `${showTime(createdAt)}, ${decider}: ${decision}. ${reason}`)
+      .map(
+        ({ createdAt, decider, decision, reason }) =>
+          `${showTime(createdAt)}, ${decider}: ${decision}. ${reason}`,
+      )
       .join('\n'),
     describeRevision(audit),
   ]

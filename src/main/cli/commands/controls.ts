@@ -1,5 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander'
-import { CONTROL_LABELS, type Control, type ControlsReport, THRESHOLD_NAMES, THRESHOLDS } from '#shared/controls.ts'
+import {
+  CONTROL_LABELS,
+  type Control,
+  type ControlsReport,
+  THRESHOLD_NAMES,
+  THRESHOLDS,
+} from '#shared/controls.ts'
 import { counted, showCount } from '#shared/display.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { addProposalOptions, type ProposalOptions, startProposed, termsOf } from '../proposed-run.ts'
@@ -51,7 +57,9 @@ function describe({ controls, thresholds }: ControlsReport, suite: string): stri
       ['Threshold', 'Value:', ''],
       THRESHOLD_NAMES.map((name) => [name, String(thresholds[name]), THRESHOLDS[name].label]),
     ),
-    unmet > 0 ? `${counted(unmet, 'unmet control keeps', 'unmet controls keep')} a brief at Prototype.` : 'Every control is met.',
+    unmet > 0
+      ? `${counted(unmet, 'unmet control keeps', 'unmet controls keep')} a brief at Prototype.`
+      : 'Every control is met.',
   ].join('\n\n')
 }
 
@@ -61,7 +69,8 @@ function describeControl({ name, met, summary, mend, culprits }: Control, suite:
     retirement: `holdfast task decide TASK retire --reason TEXT --suite ${suite}`,
   }
   const lists = culprits.map(({ what, ids }) => {
-    const more = ids.length > IDS_LISTED ? `, and ${showCount(ids.length - IDS_LISTED)} more that --json lists` : ''
+    const more =
+      ids.length > IDS_LISTED ? `, and ${showCount(ids.length - IDS_LISTED)} more that --json lists` : ''
     return `${what}: ${ids.slice(0, IDS_LISTED).join(', ')}${more}`
   })
   return [

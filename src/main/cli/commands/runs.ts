@@ -68,7 +68,11 @@ export function addRunCommands(program: Command, cli: Cli): void {
         return cli.report(estimate, () => describeEstimate(estimate))
       }
       const run = await runToExecute(cli, options)
-      await executeAndReport(cli, options.suite, { run, capUsd: options.cap, concurrency: options.concurrency })
+      await executeAndReport(cli, options.suite, {
+        run,
+        capUsd: options.cap,
+        concurrency: options.concurrency,
+      })
     })
 
   program
@@ -118,13 +122,13 @@ export function addRunCommands(program: Command, cli: Cli): void {
 }
 
 export async function executeAndReport(cli: Cli, suite: string, input: Input<'runs.execute'>): Promise<void> {
- const summary = await cli.callLong('runs.execute', input)
-      for (const reason of summary.reasons) warn(reason)
-      if (summary.state === 'paused') warn(`To go on: holdfast run --suite ${suite} --resume`)
-      if (summary.state === 'finished' && summary.errors > 0)
-        warn(`To try the errors again: holdfast run --suite ${suite} --rerun-errors`)
-      if (summary.state !== 'finished') process.exitCode = EXIT.refused
-      cli.report(summary, () => runSummary(summary))
+  const summary = await cli.callLong('runs.execute', input)
+  for (const reason of summary.reasons) warn(reason)
+  if (summary.state === 'paused') warn(`To go on: holdfast run --suite ${suite} --resume`)
+  if (summary.state === 'finished' && summary.errors > 0)
+    warn(`To try the errors again: holdfast run --suite ${suite} --rerun-errors`)
+  if (summary.state !== 'finished') process.exitCode = EXIT.refused
+  cli.report(summary, () => runSummary(summary))
 }
 
 async function runToExecute(cli: Cli, options: RunOptions): Promise<number> {

@@ -64,7 +64,10 @@ export function auditTask(db: ReadDb, scope: AuditScope, task: CurrentTask): Unm
     discrimination: discrimination(traces, thresholds.spread),
     seal: seal(packet, changed),
     specificity: specificity(packet, rubric),
-    reproducibility: reproducibility(packet, scope.hosted.get(packet.pins?.model?.split('/')[0] ?? '') ?? null),
+    reproducibility: reproducibility(
+      packet,
+      scope.hosted.get(packet.pins?.model?.split('/')[0] ?? '') ?? null,
+    ),
     budget: budget(packet, traces),
   }
   const findings = [

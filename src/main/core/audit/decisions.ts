@@ -71,6 +71,8 @@ export function underDecisions(
   ]
   return {
     task: { ...task, packet },
-    warnings: undone.flatMap((verb) => (verb ? `The folder overrides the decision to ${verb} ${task.id}.` : [])),
+    warnings: undone.flatMap((verb) =>
+      verb ? `The folder overrides the decision to ${verb} ${task.id}.` : [],
+    ),
   }
 }

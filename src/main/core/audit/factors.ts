@@ -102,13 +102,18 @@ export function reproducibility({ pins }: TaskPacket, hosted: boolean | null): M
   return {
     score: 100 * (1 - missing.length / REPRODUCING_PINS.length),
     reason: sentences(
-      missing.length > 0 ? `Not pinned: ${missing.join(', ')}.` : 'Model, revision, seed and temperature are pinned.',
+      missing.length > 0
+        ? `Not pinned: ${missing.join(', ')}.`
+        : 'Model, revision, seed and temperature are pinned.',
       drifts &&
         (hosted
           ? 'The model is hosted and has no public revision, so it can change under its name.'
           : 'A hosted model with no public revision can change under its name.'),
     ),
-    advice: sentences(`Pin the ${missing.join(', ')}.`, drifts && 'If need be, pin a model that has a revision.'),
+    advice: sentences(
+      `Pin the ${missing.join(', ')}.`,
+      drifts && 'If need be, pin a model that has a revision.',
+    ),
   }
 }
 

@@ -1,5 +1,11 @@
 import type { Params } from '#shared/api/index.ts'
-import type { AuditFinding, RankedTrace, RevisionComparison, TaskAudit, TaskAuditDetail } from '#shared/audit.ts'
+import type {
+  AuditFinding,
+  RankedTrace,
+  RevisionComparison,
+  TaskAudit,
+  TaskAuditDetail,
+} from '#shared/audit.ts'
 import { tally } from '#shared/ledger.ts'
 import { tellingTraces } from '../controls/ranking.ts'
 import type { TraceRow } from '../controls/read.ts'
@@ -53,7 +59,16 @@ function ranked(traces: TraceRow[]): RankedTrace[] {
     .toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1))
     .map(({ traceId, model, status, score, passed, runSeed, taskVersion }, index, sorted) => {
       if (score !== sorted[index - 1]?.score) rank = index + 1
-      return { rank: score === null ? null : rank, traceId, model, status, score, passed, runSeed, taskVersion }
+      return {
+        rank: score === null ? null : rank,
+        traceId,
+        model,
+        status,
+        score,
+        passed,
+        runSeed,
+        taskVersion,
+      }
     })
 }
 

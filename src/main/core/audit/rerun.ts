@@ -17,7 +17,10 @@ export function planRerun(job: Job, params: Params<'audit.planRerun'>): Proposed
   const scope = db.snapshot((at) => readScope(at, params.suite, job))
   const { id: task, taskRef, packet } = requireTask(db, params.suite, params.task)
   if (revisionsOf(db, taskRef).length === 0)
-    throw new HoldfastError('bad-input', `${task} has not been revised. Change its prompt, files or checks first.`)
+    throw new HoldfastError(
+      'bad-input',
+      `${task} has not been revised. Change its prompt, files or checks first.`,
+    )
 
   const strong = strongModels(scope.realRanking)
   const ranked = scope.realRanking.map(({ model }) => model)
@@ -32,10 +35,13 @@ export function planRerun(job: Job, params: Params<'audit.planRerun'>): Proposed
   const wanted = models.flatMap((model): Wanted[] => {
     const seedsOf = (earlier: boolean): Set<number> =>
       new Set(
-        traces.flatMap((each) => (each.model === model && each.earlier === earlier ? (each.runSeed ?? []) : [])),
+        traces.flatMap((each) =>
+          each.model === model && each.earlier === earlier ? (each.runSeed ?? []) : [],
+        ),
       )
     const seeds = seedsOf(true).size > 0 ? seedsOf(true) : new Set([packet.pins?.seed ?? DEFAULT_SEED])
-    return [...seeds.difference(seedsOf(false))].map((seed) => ({ task, model, seed }))
+    const done = seedsOf(false)
+    return [...seeds].filter((seed) => !done.has(seed)).map((seed) => ({ task, model, seed }))
   })
   if (wanted.length === 0)
     throw new HoldfastError('bad-input', `${models.join(', ')} have been run since ${task} was revised.`)

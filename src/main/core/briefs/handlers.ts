@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import type { briefMethods } from '#shared/api/briefs.ts'
 import type { Handlers } from '../context.ts'
+import { dossierAt, verifyDossier } from '../dossiers/verify.ts'
 import { resolvePath } from '../paths.ts'
 import { verifySealed } from '../seals/verify.ts'
 import { BRIEF_FILE } from './manifest.ts'
@@ -14,6 +15,8 @@ export const briefHandlers: Handlers<typeof briefMethods> = {
 
   'briefs.verify'(_, { path, signer, seal }) {
     const target = resolvePath(path)
+    const dossier = dossierAt(target)
+    if (dossier) return verifyDossier(dossier, signer, seal)
     const folder = statSync(target).isDirectory()
       ? target
       : basename(target).startsWith(BRIEF_FILE) && dirname(target)

@@ -64,7 +64,10 @@ export function taskStandings(db: ReadDb, suite: string): TaskStanding[] {
 export function unsealingWarnings(db: ReadDb, suite: string, ids: string[]): string[] {
   return (ids.length > 0 ? taskStandings(db, suite) : [])
     .filter(({ id, replacedByHoldout }) => ids.includes(id) && !replacedByHoldout)
-    .map(({ id }) => `${id} has no replacement, so the freshness control is unmet until a new holdout says "replaces: ${id}".`)
+    .map(
+      ({ id }) =>
+        `${id} has no replacement, so the freshness control is unmet until a new holdout says "replaces: ${id}".`,
+    )
 }
 
 /** A plain copy is no variant. */

@@ -6,7 +6,10 @@ import { requireSuite } from '../suites/suites.ts'
 import type { WriteDb } from '../vault/database.ts'
 
 /** Whatever else the suite keeps under `controls` stays. */
-export function setThresholds(tx: WriteDb, { suite: id, thresholds }: Params<'controls.setThresholds'>): void {
+export function setThresholds(
+  tx: WriteDb,
+  { suite: id, thresholds }: Params<'controls.setThresholds'>,
+): void {
   const suite = requireSuite(tx, id)
   const controls = { ...suite.controls }
   const mistakes = Object.entries(thresholds).flatMap(([field, value]) => {

@@ -14,7 +14,12 @@ import type { Dossier, DossierChain, DossierTrace } from './format.ts'
 
 export type DossierContent = Omit<Dossier, 'format' | 'issuedAt' | 'signer' | 'chain'>
 
-export function draftDossier(db: ReadDb, suite: string, task: CurrentTask, reporter: Reporter): DossierContent {
+export function draftDossier(
+  db: ReadDb,
+  suite: string,
+  task: CurrentTask,
+  reporter: Reporter,
+): DossierContent {
   const { title, version } = requireSuite(db, suite)
   const scope = readScope(db, suite, reporter)
   const audit = detailOf(db, scope, task)

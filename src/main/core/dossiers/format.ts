@@ -41,7 +41,10 @@ export interface DossierTrace extends RankedTrace {
 }
 
 export interface Dossier
-  extends Pick<TaskAuditDetail, 'quality' | 'factors' | 'weakest' | 'verdict' | 'advice' | 'basis' | 'revision'> {
+  extends Pick<
+    TaskAuditDetail,
+    'quality' | 'factors' | 'weakest' | 'verdict' | 'advice' | 'basis' | 'revision'
+  > {
   format: typeof DOSSIER_FORMAT
   issuedAt: string
   signer: { name: string; principal: string; fingerprint: string }

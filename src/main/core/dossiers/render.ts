@@ -4,7 +4,13 @@ import { OUTCOME_LABELS } from '#shared/grade.ts'
 import { showPins } from '#shared/task.ts'
 import { RESULT_LABELS, resultOf } from '#shared/trace.ts'
 import { literal, table } from '../briefs/markdown.ts'
-import { DOSSIER_FILE, DOSSIER_NAMESPACE, DOSSIER_SIGNATURE, DOSSIER_SIGNERS, type Dossier } from './format.ts'
+import {
+  DOSSIER_FILE,
+  DOSSIER_NAMESPACE,
+  DOSSIER_SIGNATURE,
+  DOSSIER_SIGNERS,
+  type Dossier,
+} from './format.ts'
 
 function cell(text: string | null | undefined): string {
   return text ? literal(text) : UNKNOWN
@@ -36,10 +42,15 @@ export function renderDossier(dossier: Dossier): string {
       ),
       `${dossier.basis} Quality is the weighted mean of the factors that have a score.`,
     ),
-    ...section('Findings', list(findings.map(({ kind, message }) => `${FINDING_LABELS[kind]}: ${literal(message)}`))),
+    ...section(
+      'Findings',
+      list(findings.map(({ kind, message }) => `${FINDING_LABELS[kind]}: ${literal(message)}`)),
+    ),
     ...section(
       'Decisions',
-      list(decisions.map((each) => `${showTime(each.createdAt)}: ${each.decision}, by ${literal(each.decider)}`)),
+      list(
+        decisions.map((each) => `${showTime(each.createdAt)}: ${each.decision}, by ${literal(each.decider)}`),
+      ),
       revision !== null && `Revised in version ${revision.version}. ${revision.summary}`,
     ),
     ...tracesOf(dossier),
@@ -64,11 +75,17 @@ function tracesOf({ traces }: Dossier): string[] {
     RESULT_LABELS[resultOf(trace)],
     cell(
       trace.grades
-        .map(({ reviewer, outcome, note }) => `${OUTCOME_LABELS[outcome]}, by ${reviewer}${note ? `: ${note}` : ''}`)
+        .map(
+          ({ reviewer, outcome, note }) =>
+            `${OUTCOME_LABELS[outcome]}, by ${reviewer}${note ? `: ${note}` : ''}`,
+        )
         .join('; '),
     ),
   ])
-  return section('Traces', rows.length > 0 && table(['Rank:', 'Trace', 'Model', 'Score:', 'Result', 'Grades'], rows))
+  return section(
+    'Traces',
+    rows.length > 0 && table(['Rank:', 'Trace', 'Model', 'Score:', 'Result', 'Grades'], rows),
+  )
 }
 
 function inputsOf({ inputs: { promptSha256, files, pins, seals } }: Dossier): string[] {
@@ -107,6 +124,7 @@ function provenanceOf({ task, traces }: Dossier): string[] {
       `Retirement status: ${literal(task.retirementStatus ?? 'not stated')}`,
       ...(task.uncounted ? [`Left out of every score: ${task.uncounted}`] : []),
     ]),
-    rows.length > 0 && table(['Trace', 'Created', 'Source', 'Model version', 'Seed:', 'Task version:', 'Lacks'], rows),
+    rows.length > 0 &&
+      table(['Trace', 'Created', 'Source', 'Model version', 'Seed:', 'Task version:', 'Lacks'], rows),
   )
 }

@@ -32,7 +32,9 @@ export function dossierAt(path: string): string | null {
 }
 
 export function strangersBesideDossier(folder: string): string[] {
-  return readdirSync(folder).filter((name) => !DOSSIER_FILES.includes(name) && !FILE_MANAGER_LITTER.test(name))
+  return readdirSync(folder).filter(
+    (name) => !DOSSIER_FILES.includes(name) && !FILE_MANAGER_LITTER.test(name),
+  )
 }
 
 export function firstBreak({ head, links }: DossierChain): string | null {
@@ -43,18 +45,26 @@ export function firstBreak({ head, links }: DossierChain): string | null {
       return `Link ${link.seq} of the chain is broken: its hash does not match.`
     previous = link.hash
   }
-  return previous === head ? null : `Link ${links.length + 1} of the chain is missing: it ends before its head.`
+  return previous === head
+    ? null
+    : `Link ${links.length + 1} of the chain is missing: it ends before its head.`
 }
 
 /** Needs no vault. The chain is walked even under a failed signature, to say where the change is. */
 export function verifyDossier(folder: string, expectedSigner?: string, heldSeal?: string): Verification {
-  if (heldSeal) throw new HoldfastError('bad-input', 'Only a brief or a disclosure can be checked against a seal.')
+  if (heldSeal)
+    throw new HoldfastError('bad-input', 'Only a brief or a disclosure can be checked against a seal.')
   const read = (name: string): Buffer | null => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false })
     return stats?.isFile() && stats.size <= MAX_BYTES ? readFileSync(join(folder, name)) : null
   }
   const fail = (...problems: (string | null)[]): Verification =>
-    conclude('dossier', null, expectedSigner, problems.filter((each) => each !== null))
+    conclude(
+      'dossier',
+      null,
+      expectedSigner,
+      problems.filter((each) => each !== null),
+    )
   const [json, signature] = [read(DOSSIER_FILE), read(DOSSIER_SIGNATURE)]
   if (!json || !signature) return fail(`${json ? DOSSIER_SIGNATURE : DOSSIER_FILE} is missing, or too large.`)
   const dossier = parse(json)
@@ -70,13 +80,16 @@ export function verifyDossier(folder: string, expectedSigner?: string, heldSeal?
     broken,
     Math.abs((recomputed ?? -1) - (quality ?? -1)) > 1e-9 &&
       `It gives the quality as ${showScore(quality)}, but its factors make ${showScore(recomputed)}.`,
-    signer.fingerprint !== fingerprint && `It names the signer ${signer.fingerprint}, but another key signed it.`,
+    signer.fingerprint !== fingerprint &&
+      `It names the signer ${signer.fingerprint}, but another key signed it.`,
     sha256(read(DOSSIER_PAGE) ?? '') !== dossier.pageSha256 &&
       `${DOSSIER_PAGE} is missing, or was changed after signing.`,
     read(DOSSIER_SIGNERS)?.toString('latin1') !==
       allowedSigners(signer.principal, DOSSIER_NAMESPACE, checked.publicKey) &&
       `${DOSSIER_SIGNERS} is missing, or does not hold exactly the signer that the dossier names.`,
-    ...strangersBesideDossier(folder).map((name) => `${name} is not part of the dossier. Move it out of the folder.`),
+    ...strangersBesideDossier(folder).map(
+      (name) => `${name} is not part of the dossier. Move it out of the folder.`,
+    ),
   ]
   return conclude(
     'dossier',

@@ -65,7 +65,9 @@ export function estimateRun(
     (packet.checks?.filter((check) => check.type === 'judge').length ?? 0) * trialsOf(taskRef, plan.models)
   const line = (name: string, isJudge: boolean): Estimate['models'][number] => {
     const model = resolveModel(db, name)
-    const calls = tasks.map((task) => (isJudge ? judgeCalls(task) : trialsOf(task.taskRef, [name]) * callsOf(task.packet)))
+    const calls = tasks.map((task) =>
+      isJudge ? judgeCalls(task) : trialsOf(task.taskRef, [name]) * callsOf(task.packet),
+    )
     const costs = tasks.map(({ packet }, index) =>
       times(isJudge ? guessJudgingCost(model, packet) : guessAnswerCost(model, packet), calls[index] ?? 0),
     )
@@ -98,7 +100,10 @@ export function estimateRun(
 /** How many traces the plan makes of a task with some of its models. */
 function trialCounts(plan: Plan): (taskRef: number, models: string[]) => number {
   if (!plan.only) return (_, models) => models.length * (plan.seeds?.length ?? 1)
-  const cells = Map.groupBy(plan.only.map((cell) => cellAt(plan, cell)), ({ task }) => task.taskRef)
+  const cells = Map.groupBy(
+    plan.only.map((cell) => cellAt(plan, cell)),
+    ({ task }) => task.taskRef,
+  )
   return (taskRef, models) =>
     (cells.get(taskRef) ?? []).filter(({ model }) => models.includes(plan.models[model] ?? '')).length
 }

@@ -6,7 +6,15 @@ import { estimateRun } from './estimate.ts'
 import { runGrid } from './grid.ts'
 import { obstaclesTo, refuseObstacles } from './obstacles.ts'
 import { draftPlan } from './plan.ts'
-import { addRun, erroredCells, modestConcurrency, planOf, queueJudgings, stateOf, summariseRun } from './store.ts'
+import {
+  addRun,
+  erroredCells,
+  modestConcurrency,
+  planOf,
+  queueJudgings,
+  stateOf,
+  summariseRun,
+} from './store.ts'
 import { forgetTurns } from './turns.ts'
 
 const RETRIES_LISTED = 200

@@ -1,14 +1,14 @@
 import type { Params } from '#shared/api/index.ts'
 import type { SuiteAdded } from '#shared/api/suites.ts'
-import { counted } from '#shared/display.ts'
 import { readThresholds } from '#shared/controls.ts'
+import { counted } from '#shared/display.ts'
 import { underDecisions } from '../audit/decisions.ts'
 import { unsealingWarnings } from '../controls/counted.ts'
-import { findSuite } from './suites.ts'
 import type { Job } from '../jobs/job.ts'
 import { resolvePath } from '../paths.ts'
 import { readSuiteFolder } from './folder/read-folder.ts'
 import { reviseSuite } from './revise.ts'
+import { findSuite } from './suites.ts'
 
 /** Adds or updates a suite from its folder, wholly or not at all. */
 export function addSuite(job: Job, { path }: Params<'suites.add'>): SuiteAdded {
@@ -19,7 +19,11 @@ export function addSuite(job: Job, { path }: Params<'suites.add'>): SuiteAdded {
   const controls = suite.controls ?? before?.controls
   const decided = tasks.map((task) => underDecisions(db, suite.id, task))
   const { added, changed, madePublic } = db.write((tx) =>
-    reviseSuite(tx, { ...suite, controls }, decided.map(({ task }) => task)),
+    reviseSuite(
+      tx,
+      { ...suite, controls },
+      decided.map(({ task }) => task),
+    ),
   )
   const absent =
     db.value<number>('SELECT count(*) FROM current_tasks WHERE suite = ?', suite.id) - tasks.length

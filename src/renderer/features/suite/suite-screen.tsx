@@ -10,6 +10,7 @@ import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { ControlsCard } from './controls.tsx'
 import { FirstSteps } from './first-steps.tsx'
 import { NextSteps } from './next-steps.tsx'
 import { Pairs } from './pairs.tsx'
@@ -51,6 +52,7 @@ function Results({ suite, leaderboard }: { suite: SuiteSummary; leaderboard: Lea
         <NextSteps suite={suite} leaderboard={leaderboard} />
       </div>
       {leaderboard.models.length > 0 && <Standings models={leaderboard.models} />}
+      <ControlsCard suite={suite.id} />
       <Pairs leaderboard={leaderboard} />
       {leaderboard.models.length > 0 && (
         <TaskGrid suite={suite} models={leaderboard.models.map((each) => each.model)} />

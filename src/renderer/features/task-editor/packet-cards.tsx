@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { PROSE_FIELDS, RETIREMENT_STATUSES } from '#shared/task.ts'
+import { PROSE_FIELDS, DRAWN_FROM_LABELS, RETIREMENT_STATUSES } from '#shared/task.ts'
 import { TextEditor } from '../../editor/text-editor.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'
@@ -101,6 +101,11 @@ export function LabelsCard(editing: TaskEditing): ReactNode {
           label="Retirement"
           {...retirement}
           options={[...statuses].map((status) => [status, status || 'Not stated'])}
+        />
+        <SelectField
+          label="Drawn from"
+          {...bind(editing, 'drawnFrom')}
+          options={[['', 'Not stated'], ...Object.entries(DRAWN_FROM_LABELS)]}
         />
         <TextField label="Pass mark" placeholder="100" {...bind(editing, 'passMark')} />
       </div>

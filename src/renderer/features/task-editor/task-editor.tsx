@@ -85,7 +85,7 @@ function Editor({
           {goesPublic && (
             <Notice tone="warn">
               Saving makes this holdout public. Its text and traces can then be published, and that can't be
-              undone.
+              undone. Until another holdout replaces it, the freshness control is unmet.
             </Notice>
           )}
           <Failure error={editing.error} />

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TaskDetail } from '#shared/api/tasks.ts'
 import { counted, showTime } from '#shared/display.ts'
-import { showPins } from '#shared/task.ts'
+import { DRAWN_FROM_LABELS, showPins } from '#shared/task.ts'
 import { go } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
@@ -11,6 +11,7 @@ import { Button } from '../../ui/button.tsx'
 import { Facts } from '../../ui/facts.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
+import { TaskAuditPane } from '../audit/task-audit.tsx'
 import { ExposureList } from '../holdouts/exposure-list.tsx'
 import { Masked } from '../holdouts/masked.tsx'
 import { ReplayDialog } from '../runs/replay-dialog.tsx'
@@ -20,14 +21,39 @@ import { JudgeDial } from './judge-dial.tsx'
 import { Packet } from './packet.tsx'
 import { CopyDialog, DiscloseDialog } from './task-dialogs.tsx'
 
-export function TaskScreen({ suite, id }: { suite: SuiteSummary; id: string }): ReactNode {
+export function TaskScreen({
+  suite,
+  id,
+  tab,
+}: {
+  suite: SuiteSummary
+  id: string
+  tab?: 'audit'
+}): ReactNode {
   return (
     <Loaded query={useCall('tasks.get', { suite: suite.id, task: id }, { fresh: true })}>
       {(task) => (
         <div className="with-aside">
           <div className="with-bar">
-            <Header suite={suite} task={task} />
-            {task.masked ? (
+            <div>
+              <Header suite={suite} task={task} />
+              <nav className="tab-list sub-tabs" aria-label="Task">
+                {([undefined, 'audit'] as const).map((each) => (
+                  <button
+                    key={each ?? 'packet'}
+                    type="button"
+                    className="tab"
+                    aria-current={each === tab ? 'page' : undefined}
+                    onClick={() => go({ name: 'task', task: id, tab: each })}
+                  >
+                    {each ? 'Quality and findings' : 'Packet'}
+                  </button>
+                ))}
+              </nav>
+            </div>
+            {tab === 'audit' ? (
+              <TaskAuditPane suite={suite.id} task={id} masked={task.masked} />
+            ) : task.masked ? (
               <Masked suite={suite.id} task={id} />
             ) : (
               <ScrollRegion label="Packet">
@@ -107,6 +133,7 @@ function Details({ task }: { task: TaskDetail }): ReactNode {
             ['Category', packet.category],
             ['Difficulty', task.difficulty],
             ['Source', packet.source],
+            ['Drawn from', packet.drawnFrom && DRAWN_FROM_LABELS[packet.drawnFrom]],
             ['Retirement', packet.retirementStatus],
             ['Replaces', packet.replaces],
             ['Pins', showPins(packet.pins)],

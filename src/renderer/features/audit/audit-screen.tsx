@@ -1,0 +1,124 @@
+import './audit.css'
+import { Gauge } from 'lucide-react'
+import { type ReactNode, useMemo, useState } from 'react'
+import { FACTOR_NAMES, FACTORS, FINDING_LABELS, type SuiteAudit, type TaskAudit } from '#shared/audit.ts'
+import { counted, showCount, showScore, UNKNOWN } from '#shared/display.ts'
+import { go } from '../../app/navigation.ts'
+import { useJobCall } from '../../client/jobs.ts'
+import { Empty } from '../../ui/empty.tsx'
+import { Select } from '../../ui/field.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import { VirtualList } from '../../ui/virtual-list.tsx'
+import { Worked } from './worked.tsx'
+
+const ORDERS = {
+  findings: (a: TaskAudit, b: TaskAudit) =>
+    b.findings.length - a.findings.length || Number(a.quality) - Number(b.quality),
+  quality: (a: TaskAudit, b: TaskAudit) => Number(a.quality) - Number(b.quality),
+  suite: () => 0,
+}
+
+const HEADING = (
+  <div className="list-row heading">
+    <span>Task</span>
+    <span className="figure">Quality</span>
+    {FACTOR_NAMES.map((name) => (
+      <span key={name} className="figure">
+        {FACTORS[name].label}
+      </span>
+    ))}
+    <span>Findings</span>
+    <span>Decision</span>
+  </div>
+)
+
+export function AuditScreen({ suite }: { suite: string }): ReactNode {
+  return (
+    <Worked query={useJobCall('audit.suite', { suite })} label="Auditing the tasks">
+      {(audit) =>
+        audit.tasks.length > 0 ? (
+          <AuditList {...audit} />
+        ) : (
+          <Empty icon={Gauge} title="There is nothing to audit yet">
+            Add tasks on the Tasks screen. Each then gets a quality figure, and findings once it has traces.
+          </Empty>
+        )
+      }
+    </Worked>
+  )
+}
+
+function AuditList({ tasks, findings }: SuiteAudit): ReactNode {
+  const [order, setOrder] = useState<keyof typeof ORDERS>('findings')
+  const sorted = useMemo(() => tasks.toSorted(ORDERS[order]), [tasks, order])
+  return (
+    <div className="with-bar">
+      <header className="bar stack">
+        <div className="row">
+          <h1>Audit</h1>
+          <span className="muted spacer">
+            Findings on {showCount(tasks.filter((task) => task.findings.length > 0).length)} of{' '}
+            {counted(tasks.length, 'task')}. A factor shown as {UNKNOWN} is unknown, and is left out of the
+            quality.
+          </span>
+          <span>
+            <Select
+              aria-label="Order"
+              value={order}
+              onChange={setOrder}
+              options={[
+                ['findings', 'Most findings first'],
+                ['quality', 'Lowest quality first'],
+                ['suite', "In the suite's order"],
+              ]}
+            />
+          </span>
+        </div>
+        {findings.length > 0 && (
+          <Notice tone="warn">{findings.map(({ message }) => message).join('\n')}</Notice>
+        )}
+      </header>
+      <VirtualList
+        label="Audited tasks"
+        items={sorted}
+        rowHeight={36}
+        columns="minmax(0, 5fr) 52px 76px 84px 44px 66px 88px 48px minmax(0, 4fr) 60px"
+        minWidth={1000}
+        heading={HEADING}
+      >
+        {(task) => <Row audit={task} />}
+      </VirtualList>
+    </div>
+  )
+}
+
+function Row({ audit }: { audit: TaskAudit }): ReactNode {
+  const { task, quality, factors, findings, decision, uncounted, verdict } = audit
+  return (
+    <button
+      type="button"
+      className="list-row"
+      title={verdict}
+      onClick={() => go({ name: 'task', task, tab: 'audit' })}
+    >
+      <span className="row">
+        <span className="clip">{task}</span>
+        {uncounted && <span className="badge">Not counted</span>}
+      </span>
+      <strong className="figure">{showScore(quality)}</strong>
+      {FACTOR_NAMES.map((name) => (
+        <span key={name} className="figure muted">
+          {factors[name].score?.toFixed(0) ?? UNKNOWN}
+        </span>
+      ))}
+      <span className="row clip">
+        {findings.map(({ kind }) => (
+          <span key={kind} className="badge warn">
+            {FINDING_LABELS[kind]}
+          </span>
+        ))}
+      </span>
+      <span className="muted">{decision}</span>
+    </button>
+  )
+}
