@@ -19,7 +19,18 @@ test('the command audits imported results, records a decision, and exits 1 for u
     'r.csv': ['task,model,score,difficulty,runSeed', ...rows, 'luck,a,100,,1', 'luck,a,0,,2'].join('\n'),
   })
   const { json, run } = commandLine(folder)
-  await json('task', 'decide', 'solved', 'relabel', '--difficulty', 'easy', '--reason', 'All pass', '--suite', suite)
+  await json(
+    'task',
+    'decide',
+    'solved',
+    'relabel',
+    '--difficulty',
+    'easy',
+    '--reason',
+    'All pass',
+    '--suite',
+    suite,
+  )
   const { tasks } = await json('audit', '--suite', suite)
   expect(tasks.map(({ task, findings }) => [task, ...findings.map(({ kind }) => kind)])).toEqual([
     ['stuck', 'mislabelled'],
@@ -34,7 +45,10 @@ test('the command audits imported results, records a decision, and exits 1 for u
 })
 
 test('after a revision the three strongest models are rerun, and compared with before', async () => {
-  const task = (...values) => ({ prompt: 'Count.', checks: values.map((value) => ({ type: 'contains', value })) })
+  const task = (...values) => ({
+    prompt: 'Count.',
+    checks: values.map((value) => ({ type: 'contains', value })),
+  })
   const answers = { best: 'one two three', good: 'one two', fair: 'one', poor: 'zero' }
   const { call, run, server } = await runnableVault(
     { 'tasks/count/task.yaml': task('one') },
@@ -45,11 +59,15 @@ test('after a revision the three strongest models are rerun, and compared with b
   await call('audit.decide', { ...about, decision: 'relabel', difficulty: 'easy', reason: 'Most pass.' })
   await expect(call('audit.planRerun', about)).rejects.toThrow('has not been revised')
 
-  const { warnings } = await call('suites.add', { path: suiteFolder({ count: task('one', 'two', 'three', 'four') }) })
+  const { warnings } = await call('suites.add', {
+    path: suiteFolder({ count: task('one', 'two', 'three', 'four') }),
+  })
   expect(warnings).toEqual(['The folder overrides the decision to relabel count.'])
   await call('suites.score', { suite })
   expect((await call('audit.task', about)).revision.complete).toBe(false)
-  await expect(call('audit.planRerun', { ...about, models: ['local/best', 'local/good'] })).rejects.toThrow('at least 3')
+  await expect(call('audit.planRerun', { ...about, models: ['local/best', 'local/good'] })).rejects.toThrow(
+    'at least 3',
+  )
   await call('runs.execute', { run: (await call('audit.planRerun', about)).run })
   expect(server.calls.slice(4).map(({ body }) => body.seed)).toEqual([4, 4, 4])
 
@@ -88,7 +106,10 @@ test.each([
   const audit = () => call('audit.task', { suite, task: 'a' })
   expect(await audit()).toMatchObject({ factors: { seal: { score: 50 } }, findings: [] })
   db.write((tx) => tx.run(sql))
-  expect(await audit()).toMatchObject({ factors: { seal: { score: 0 } }, findings: [{ kind: 'broken-seal' }] })
+  expect(await audit()).toMatchObject({
+    factors: { seal: { score: 0 } },
+    findings: [{ kind: 'broken-seal' }],
+  })
 })
 
 test("a holdout's cliff names its scope only once it is revealed, which is an exposure", async () => {
@@ -98,10 +119,18 @@ test("a holdout's cliff names its scope only once it is revealed, which is an ex
   const { id } = (await call('tasks.list', { suite })).items.find(({ split }) => split === 'holdout')
   const task = requireTask(db, suite, id)
   const { id: phase, scopes } = task.packet.coding.phases[1]
-  const attempts = [{ step: 0, diff: '', results: [{ phase, violations: [{ phase, scope: scopes[0].name }] }] }]
+  const attempts = [
+    { step: 0, diff: '', results: [{ phase, violations: [{ phase, scope: scopes[0].name }] }] },
+  ]
   for (const model of ['a', 'b']) {
-    const part = preparePart({ slot: 'attempt', facts: { model, modelNamedBy: 'file' }, playback: { changes: [], attempts } })
-    db.write((tx) => addTrace(tx, { traceId: model, suite, task }, [part], { format: 'run', file: null, where: null }))
+    const part = preparePart({
+      slot: 'attempt',
+      facts: { model, modelNamedBy: 'file' },
+      playback: { changes: [], attempts },
+    })
+    db.write((tx) =>
+      addTrace(tx, { traceId: model, suite, task }, [part], { format: 'run', file: null, where: null }),
+    )
   }
   const cliff = async () => (await call('audit.suite', { suite })).tasks.flatMap(({ findings }) => findings)
   expect(await cliff()).toEqual([{ kind: 'cliff', message: expect.stringContaining('One scope stops 2') }])

@@ -15,9 +15,19 @@ const unmet = (db, now = new Date()) =>
 
 test('a suite can meet every control, and loses one with time or a synthetic row', async () => {
   const { call, db, importFiles } = await openTestVault()
-  const tasks = { open: task('Open', { split: 'public', retirementStatus: 'active' }), secret: task('Secret') }
+  const tasks = {
+    open: task('Open', { split: 'public', retirementStatus: 'active' }),
+    secret: task('Secret'),
+  }
   await call('suites.add', { path: suiteFolder(tasks) })
-  const row = { model: 'a', score: 40, createdAt: '2026-01-05', source: 'harness', modelVersion: 'a-1', runSeed: 0 }
+  const row = {
+    model: 'a',
+    score: 40,
+    createdAt: '2026-01-05',
+    source: 'harness',
+    modelVersion: 'a-1',
+    runSeed: 0,
+  }
   await importFiles({
     'r.json': [
       { ...row, traceId: 'one', task: 'open', reviewerNote: 'Fine.' },
@@ -34,7 +44,9 @@ test('a suite can meet every control, and loses one with time or a synthetic row
   await call('audit.decide', { suite, task: 'secret', decision: 'keep', reason: 'It separates models.' })
   expect(controlsOf(db, suite, new Date()).met).toBe(true)
   expect(unmet(db, new Date(Date.now() + 33 * 86_400_000))).toEqual(['freshness'])
-  await importFiles({ 's.json': [{ ...row, runSeed: 1, task: 'open', reviewerNote: 'Made up.', synthetic: true }] })
+  await importFiles({
+    's.json': [{ ...row, runSeed: 1, task: 'open', reviewerNote: 'Made up.', synthetic: true }],
+  })
   expect(unmet(db)).toEqual(['real-results'])
 })
 
@@ -54,7 +66,10 @@ test('a leaked task has no part in the score until a clean variant replaces it',
   const { call, db, importFiles } = await openTestVault()
   const add = (tasks) => call('suites.add', { path: suiteFolder(tasks) })
   const score = async () => (await call('suites.leaderboard', { suite })).models[0].score
-  await add({ demo: task('Demo', { source: 'Vendor demo, May' }), own: task('Own', { source: 'Not a vendor demo' }) })
+  await add({
+    demo: task('Demo', { source: 'Vendor demo, May' }),
+    own: task('Own', { source: 'Not a vendor demo' }),
+  })
   await importFiles({ 'r.csv': 'task,model,score\ndemo,a,100\nown,a,20' })
   expect([...uncountedTasks(db, suite).values()]).toEqual(['Drawn from a vendor demo, with no replacement'])
   expect(await score()).toBe(20)
@@ -97,7 +112,10 @@ test('one action makes exactly the missing runs, and says which it cannot make',
   await importFiles({ 'r.csv': 'task,model,score\na,outsider,60' })
   const before = server.calls.length
   const plan = await call('controls.planRepeats', { suite })
-  expect(plan).toMatchObject({ traces: 6, estimate: { calls: 6, warnings: [expect.stringMatching(/^2 .* outsider/)] } })
+  expect(plan).toMatchObject({
+    traces: 6,
+    estimate: { calls: 6, warnings: [expect.stringMatching(/^2 .* outsider/)] },
+  })
   await expect(call('controls.planRepeats', { suite })).rejects.toThrow('Finish or cancel it first')
   await call('runs.execute', { run: plan.run })
   const made = server.calls.slice(before).map(({ model, prompt, body }) => `${model} ${prompt} ${body.seed}`)
@@ -110,8 +128,13 @@ test('controls that are not thresholds load with a warning, and survive a change
   const { call, db } = await openTestVault()
   const controls = { seeds: 'three', freshness: { every: 'month' }, ceiling: 90 }
   const { warnings } = await call('suites.add', { path: suiteFolder({ a: task('A') }, { controls }) })
-  expect(warnings).toEqual([expect.stringContaining('controls.seeds must'), expect.stringContaining('controls.freshness')])
-  await expect(call('controls.setThresholds', { suite, thresholds: { seeds: 0 } })).rejects.toThrow('from 1 to 100')
+  expect(warnings).toEqual([
+    expect.stringContaining('controls.seeds must'),
+    expect.stringContaining('controls.freshness'),
+  ])
+  await expect(call('controls.setThresholds', { suite, thresholds: { seeds: 0 } })).rejects.toThrow(
+    'from 1 to 100',
+  )
   await call('controls.setThresholds', { suite, thresholds: { seeds: 5, ceiling: null } })
   await call('suites.add', { path: suiteFolder({ a: task('A') }) })
   expect(controlsOf(db, suite, new Date())).toMatchObject({
@@ -124,7 +147,10 @@ test('what a check once found and no longer finds counts as removed', async () =
   const { call, db } = await openTestVault()
   await call('suites.add', { path: suiteFolder({ a: task('A') }) })
   const keep = (findings) => db.write((tx) => keepFindings(tx, requireTask(tx, suite, 'a'), findings))
-  keep([{ kind: 'accidental-pass', tests: ['one', 'two'] }, { kind: 'leak', message: 'In the prompt.' }])
+  keep([
+    { kind: 'accidental-pass', tests: ['one', 'two'] },
+    { kind: 'leak', message: 'In the prompt.' },
+  ])
   keep([{ kind: 'accidental-pass', tests: ['two'] }])
   expect(checkHistory(db, suite)).toEqual({
     checked: 1,

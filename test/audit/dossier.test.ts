@@ -12,9 +12,16 @@ const suite = 'suite'
 async function auditedVault() {
   const vault = await openTestVault()
   const { call, importFiles } = vault
-  const open = { split: 'public', title: '<b>Sum</b> | it', prompt: 'Add up.', checks: [{ type: 'equals', value: 4 }] }
+  const open = {
+    split: 'public',
+    title: '<b>Sum</b> | it',
+    prompt: 'Add up.',
+    checks: [{ type: 'equals', value: 4 }],
+  }
   await call('suites.add', { path: suiteFolder({ open, 'dead-service': GIVE_UP }) })
-  await importFiles({ 'r.csv': 'traceId,task,model,score\nt1,open,a,20\nt2,open,b,100\nt3,dead-service,a,50' })
+  await importFiles({
+    'r.csv': 'traceId,task,model,score\nt1,open,a,20\nt2,open,b,100\nt3,dead-service,a,50',
+  })
   const out = join(scratch(), 'dossier')
   return { ...vault, out, read: (name) => readFileSync(join(out, name), 'utf8') }
 }
@@ -41,27 +48,43 @@ test('a dossier holds the audit, grades and chain, and verify says what was chan
     const json = JSON.stringify(dossier)
     writeFileSync(join(out, 'dossier.json'), json)
     if (isSigned)
-      writeFileSync(join(out, 'dossier.json.sig'), signMessage(readOwner(db).seed, 'holdfast-dossier', Buffer.from(json)))
+      writeFileSync(
+        join(out, 'dossier.json.sig'),
+        signMessage(readOwner(db).seed, 'holdfast-dossier', Buffer.from(json)),
+      )
     return (await verify()).problems
   }
   const backdate = ({ chain }) => {
     for (const link of chain.links.slice(2)) link.at = '2020-01-01T00:00:00.000Z'
   }
   const broken = 'Link 3 of the chain is broken: its hash does not match.'
-  expect(await problemsAfter(backdate, false)).toEqual([broken, expect.stringContaining('changed after signing')])
+  expect(await problemsAfter(backdate, false)).toEqual([
+    broken,
+    expect.stringContaining('changed after signing'),
+  ])
   expect(await problemsAfter(backdate)).toEqual([broken])
-  expect(await problemsAfter(({ chain }) => chain.links.splice(1, 1))).toEqual(['Link 2 of the chain is missing.'])
-  expect(await problemsAfter(({ chain }) => chain.links.pop())).toEqual([expect.stringMatching(/^Link 5 .* missing/)])
-  expect(await problemsAfter((each) => Object.assign(each, { quality: 99 }))).toEqual([expect.stringContaining('as 99.0')])
+  expect(await problemsAfter(({ chain }) => chain.links.splice(1, 1))).toEqual([
+    'Link 2 of the chain is missing.',
+  ])
+  expect(await problemsAfter(({ chain }) => chain.links.pop())).toEqual([
+    expect.stringMatching(/^Link 5 .* missing/),
+  ])
+  expect(await problemsAfter((each) => Object.assign(each, { quality: 99 }))).toEqual([
+    expect.stringContaining('as 99.0'),
+  ])
   writeFileSync(join(out, 'dossier.md'), 'A sound task')
   expect(await problemsAfter(() => {})).toEqual([expect.stringMatching(/^dossier\.md .* changed/)])
 })
 
 test("a holdout's dossier needs a recipient, and is an exposure that its own chain shows", async () => {
   const { call, out, read } = await auditedVault()
-  await expect(call('audit.dossier', { suite, task: 'dead-service', out })).rejects.toThrow('Name its recipient')
+  await expect(call('audit.dossier', { suite, task: 'dead-service', out })).rejects.toThrow(
+    'Name its recipient',
+  )
   await call('audit.dossier', { suite, task: 'dead-service', out, to: 'The buyer' })
-  expect(await call('holdouts.exposures', { suite })).toMatchObject([{ kind: 'export', recipient: 'The buyer' }])
+  expect(await call('holdouts.exposures', { suite })).toMatchObject([
+    { kind: 'export', recipient: 'The buyer' },
+  ])
   expect(JSON.parse(read('dossier.json')).chain.links.at(-1).kind).toBe('exposure')
   expect(read('dossier.json')).not.toMatch(/inventory lookup|escalate|canary/)
 })

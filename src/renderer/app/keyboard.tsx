@@ -17,6 +17,7 @@ const PLACES = [
   ['traces', 'Traces'],
   ['queues', 'Review queues'],
   ['agreement', 'Agreement'],
+  ['audit', 'Audit'],
   ['brief', 'Brief'],
   ['search', 'Search'],
 ] as const

@@ -27,7 +27,10 @@ describe('factors', () => {
   })
 
   test('add up by their weights, as worked by hand', () => {
-    const audit = assess(measures([trace('a', 60, { outputTokens: 300 }), trace('b', 82, { outputTokens: 500 })]), [])
+    const audit = assess(
+      measures([trace('a', 60, { outputTokens: 300 }), trace('b', 82, { outputTokens: 500 })]),
+      [],
+    )
     const expected = [700 / 9, 50, 90, 600 / 9, 75, 75]
     for (const [index, { score }] of Object.values(audit.factors).entries())
       expect(score).toBeCloseTo(expected[index], 6)
@@ -96,7 +99,9 @@ describe('findings', () => {
 
   test('errors are gathered on a provider only when it has more than its share', () => {
     const on = (provider, errors, of) =>
-      Array.from({ length: of }, (_, n) => trace('m', null, { provider, status: n < errors ? 'error' : 'completed' }))
+      Array.from({ length: of }, (_, n) =>
+        trace('m', null, { provider, status: n < errors ? 'error' : 'completed' }),
+      )
     expect(providerErrors([...on('p', 3, 5), ...on('q', 0, 5)])[0].message).toMatch(/^3 of 3 .* on p,/)
     expect(providerErrors([...on('p', 3, 5), ...on('q', 3, 5)])).toEqual([])
     expect(providerErrors([...on('p', 9, 90), ...on('q', 1, 10)])).toEqual([])
@@ -112,7 +117,11 @@ describe('findings', () => {
       model,
       result: { phase, violations: scopes.map((scope) => ({ phase, scope })) },
     })
-    const stuck = [stop('a', 'edges', 'empty', 'unicode'), stop('b', 'edges', 'unicode'), stop('c', 'edges', 'unicode')]
+    const stuck = [
+      stop('a', 'edges', 'empty', 'unicode'),
+      stop('b', 'edges', 'unicode'),
+      stop('c', 'edges', 'unicode'),
+    ]
 
     test('names the phase and the scope, and says whether its feedback has an example', () => {
       const cliff = findCliff(phases, [...stuck, stop('d', 'edges')], 75)

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { PROVENANCE_FIELDS, readThresholds, THRESHOLD_NAMES, THRESHOLDS } from '#shared/controls.ts'
 import { judgeControls } from './rules.ts'
@@ -9,14 +9,24 @@ const task = (id, more = {}) => ({
   ...{ publicSince: null, circulated: false, proposed: false, kept: false, ...more },
 })
 const trace = (model, score, more = {}) => ({
-  ...{ traceId: `trace-${model}`, task: 'secret', model, status: 'completed', score, runSeed: 1, epoch: null },
+  ...{
+    traceId: `trace-${model}`,
+    task: 'secret',
+    model,
+    status: 'completed',
+    score,
+    runSeed: 1,
+    epoch: null,
+  },
   ...{ synthetic: false, earlier: false, lacks: [], ...more },
 })
 const sample = (publicSince = NOW) => task('sample', { split: 'public', publicSince })
 
 function judge(name, { secret = {}, tasks = [sample()], traces = [trace('a', 40)], controls = {} } = {}) {
   const rows = { tasks: [task('secret', secret), ...tasks], traces }
-  const control = judgeControls(rows, readThresholds(controls).thresholds, NOW).find((each) => each.name === name)
+  const control = judgeControls(rows, readThresholds(controls).thresholds, NOW).find(
+    (each) => each.name === name,
+  )
   expect(control.mend === null).toBe(control.met)
   expect(`${control.summary} ${control.mend}`).not.toMatch(/secret|trace-/)
   return control
@@ -42,7 +52,10 @@ describe('freshness', () => {
 
 test('leakage is unmet until a leaked task is replaced or retired', () => {
   expect(judge('leakage').met).toBe(true)
-  expect(judge('leakage', { secret: { leaked: true } })).toMatchObject({ met: false, culprits: [{ ids: ['secret'] }] })
+  expect(judge('leakage', { secret: { leaked: true } })).toMatchObject({
+    met: false,
+    culprits: [{ ids: ['secret'] }],
+  })
   expect(judge('leakage', { secret: { leaked: true, replaced: true } }).met).toBe(true)
   expect(judge('leakage', { secret: { leaked: true, retired: true } }).met).toBe(true)
 })
@@ -88,11 +101,14 @@ describe('retirement', () => {
     expect(judge('retirement', { traces: [trace('a', 100)] }).met).toBe(true)
   })
 
-  test.each(['circulated', 'leaked', 'proposed'])('is proposed for a %s task, until it is kept or retired', (cause) => {
-    expect(judge('retirement', { secret: { [cause]: true } }).met).toBe(false)
-    for (const answer of ['kept', 'retired'])
-      expect(judge('retirement', { secret: { [cause]: true, [answer]: true } }).met).toBe(true)
-  })
+  test.each(['circulated', 'leaked', 'proposed'])(
+    'is proposed for a %s task, until it is kept or retired',
+    (cause) => {
+      expect(judge('retirement', { secret: { [cause]: true } }).met).toBe(false)
+      for (const answer of ['kept', 'retired'])
+        expect(judge('retirement', { secret: { [cause]: true, [answer]: true } }).met).toBe(true)
+    },
+  )
 
   test('goes by the traces since the last revision, once there are any', () => {
     const earlier = atCeiling.map((each) => ({ ...each, earlier: true }))
@@ -103,7 +119,9 @@ describe('retirement', () => {
 
 describe('provenance', () => {
   test.each(PROVENANCE_FIELDS)('lists the traces that lack %s', (field) => {
-    expect(judge('provenance', { traces: [trace('a', 40), trace('b', 10, { lacks: [field] })] })).toMatchObject({
+    expect(
+      judge('provenance', { traces: [trace('a', 40), trace('b', 10, { lacks: [field] })] }),
+    ).toMatchObject({
       met: false,
       culprits: [{ what: `Without ${field}`, ids: ['trace-b'] }],
     })
@@ -119,22 +137,27 @@ describe('provenance', () => {
 
 test('one synthetic trace, or no score at all, is not a real result', () => {
   expect(judge('real-results').met).toBe(true)
-  expect(judge('real-results', { traces: [trace('a', 40), trace('b', 1, { synthetic: true })] }).met).toBe(false)
+  expect(judge('real-results', { traces: [trace('a', 40), trace('b', 1, { synthetic: true })] }).met).toBe(
+    false,
+  )
   expect(judge('real-results', { traces: [] }).met).toBe(false)
 })
 
 test("any JSON in a suite's controls gives usable thresholds", async () => {
   const keys = fc.oneof(fc.constantFrom(...THRESHOLD_NAMES, 'constructor'), fc.string())
   await fc.assert(
-    fc.property(fc.dictionary(keys, fc.oneof(fc.jsonValue(), fc.integer({ min: -5, max: 120 }))), (controls) => {
-      const { thresholds } = readThresholds(controls)
-      expect(Object.keys(thresholds)).toEqual(THRESHOLD_NAMES)
-      for (const name of THRESHOLD_NAMES) {
-        expect(thresholds[name]).toBeGreaterThanOrEqual(THRESHOLDS[name].min)
-        expect(thresholds[name]).toBeLessThanOrEqual(THRESHOLDS[name].max)
-      }
-      expect(thresholds.pilotAt).toBeLessThanOrEqual(thresholds.recommendAt)
-    }),
+    fc.property(
+      fc.dictionary(keys, fc.oneof(fc.jsonValue(), fc.integer({ min: -5, max: 120 }))),
+      (controls) => {
+        const { thresholds } = readThresholds(controls)
+        expect(Object.keys(thresholds)).toEqual(THRESHOLD_NAMES)
+        for (const name of THRESHOLD_NAMES) {
+          expect(thresholds[name]).toBeGreaterThanOrEqual(THRESHOLDS[name].min)
+          expect(thresholds[name]).toBeLessThanOrEqual(THRESHOLDS[name].max)
+        }
+        expect(thresholds.pilotAt).toBeLessThanOrEqual(thresholds.recommendAt)
+      },
+    ),
     { seed: 7 },
   )
 })
