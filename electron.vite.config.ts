@@ -1,8 +1,10 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { verifierPage } from './scripts/build-verifier.js'
 
 export default defineConfig({
   main: {
+    plugins: [verifierPage()],
     build: {
       rolldownOptions: {
         input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts', worker: 'src/main/worker.ts' },

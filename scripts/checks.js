@@ -50,7 +50,7 @@ export const CHECKS = {
   lint: () => gate(run([tool('@biomejs/biome', 'biome'), 'ci', '--error-on-warnings', '--colors=off'])),
   types: () =>
     gate(
-      ['.', 'src/renderer', 'scripts', 'bench']
+      ['.', 'src/renderer', 'src/verifier', 'scripts', 'bench']
         .map((project) => run([tool('typescript', 'tsc'), '-p', project]))
         .every(Boolean),
     ),

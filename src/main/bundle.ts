@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { printWithChromium } from './browser/print-pdf.ts'
 import type { Ports } from './core/index.ts'
 
 /** Where the build puts each piece, relative to an entry in `out/main`. */
@@ -8,6 +9,7 @@ export interface Bundle {
   preload: string
   renderer: string
   examples: string
+  verifier: string
   /** The folder that holds `package.json`. */
   root: string
 }
@@ -20,10 +22,11 @@ export function bundleAround(entryUrl: string): Bundle {
     preload: join(main, '../preload/index.cjs'),
     renderer: join(main, '../renderer'),
     examples: join(main, '../../examples'),
+    verifier: join(main, '../verify.html'),
     root: join(main, '../..'),
   }
 }
 
-export function portsFor({ worker, examples }: Bundle): Ports {
-  return { clock: () => new Date(), workerPath: worker, examples }
+export function portsFor({ worker, examples, verifier }: Bundle): Ports {
+  return { clock: () => new Date(), workerPath: worker, examples, verifier, printPdf: printWithChromium }
 }

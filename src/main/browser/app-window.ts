@@ -25,6 +25,9 @@ export const OFFLINE_FLAGS = [
   '--use-mock-keychain',
 ]
 
+// Chromium refuses to start as root with its sandbox on.
+export const ROOT_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+
 // The browser must not offer to keep the passphrase, or fetch a dictionary to check a note.
 const PREFERENCES = {
   credentials_enable_service: false,
@@ -38,14 +41,12 @@ export function openAppWindow(chromium: string, url: string): AppWindow {
   const profile = mkdtempSync(join(tmpdir(), 'holdfast-window-'))
   mkdirSync(join(profile, 'Default'))
   writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(PREFERENCES))
-  // Chromium refuses to start as root with its sandbox on.
-  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
   const flags = [
     `--app=${url}`,
     `--user-data-dir=${profile}`,
     '--window-size=1360,860',
     ...OFFLINE_FLAGS,
-    ...asRoot,
+    ...ROOT_FLAGS,
   ]
   const browser = spawn(chromium, flags, { stdio: 'ignore' })
   const ended = new Promise<boolean>((resolve) => {

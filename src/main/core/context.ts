@@ -12,6 +12,9 @@ export interface Ports {
   workerPath: string
   /** The folder of suites, and their recording, that the demo is built from. */
   examples: string
+  /** The built page that verifies a brief in a browser. */
+  verifier: string
+  printPdf(html: string): Promise<Uint8Array>
   /** Absent on the command line. */
   window?: {
     settingsFolder: string

@@ -6,6 +6,7 @@ import { settingsFolder } from '../core/paths.ts'
 import { choosePaths } from './dialogs.ts'
 import { connectIpc, sendEvent } from './ipc.ts'
 import { installMenu } from './menu.ts'
+import { printWithElectron } from './print-pdf.ts'
 import { registerAppScheme, serveAppScheme } from './protocol.ts'
 import { selfTest } from './self-test.ts'
 import { createSealedSession } from './session.ts'
@@ -31,15 +32,16 @@ export function startDesktop(bundle: Bundle): void {
 async function run(bundle: Bundle, testing: boolean): Promise<void> {
   let window: BrowserWindow | null = null
   const named = app.commandLine.getSwitchValue('vault') || process.env.HOLDFAST_VAULT
+  const session = createSealedSession()
   const core = createCore({
     ...portsFor(bundle),
+    printPdf: (html) => printWithElectron(session, html),
     window: {
       settingsFolder: settingsFolder(),
       requestedVault: named ? resolve(named) : null,
       choosePaths: (kind, title) => choosePaths(window, kind, title),
     },
   })
-  const session = createSealedSession()
   const lock = (reason: 'user' | 'idle'): void => void core.call('vault.lock', { reason })
   const bringForward = (): BrowserWindow => {
     if (!window) {

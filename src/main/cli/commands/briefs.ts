@@ -1,20 +1,59 @@
 import type { Command } from 'commander'
+import type { BriefDraft } from '#shared/api/briefs.ts'
+import { showCount, showTime, UNKNOWN } from '#shared/display.ts'
+import { HoldfastError } from '#shared/result.ts'
 import { verificationSummary } from '#shared/verification-summary.ts'
-import { type Cli, EXIT, example } from '../cli.ts'
+import { type Cli, EXIT, example, number } from '../cli.ts'
+import { table } from '../terminal.ts'
+
+interface BriefOptions extends Partial<BriefDraft> {
+  suite: string
+  out?: string
+  preview?: boolean
+  pdf?: boolean
+  anonymous?: boolean
+}
 
 export function addBriefCommands(program: Command, cli: Cli): void {
   program
     .command('brief')
     .description('write and sign a brief for a buyer')
     .requiredOption('--suite <id>', 'the suite')
-    .requiredOption('--out <dir>', 'a folder for the brief alone')
-    .addHelpText('after', example('brief --suite support-bot --out brief-march'))
-    .action(async (options: { suite: string; out: string }) => {
+    .option('--out <dir>', 'a folder for the brief alone')
+    .option('--preview', 'print it unsigned, and write nothing')
+    .option('--pdf', 'add brief.pdf, which needs Chrome, Chromium or Edge')
+    .option('--anonymous', 'name no client, band the volumes and ship no evidence')
+    .option('--client <name>', 'whom it is prepared for')
+    .option('--summary <text>', 'your words under the readout')
+    .option('--next-step <text>', 'your words under the recommended next step')
+    .option('--limits <text>', 'your words under the limits')
+    .option('--contact <text>', 'how to reach you')
+    .option('--countersigner <name>', 'the enrolled reviewer who will countersign it')
+    .addHelpText(
+      'after',
+      `\nWords that you leave out are those last written in the window's Brief screen.\n${example(
+        'brief --suite support-bot --out brief-march --client "Support desk" --pdf',
+        'brief --suite support-bot --out case-study --client "Support desk" --anonymous',
+      )}`,
+    )
+    .action(async ({ suite, out, preview, pdf, anonymous, ...draft }: BriefOptions) => {
+      if (Boolean(preview) === (out !== undefined))
+        throw new HoldfastError('bad-input', 'Give either --out DIR, to sign the brief, or --preview.')
       await cli.unlock()
-      const brief = await cli.callLong('briefs.issue', options)
+      if (out === undefined) {
+        const shown = await cli.callLong('briefs.preview', { suite, draft, anonymous })
+        if (shown.kind === 'blocked') process.exitCode = EXIT.refused
+        return cli.report(shown, () =>
+          shown.kind === 'ready'
+            ? shown.markdown
+            : shown.leaks.map((leak) => `"${leak.passage}" gives away the holdout ${leak.task}. ${leak.fix}`).join('\n'),
+        )
+      }
+      const brief = await cli.callLong('briefs.issue', { suite, out, draft, anonymous, pdf })
       cli.report(brief, () =>
         [
           `Wrote ${brief.files.join(', ')} to ${brief.out}`,
+          `It is brief ${brief.number}${brief.client ? `, prepared for ${brief.client}` : ''}. Its status is ${brief.status}.`,
           `Give the buyer your fingerprint by another route than the brief: ${brief.fingerprint}`,
         ].join('\n'),
       )
@@ -26,8 +65,9 @@ export function addBriefCommands(program: Command, cli: Cli): void {
     .argument('<path>', "a brief's folder, or a seal or disclosure file")
     .option('--seal <file>', 'the seal that you got before the run; a brief or disclosure must match it')
     .option('--signer <fingerprint>', 'the fingerprint that the signer gave you')
+    .option('--countersigner <fingerprint>', 'a second reviewer who must have countersigned the brief')
     .addHelpText('after', example('verify brief-march --signer SHA256:…'))
-    .action(async (path: string, options: { signer?: string; seal?: string }) => {
+    .action(async (path: string, options: { signer?: string; countersigner?: string; seal?: string }) => {
       const verification = await cli.call('briefs.verify', { path, ...options })
       if (!verification.ok) process.exitCode = EXIT.refused
       cli.report(verification, () =>
@@ -35,5 +75,74 @@ export function addBriefCommands(program: Command, cli: Cli): void {
           '\n',
         ),
       )
+    })
+
+  program
+    .command('verifier')
+    .description('write verify.html, the offline page that verifies a brief in a browser; needs no vault')
+    .requiredOption('--out <dir>', "a folder, other than a brief's")
+    .addHelpText('after', example('verifier --out .'))
+    .action(async (options: { out: string }) => {
+      const saved = await cli.call('briefs.saveVerifier', options)
+      cli.report(saved, () => `Wrote ${saved.file}`)
+    })
+
+  program
+    .command('countersign')
+    .description("verify another's brief, and add your signature to its folder")
+    .argument('<dir>', "the brief's folder")
+    .option('--signer <fingerprint>', 'the fingerprint that its author gave you')
+    .addHelpText('after', example('countersign brief-march --signer SHA256:…'))
+    .action(async (path: string, options: { signer?: string }) => {
+      await cli.unlock()
+      const added = await cli.callLong('briefs.countersign', { path, ...options })
+      cli.report(added, () => `Wrote ${added.file}, signed by ${added.fingerprint}`)
+    })
+
+  addKeptBriefCommands(program.command('briefs').description('the briefs that the vault has issued'), cli)
+}
+
+function addKeptBriefCommands(briefs: Command, cli: Cli): void {
+  briefs
+    .command('list')
+    .description("list a suite's briefs, newest first")
+    .requiredOption('--suite <id>', 'the suite')
+    .addHelpText('after', example('briefs list --suite support-bot'))
+    .action(async (options: { suite: string }) => {
+      await cli.unlock()
+      const kept = await cli.call('briefs.list', options)
+      const rows = kept.map((each) => [
+        ...[String(each.number), showTime(each.issuedAt), each.version, each.status ?? UNKNOWN],
+        ...[showCount(each.traces), each.anonymous ? 'Anonymous' : each.client],
+      ])
+      cli.report(kept, () =>
+        kept.length > 0 ? table(['Brief', 'Issued', 'Version', 'Status', 'Traces', 'For'], rows) : 'The suite has issued no brief.',
+      )
+    })
+
+  briefs
+    .command('export')
+    .description('write an issued brief out again, exactly as it was signed')
+    .argument('<number>', 'from briefs list', number)
+    .requiredOption('--suite <id>', 'the suite')
+    .requiredOption('--out <dir>', 'a folder for the brief alone')
+    .addHelpText('after', example('briefs export 1 --suite support-bot --out brief-march'))
+    .action(async (which: number, options: { suite: string; out: string }) => {
+      await cli.unlock()
+      const written = await cli.callLong('briefs.export', { number: which, ...options })
+      cli.report(written, () => `Wrote ${written.files.join(', ')} to ${written.out}`)
+    })
+
+  briefs
+    .command('look-up')
+    .description("find the task behind a brief's handle, or the trace behind a digest in its evidence")
+    .argument('<number>', 'from briefs list', number)
+    .argument('<name>', 'the handle or digest')
+    .requiredOption('--suite <id>', 'the suite')
+    .addHelpText('after', example('briefs look-up 1 H-0954197C --suite support-bot'))
+    .action(async (which: number, name: string, options: { suite: string }) => {
+      await cli.unlock()
+      const found = await cli.callLong('briefs.lookUp', { number: which, name, ...options })
+      cli.report(found, () => ('task' in found ? `The task ${found.task}` : `The trace ${found.traceId}, with the salt ${found.salt}`))
     })
 }

@@ -9,10 +9,11 @@ export function addDemoCommand(program: Command, cli: Cli): void {
       'build a vault of example suites and scripted baselines, with no passphrase, and sign its brief',
     )
     .requiredOption('--out <dir>', 'gets the folders vault and brief')
+    .option('--pdf', 'add brief.pdf, which needs Chrome, Chromium or Edge')
     .addHelpText('after', example('demo --out demo'))
-    .action(async ({ out }: { out: string }) => {
+    .action(async ({ out, pdf }: { out: string; pdf?: boolean }) => {
       const { vault, suite, fingerprint } = await cli.call('vault.openDemo', { vault: join(out, 'vault') })
-      const brief = (await cli.callLong('briefs.issue', { suite, out: join(out, 'brief') })).out
+      const brief = (await cli.callLong('briefs.issue', { suite, out: join(out, 'brief'), pdf })).out
       const { ok: verified } = await cli.call('briefs.verify', { path: brief, signer: fingerprint })
       if (!verified) process.exitCode = EXIT.refused
       cli.report({ vault, suite, brief, fingerprint, verified }, () =>

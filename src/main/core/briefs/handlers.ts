@@ -1,19 +1,50 @@
-import { statSync } from 'node:fs'
-import { basename, dirname } from 'node:path'
+import { mkdirSync, readFileSync, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import type { briefMethods } from '#shared/api/briefs.ts'
 import type { Handlers } from '../context.ts'
 import { dossierAt, verifyDossier } from '../dossiers/verify.ts'
 import { resolvePath } from '../paths.ts'
 import { verifySealed } from '../seals/verify.ts'
+import { requireSuite } from '../suites/suites.ts'
+import { writeFileAtomically } from '../write-file.ts'
+import { readDraft, saveDraft } from './drafts.ts'
 import { BRIEF_FILE } from './manifest.ts'
-import { verifyBrief } from './verify.ts'
+import { listBriefs } from './store.ts'
 
 export const briefHandlers: Handlers<typeof briefMethods> = {
   'briefs.preview': ({ runJob }, params) => runJob('previewBrief', params),
 
-  'briefs.issue': ({ runJob }, params) => runJob('issueBrief', params),
+  async 'briefs.issue'({ runJob, ports }, params) {
+    if (!params.pdf) return runJob('issueBrief', params)
+    const prepared = await runJob('prepareBrief', params)
+    const { renderHtml } = await import('./render-html.ts')
+    const pdf = await ports.printPdf(renderHtml(prepared.document))
+    return runJob('issueBrief', { ...params, printed: { prepared, pdf } })
+  },
 
-  'briefs.verify'(_, { path, signer, seal }) {
+  'briefs.draft': ({ db }, { suite }) => readDraft(db(), requireSuite(db(), suite).id),
+
+  'briefs.saveDraft'({ db }, { suite, draft }) {
+    db().write((tx) => saveDraft(tx, requireSuite(tx, suite).id, draft))
+    return null
+  },
+
+  'briefs.list': ({ db }, { suite }) => listBriefs(db(), requireSuite(db(), suite).id),
+
+  'briefs.export': ({ runJob }, params) => runJob('exportBrief', params),
+
+  'briefs.lookUp': ({ runJob }, params) => runJob('lookUpInBrief', params),
+
+  'briefs.countersign': ({ runJob }, params) => runJob('countersignBrief', params),
+
+  'briefs.saveVerifier'({ ports }, { out }) {
+    const file = join(resolvePath(out), basename(ports.verifier))
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileAtomically(file, readFileSync(ports.verifier))
+    return { file }
+  },
+
+  async 'briefs.verify'({ ports, sitting, runJob }, { path, signer, countersigner, seal, job }) {
     const target = resolvePath(path)
     const dossier = dossierAt(target)
     if (dossier) return verifyDossier(dossier, signer, seal)
@@ -21,6 +52,10 @@ export const briefHandlers: Handlers<typeof briefMethods> = {
       ? target
       : basename(target).startsWith(BRIEF_FILE) && dirname(target)
     const heldSeal = seal && resolvePath(seal)
-    return folder ? verifyBrief(folder, signer, heldSeal) : verifySealed(target, signer, heldSeal)
+    if (!folder) return verifySealed(target, signer, heldSeal)
+    const order = { folder, signer, countersigner, seal: heldSeal }
+    // Recomputing a large brief would hold up a window. A job needs a vault, which a buyer may not have.
+    if (ports.window && sitting.isOpen()) return runJob('verifyBrief', { ...order, job })
+    return (await import('./verify.ts')).verifyBrief(order)
   },
 }

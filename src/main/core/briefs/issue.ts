@@ -1,8 +1,7 @@
-import { existsSync, mkdirSync } from 'node:fs'
-import { join } from 'node:path'
-import type { BriefPreview, IssuedBrief } from '#shared/api/briefs.ts'
+import type { BriefPreview, BriefStatus, IssuedBrief } from '#shared/api/briefs.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/result.ts'
+import type { Leaderboard } from '#shared/leaderboard.ts'
 import { checkpoint } from '../chain/checkpoint.ts'
 import { refuseLeaks, reported } from '../holdouts/gate.ts'
 import type { Job } from '../jobs/job.ts'
@@ -10,66 +9,78 @@ import { resolvePath } from '../paths.ts'
 import { sha256 } from '../signing/canonical.ts'
 import { allowedSigners, principalOf, signMessage } from '../signing/ssh-signature.ts'
 import { type Owner, readOwner } from '../vault/owner.ts'
-import { writeFileAtomically } from '../write-file.ts'
-import { type BriefContent, draftBrief } from './content.ts'
-import { BRIEF_FILE, BRIEF_NAMESPACE, EVIDENCE_FILE, SIGNATURE_FILE, SIGNERS_FILE } from './manifest.ts'
+import { anonymise } from './anonymise.ts'
+import type { BriefDocument } from './document/blocks.ts'
+import { composeBrief } from './document/compose.ts'
+import { readDraft } from './drafts.ts'
+import { evidenceSchema, leaderboardOf, writeEvidence } from './evidence.ts'
+import { requireOwnFolder, writeFolder } from './folder.ts'
+import { formsOf } from './forms.ts'
+import { type Gathered, gatherEvidence } from './gather.ts'
+import { BRIEF_FILE, BRIEF_NAMESPACE, EVIDENCE_FILE, PDF_FILE, SIGNATURE_FILE, SIGNERS_FILE } from './manifest.ts'
+import { renderBody } from './render-html.ts'
 import { renderMarkdown } from './render-markdown.ts'
-import { keepBrief } from './store.ts'
-import { strangersIn } from './verify.ts'
+import { type BriefFiles, keepBrief, summaryOf } from './store.ts'
 
-export function previewBrief(job: Job, { suite }: Params<'briefs.preview'>): BriefPreview {
-  const { db } = job.vault
-  const { content, leaks } = db.snapshot((at) => draftBrief(at, suite, job))
+export interface Prepared extends Gathered {
+  leaderboard: Leaderboard
+  document: BriefDocument & { status: BriefStatus }
+}
+
+function prepare(job: Job, { suite, draft = {}, anonymous }: Params<'briefs.preview'>): Prepared {
+  const given = Object.fromEntries(Object.entries(draft).filter(([, text]) => text !== undefined))
+  const gathered = job.vault.db.snapshot((db) => gatherEvidence(db, suite, { ...readDraft(db, suite), ...given }, job.clock(), job))
+  // Parsed as a verifier will parse it, so that no brief is issued which it can't read.
+  const evidence = evidenceSchema.parse(gathered.evidence)
+  const told = anonymous ? anonymise(evidence) : evidence
+  const leaderboard = leaderboardOf(told)
+  return { ...gathered, evidence, leaderboard, document: composeBrief(told, leaderboard, anonymous) }
+}
+
+export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefPreview {
+  const { document, leaks } = prepare(job, params)
   if (leaks.length > 0) return { kind: 'blocked', leaks: reported(leaks) }
-  const issuer = { name: readOwner(db).name, issuedAt: job.clock().toISOString(), manifest: null }
-  return { kind: 'ready', markdown: renderMarkdown(content, issuer) }
+  return { kind: 'ready', status: document.status, markdown: renderMarkdown(document, null), html: renderBody(document) }
 }
 
-export function issueBrief(job: Job, params: Params<'briefs.issue'>): IssuedBrief {
+/** The first half of issuing, which writes nothing. A host prints the PDF between the two. */
+export function prepareBrief(job: Job, params: Params<'briefs.issue'>): Prepared {
+  const prepared = prepare(job, params)
+  refuseLeaks(prepared.leaks)
+  requireOwnFolder(resolvePath(params.out))
+  return prepared
+}
+
+export function issueBrief(
+  job: Job,
+  { printed, ...params }: Params<'briefs.issue'> & { printed?: { prepared: Prepared; pdf: Uint8Array } },
+): IssuedBrief {
   const { db } = job.vault
-  const out = resolvePath(params.out)
-  const { content, leaks, handles } = db.snapshot((at) => draftBrief(at, params.suite, job))
-  refuseLeaks(leaks)
-  prepareFolder(out)
+  const { evidence, leaderboard, document, key } = printed?.prepared ?? prepareBrief(job, params)
   const owner = readOwner(db)
+  if (owner.fingerprint !== evidence.issuer.fingerprint)
+    throw new HoldfastError('cancelled', 'Another vault was opened, so the brief was not signed.')
+  job.progress({ label: 'Signing', done: 0, total: 1 })
   const chainHead = db.write(checkpoint).hash
-  const files = signedFiles(content, owner, chainHead, job.clock().toISOString())
-  db.write((tx) => keepBrief(tx, params.suite, files, handles))
-  for (const [name, text] of files) writeFileAtomically(join(out, name), text)
-  return { out, files: [...files.keys()], fingerprint: owner.fingerprint, chainHead }
+  const beside: BriefFiles = new Map(formsOf(document))
+  if (printed) beside.set(PDF_FILE, Buffer.from(printed.pdf))
+  if (!params.anonymous) beside.set(EVIDENCE_FILE, writeEvidence({ ...evidence, chainHead }, leaderboard))
+  const files = signed(document, beside, owner, chainHead)
+  const summary = summaryOf(evidence, leaderboard, document.status, params.anonymous ?? false)
+  const number = db.write((tx) => keepBrief(tx, params.suite, files, summary, key))
+  const out = resolvePath(params.out)
+  writeFolder(out, files)
+  return { out, files: [...files.keys()], fingerprint: owner.fingerprint, chainHead, number, status: document.status, client: summary.client }
 }
 
-function prepareFolder(out: string): void {
-  const [stranger] = existsSync(out) ? strangersIn(out, [EVIDENCE_FILE]) : []
-  if (stranger) {
-    throw new HoldfastError(
-      'bad-input',
-      `${out} holds other files, such as ${stranger}. A brief vouches for its whole folder, so it needs one of its own.`,
-    )
-  }
-  mkdirSync(out, { recursive: true })
-}
-
-function signedFiles(
-  content: BriefContent,
-  owner: Owner,
-  chainHead: string,
-  issuedAt: string,
-): Map<string, string> {
-  const { suite, seals, leaderboard, traces } = content
-  const evidence = `${JSON.stringify({ format: 1, suite, issuedAt, chainHead, seals, leaderboard, traces }, null, 1)}\n`
+function signed(document: BriefDocument, beside: BriefFiles, owner: Owner, chainHead: string): BriefFiles {
   const principal = principalOf(owner.name)
-  const manifest = {
-    principal,
-    fingerprint: owner.fingerprint,
-    chainHead,
-    files: new Map([[EVIDENCE_FILE, sha256(evidence)]]),
-  }
-  const markdown = renderMarkdown(content, { name: owner.name, issuedAt, manifest })
+  const hashes = new Map([...beside].map(([name, content]) => [name, sha256(content)]))
+  const markdown = renderMarkdown(document, { principal, fingerprint: owner.fingerprint, chainHead, files: hashes })
   return new Map([
     [BRIEF_FILE, markdown],
     [SIGNATURE_FILE, signMessage(owner.seed, BRIEF_NAMESPACE, Buffer.from(markdown))],
     [SIGNERS_FILE, allowedSigners(principal, BRIEF_NAMESPACE, owner.publicKey)],
-    [EVIDENCE_FILE, evidence],
+    ...beside,
   ])
 }

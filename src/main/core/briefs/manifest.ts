@@ -3,6 +3,21 @@ export const BRIEF_FILE = 'brief.md'
 export const SIGNATURE_FILE = 'brief.md.sig'
 export const SIGNERS_FILE = 'allowed_signers'
 export const EVIDENCE_FILE = 'evidence.json'
+export const HTML_FILE = 'brief.html'
+export const PDF_FILE = 'brief.pdf'
+export const COUNTERSIGN_NAMESPACE = 'holdfast-countersignature'
+
+const FILE_MANAGER_LITTER = /^(\.DS_Store|\._.*|Thumbs\.db|desktop\.ini)$/i
+
+export function isCountersignature(name: string): boolean {
+  return /^countersignature-[0-9a-f]{8}\.sig$/.test(name)
+}
+
+/** The names among `names` that a brief listing `listed` would not vouch for. */
+export function strangersAmong(names: string[], listed: Iterable<string>): string[] {
+  const known = new Set([BRIEF_FILE, SIGNATURE_FILE, SIGNERS_FILE, ...listed])
+  return names.filter((name) => !known.has(name) && !FILE_MANAGER_LITTER.test(name))
+}
 
 /** The block that ends a brief: who signed it, and what it vouches for. */
 export interface Manifest {
@@ -32,8 +47,8 @@ export function parseManifest(markdown: string): Manifest | null {
   const [, principal, fingerprint] = /^signer (\S+) (\S+)$/m.exec(block) ?? []
   const chainHead = /^chain-head (\S+)$/m.exec(block)?.[1]
   if (!principal || !fingerprint || !chainHead) return null
-  const files = block
-    .matchAll(/^sha256 (\S+) ([\w.-]+)$/gm)
-    .map(([, hash = '', name = '']) => [name, hash] as const)
+  const files = [...block.matchAll(/^sha256 (\S+) ([\w.-]+)$/gm)].map(
+    ([, hash = '', name = '']) => [name, hash] as const,
+  )
   return { principal, fingerprint, chainHead, files: new Map(files) }
 }

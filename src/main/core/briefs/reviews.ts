@@ -38,12 +38,11 @@ export function buyerNotes(db: ReadDb, suite: string): BuyerNote[] {
   ].map((note) => ({ ...note, signed: note.signed === 1 }))
 }
 
-export function countOverridden(db: ReadDb, suite: string): number {
-  return db
-    .all<{ ref: number }>(
-      `SELECT DISTINCT t.ref FROM traces t JOIN parts p ON p.trace_ref = t.ref
+export function overriddenTraces(db: ReadDb, suite: string): Set<string> {
+  const reviewed = db.all<{ ref: number; traceId: string }>(
+      `SELECT DISTINCT t.ref, t.trace_id AS traceId FROM traces t JOIN parts p ON p.trace_ref = t.ref
        WHERE t.suite = ? AND p.slot = 'score' AND p.origin ->> 'format' = 'reviewer'`,
       suite,
     )
-    .filter(({ ref }) => ledgerOf(db, ref)?.rows.some(isOverridden)).length
+  return new Set(reviewed.filter(({ ref }) => ledgerOf(db, ref)?.rows.some(isOverridden)).map(({ traceId }) => traceId))
 }

@@ -1,6 +1,18 @@
+import type { BriefKey, BriefStatus, KeptBrief } from '#shared/api/briefs.ts'
+import type { Leaderboard } from '#shared/leaderboard.ts'
+import { HoldfastError } from '#shared/result.ts'
 import { type RecordKind, record } from '../chain/record.ts'
-import { assertBlobIntact, prepareBlob, putBlob } from '../vault/blobs.ts'
-import type { WriteDb } from '../vault/database.ts'
+import { isCounted } from '../controls/rows.ts'
+import { assertBlobIntact, prepareBlob, putBlob, readBlob } from '../vault/blobs.ts'
+import type { ReadDb, WriteDb } from '../vault/database.ts'
+import type { Evidence, Previous } from './evidence.ts'
+import { EVIDENCE_FILE } from './manifest.ts'
+
+export type BriefFiles = Map<string, string | Buffer>
+type Summary = Omit<KeptBrief, 'number'> & Previous
+
+// Kept among a brief's files, where its chain link covers it, and never written out.
+const SUMMARY = '.summary'
 
 export const briefRecord: RecordKind = {
   kind: 'brief',
@@ -13,15 +25,83 @@ export const briefRecord: RecordKind = {
   },
 }
 
-/** Keeps an issued brief, with the only record of which task each of its handles stands for. */
-export function keepBrief(
-  tx: WriteDb,
-  suite: string,
-  files: Map<string, string>,
-  handles: Record<string, string>,
-): void {
-  const keep = (content: string): string => putBlob(tx, prepareBlob(content))
+export function summaryOf(evidence: Evidence, leaderboard: Leaderboard, status: BriefStatus, anonymous: boolean): Summary {
+  return {
+    ...{ issuedAt: evidence.issuedAt, version: evidence.suite.version, status, anonymous },
+    client: anonymous ? '' : evidence.prose.client,
+    tasks: evidence.tasks.filter(isCounted).length,
+    traces: evidence.traces.length,
+    models: leaderboard.models.map(({ model, score }) => ({ model, score })),
+  }
+}
+
+/** Keeps an issued brief, with the only record of what its handles and digests stand for. Returns its number. */
+export function keepBrief(tx: WriteDb, suite: string, files: BriefFiles, summary: Summary, key: BriefKey): number {
+  const keep = (content: string | Buffer): string => putBlob(tx, prepareBlob(content))
   const blobs = Object.fromEntries([...files].map(([name, content]) => [name, keep(content)]))
+  const named = JSON.stringify({ ...blobs, [SUMMARY]: keep(JSON.stringify(summary)) })
   const sql = 'INSERT INTO briefs (suite, files, handles, created_at) VALUES (?, ?, ?, ?)'
-  record(tx, briefRecord, tx.run(sql, suite, JSON.stringify(blobs), keep(JSON.stringify(handles)), tx.now))
+  record(tx, briefRecord, tx.run(sql, suite, named, keep(JSON.stringify(key)), tx.now))
+  return tx.value('SELECT count(*) FROM briefs WHERE suite = ?', suite)
+}
+
+interface Row {
+  blobs: Record<string, string>
+  handles: string
+}
+
+function rowsOf(db: ReadDb, suite: string): Row[] {
+  return db
+    .all<{ files: string; handles: string }>('SELECT files, handles FROM briefs WHERE suite = ? ORDER BY ref', suite)
+    .map(({ files, handles }) => ({ blobs: JSON.parse(files), handles }))
+}
+
+function summaryIn(db: ReadDb, { blobs }: Row): Summary {
+  const kept = JSON.parse(readBlob(db, String(blobs[SUMMARY] ?? blobs[EVIDENCE_FILE])).toString())
+  if (blobs[SUMMARY]) return kept
+  // A brief of the first format had no summary and no status.
+  const { issuedAt, suite, traces, leaderboard } = kept as Evidence & { leaderboard: Leaderboard }
+  return {
+    ...{ issuedAt, version: suite.version, status: null, anonymous: false, client: '' },
+    tasks: new Set(traces.map(({ task }) => task)).size,
+    traces: traces.length,
+    models: leaderboard.models.map(({ model, score }) => ({ model, score })),
+  }
+}
+
+/** Newest first. */
+export function listBriefs(db: ReadDb, suite: string): KeptBrief[] {
+  return rowsOf(db, suite)
+    .map((row, index) => {
+      const { issuedAt, version, status, anonymous, client, traces } = summaryIn(db, row)
+      return { number: index + 1, issuedAt, version, status, anonymous, client, traces }
+    })
+    .reverse()
+}
+
+/** The last that was not anonymous. Whom it was for is no business of the next reader. */
+export function previousBrief(db: ReadDb, suite: string): Previous | null {
+  for (const row of rowsOf(db, suite).reverse()) {
+    const { anonymous, client: _, ...previous } = summaryIn(db, row)
+    if (!anonymous) return previous
+  }
+  return null
+}
+
+function requireRow(db: ReadDb, suite: string, number: number): Row {
+  const rows = rowsOf(db, suite)
+  const row = rows[number - 1]
+  if (!row) throw new HoldfastError('not-found', `The suite ${suite} has no brief ${number}. It has issued ${rows.length}.`)
+  return row
+}
+
+export function keptFiles(db: ReadDb, suite: string, number: number): BriefFiles {
+  const names = Object.entries(requireRow(db, suite, number).blobs).filter(([name]) => name !== SUMMARY)
+  return new Map(names.map(([name, blob]) => [name, readBlob(db, blob)]))
+}
+
+export function keptKey(db: ReadDb, suite: string, number: number): BriefKey {
+  const { blobs, handles } = requireRow(db, suite, number)
+  const kept = JSON.parse(readBlob(db, handles).toString())
+  return blobs[SUMMARY] ? kept : { handles: kept, traces: [] }
 }

@@ -53,6 +53,8 @@ function fixFor(place: Place): string {
       return `It is in the ${place.field} of trace ${place.traceId}.`
     case 'task':
       return `Edit the ${place.field} of task ${place.task}.`
+    case 'brief':
+      return `Reword "${place.field}" in the brief.`
     case 'suite':
       return `Change the suite's ${place.field}.`
   }

@@ -1,5 +1,10 @@
 import type { Verification } from '#shared/api/briefs.ts'
 
+/** As people type one: with or without its prefix and padding. */
+export function fullFingerprint(typed: string): string {
+  return `SHA256:${typed.replace(/^SHA256:|=+$/gi, '')}`
+}
+
 /** A document's own key proves nothing about who signed it. Only a fingerprint from another route does. */
 export function conclude(
   kind: Verification['kind'],
@@ -8,7 +13,7 @@ export function conclude(
   faults: string[],
   statement: string | null = null,
 ): Verification {
-  const wanted = expected === undefined ? undefined : `SHA256:${expected.replace(/^SHA256:|=+$/gi, '')}`
+  const wanted = expected === undefined ? undefined : fullFingerprint(expected)
   const isOther = wanted !== undefined && signer !== null && signer.fingerprint !== wanted
   const problems = isOther ? [...faults, `It is signed by ${signer.fingerprint}, not by ${wanted}.`] : faults
   const ok = problems.length === 0

@@ -47,6 +47,7 @@ function Mend({ place }: Pick<Leak, 'place'>): ReactNode {
       )
     case 'task':
       return <Button onClick={() => go({ name: 'task', task: place.task })}>Open the task</Button>
+    case 'brief':
     case 'suite':
       return null
   }

@@ -1,0 +1,23 @@
+import type { Output, Params } from '#shared/api/index.ts'
+import { HoldfastError } from '#shared/result.ts'
+import type { Job } from '../jobs/job.ts'
+import { resolvePath } from '../paths.ts'
+import { writeFolder } from './folder.ts'
+import { keptFiles, keptKey } from './store.ts'
+
+/** Writes an issued brief out again, byte for byte. */
+export function exportBrief(job: Job, { suite, number, out }: Params<'briefs.export'>): Output<'briefs.export'> {
+  const [folder, files] = [resolvePath(out), keptFiles(job.vault.db, suite, number)]
+  writeFolder(folder, files)
+  return { out: folder, files: [...files.keys()] }
+}
+
+/** What a handle or a digest that a buyer asks about stands for. */
+export function lookUp(job: Job, { suite, number, name }: Params<'briefs.lookUp'>): Output<'briefs.lookUp'> {
+  const { handles, traces } = keptKey(job.vault.db, suite, number)
+  const task = new Map(Object.entries(handles)).get(name.toUpperCase())
+  if (task) return { task }
+  const trace = traces.find(({ digest }) => digest === name.toLowerCase())
+  if (trace) return trace
+  throw new HoldfastError('not-found', `Brief ${number} has no handle or digest "${name}". Each brief has its own.`)
+}
