@@ -3,7 +3,13 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path'
 import { npm, ROOT, say, stop, succeeds } from './processes.js'
 
-const BUILD_INPUTS = ['src', 'package.json', 'package-lock.json', 'electron.vite.config.ts', 'scripts/build-verifier.js']
+const BUILD_INPUTS = [
+  'src',
+  'package.json',
+  'package-lock.json',
+  'electron.vite.config.ts',
+  'scripts/build-verifier.js',
+]
 const RETRY_ELECTRON_AFTER_MS = 24 * 60 * 60 * 1000
 
 /**

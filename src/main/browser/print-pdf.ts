@@ -15,18 +15,33 @@ const INSTEAD = 'or leave the PDF out and print brief.html from any browser'
 export async function printWithChromium(html: string): Promise<Uint8Array> {
   const chromium = findChromium()
   if (!chromium)
-    throw new HoldfastError('bad-input', `A PDF needs Chrome, Chromium or Edge. Install one, name it in HOLDFAST_CHROMIUM, ${INSTEAD}.`)
+    throw new HoldfastError(
+      'bad-input',
+      `A PDF needs Chrome, Chromium or Edge. Install one, name it in HOLDFAST_CHROMIUM, ${INSTEAD}.`,
+    )
   const folder = await mkdtemp(join(tmpdir(), 'holdfast-print-'))
   const [page, pdf] = [join(folder, 'brief.html'), join(folder, 'brief.pdf')]
   try {
     await writeFile(page, html)
-    const flags = ['--headless', '--no-pdf-header-footer', `--print-to-pdf=${pdf}`, `--user-data-dir=${join(folder, 'profile')}`]
-    await promisify(execFile)(chromium, [...flags, ...OFFLINE_FLAGS, ...ROOT_FLAGS, pathToFileURL(page).href], {
-      timeout: PATIENCE_MS,
-    })
+    const flags = [
+      '--headless',
+      '--no-pdf-header-footer',
+      `--print-to-pdf=${pdf}`,
+      `--user-data-dir=${join(folder, 'profile')}`,
+    ]
+    await promisify(execFile)(
+      chromium,
+      [...flags, ...OFFLINE_FLAGS, ...ROOT_FLAGS, pathToFileURL(page).href],
+      {
+        timeout: PATIENCE_MS,
+      },
+    )
     return await readFile(pdf)
   } catch {
-    throw new HoldfastError('bad-input', `${chromium} did not print the PDF, and nothing was written. Name another browser in HOLDFAST_CHROMIUM, ${INSTEAD}.`)
+    throw new HoldfastError(
+      'bad-input',
+      `${chromium} did not print the PDF, and nothing was written. Name another browser in HOLDFAST_CHROMIUM, ${INSTEAD}.`,
+    )
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 5 })
   }

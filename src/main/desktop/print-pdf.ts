@@ -2,10 +2,17 @@ import { BrowserWindow, type Session } from 'electron'
 
 /** Prints in a hidden window that runs no script. The page comes from memory, so no copy touches the disk. */
 export async function printWithElectron(session: Session, html: string): Promise<Uint8Array> {
-  const window = new BrowserWindow({ show: false, webPreferences: { session, sandbox: true, javascript: false } })
+  const window = new BrowserWindow({
+    show: false,
+    webPreferences: { session, sandbox: true, javascript: false },
+  })
   try {
     await window.loadURL(`data:text/html;charset=utf-8;base64,${Buffer.from(html).toString('base64')}`)
-    return await window.webContents.printToPDF({ preferCSSPageSize: true, printBackground: true, generateTaggedPDF: true })
+    return await window.webContents.printToPDF({
+      preferCSSPageSize: true,
+      printBackground: true,
+      generateTaggedPDF: true,
+    })
   } finally {
     window.destroy()
   }

@@ -42,12 +42,20 @@ const draft = z.strictObject({
 /** All of a brief that its author can write. */
 export type BriefDraft = z.output<typeof draft>
 
-export const BLANK_DRAFT: BriefDraft = { client: '', summary: '', nextStep: '', limits: '', contact: '', countersigner: '' }
+export const BLANK_DRAFT: BriefDraft = {
+  client: '',
+  summary: '',
+  nextStep: '',
+  limits: '',
+  contact: '',
+  countersigner: '',
+}
 
 export type BriefStatus = 'Prototype' | 'Controlled'
 
 /** `html` is the brief's styles and body, in which every text of a user's is escaped. */
-export type BriefPreview = { kind: 'ready'; status: BriefStatus; markdown: string; html: string } | { kind: 'blocked'; leaks: Leak[] }
+export type BriefPreview =
+  { kind: 'ready'; status: BriefStatus; markdown: string; html: string } | { kind: 'blocked'; leaks: Leak[] }
 
 export interface IssuedBrief {
   out: string
@@ -103,8 +111,13 @@ export const briefMethods = {
   'briefs.saveDraft': takes({ suite: suiteId, draft }).returns<null>(),
   'briefs.list': takes({ suite: suiteId }).returns<KeptBrief[]>(),
   'briefs.export': takes({ ...kept, out: path }).returns<{ out: string; files: string[] }>(),
-  'briefs.lookUp': takes({ ...kept, name: z.string().trim().min(1).max(100) }).returns<{ task: string } | BriefKey['traces'][number]>(),
-  'briefs.countersign': takes({ path, signer: fingerprint, job }).returns<{ file: string; fingerprint: string }>(),
+  'briefs.lookUp': takes({ ...kept, name: z.string().trim().min(1).max(100) }).returns<
+    { task: string } | BriefKey['traces'][number]
+  >(),
+  'briefs.countersign': takes({ path, signer: fingerprint, job }).returns<{
+    file: string
+    fingerprint: string
+  }>(),
   'briefs.saveVerifier': takes({ out: path }).returns<{ file: string }>(),
   'briefs.verify': takes({
     path,

@@ -46,7 +46,9 @@ export function addBriefCommands(program: Command, cli: Cli): void {
         return cli.report(shown, () =>
           shown.kind === 'ready'
             ? shown.markdown
-            : shown.leaks.map((leak) => `"${leak.passage}" gives away the holdout ${leak.task}. ${leak.fix}`).join('\n'),
+            : shown.leaks
+                .map((leak) => `"${leak.passage}" gives away the holdout ${leak.task}. ${leak.fix}`)
+                .join('\n'),
         )
       }
       const brief = await cli.callLong('briefs.issue', { suite, out, draft, anonymous, pdf })
@@ -116,7 +118,9 @@ function addKeptBriefCommands(briefs: Command, cli: Cli): void {
         ...[showCount(each.traces), each.anonymous ? 'Anonymous' : each.client],
       ])
       cli.report(kept, () =>
-        kept.length > 0 ? table(['Brief', 'Issued', 'Version', 'Status', 'Traces', 'For'], rows) : 'The suite has issued no brief.',
+        kept.length > 0
+          ? table(['Brief', 'Issued', 'Version', 'Status', 'Traces', 'For'], rows)
+          : 'The suite has issued no brief.',
       )
     })
 
@@ -143,6 +147,10 @@ function addKeptBriefCommands(briefs: Command, cli: Cli): void {
     .action(async (which: number, name: string, options: { suite: string }) => {
       await cli.unlock()
       const found = await cli.callLong('briefs.lookUp', { number: which, name, ...options })
-      cli.report(found, () => ('task' in found ? `The task ${found.task}` : `The trace ${found.traceId}, with the salt ${found.salt}`))
+      cli.report(found, () =>
+        'task' in found
+          ? `The task ${found.task}`
+          : `The trace ${found.traceId}, with the salt ${found.salt}`,
+      )
     })
 }

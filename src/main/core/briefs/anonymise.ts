@@ -9,7 +9,8 @@ export function anonymise(evidence: Evidence): Evidence {
   const mentions = mentionTest(evidence.prose.client)
   const label = (text: string): string => (mentions(text) ? 'withheld' : text)
   const own = [...new Set(evidence.traces.flatMap(({ model }) => model ?? []))].filter(mentions).sort()
-  const model = (name: string): string => (own.includes(name) ? `Private model ${own.indexOf(name) + 1}` : name)
+  const model = (name: string): string =>
+    own.includes(name) ? `Private model ${own.indexOf(name) + 1}` : name
   const { tasks, traces, ...rest } = relabel(evidence, label)
   return {
     ...rest,
@@ -17,9 +18,17 @@ export function anonymise(evidence: Evidence): Evidence {
     countersigner: null,
     previous: null,
     seals: [],
-    prose: { client: '', summary: '', nextStep: '', limits: '', contact: mentions(rest.prose.contact) ? '' : rest.prose.contact },
+    prose: {
+      client: '',
+      summary: '',
+      nextStep: '',
+      limits: '',
+      contact: mentions(rest.prose.contact) ? '' : rest.prose.contact,
+    },
     rubric: rest.rubric.map((each) => ({ ...each, component: label(each.component) })),
-    caveats: rest.caveats.map((text) => label(text).replace(/\d+(?:,\d{3})*/g, (digits) => band(Number(digits.replaceAll(',', ''))))),
+    caveats: rest.caveats.map((text) =>
+      label(text).replace(/\d+(?:,\d{3})*/g, (digits) => band(Number(digits.replaceAll(',', '')))),
+    ),
     preferences: [],
     tasks: tasks.map((task) => ({ ...task, domain: null, category: null })),
     traces: traces.map((trace, index) => ({
@@ -35,7 +44,11 @@ export function anonymise(evidence: Evidence): Evidence {
 
 function mentionTest(client: string): (text: string) => boolean {
   const wordsOf = (text: string): string[] =>
-    text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+    text
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
   const telling = wordsOf(client).filter((word) => !COMPANY_WORDS.has(word))
   return (text) => {
     const words = wordsOf(text)

@@ -53,7 +53,9 @@ function costAgainstScore({ marks }: Chart & { name: 'cost' }): [number, Html[]]
         label(30, y(tick) + 4, String(tick), 'end', FAINT),
       ]),
       ...[0, 1, 2, 3, 4].map((tick) => label(x(tick * step), 232, showCost(tick * step), 'middle', FAINT)),
-      ...marks.map(({ costUsd, interval }) => line(x(costUsd), y(interval[0]), x(costUsd), y(interval[1]), MARK)),
+      ...marks.map(({ costUsd, interval }) =>
+        line(x(costUsd), y(interval[0]), x(costUsd), y(interval[1]), MARK),
+      ),
       ...marks.flatMap(({ label: name, score, costUsd }, row) => [
         dot(x(costUsd), y(score), 8),
         label(x(costUsd), y(score) + 4, String(row + 1), 'middle', 'var(--paper, #fff)'),

@@ -36,11 +36,14 @@ export interface Checked {
   document?: BriefDocument
 }
 
-const textOf = (bytes: Bytes | null): string => new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes ?? undefined)
+const textOf = (bytes: Bytes | null): string =>
+  new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes ?? undefined)
 
 /** The signature is checked first, and only then is anything in the brief believed. */
 export async function checkBrief(folder: BriefFolder, expected: Expected): Promise<Checked> {
-  const fail = (problem: string): Checked => ({ verification: conclude('brief', null, expected.signer, [problem]) })
+  const fail = (problem: string): Checked => ({
+    verification: conclude('brief', null, expected.signer, [problem]),
+  })
   const [brief, signature] = [await folder.read(BRIEF_FILE), await folder.read(SIGNATURE_FILE)]
   if (!brief || !signature) return fail(`${brief ? SIGNATURE_FILE : BRIEF_FILE} is missing.`)
 
@@ -53,7 +56,9 @@ export async function checkBrief(folder: BriefFolder, expected: Expected): Promi
   }
   const manifest = parseManifest(textOf(brief))
   if (!manifest)
-    return fail(`${BRIEF_FILE} has no list of files that this Holdfast can read. It may come from a newer one.`)
+    return fail(
+      `${BRIEF_FILE} has no list of files that this Holdfast can read. It may come from a newer one.`,
+    )
 
   const signer = { principal: manifest.principal, fingerprint: await fingerprintOf(checked.publicKey) }
   const { files, faults } = await readListed(folder, manifest, checked.publicKey)
@@ -71,9 +76,15 @@ export async function checkBrief(folder: BriefFolder, expected: Expected): Promi
       : manifest.files.has(EVIDENCE_FILE)
         ? "Its evidence has the first format, so its figures were not recomputed: they are the signer's word."
         : "It ships no evidence, so its figures were not recomputed: they are the signer's word.",
-    ...(recomputed && manifest.files.has(PDF_FILE) ? [`${PDF_FILE} is as it was signed, but its text was not read.`] : []),
-    ...seconds.map((each) => `Countersigned by ${each}${each === named ? ', the second reviewer whom it names' : ''}.`),
-    ...(named && !seconds.includes(named) ? ['The second reviewer whom it names has not countersigned this copy.'] : []),
+    ...(recomputed && manifest.files.has(PDF_FILE)
+      ? [`${PDF_FILE} is as it was signed, but its text was not read.`]
+      : []),
+    ...seconds.map(
+      (each) => `Countersigned by ${each}${each === named ? ', the second reviewer whom it names' : ''}.`,
+    ),
+    ...(named && !seconds.includes(named)
+      ? ['The second reviewer whom it names has not countersigned this copy.']
+      : []),
   ]
   const concluded = conclude('brief', signer, expected.signer, faults, statement.join('\n'))
   return {
@@ -91,7 +102,9 @@ async function readListed(
   const [files, faults] = [new Map<string, string>(), [] as string[]]
   if (manifest.fingerprint !== (await fingerprintOf(publicKey)))
     faults.push(`${BRIEF_FILE} names the signer ${manifest.fingerprint}, but another key signed it.`)
-  if (textOf(await folder.read(SIGNERS_FILE)) !== allowedSigners(manifest.principal, BRIEF_NAMESPACE, publicKey))
+  if (
+    textOf(await folder.read(SIGNERS_FILE)) !== allowedSigners(manifest.principal, BRIEF_NAMESPACE, publicKey)
+  )
     faults.push(`${SIGNERS_FILE} is missing, or does not hold exactly the signer that the brief names.`)
   for (const [name, hash] of manifest.files) {
     const content = await folder.read(name)
@@ -100,17 +113,24 @@ async function readListed(
     else if (name !== PDF_FILE) files.set(name, textOf(content))
   }
   for (const name of strangersAmong(folder.names, manifest.files.keys()))
-    if (!isCountersignature(name)) faults.push(`${name} is not part of the signed brief. Move it out of the folder.`)
+    if (!isCountersignature(name))
+      faults.push(`${name} is not part of the signed brief. Move it out of the folder.`)
   return { files, faults }
 }
 
-async function countersigners(folder: BriefFolder, brief: Bytes, signer: string, faults: string[]): Promise<string[]> {
+async function countersigners(
+  folder: BriefFolder,
+  brief: Bytes,
+  signer: string,
+  faults: string[],
+): Promise<string[]> {
   const found = new Set<string>()
   for (const name of folder.names.filter(isCountersignature).sort()) {
     const checked = await checkSignature(textOf(await folder.read(name)), COUNTERSIGN_NAMESPACE, brief)
     const fingerprint = checked.ok && (await fingerprintOf(checked.publicKey))
     if (!fingerprint) faults.push(`${name} is not an intact countersignature of this brief.`)
-    else if (fingerprint === signer) faults.push(`${name} is by the brief's own signer, not a second reviewer.`)
+    else if (fingerprint === signer)
+      faults.push(`${name} is by the brief's own signer, not a second reviewer.`)
     else found.add(fingerprint)
   }
   return [...found]

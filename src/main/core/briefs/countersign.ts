@@ -23,9 +23,15 @@ export async function countersignBrief(
     name === BRIEF_FILE ? brief : readIfFile(join(folder, name)),
   )
   if (!verification.ok || !brief)
-    throw new HoldfastError('blocked', `Not countersigned, because the brief does not verify. ${verification.problems.join(' ')}`)
+    throw new HoldfastError(
+      'blocked',
+      `Not countersigned, because the brief does not verify. ${verification.problems.join(' ')}`,
+    )
   if (verification.signer?.fingerprint === fingerprint)
-    throw new HoldfastError('bad-input', 'You signed this brief. A second reviewer countersigns it from their own vault.')
+    throw new HoldfastError(
+      'bad-input',
+      'You signed this brief. A second reviewer countersigns it from their own vault.',
+    )
   const file = join(folder, `countersignature-${sha256(fingerprint).slice(0, 8)}.sig`)
   writeFileAtomically(file, signMessage(seed, COUNTERSIGN_NAMESPACE, brief))
   return { file, fingerprint }

@@ -74,9 +74,9 @@ export const evidenceSchema = z
     seals: z.array(seal),
     /** What `suite check` found, and how much of that a later check no longer found. */
     checks: z.object({
-      tasks: count,
-      accidentalPasses: z.object({ found: count, removed: count }),
-      leaks: z.object({ found: count, removed: count }),
+      checked: count,
+      accidentalPasses: z.object({ removed: count, remaining: count }),
+      leaks: z.object({ removed: count, remaining: count }),
     }),
     preferences: z.array(z.object({ a: text, b: text, forA: count, forB: count, equal: count })),
     previous: previous.nullable(),
@@ -87,7 +87,8 @@ export const evidenceSchema = z
   .superRefine(({ tasks, traces }, context) => {
     const splits = new Map(tasks.filter(isCounted).map((each) => [each.task, each.split]))
     const stray = traces.findIndex((each) => splits.get(each.task) !== each.split)
-    if (stray >= 0) context.addIssue({ code: 'custom', path: ['traces', stray], message: 'it is of no task that counts' })
+    if (stray >= 0)
+      context.addIssue({ code: 'custom', path: ['traces', stray], message: 'it is of no task that counts' })
     if (new Set(tasks.map((each) => each.task)).size < tasks.length)
       context.addIssue({ code: 'custom', path: ['tasks'], message: 'a task is listed twice' })
   })
@@ -118,7 +119,8 @@ export function leaderboardOf({ tasks, traces, caveats, preferences }: Evidence)
 
 /** A line for each task and trace, which keeps a large suite's file small enough to read. */
 export function writeEvidence({ tasks, traces, ...head }: Evidence, leaderboard: Leaderboard): string {
-  const lines = (rows: object[]): string => `[${rows.map((row) => `\n  ${JSON.stringify(row)}`).join(',')}\n ]`
+  const lines = (rows: object[]): string =>
+    `[${rows.map((row) => `\n  ${JSON.stringify(row)}`).join(',')}\n ]`
   const opening = JSON.stringify({ ...head, leaderboard }, null, 1).slice(0, -2)
   return `${opening},\n "tasks": ${lines(tasks)},\n "traces": ${lines(traces)}\n}\n`
 }

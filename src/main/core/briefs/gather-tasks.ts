@@ -6,7 +6,7 @@ import { freshHandles } from '../holdouts/handles.ts'
 import type { Reporter } from '../jobs/job.ts'
 import { packetOf } from '../suites/tasks.ts'
 import type { ReadDb } from '../vault/database.ts'
-import type { Evidence, EvidenceTask } from './evidence.ts'
+import type { EvidenceTask } from './evidence.ts'
 
 export interface GatheredTask {
   id: string
@@ -15,7 +15,12 @@ export interface GatheredTask {
 }
 
 /** By each task's ref. */
-export function gatherTasks(db: ReadDb, suite: string, standings: ControlTask[], reporter: Reporter): Map<number, GatheredTask> {
+export function gatherTasks(
+  db: ReadDb,
+  suite: string,
+  standings: ControlTask[],
+  reporter: Reporter,
+): Map<number, GatheredTask> {
   const byId = new Map(standings.map((each) => [each.task, each]))
   const handles = freshHandles(standings.filter(({ split }) => split === 'holdout').map(({ task }) => task))
   const author = ownStatement(db, 'author')
@@ -30,12 +35,22 @@ export function gatherTasks(db: ReadDb, suite: string, standings: ControlTask[],
       const { accepted, attestations } = acceptanceOf(db, { taskRef, packet }, author)
       const total = (field: 'agreed' | 'compared'): number =>
         attestations.reduce((sum, each) => sum + (each[field] ?? 0), 0)
-      const { split, retired, leaked, replaced, unsealed, publicSince, circulated, proposed, kept } = byId.get(id) as ControlTask
+      const { split, retired, leaked, replaced, unsealed, publicSince, circulated, proposed, kept } =
+        byId.get(id) as ControlTask
       const outside: EvidenceTask = {
         ...{ task: handles.get(id) ?? id, split },
-        ...{ domain: packet.domain ?? null, category: packet.category ?? null, difficulty: packet.difficulty ?? null },
+        ...{
+          domain: packet.domain ?? null,
+          category: packet.category ?? null,
+          difficulty: packet.difficulty ?? null,
+        },
         ...{ retired, leaked, replaced, unsealed, publicSince, circulated, proposed, kept },
-        ...{ hiddenTests: hiddenTestsOf(packet), accepted, compared: total('compared'), agreed: total('agreed') },
+        ...{
+          hiddenTests: hiddenTestsOf(packet),
+          accepted,
+          compared: total('compared'),
+          agreed: total('agreed'),
+        },
       }
       return [taskRef, { id, publicTitle: packet.publicTitle ?? null, outside }]
     }),
@@ -44,8 +59,4 @@ export function gatherTasks(db: ReadDb, suite: string, standings: ControlTask[],
 
 function hiddenTestsOf(packet: TaskPacket): number | null {
   return new Set(testSetsOf(packet).flatMap(({ names }) => names)).size || null
-}
-
-export function checksOf(db: ReadDb, suite: string): Evidence['checks'] {
-  TODO
 }

@@ -30,7 +30,11 @@ export function gatherTraces(
 ): GatheredTrace[] {
   const controls = new Map(controlTraces.map((each) => [each.traceId, each]))
   const grades = new Map(gradedTraces(db, suite, reporter).map((each) => [each.traceId, each.opinions]))
-  const [overridden, contents, renumber] = [overriddenTraces(db, suite), contentsOf(db, suite), seedNumbering()]
+  const [overridden, contents, renumber] = [
+    overriddenTraces(db, suite),
+    contentsOf(db, suite),
+    seedNumbering(),
+  ]
   const rows = readScoreRows(db, suite)
   const traces = rows.map(({ traceId, ...row }, done): GatheredTrace => {
     reporter.progress({ label: 'Writing the evidence', done, total: rows.length })
@@ -45,7 +49,11 @@ export function gatherTraces(
     const outside: EvidenceTrace = {
       ...{ task: task.outside.task, split: task.outside.split, model, status, score },
       passed: row.passed === null ? null : row.passed === 1,
-      ...{ costUsd: blurred(row.costUsd), latencyMs: blurred(row.latencyMs), digest: sha256(`${salt} ${content}`) },
+      ...{
+        costUsd: blurred(row.costUsd),
+        latencyMs: blurred(row.latencyMs),
+        digest: sha256(`${salt} ${content}`),
+      },
       ...{ class: row.class ?? null, provider: row.provider ?? null, modelVersion: row.modelVersion ?? null },
       runSeed: isHoldout && runSeed !== null ? renumber(row.task, runSeed) : runSeed,
       ...{ epoch, metFailure: Boolean(row.metFailure), synthetic, earlier, lacks },
@@ -87,7 +95,9 @@ function seedNumbering(): (task: number, seed: number) => number {
 function representative(traces: GatheredTrace[], notes: Map<string, unknown>): Set<GatheredTrace> {
   const chosen = new Set(traces.filter(({ traceId }) => notes.has(traceId)))
   // Trace ids are hashes, so the lowest is an arbitrary pick that stays the same from one preview to the next.
-  const candidates = traces.filter(({ outside }) => outside.status !== 'error').sort((a, b) => (a.traceId < b.traceId ? -1 : 1))
+  const candidates = traces
+    .filter(({ outside }) => outside.status !== 'error')
+    .sort((a, b) => (a.traceId < b.traceId ? -1 : 1))
   const include = (fits: (trace: EvidenceTrace) => boolean): void => {
     if ([...chosen].some(({ outside }) => fits(outside))) return
     const used = new Set([...chosen].map(({ task }) => task))

@@ -1,16 +1,18 @@
 import type { BriefDraft, BriefKey, Leak } from '#shared/api/briefs.ts'
 import { readThresholds } from '#shared/controls.ts'
 import { readCaveats } from '../analysis/read.ts'
+import { uncountedTasks } from '../controls/counted.ts'
 import { readControlRows } from '../controls/read.ts'
 import type { Reporter } from '../jobs/job.ts'
 import { countPreferences } from '../review/preferences.ts'
 import { sealsInUse } from '../seals/store.ts'
+import { checkHistory } from '../suites/check-findings.ts'
 import { requireSuite } from '../suites/suites.ts'
 import { requireMember } from '../teams/roster.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { readOwner } from '../vault/owner.ts'
 import { type Evidence, FORMAT } from './evidence.ts'
-import { checksOf, gatherTasks } from './gather-tasks.ts'
+import { gatherTasks } from './gather-tasks.ts'
 import { gatherTraces } from './gather-traces.ts'
 import { screen } from './screen.ts'
 import { previousBrief } from './store.ts'
@@ -22,7 +24,13 @@ export interface Gathered {
   key: BriefKey
 }
 
-export function gatherEvidence(db: ReadDb, suiteId: string, draft: BriefDraft, now: Date, reporter: Reporter): Gathered {
+export function gatherEvidence(
+  db: ReadDb,
+  suiteId: string,
+  draft: BriefDraft,
+  now: Date,
+  reporter: Reporter,
+): Gathered {
   const suite = requireSuite(db, suiteId)
   const { id, title, version, rubric = {} } = suite
   const { countersigner, ...prose } = draft
@@ -42,8 +50,8 @@ export function gatherEvidence(db: ReadDb, suiteId: string, draft: BriefDraft, n
     rubric: Object.entries(rubric).map(([component, weight]) => ({ component, weight })),
     thresholds: readThresholds(suite.controls).thresholds,
     caveats: readCaveats(db, id),
-    seals: sealsInUse(db, id),
-    checks: checksOf(db, id),
+    seals: sealsInUse(db, id, [...uncountedTasks(db, id).keys()]),
+    checks: checkHistory(db, id),
     preferences: preferencesOf(db, id, new Set(traces.map(({ outside }) => outside.model))),
     previous: previousBrief(db, id),
     // By handle and digest, because the order of arrival would hint at which holdout is which.
@@ -57,7 +65,12 @@ export function gatherEvidence(db: ReadDb, suiteId: string, draft: BriefDraft, n
     ...screen(db, evidence, { suite, tasks: [...tasks.values()], traces }, reporter),
     key: {
       handles: Object.fromEntries(holdouts.map(({ id: task, outside }) => [outside.task, task])),
-      traces: traces.map(({ traceId, salt, content, outside }) => ({ digest: outside.digest, traceId, salt, content })),
+      traces: traces.map(({ traceId, salt, content, outside }) => ({
+        digest: outside.digest,
+        traceId,
+        salt,
+        content,
+      })),
     },
   }
 }

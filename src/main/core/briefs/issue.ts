@@ -1,7 +1,7 @@
 import type { BriefPreview, BriefStatus, IssuedBrief } from '#shared/api/briefs.ts'
 import type { Params } from '#shared/api/index.ts'
-import { HoldfastError } from '#shared/result.ts'
 import type { Leaderboard } from '#shared/leaderboard.ts'
+import { HoldfastError } from '#shared/result.ts'
 import { checkpoint } from '../chain/checkpoint.ts'
 import { refuseLeaks, reported } from '../holdouts/gate.ts'
 import type { Job } from '../jobs/job.ts'
@@ -17,7 +17,14 @@ import { evidenceSchema, leaderboardOf, writeEvidence } from './evidence.ts'
 import { requireOwnFolder, writeFolder } from './folder.ts'
 import { formsOf } from './forms.ts'
 import { type Gathered, gatherEvidence } from './gather.ts'
-import { BRIEF_FILE, BRIEF_NAMESPACE, EVIDENCE_FILE, PDF_FILE, SIGNATURE_FILE, SIGNERS_FILE } from './manifest.ts'
+import {
+  BRIEF_FILE,
+  BRIEF_NAMESPACE,
+  EVIDENCE_FILE,
+  PDF_FILE,
+  SIGNATURE_FILE,
+  SIGNERS_FILE,
+} from './manifest.ts'
 import { renderBody } from './render-html.ts'
 import { renderMarkdown } from './render-markdown.ts'
 import { type BriefFiles, keepBrief, summaryOf } from './store.ts'
@@ -29,7 +36,9 @@ export interface Prepared extends Gathered {
 
 function prepare(job: Job, { suite, draft = {}, anonymous }: Params<'briefs.preview'>): Prepared {
   const given = Object.fromEntries(Object.entries(draft).filter(([, text]) => text !== undefined))
-  const gathered = job.vault.db.snapshot((db) => gatherEvidence(db, suite, { ...readDraft(db, suite), ...given }, job.clock(), job))
+  const gathered = job.vault.db.snapshot((db) =>
+    gatherEvidence(db, suite, { ...readDraft(db, suite), ...given }, job.clock(), job),
+  )
   // Parsed as a verifier will parse it, so that no brief is issued which it can't read.
   const evidence = evidenceSchema.parse(gathered.evidence)
   const told = anonymous ? anonymise(evidence) : evidence
@@ -40,7 +49,12 @@ function prepare(job: Job, { suite, draft = {}, anonymous }: Params<'briefs.prev
 export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefPreview {
   const { document, leaks } = prepare(job, params)
   if (leaks.length > 0) return { kind: 'blocked', leaks: reported(leaks) }
-  return { kind: 'ready', status: document.status, markdown: renderMarkdown(document, null), html: renderBody(document) }
+  return {
+    kind: 'ready',
+    status: document.status,
+    markdown: renderMarkdown(document, null),
+    html: renderBody(document),
+  }
 }
 
 /** The first half of issuing, which writes nothing. A host prints the PDF between the two. */
@@ -70,13 +84,26 @@ export function issueBrief(
   const number = db.write((tx) => keepBrief(tx, params.suite, files, summary, key))
   const out = resolvePath(params.out)
   writeFolder(out, files)
-  return { out, files: [...files.keys()], fingerprint: owner.fingerprint, chainHead, number, status: document.status, client: summary.client }
+  return {
+    out,
+    files: [...files.keys()],
+    fingerprint: owner.fingerprint,
+    chainHead,
+    number,
+    status: document.status,
+    client: summary.client,
+  }
 }
 
 function signed(document: BriefDocument, beside: BriefFiles, owner: Owner, chainHead: string): BriefFiles {
   const principal = principalOf(owner.name)
   const hashes = new Map([...beside].map(([name, content]) => [name, sha256(content)]))
-  const markdown = renderMarkdown(document, { principal, fingerprint: owner.fingerprint, chainHead, files: hashes })
+  const markdown = renderMarkdown(document, {
+    principal,
+    fingerprint: owner.fingerprint,
+    chainHead,
+    files: hashes,
+  })
   return new Map([
     [BRIEF_FILE, markdown],
     [SIGNATURE_FILE, signMessage(owner.seed, BRIEF_NAMESPACE, Buffer.from(markdown))],

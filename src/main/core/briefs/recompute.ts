@@ -35,7 +35,9 @@ export function recompute(markdown: string, manifest: Manifest, files: Map<strin
   const leaderboard = leaderboardOf(evidence)
   const document = composeBrief(evidence, leaderboard)
   const forms = formsOf(document)
-  const extra = [...files.keys()].find((name) => !forms.has(name) && ![EVIDENCE_FILE, PDF_FILE].includes(name))
+  const extra = [...files.keys()].find(
+    (name) => !forms.has(name) && ![EVIDENCE_FILE, PDF_FILE].includes(name),
+  )
   const problem =
     firstDifference(BRIEF_FILE, markdown, renderMarkdown(document, manifest)) ??
     [...forms].map(([name, text]) => firstDifference(name, files.get(name) ?? '', text)).find(Boolean) ??
@@ -59,7 +61,8 @@ function firstDifference(file: string, stated: string, computed: string): string
   const heading = ours.slice(0, at).findLast((line) => line.startsWith('#'))
   const place = [`${file}, line ${at + 1}`, ...(heading ? [`under "${heading.replace(/^#+ /, '')}"`] : [])]
   const isRow = [theirs, ours].every((lines) => lines[at]?.startsWith('| '))
-  const split = (line = ''): string[] => (isRow ? line.slice(2, -2).split(' | ') : line.replace(/<[^>]*>/g, ' ').split(/ +/))
+  const split = (line = ''): string[] =>
+    isRow ? line.slice(2, -2).split(' | ') : line.replace(/<[^>]*>/g, ' ').split(/ +/)
   const [said, right] = [split(theirs[at]), split(ours[at])]
   const piece = firstUnequal(said, right)
   if (isRow) {
@@ -86,7 +89,9 @@ function differenceIn(stated: unknown, computed: unknown, path: string): string 
       .find(Boolean)
   }
   const isClose =
-    typeof stated === 'number' && typeof computed === 'number' && Math.abs(stated - computed) <= 1e-7 * Math.abs(computed) + 1e-12
+    typeof stated === 'number' &&
+    typeof computed === 'number' &&
+    Math.abs(stated - computed) <= 1e-7 * Math.abs(computed) + 1e-12
   if (isClose || stated === computed) return undefined
   const show = (value: unknown): string => excerpt(JSON.stringify(value) ?? 'nothing')
   return `${EVIDENCE_FILE} gives ${path} as ${show(stated)}, but its traces give ${show(computed)}.`

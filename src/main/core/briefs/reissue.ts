@@ -6,7 +6,10 @@ import { writeFolder } from './folder.ts'
 import { keptFiles, keptKey } from './store.ts'
 
 /** Writes an issued brief out again, byte for byte. */
-export function exportBrief(job: Job, { suite, number, out }: Params<'briefs.export'>): Output<'briefs.export'> {
+export function exportBrief(
+  job: Job,
+  { suite, number, out }: Params<'briefs.export'>,
+): Output<'briefs.export'> {
   const [folder, files] = [resolvePath(out), keptFiles(job.vault.db, suite, number)]
   writeFolder(folder, files)
   return { out: folder, files: [...files.keys()] }
@@ -19,5 +22,8 @@ export function lookUp(job: Job, { suite, number, name }: Params<'briefs.lookUp'
   if (task) return { task }
   const trace = traces.find(({ digest }) => digest === name.toLowerCase())
   if (trace) return trace
-  throw new HoldfastError('not-found', `Brief ${number} has no handle or digest "${name}". Each brief has its own.`)
+  throw new HoldfastError(
+    'not-found',
+    `Brief ${number} has no handle or digest "${name}". Each brief has its own.`,
+  )
 }

@@ -18,7 +18,11 @@ export function relabel(evidence: Evidence, change: (text: string) => string): E
     })),
     traces: traces.map((trace) => ({
       ...trace,
-      ...{ class: label(trace.class), provider: label(trace.provider), modelVersion: label(trace.modelVersion) },
+      ...{
+        class: label(trace.class),
+        provider: label(trace.provider),
+        modelVersion: label(trace.modelVersion),
+      },
       grades: trace.grades?.map((grade) => ({ ...grade, reviewer: change(grade.reviewer) })),
     })),
   }

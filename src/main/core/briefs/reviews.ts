@@ -40,9 +40,11 @@ export function buyerNotes(db: ReadDb, suite: string): BuyerNote[] {
 
 export function overriddenTraces(db: ReadDb, suite: string): Set<string> {
   const reviewed = db.all<{ ref: number; traceId: string }>(
-      `SELECT DISTINCT t.ref, t.trace_id AS traceId FROM traces t JOIN parts p ON p.trace_ref = t.ref
+    `SELECT DISTINCT t.ref, t.trace_id AS traceId FROM traces t JOIN parts p ON p.trace_ref = t.ref
        WHERE t.suite = ? AND p.slot = 'score' AND p.origin ->> 'format' = 'reviewer'`,
-      suite,
-    )
-  return new Set(reviewed.filter(({ ref }) => ledgerOf(db, ref)?.rows.some(isOverridden)).map(({ traceId }) => traceId))
+    suite,
+  )
+  return new Set(
+    reviewed.filter(({ ref }) => ledgerOf(db, ref)?.rows.some(isOverridden)).map(({ traceId }) => traceId),
+  )
 }

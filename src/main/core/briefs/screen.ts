@@ -18,27 +18,39 @@ interface Sources {
 const LABEL: Place = { kind: 'suite', field: 'labels' }
 
 /** Takes all of the evidence's free text to the holdout gate. */
-export function screen(db: ReadDb, evidence: Evidence, sources: Sources, reporter: Reporter): { evidence: Evidence; leaks: Leak[] } {
+export function screen(
+  db: ReadDb,
+  evidence: Evidence,
+  sources: Sources,
+  reporter: Reporter,
+): { evidence: Evidence; leaks: Leak[] } {
   const labels = new Set<string>()
   relabel(evidence, (text) => {
     labels.add(text)
     return text
   })
-  const quoted = sources.traces.filter(({ outside }) => outside.shown?.notes.length).map(({ traceId }) => traceId)
+  const quoted = sources.traces
+    .filter(({ outside }) => outside.shown?.notes.length)
+    .map(({ traceId }) => traceId)
   const found = findLeaks(
     [...requiredText(evidence, sources), ...[...labels].map((text) => ({ text, place: LABEL }))],
     vaultCorpus(db, { suite: sources.suite.id, quoted }, reporter),
   )
   // A label is not worth refusing a brief for; one that gives a holdout away is left out.
   const telling = [...new Set(found.filter(({ place }) => place === LABEL).map(({ text }) => text))]
-  const standIns = new Map(telling.map((text, index) => [text, index === 0 ? 'withheld' : `withheld ${index + 1}`]))
+  const standIns = new Map(
+    telling.map((text, index) => [text, index === 0 ? 'withheld' : `withheld ${index + 1}`]),
+  )
   return {
     evidence: standIns.size > 0 ? relabel(evidence, (text) => standIns.get(text) ?? text) : evidence,
     leaks: found.filter(({ place }) => place !== LABEL),
   }
 }
 
-function* requiredText({ caveats, prose, seals }: Evidence, { suite, tasks, traces }: Sources): Generator<Passage> {
+function* requiredText(
+  { caveats, prose, seals }: Evidence,
+  { suite, tasks, traces }: Sources,
+): Generator<Passage> {
   yield* suitePassages(suite)
   for (const text of caveats) yield { text, place: { kind: 'suite', field: 'imports' } }
   for (const { version } of seals) yield { text: version, place: { kind: 'suite', field: 'sealed version' } }
@@ -48,8 +60,13 @@ function* requiredText({ caveats, prose, seals }: Evidence, { suite, tasks, trac
     if (text !== null) yield { text, place: { kind: 'trace', traceId, field: "model's name" } }
   for (const { id, outside } of tasks)
     if (outside.split === 'public') yield { text: id, place: { kind: 'task', task: id, field: 'id' } }
-  for (const { traceId, task, outside: { shown } } of traces) {
-    if (shown?.publicTitle) yield { text: shown.publicTitle, place: { kind: 'task', task: task.id, field: 'public title' } }
+  for (const {
+    traceId,
+    task,
+    outside: { shown },
+  } of traces) {
+    if (shown?.publicTitle)
+      yield { text: shown.publicTitle, place: { kind: 'task', task: task.id, field: 'public title' } }
     for (const { note, reviewer } of shown?.notes ?? [])
       for (const text of [note, reviewer]) yield { text, place: { kind: 'note', traceId } }
   }

@@ -25,7 +25,12 @@ export const briefRecord: RecordKind = {
   },
 }
 
-export function summaryOf(evidence: Evidence, leaderboard: Leaderboard, status: BriefStatus, anonymous: boolean): Summary {
+export function summaryOf(
+  evidence: Evidence,
+  leaderboard: Leaderboard,
+  status: BriefStatus,
+  anonymous: boolean,
+): Summary {
   return {
     ...{ issuedAt: evidence.issuedAt, version: evidence.suite.version, status, anonymous },
     client: anonymous ? '' : evidence.prose.client,
@@ -36,7 +41,13 @@ export function summaryOf(evidence: Evidence, leaderboard: Leaderboard, status: 
 }
 
 /** Keeps an issued brief, with the only record of what its handles and digests stand for. Returns its number. */
-export function keepBrief(tx: WriteDb, suite: string, files: BriefFiles, summary: Summary, key: BriefKey): number {
+export function keepBrief(
+  tx: WriteDb,
+  suite: string,
+  files: BriefFiles,
+  summary: Summary,
+  key: BriefKey,
+): number {
   const keep = (content: string | Buffer): string => putBlob(tx, prepareBlob(content))
   const blobs = Object.fromEntries([...files].map(([name, content]) => [name, keep(content)]))
   const named = JSON.stringify({ ...blobs, [SUMMARY]: keep(JSON.stringify(summary)) })
@@ -52,7 +63,10 @@ interface Row {
 
 function rowsOf(db: ReadDb, suite: string): Row[] {
   return db
-    .all<{ files: string; handles: string }>('SELECT files, handles FROM briefs WHERE suite = ? ORDER BY ref', suite)
+    .all<{ files: string; handles: string }>(
+      'SELECT files, handles FROM briefs WHERE suite = ? ORDER BY ref',
+      suite,
+    )
     .map(({ files, handles }) => ({ blobs: JSON.parse(files), handles }))
 }
 
@@ -91,7 +105,11 @@ export function previousBrief(db: ReadDb, suite: string): Previous | null {
 function requireRow(db: ReadDb, suite: string, number: number): Row {
   const rows = rowsOf(db, suite)
   const row = rows[number - 1]
-  if (!row) throw new HoldfastError('not-found', `The suite ${suite} has no brief ${number}. It has issued ${rows.length}.`)
+  if (!row)
+    throw new HoldfastError(
+      'not-found',
+      `The suite ${suite} has no brief ${number}. It has issued ${rows.length}.`,
+    )
   return row
 }
 

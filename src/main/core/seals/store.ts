@@ -97,10 +97,12 @@ export interface SealUse extends SealSummary {
   scoredLater: number
 }
 
-export function sealsInUse(db: ReadDb, suite: string): SealUse[] {
+export function sealsInUse(db: ReadDb, suite: string, tasksLeftOut: number[] = []): SealUse[] {
   return db.all(
     `SELECT ${SUMMARY}, count(*) AS traces, total(t.import_ref != 0) AS imported, total(t.scored_under != s.version) AS scoredLater
-     FROM visible_traces t JOIN seals s ON s.ref = t.seal_ref WHERE t.suite = ? GROUP BY s.ref ORDER BY s.ref`,
+     FROM visible_traces t JOIN seals s ON s.ref = t.seal_ref
+     WHERE t.suite = ? AND t.task_ref NOT IN (SELECT value FROM json_each(?)) GROUP BY s.ref ORDER BY s.ref`,
     suite,
+    JSON.stringify(tasksLeftOut),
   )
 }

@@ -73,7 +73,9 @@ function fields(...values: (string | Uint8Array)[]): Bytes {
 }
 
 function join(...parts: (string | Uint8Array)[]): Bytes {
-  return Uint8Array.from(parts.flatMap((part) => [...(typeof part === 'string' ? new TextEncoder().encode(part) : part)]))
+  return Uint8Array.from(
+    parts.flatMap((part) => [...(typeof part === 'string' ? new TextEncoder().encode(part) : part)]),
+  )
 }
 
 function uint32(value: number): Bytes {

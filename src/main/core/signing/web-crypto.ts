@@ -10,16 +10,25 @@ import {
 
 // The checking half of `ssh-signature.ts`, on the cryptography that Node and browsers share.
 
-export async function checkSignature(armoured: string, namespace: string, message: Bytes): Promise<SignatureCheck> {
+export async function checkSignature(
+  armoured: string,
+  namespace: string,
+  message: Bytes,
+): Promise<SignatureCheck> {
   const read = readSignature(armoured, namespace)
   if (!read.ok) return read
   const data = signedData(namespace, await digest('SHA-512', message))
-  const key = await crypto.subtle.importKey('raw', read.key, 'Ed25519', false, ['verify']).catch((error: Error) => {
-    // Bytes that are no key are a bad signature. A browser without Ed25519 must say so instead.
-    if (error.name !== 'DataError') throw error
-    return null
-  })
-  return verdictOn(read.key, key !== null && (await crypto.subtle.verify('Ed25519', key, read.signature, data)))
+  const key = await crypto.subtle
+    .importKey('raw', read.key, 'Ed25519', false, ['verify'])
+    .catch((error: Error) => {
+      // Bytes that are no key are a bad signature. A browser without Ed25519 must say so instead.
+      if (error.name !== 'DataError') throw error
+      return null
+    })
+  return verdictOn(
+    read.key,
+    key !== null && (await crypto.subtle.verify('Ed25519', key, read.signature, data)),
+  )
 }
 
 export async function fingerprintOf(publicKey: string): Promise<string> {

@@ -1,36 +1,57 @@
 import { FileSignature } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { BriefPreview } from '#shared/api/briefs.ts'
+import type { BriefDraft, BriefPreview } from '#shared/api/briefs.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { useJob } from '../../client/jobs.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
 import { Form } from '../../ui/field.tsx'
 import { JobProgress } from '../../ui/job-progress.tsx'
-import { Failure, Notice } from '../../ui/notice.tsx'
+import { Notice } from '../../ui/notice.tsx'
 import { PathField, useSuggestedPath } from '../../ui/path-field.tsx'
+import { FailureOrLeaks } from '../holdouts/leaks.tsx'
 
 export function SignSection({
   suite,
   preview,
+  draft,
+  anonymous,
+  onAnonymous,
 }: {
   suite: SuiteSummary
   preview: BriefPreview | undefined
+  draft: BriefDraft
+  anonymous: boolean
+  onAnonymous(anonymous: boolean): void
 }): ReactNode {
-  const suggested = useSuggestedPath(`brief-${suite.id}-${new Date().toISOString().slice(0, 10)}`)
+  const suggested = useSuggestedPath(
+    `brief-${anonymous ? '' : `${suite.id}-`}${new Date().toISOString().slice(0, 10)}${anonymous ? '-anonymous' : ''}`,
+  )
   const [typed, setOut] = useState<string | null>(null)
   const out = typed ?? suggested
+  const [pdf, setPdf] = useState(false)
   const issue = useJob('briefs.issue')
   return (
-    <Form className="section stack" onSubmit={() => issue.mutate({ suite: suite.id, out })}>
+    <Form
+      className="section stack"
+      onSubmit={() => issue.mutate({ suite: suite.id, out, draft, anonymous, pdf })}
+    >
       <h2>Sign this brief</h2>
       <p className="muted">
-        The buyer gets the page on the left, its evidence and your signature. Internal notes stay in the
-        vault.
+        The buyer gets the page on the left as markdown and HTML, {anonymous ? 'with' : 'its evidence and'}{' '}
+        your signature. Internal notes stay in the vault.
       </p>
       {preview?.kind === 'ready' && suite.holdouts > 0 && (
         <Notice tone="good">No passage matches a holdout.</Notice>
       )}
+      <label className="choice">
+        <input type="checkbox" checked={pdf} onChange={(event) => setPdf(event.target.checked)} />
+        Add a PDF
+      </label>
+      <label className="choice">
+        <input type="checkbox" checked={anonymous} onChange={(event) => onAnonymous(event.target.checked)} />
+        Anonymous: no client, banded volumes, no evidence
+      </label>
       <PathField label="Save to folder" value={out} onChange={setOut} />
       {issue.isPending ? (
         <JobProgress tracked={issue.tracked} label="Signing" />
@@ -39,7 +60,7 @@ export function SignSection({
           Sign and save
         </Button>
       )}
-      <Failure error={issue.error} />
+      <FailureOrLeaks error={issue.error} />
       {issue.data && (
         <>
           <Notice tone="good">Signed and saved to {issue.data.out}</Notice>

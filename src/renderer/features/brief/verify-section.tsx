@@ -3,10 +3,13 @@ import { ShieldCheck } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { verificationSummary } from '#shared/verification-summary.ts'
 import { call } from '../../client/core.ts'
+import { useJob } from '../../client/jobs.ts'
+import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Form, TextField } from '../../ui/field.tsx'
+import { JobProgress } from '../../ui/job-progress.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
-import { PathField } from '../../ui/path-field.tsx'
+import { PathField, useSuggestedPath } from '../../ui/path-field.tsx'
 
 export function VerifySection(): ReactNode {
   const [path, setPath] = useState('')
@@ -14,13 +17,20 @@ export function VerifySection(): ReactNode {
   const verify = useMutation({
     mutationFn: () => call('briefs.verify', { path, signer: signer.trim() || undefined }),
   })
+  const countersign = useJob('briefs.countersign')
+  const saveVerifier = useAction('briefs.saveVerifier')
+  const pageFolder = useSuggestedPath('holdfast-verifier')
+  const reset = (): void => {
+    verify.reset()
+    countersign.reset()
+  }
   const result = verify.data
   return (
-    <Form className="section stack" onSubmit={verify.mutate} onChange={verify.reset}>
+    <Form className="section stack" onSubmit={verify.mutate} onChange={reset}>
       <h2>Verify a brief, seal or disclosure</h2>
       <PathField label="Folder or file to verify" value={path} onChange={setPath} />
       <TextField label="Signer's fingerprint" placeholder="SHA256:…" value={signer} onChange={setSigner} />
-      <Button type="submit" icon={ShieldCheck}>
+      <Button type="submit" icon={ShieldCheck} disabled={verify.isPending}>
         Verify
       </Button>
       <Failure error={verify.error} />
@@ -29,6 +39,22 @@ export function VerifySection(): ReactNode {
           {[verificationSummary(result), ...result.problems].join('\n')}
         </Notice>
       )}
+      {result?.ok && result.kind === 'brief' && countersign.isIdle && (
+        <Button onClick={() => countersign.mutate({ path, signer: result.signer?.fingerprint })}>
+          Countersign it as a second reviewer
+        </Button>
+      )}
+      {countersign.isPending && <JobProgress tracked={countersign.tracked} label="Countersigning" />}
+      <Failure error={countersign.error} />
+      {countersign.data && <Notice tone="good">Countersigned in {countersign.data.file}</Notice>}
+      <p className="muted">
+        A buyer who installs nothing can verify a brief with one offline page.{' '}
+        <button type="button" className="link" onClick={() => saveVerifier.mutate({ out: pageFolder })}>
+          Save the verifier page
+        </button>
+      </p>
+      <Failure error={saveVerifier.error} />
+      {saveVerifier.data && <Notice tone="good">Saved to {saveVerifier.data.file}</Notice>}
     </Form>
   )
 }

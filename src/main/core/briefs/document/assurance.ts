@@ -8,13 +8,16 @@ const TASKS_LISTED = 30
 
 export function controls({ controls: results, anonymous }: Findings): Block[] {
   return section('Controls', 2, [
-    paragraph('The status is Controlled only when every control is met and no trace is scripted or synthetic. Otherwise it is Prototype.'),
+    paragraph(
+      'The status is Controlled only when every control is met and no trace is scripted or synthetic. Otherwise it is Prototype.',
+    ),
     ...tableOf<ControlResult>(
       results,
       ['Control', ({ name }) => CONTROL_LABELS[name]],
       ['State', ({ met }) => (met ? 'Met' : { strong: 'Not met' })],
       !anonymous && ['Finding', ({ summary }) => summary],
-      !anonymous && results.some(({ met }) => !met) && ['What mends it', ({ mend }) => mend ?? 'Nothing is needed.'],
+      !anonymous &&
+        results.some(({ met }) => !met) && ['What mends it', ({ mend }) => mend ?? 'Nothing is needed.'],
     ),
   ])
 }
@@ -29,9 +32,12 @@ export function method(findings: Findings): Block[] {
 
 function hiddenTests({ tasks, volumes, anonymous }: Findings): string {
   const tested = tasks.filter(({ hiddenTests: count }) => count !== null)
-  if (tested.length === 0) return 'Hidden tests: Holdfast holds none for these tasks. They were scored by other checks, or by the harness that ran them.'
+  if (tested.length === 0)
+    return 'Hidden tests: Holdfast holds none for these tasks. They were scored by other checks, or by the harness that ran them.'
   const counts = tested.map(({ hiddenTests: count }) => Number(count)).sort((a, b) => a - b)
-  const [fewest, middle, most] = [0, Math.floor((counts.length - 1) / 2), -1].map((at) => volumes.number(Number(counts.at(at))))
+  const [fewest, middle, most] = [0, Math.floor((counts.length - 1) / 2), -1].map((at) =>
+    volumes.number(Number(counts.at(at))),
+  )
   const each = tested.map(({ task, hiddenTests: count }) => `${task} ${showCount(count)}`)
   return sentences(
     `Hidden tests score ${volumes.number(tested.length)} of ${volumes.of(tasks.length, 'task')}: the fewest on a task is ${fewest}, the median ${middle} and the most ${most}.`,
@@ -41,7 +47,10 @@ function hiddenTests({ tasks, volumes, anonymous }: Findings): string {
 
 function acceptance({ tasks, volumes }: Findings): string[] {
   const total = (field: 'agreed' | 'compared'): number => tasks.reduce((sum, task) => sum + task[field], 0)
-  const [accepted, replicated] = [tasks.filter((task) => task.accepted), tasks.filter(({ compared }) => compared > 0)]
+  const [accepted, replicated] = [
+    tasks.filter((task) => task.accepted),
+    tasks.filter(({ compared }) => compared > 0),
+  ]
   return [
     `Separation of roles: ${volumes.number(accepted.length)} of ${volumes.of(tasks.length, 'task')} passed the checks of a verifier and a grader-replicator, each with another key than the author's.`,
     replicated.length === 0
@@ -51,9 +60,11 @@ function acceptance({ tasks, volumes }: Findings): string[] {
 }
 
 function removals({ evidence: { checks }, volumes }: Findings): string {
-  if (checks.tasks === 0) return 'Accidental passes and leaks: the vault records no check of these tasks for them.'
-  const tally = ({ found, removed }: typeof checks.leaks): string => `${volumes.number(found)} found, ${volumes.number(removed)} removed`
-  return `Checks of ${volumes.of(checks.tasks, 'task')} looked for accidental passes (${tally(checks.accidentalPasses)}) and for leaks (${tally(checks.leaks)}).`
+  if (checks.checked === 0)
+    return 'Accidental passes and leaks: the vault records no check of these tasks for them.'
+  const tally = ({ removed, remaining }: typeof checks.leaks): string =>
+    `${volumes.number(removed)} removed, ${volumes.number(remaining)} remaining`
+  return `Checks of ${volumes.of(checks.checked, 'task')} looked for accidental passes (${tally(checks.accidentalPasses)}) and for leaks (${tally(checks.leaks)}).`
 }
 
 const STATISTICS = [
@@ -72,15 +83,21 @@ function seals({ evidence, anonymous }: Findings): Block[] {
     { code: root },
     sentences(
       '.',
-      imported > 0 && `Holdfast did not run ${showCount(imported)} of them: they were imported after the seal, and their files give no earlier date.`,
+      imported > 0 &&
+        `Holdfast did not run ${showCount(imported)} of them: they were imported after the seal, and their files give no earlier date.`,
       scoredLater > 0 && `Another version's checks scored ${showCount(scoredLater)} of them.`,
     ),
   ])
-  const advice = 'A seal shows that the tasks were fixed before the run only if you received its file before the run. Compare its root with the one here.'
+  const advice =
+    'A seal shows that the tasks were fixed before the run only if you received its file before the run. Compare its root with the one here.'
   return section(
     'Seals',
     3,
-    list(...points, unsealed > 0 && `${counted(unsealed, 'trace')} ran under no seal, so nothing shows that the tasks were fixed beforehand.`),
+    list(
+      ...points,
+      unsealed > 0 &&
+        `${counted(unsealed, 'trace')} ran under no seal, so nothing shows that the tasks were fixed beforehand.`,
+    ),
     ...present(points.length > 0 && paragraph(advice)),
   )
 }

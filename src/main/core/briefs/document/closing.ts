@@ -18,7 +18,11 @@ export function signOff(findings: Findings): Block[] {
       ...agreement(findings),
       [`Signed off by ${issuer.name}, whose key is `, { code: issuer.fingerprint }, '.'],
       countersigner
-        ? [`The second reviewer is ${countersigner.name}, whose key is `, { code: countersigner.fingerprint }, '. Verifying shows whether they have countersigned.']
+        ? [
+            `The second reviewer is ${countersigner.name}, whose key is `,
+            { code: countersigner.fingerprint },
+            '. Verifying shows whether they have countersigned.',
+          ]
         : 'No second reviewer is named. Verifying shows any countersignature that was added later.',
     ),
   )
@@ -28,9 +32,14 @@ function agreement({ evidence: { traces }, volumes, anonymous }: Findings): stri
   const graded = traces.flatMap(({ grades }) => (grades?.length ? [grades] : []))
   if (graded.length === 0) return ['No reviewer has graded a trace, so agreement was not measured.']
   const names = [...new Set(graded.flat().map(({ reviewer }) => reviewer))].sort()
-  const who = anonymous || names.length > REVIEWERS_NAMED ? volumes.of(names.length, 'reviewer') : inWords(names)
-  const units = graded.filter(({ length }) => length > 1).map((grades) => grades.map(({ outcome }) => OUTCOMES.indexOf(outcome)))
-  const matches = units.flatMap((unit) => unit.flatMap((first, index) => unit.slice(index + 1).map((second) => first === second)))
+  const who =
+    anonymous || names.length > REVIEWERS_NAMED ? volumes.of(names.length, 'reviewer') : inWords(names)
+  const units = graded
+    .filter(({ length }) => length > 1)
+    .map((grades) => grades.map(({ outcome }) => OUTCOMES.indexOf(outcome)))
+  const matches = units.flatMap((unit) =>
+    unit.flatMap((first, index) => unit.slice(index + 1).map((second) => first === second)),
+  )
   const { nominal, ordinal } = krippendorffsAlpha(units, OUTCOMES.length)
   return [
     `${volumes.of(graded.length, 'trace')} graded, by ${who}.`,
@@ -46,7 +55,7 @@ export function limits(findings: Findings): Block[] {
     ...list(
       "These results don't promise future ones. A provider can change a model without changing its name.",
       'They hold for these tasks, prompts, tools and budgets. The intervals allow for which tasks happened to be chosen, not for how your work differs from them.',
-      "\"Can't be told apart\" does not mean equal. It means that this evidence is too little to say which is better.",
+      '"Can\'t be told apart" does not mean equal. It means that this evidence is too little to say which is better.',
       findings.anonymous
         ? "Every figure here is the signer's word. Only the full brief can be recomputed."
         : "Verifying shows that the figures follow from the evidence. The evidence itself is the signer's word: each trace's results, each task's labels and history, the seals, the checks and the last brief.",
@@ -56,11 +65,16 @@ export function limits(findings: Findings): Block[] {
 }
 
 export function contact(findings: Findings): Block[] {
-  return section('Contact', 2, [paragraph(`Put questions to ${findings.evidence.issuer.name}, who issued this brief.`), ...prose(findings, 'contact')])
+  return section('Contact', 2, [
+    paragraph(`Put questions to ${findings.evidence.issuer.name}, who issued this brief.`),
+    ...prose(findings, 'contact'),
+  ])
 }
 
 export function howToVerify({ evidence, anonymous }: Findings): Block[] {
-  const checks = anonymous ? 'the signature and every file' : `the signature and every file, and recompute each figure from ${EVIDENCE_FILE}`
+  const checks = anonymous
+    ? 'the signature and every file'
+    : `the signature and every file, and recompute each figure from ${EVIDENCE_FILE}`
   const principal = principalOf(evidence.issuer.name)
   return section('Verify this brief', 2, [
     paragraph(
@@ -69,6 +83,9 @@ export function howToVerify({ evidence, anonymous }: Findings): Block[] {
     ),
     { kind: 'command', text: 'holdfast verify . --signer FINGERPRINT' },
     paragraph(`OpenSSH checks ${BRIEF_FILE} alone, and prints the fingerprint to compare:`),
-    { kind: 'command', text: `ssh-keygen -Y verify -f ${SIGNERS_FILE} -I ${principal} -n ${BRIEF_NAMESPACE} -s ${SIGNATURE_FILE} < ${BRIEF_FILE}` },
+    {
+      kind: 'command',
+      text: `ssh-keygen -Y verify -f ${SIGNERS_FILE} -I ${principal} -n ${BRIEF_NAMESPACE} -s ${SIGNATURE_FILE} < ${BRIEF_FILE}`,
+    },
   ])
 }

@@ -27,7 +27,10 @@ export function comparison(findings: Findings): Block[] {
   const figures = (columns: Column[]): Column[] =>
     columns
       .filter(([header]) => !(anonymous && header === 'Reviews'))
-      .map(([header, cell]) => [`${header}:`, (each) => (anonymous ? cell(each).replace(/ \(n=.*/, '') : cell(each))])
+      .map(([header, cell]) => [
+        `${header}:`,
+        (each) => (anonymous ? cell(each).replace(/ \(n=.*/, '') : cell(each)),
+      ])
   const amount = (header: string, field: 'tasks' | 'traces' | 'errors' | 'unscored'): Column => [
     `${header}:`,
     (each) => volumes.number(each[field]),
@@ -42,23 +45,43 @@ export function comparison(findings: Findings): Block[] {
       ['95% interval:', ({ interval }) => showInterval(interval)],
       ['Pass rate:', ({ passRate }) => showRate(passRate)],
       ['95% interval:', ({ passInterval }) => showInterval(passInterval)],
-      ...[amount('Tasks', 'tasks'), amount('Traces', 'traces'), amount('Errors', 'errors'), amount('Unscored', 'unscored')],
+      ...[
+        amount('Tasks', 'tasks'),
+        amount('Traces', 'traces'),
+        amount('Errors', 'errors'),
+        amount('Unscored', 'unscored'),
+      ],
     ),
     ...tableOf(models, MODEL, ...figures(RELIABILITY_COLUMNS)),
-    ...tableOf<Standing>(models, MODEL, ['Mean cost:', ({ meanCostUsd }) => showCost(meanCostUsd)], ...figures(COST_COLUMNS)),
-    aside(`${COLUMNS_EXPLAINED} A dash (${UNKNOWN}) stands for a figure that was not measured. It does not mean zero.`),
+    ...tableOf<Standing>(
+      models,
+      MODEL,
+      ['Mean cost:', ({ meanCostUsd }) => showCost(meanCostUsd)],
+      ...figures(COST_COLUMNS),
+    ),
+    aside(
+      `${COLUMNS_EXPLAINED} A dash (${UNKNOWN}) stands for a figure that was not measured. It does not mean zero.`,
+    ),
     costChart(models),
     ...headToHead(findings),
     ...section('The judge, corrected', 3, list(...corrections(findings))),
-    ...section('Scores by kind of task', 3, breakdowns(findings), aside('Each cell is a score and its 95% interval.')),
+    ...section(
+      'Scores by kind of task',
+      3,
+      breakdowns(findings),
+      aside('Each cell is a score and its 95% interval.'),
+    ),
   ]
 }
 
 function costChart(models: Standing[]): Block {
   const marks = models.flatMap((each) =>
-    each.meanCostUsd === null ? [] : marksOf([each]).map((mark) => ({ ...mark, costUsd: each.meanCostUsd as number })),
+    each.meanCostUsd === null
+      ? []
+      : marksOf([each]).map((mark) => ({ ...mark, costUsd: each.meanCostUsd as number })),
   )
-  const title = 'Mean cost of a trace (across) against score (up), with its 95% interval. The upper left is better.'
+  const title =
+    'Mean cost of a trace (across) against score (up), with its 95% interval. The upper left is better.'
   return marks.length > 0
     ? { kind: 'chart', chart: { name: 'cost', title, marks } }
     : aside('No model with a score has a known cost, so there is no chart of cost against score.')
@@ -73,7 +96,10 @@ function headToHead({ leaderboard: { models, pairs }, volumes, anonymous }: Find
     ['Model', ({ a }) => a],
     ['Against', ({ b }) => b],
     ['Shared tasks:', ({ tasks }) => volumes.number(tasks)],
-    !anonymous && ['Tasks won:', ({ wins, losses }) => `${volumes.number(wins)} against ${volumes.number(losses)}`],
+    !anonymous && [
+      'Tasks won:',
+      ({ wins, losses }) => `${volumes.number(wins)} against ${volumes.number(losses)}`,
+    ],
     ['Difference:', ({ difference }) => signed(difference, 2)],
     ['95% interval:', ({ interval }) => showInterval(interval)],
     ['Verdict', (pair) => `${pairVerdict(pair)} (${exactP(Number(pair.p))})`],
@@ -113,11 +139,17 @@ function breakdowns({ leaderboard, volumes }: Findings): Block[] {
       ['Tasks:', ({ tasks }) => volumes.number(tasks)],
       ...across.map(({ model }, index): [string, (group: (typeof all)[number]) => string] => [
         `${model} `,
-        ({ models: { [index]: own } }) => (own?.interval ? `${showScore(own.score)} (${own.interval.map((end) => end.toFixed(0)).join('–')})` : UNKNOWN),
+        ({ models: { [index]: own } }) =>
+          own?.interval
+            ? `${showScore(own.score)} (${own.interval.map((end) => end.toFixed(0)).join('–')})`
+            : UNKNOWN,
       ]),
     )
     const isCut = all.length > GROUPS_DOWN || leaderboard.models.length > MODELS_ACROSS
-    return [...table, ...present(isCut && aside('Only the largest groups and the leading models are printed.'))]
+    return [
+      ...table,
+      ...present(isCut && aside('Only the largest groups and the leading models are printed.')),
+    ]
   })
 }
 
@@ -131,7 +163,9 @@ export function changes({ evidence, leaderboard, tasks, status, volumes }: Findi
     from !== null && from !== to && `${what} went from ${from} to ${to}.`
   const shown = (scores: Map<string, number | null>, model: string): string =>
     scores.has(model) ? showScore(scores.get(model) ?? null) : 'Not in it'
-  const moved = [...new Set([...now.keys(), ...before.keys()])].filter((model) => shown(before, model) !== shown(now, model))
+  const moved = [...new Set([...now.keys(), ...before.keys()])].filter(
+    (model) => shown(before, model) !== shown(now, model),
+  )
   const difference = (model: string): number | null => {
     const [from, to] = [before.get(model), now.get(model)]
     return typeof from === 'number' && typeof to === 'number' ? to - from : null

@@ -9,10 +9,26 @@ import { findingsOf } from './findings.ts'
 import { firstPage } from './first-page.ts'
 import { representativeTraces, rubric, taskMix } from './tasks.ts'
 
-const SECTIONS = [comparison, changes, representativeTraces, taskMix, rubric, controls, method, signOff, limits, contact, howToVerify]
+const SECTIONS = [
+  comparison,
+  changes,
+  representativeTraces,
+  taskMix,
+  rubric,
+  controls,
+  method,
+  signOff,
+  limits,
+  contact,
+  howToVerify,
+]
 
 /** Pure, and free of Node. Verifying runs it again, so what it gives for a released format must never change. */
-export function composeBrief(evidence: Evidence, leaderboard: Leaderboard, anonymous = false): BriefDocument & { status: BriefStatus } {
+export function composeBrief(
+  evidence: Evidence,
+  leaderboard: Leaderboard,
+  anonymous = false,
+): BriefDocument & { status: BriefStatus } {
   const findings = findingsOf(evidence, leaderboard, anonymous)
   const title = anonymous ? 'Model evaluation brief' : `${evidence.suite.title}: model evaluation brief`
   return {

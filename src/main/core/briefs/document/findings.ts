@@ -34,7 +34,9 @@ export function findingsOf(evidence: Evidence, leaderboard: Leaderboard, anonymo
 export function prose({ evidence, anonymous }: Findings, field: ProseField): Block[] {
   if (anonymous && field !== 'contact') return []
   const isFact = field === 'client' || field === 'contact'
-  const label = isFact ? PROSE_LABELS[field] : "In the author's words, which are not computed from the evidence"
+  const label = isFact
+    ? PROSE_LABELS[field]
+    : "In the author's words, which are not computed from the evidence"
   return [{ kind: 'prose', field, label, text: evidence.prose[field] }]
 }
 

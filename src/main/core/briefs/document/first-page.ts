@@ -22,13 +22,17 @@ export function firstPage(findings: Findings, title: string): Block[] {
     aside(`Issued by ${issuer.name} on ${showTime(issuedAt)}, from version ${suite.version} of the suite.`),
     ...present(
       anonymous &&
-        aside('This is the anonymous form: it names no client, gives volumes in bands and ships no evidence.'),
+        aside(
+          'This is the anonymous form: it names no client, gives volumes in bands and ships no evidence.',
+        ),
     ),
     ...prose(findings, 'client'),
     { kind: 'status', text: statusLine(findings) },
     heading('Readout'),
     { kind: 'verdict', text: verdictLine(findings, choice) },
-    paragraph(readout(leaderboard, String, findings.volumes.of)),
+    paragraph(
+      anonymous ? readout(leaderboard).replace(/\) over [\d,]+ tasks?\./, ').') : readout(leaderboard),
+    ),
     ...present<Block>(
       marks.length > 0 && {
         kind: 'chart',
@@ -67,18 +71,23 @@ export function firstPage(findings: Findings, title: string): Block[] {
 }
 
 export function marksOf(models: Standing[]): { label: string; score: number; interval: [number, number] }[] {
-  return models.flatMap(({ model, score, interval }) => (score !== null && interval ? [{ label: model, score, interval }] : []))
+  return models.flatMap(({ model, score, interval }) =>
+    score !== null && interval ? [{ label: model, score, interval }] : [],
+  )
 }
 
 function statusLine({ status, controls, evidence }: Findings): Span[] {
   const unmet = controls.filter(({ met }) => !met).map(({ name }) => CONTROL_LABELS[name].toLowerCase())
   const reasons = sentences(
-    unmet.length > 0 && `${unmet.length} of its ${counted(controls.length, 'control')} ${unmet.length === 1 ? 'is' : 'are'} not met: ${inWords(unmet)}.`,
+    unmet.length > 0 &&
+      `${unmet.length} of its ${counted(controls.length, 'control')} ${unmet.length === 1 ? 'is' : 'are'} not met: ${inWords(unmet)}.`,
     evidence.traces.some(({ synthetic }) => synthetic) && 'It holds scripted or synthetic traces.',
   )
   return [
     { strong: `Status: ${status}.` },
-    status === 'Prototype' ? ` Treat the results as provisional. ${reasons}` : ` All ${controls.length} controls are met.`,
+    status === 'Prototype'
+      ? ` Treat the results as provisional. ${reasons}`
+      : ` All ${controls.length} controls are met.`,
   ]
 }
 
@@ -92,10 +101,11 @@ function verdictLine(findings: Findings, choice: Choice | null): Span[] {
   const { recommendAt, pilotAt } = findings.evidence.thresholds
   const [low, high] = first.interval ?? [0, 100]
   const bar = verdict === 'Recommended' ? recommendAt : pilotAt
-  const headline = {
-    Recommended: `${first.model} is recommended`,
-    'Worth a pilot': `${first.model} is worth a pilot`,
-  }[verdict as string] ?? 'no model is ready for this work'
+  const headline =
+    {
+      Recommended: `${first.model} is recommended`,
+      'Worth a pilot': `${first.model} is worth a pilot`,
+    }[verdict as string] ?? 'no model is ready for this work'
   const support = sentences(
     verdict === 'Not ready'
       ? `${first.model}, in the best rank, scores ${showScore(first.score)}, and a pilot needs ${bar}.`
@@ -108,28 +118,36 @@ function verdictLine(findings: Findings, choice: Choice | null): Span[] {
       `It shares its rank with ${inWords(level.map(({ model }) => model))}${byCost ? ', and costs the least for each passed task' : ''}.`,
   )
   return isScripted(findings, choice)
-    ? [{ strong: 'Verdict: buy nothing on this brief.' }, ` The results of ${first.model} are scripted or synthetic. Were they real, the rules would say that ${headline}. ${support}`]
+    ? [
+        { strong: 'Verdict: buy nothing on this brief.' },
+        ` The results of ${first.model} are scripted or synthetic. Were they real, the rules would say that ${headline}. ${support}`,
+      ]
     : [{ strong: `Verdict: ${headline}.` }, ` ${support}`]
 }
 
 function nextStep(findings: Findings, choice: Choice | null): string {
   if (!choice) return 'Have the models run and scored on the whole suite, and ask for a new brief.'
-  if (isScripted(findings, choice)) return 'Have the models that you are choosing between run on this suite, and ask for a new brief.'
+  if (isScripted(findings, choice))
+    return 'Have the models that you are choosing between run on this suite, and ask for a new brief.'
   const { first, verdict, level } = choice
   const names = inWords([first, ...level].slice(0, 3).map(({ model }) => model))
   return sentences(
     verdict === 'Not ready' &&
       `Do not hand this work to any of these models unsupervised. If you must choose now, trial ${names} with a person checking every result; otherwise test again when new versions appear.`,
-    verdict === 'Worth a pilot' && `Pilot ${names} on your own work, with a person reviewing the results, before you commit.`,
-    verdict === 'Recommended' && `Confirm ${first.model} on a sample of your own work, at the version tested here, and then adopt it.`,
-    findings.status === 'Prototype' && 'Before you sign a contract, ask for a brief that meets every control.',
+    verdict === 'Worth a pilot' &&
+      `Pilot ${names} on your own work, with a person reviewing the results, before you commit.`,
+    verdict === 'Recommended' &&
+      `Confirm ${first.model} on a sample of your own work, at the version tested here, and then adopt it.`,
+    findings.status === 'Prototype' &&
+      'Before you sign a contract, ask for a brief that meets every control.',
   )
 }
 
 function sample({ evidence: { traces }, leaderboard: { models }, tasks, volumes }: Findings): string {
   const open = tasks.filter(({ split }) => split === 'public').length
   const scores = models.flatMap(({ score }) => score ?? [])
-  const count = (test: (trace: (typeof traces)[number]) => unknown): string => volumes.of(traces.filter(test).length, 'trace')
+  const count = (test: (trace: (typeof traces)[number]) => unknown): string =>
+    volumes.of(traces.filter(test).length, 'trace')
   return sentences(
     `The evidence is ${volumes.of(traces.length, 'trace')} of ${counted(models.length, 'model')} on ${volumes.of(tasks.length, 'task')} (${volumes.number(open)} public, ${volumes.number(tasks.length - open)} holdout).`,
     scores.length > 1 && `The models average ${showScore(mean(scores))}.`,
@@ -150,6 +168,12 @@ function power({ leaderboard: { power: reach }, anonymous }: Findings): string |
 function cautionsOf({ leaderboard, anonymous }: Findings): string[] {
   if (!anonymous) return cautions(leaderboard)
   // Those that count traces are left out; the comparison has their bands.
-  const models = leaderboard.models.map((each) => ({ ...each, errors: 0, unscored: 0, failed: 0, timeouts: 0 }))
+  const models = leaderboard.models.map((each) => ({
+    ...each,
+    errors: 0,
+    unscored: 0,
+    failed: 0,
+    timeouts: 0,
+  }))
   return cautions({ ...leaderboard, models, unattributed: 0 })
 }

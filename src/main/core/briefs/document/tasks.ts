@@ -15,15 +15,23 @@ export function representativeTraces({ evidence: { traces }, leaderboard, tasks 
   const best = (a: EvidenceTrace, b: EvidenceTrace): number => (b.score ?? -1) - (a.score ?? -1)
   const shown = traces.filter((trace) => trace.shown).sort((a, b) => place(a) - place(b) || best(a, b))
   if (shown.length === 0) return []
-  const [byName, byTask] = [new Map(tasks.map((each) => [each.task, each])), Map.groupBy(traces, ({ task }) => task)]
+  const [byName, byTask] = [
+    new Map(tasks.map((each) => [each.task, each])),
+    Map.groupBy(traces, ({ task }) => task),
+  ]
   const topRun = ({ task }: EvidenceTrace): string => {
-    const scored = (byTask.get(task) ?? []).filter(({ score, status }) => score !== null && status !== 'error')
+    const scored = (byTask.get(task) ?? []).filter(
+      ({ score, status }) => score !== null && status !== 'error',
+    )
     const [top] = scored.sort((a, b) => best(a, b) || place(a) - place(b))
     return top ? `${top.model ?? 'model unknown'}, ${showScore(top.score)}` : UNKNOWN
   }
   const notes = shown.flatMap((trace) =>
     (trace.shown?.notes ?? []).flatMap(({ reviewer, signed, about, note }): Block[] => [
-      paragraph({ strong: nameOf(trace) }, `, ${trace.model ?? 'model unknown'}. ${about}, by ${reviewer}${signed ? '' : ' (unsigned)'}:`),
+      paragraph(
+        { strong: nameOf(trace) },
+        `, ${trace.model ?? 'model unknown'}. ${about}, by ${reviewer}${signed ? '' : ' (unsigned)'}:`,
+      ),
       { kind: 'quotation', text: note },
     ]),
   )
@@ -54,7 +62,9 @@ function nameOf({ task, shown }: EvidenceTrace): string {
 export function taskMix({ leaderboard: { breakdowns }, volumes }: Findings): Block[] {
   const lines = DIMENSIONS.flatMap((dimension) => {
     const groups = breakdowns.filter((each) => each.dimension === dimension).sort((a, b) => b.tasks - a.tasks)
-    const listed = groups.slice(0, VALUES_LISTED).map(({ value, tasks }) => `${value ?? 'not stated'} (${volumes.number(tasks)})`)
+    const listed = groups
+      .slice(0, VALUES_LISTED)
+      .map(({ value, tasks }) => `${value ?? 'not stated'} (${volumes.number(tasks)})`)
     const rest = groups.length > VALUES_LISTED ? ', and smaller groups' : ''
     return groups.length > 0 ? [`Tasks by ${dimension}: ${listed.join(', ')}${rest}.`] : []
   })
@@ -68,6 +78,7 @@ export function rubric({ evidence: { rubric: components } }: Findings): Block[] 
     ['Component', ({ component }) => component],
     ['Share of the score:', ({ weight }) => showRate(total > 0 ? (100 * weight) / total : null)],
   )
-  const without = "The suite has no rubric of components. A trace's score comes from its task's own checks, or from the harness that ran it."
+  const without =
+    "The suite has no rubric of components. A trace's score comes from its task's own checks, or from the harness that ran it."
   return section('Rubric', 2, table.length > 0 ? table : [paragraph(without)])
 }

@@ -8,7 +8,11 @@ const LEAST_COVERAGE = 50
 
 export function verdictOf({ score, coverage }: Standing, { recommendAt, pilotAt }: Thresholds): Verdict {
   if (score === null || Number(coverage) < LEAST_COVERAGE) return 'No verdict'
-  return score >= recommendAt - NOISE ? 'Recommended' : score >= pilotAt - NOISE ? 'Worth a pilot' : 'Not ready'
+  return score >= recommendAt - NOISE
+    ? 'Recommended'
+    : score >= pilotAt - NOISE
+      ? 'Worth a pilot'
+      : 'Not ready'
 }
 
 export interface Choice {

@@ -1,0 +1,40 @@
+import { useEffect, useState } from 'react'
+import type { BriefDraft, BriefPreview } from '#shared/api/briefs.ts'
+import { call } from '../../client/core.ts'
+import { useDraftKeeper } from '../../client/drafts.ts'
+import { useJobCall } from '../../client/jobs.ts'
+
+const PAUSE_MS = 700
+
+interface Brief {
+  draft: BriefDraft
+  edit(change: Partial<BriefDraft>): void
+  saveError: Error | null
+  preview: ReturnType<typeof useJobCall<'briefs.preview'>>
+  /** The latest preview of this form, which stays while the next is being made. */
+  shown: BriefPreview | undefined
+}
+
+/** Every keystroke is saved. The gate reads the whole vault, so it waits for a pause. */
+export function useBrief(suite: string, saved: BriefDraft, anonymous: boolean): Brief {
+  const [draft, setDraft] = useState(saved)
+  const [settled, setSettled] = useState(saved)
+  const keeper = useDraftKeeper((next: BriefDraft) => call('briefs.saveDraft', { suite, draft: next }))
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(draft), PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [draft])
+  const preview = useJobCall('briefs.preview', { suite, draft: settled, anonymous })
+  const [last, setLast] = useState<{ data: BriefPreview; anonymous: boolean }>()
+  if (preview.data && preview.data !== last?.data) setLast({ data: preview.data, anonymous })
+  return {
+    draft,
+    edit(change) {
+      setDraft({ ...draft, ...change })
+      keeper.keep({ ...draft, ...change })
+    },
+    saveError: keeper.error,
+    preview,
+    shown: last?.anonymous === anonymous ? last.data : undefined,
+  }
+}
