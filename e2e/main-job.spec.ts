@@ -121,7 +121,7 @@ test('real traces go in, one is graded, and a signed brief comes out, leaving no
     })
 
     await test.step('the note survives a kill and a restart', async () => {
-      expect(filesHolding(cli.home, PRIVATE_TEXTS)).toEqual([])
+      expect(filesHolding(cli.home, PRIVATE_TEXTS).sort()).toEqual([])
       await host.stop('SIGKILL')
       host = await cli.serve({ HOLDFAST_VAULT: '' })
       await page.goto(host.url)
@@ -174,7 +174,7 @@ test('real traces go in, one is graded, and a signed brief comes out, leaving no
       await browser.close()
       await host.stop()
       expect(filesIn(profile).length).toBeGreaterThan(10)
-      expect(filesHolding(cli.home, PRIVATE_TEXTS)).toEqual([join(out, 'brief.md')])
+      expect(filesHolding(cli.home, PRIVATE_TEXTS)).toEqual(['brief.html', 'brief.md', 'evidence.json'].map((name) => join(out, name)))
       expect(filesHolding(out, PRIVATE_TEXTS.slice(0, -1))).toEqual([])
       expect(faults).toEqual([])
     })

@@ -46,3 +46,9 @@ test.each(readdirSync(RELEASED).filter((name) => name.startsWith('vault-')))(
     }
   },
 )
+
+// Verifying writes a brief again, so this fails if any word, figure or style of format 2 changes.
+test('a countersigned brief of the second format is still recomputed to the byte', async () => {
+  const verification = await startCore().call('briefs.verify', { path: join(RELEASED, 'brief-2') })
+  expect(verification).toMatchObject({ problems: [], recomputed: true, countersigners: [expect.any(String)] })
+})

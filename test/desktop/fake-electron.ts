@@ -39,15 +39,17 @@ export function fakeElectron({ isFirstInstance = true, picked = [] } = {}) {
         send: (channel, value) =>
           this.ipcRenderer.emit(channel, { sender: this.ipcRenderer }, structuredClone(value)),
         setWindowOpenHandler: keep(this, 'openHandler'),
+        printToPDF: async () => Buffer.from(await (await fetch(this.frame.url)).arrayBuffer()),
         executeJavaScript: async (code) => runInNewContext(code, { window: this.page }),
       })
     }
     async loadURL(url) {
       this.frame = { url, parent: null }
-      this.page = runPreload(this, seen.handlers)
+      if (this.options.webPreferences.preload) this.page = runPreload(this, seen.handlers)
       setImmediate(() => this.webContents.emit('did-stop-loading'))
     }
     focus = vi.fn()
+    destroy = vi.fn()
     isDestroyed = () => false
     isMinimized = () => false
   }

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { afterTest } from '#test/scratch.ts'
+import { afterTest, scratch } from '#test/scratch.ts'
 import { openTestVault } from '#test/vault.ts'
 import { startDesktop } from './fake-electron.ts'
 
@@ -111,4 +113,17 @@ test('--self-test tries the vault, the worker, the crypto and the preload', asyn
   const { seen } = await startDesktop()
   await expect.poll(() => seen.exitCode, { timeout: 60_000 }).toBe(0)
   expect(written.mock.calls.join('')).toBe('vault: ok\nworker: ok\ncrypto: ok\npreload: ok\n')
+})
+
+test("a brief's PDF is printed from its HTML in a hidden window that runs no script", async () => {
+  const { folder, importFiles } = await openTestVault()
+  await importFiles({ 'r.json': [{ task: 'a', model: 'm', score: 50 }] })
+  const { window, seen } = await startDesktop()
+  const out = scratch()
+  await window.page.holdfast.call('vault.unlock', { vault: folder })
+  expect(await window.page.holdfast.call('briefs.issue', { suite: 'suite', out, pdf: true })).toMatchObject({ ok: true })
+  const [, printer] = seen.windows
+  expect(printer.options).toMatchObject({ show: false, webPreferences: { javascript: false, session: seen.session } })
+  expect(printer.destroy).toHaveBeenCalled()
+  expect(readFileSync(join(out, 'brief.pdf'))).toEqual(readFileSync(join(out, 'brief.html')))
 })

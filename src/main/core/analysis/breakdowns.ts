@@ -10,7 +10,7 @@ const FLAGGED_FROM_POINTS = 10
 export function breakDown(contenders: Contender[], tasks: Map<number, TaskLabels>): Breakdown[] {
   return DIMENSIONS.flatMap((dimension) => {
     const groups = Map.groupBy(tasks.keys(), (task) => tasks.get(task)?.[dimension] ?? null)
-    if (groups.keys().every((value) => value === null)) return []
+    if ([...groups.keys()].every((value) => value === null)) return []
     return [...groups]
       .sort(([a], [b]) => (sortKey(a) < sortKey(b) ? -1 : 1))
       .map(([value, members]) => ({

@@ -5,8 +5,8 @@ import { relabel } from './relabel.ts'
 const COMPANY_WORDS = new Set(['the', 'and', 'inc', 'ltd', 'llc', 'plc', 'corp', 'gmbh', 'group', 'company'])
 
 /** Drops whatever was written about the client's work, and withholds any name that is left and mentions the client. */
-export function anonymise(evidence: Evidence): Evidence {
-  const mentions = mentionTest(evidence.prose.client)
+export function anonymise(evidence: Evidence, earlierClients: string[]): Evidence {
+  const mentions = mentionTest([evidence.prose.client, ...earlierClients].join(' '))
   const label = (text: string): string => (mentions(text) ? 'withheld' : text)
   const own = [...new Set(evidence.traces.flatMap(({ model }) => model ?? []))].filter(mentions).sort()
   const model = (name: string): string =>
@@ -15,6 +15,7 @@ export function anonymise(evidence: Evidence): Evidence {
   return {
     ...rest,
     suite: { id: '', title: '', version: label(rest.suite.version) },
+    issuer: { ...rest.issuer, name: mentions(rest.issuer.name) ? 'the signer' : rest.issuer.name },
     countersigner: null,
     previous: null,
     seals: [],

@@ -69,7 +69,7 @@ function costAgainstScore({ marks }: Chart & { name: 'cost' }): [number, Html[]]
 function roundStep(least: number): number {
   let power = 0.0001
   while (power * 10 < least) power *= 10
-  return ([1, 2, 5].find((each) => each * power >= least) ?? 10) * power
+  return ([1, 2, 3, 4, 5, 6, 8].find((each) => each * power >= least) ?? 10) * power
 }
 
 /** The end of a long name is what tells it from its neighbours. */

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import { SCRIPTED } from '#shared/trace.ts'
 import { readScoreRows } from '../analysis/read.ts'
 import { modelScores } from '../controls/ranking.ts'
 import type { ControlTrace } from '../controls/rows.ts'
@@ -54,7 +55,7 @@ export function gatherTraces(
         latencyMs: blurred(row.latencyMs),
         digest: sha256(`${salt} ${content}`),
       },
-      ...{ class: row.class ?? null, provider: row.provider ?? null, modelVersion: row.modelVersion ?? null },
+      ...{ class: row.class ?? (synthetic ? (model?.startsWith(SCRIPTED) ? 'scripted' : 'synthetic') : null), provider: row.provider ?? null, modelVersion: row.modelVersion ?? null },
       runSeed: isHoldout && runSeed !== null ? renumber(row.task, runSeed) : runSeed,
       ...{ epoch, metFailure: Boolean(row.metFailure), synthetic, earlier, lacks },
       ...{ judgedScore, judgedPass, sampledScore, sampledPass, outcome: row.outcome ?? null },

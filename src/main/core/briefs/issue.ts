@@ -27,9 +27,10 @@ import {
 } from './manifest.ts'
 import { renderBody } from './render-html.ts'
 import { renderMarkdown } from './render-markdown.ts'
-import { type BriefFiles, keepBrief, summaryOf } from './store.ts'
+import { type BriefFiles, keepBrief, listBriefs, summaryOf } from './store.ts'
 
 export interface Prepared extends Gathered {
+  signerName: string
   leaderboard: Leaderboard
   document: BriefDocument & { status: BriefStatus }
 }
@@ -41,9 +42,9 @@ function prepare(job: Job, { suite, draft = {}, anonymous }: Params<'briefs.prev
   )
   // Parsed as a verifier will parse it, so that no brief is issued which it can't read.
   const evidence = evidenceSchema.parse(gathered.evidence)
-  const told = anonymous ? anonymise(evidence) : evidence
+  const told = anonymous ? anonymise(evidence, listBriefs(job.vault.db, suite).map(({ client }) => client)) : evidence
   const leaderboard = leaderboardOf(told)
-  return { ...gathered, evidence, leaderboard, document: composeBrief(told, leaderboard, anonymous) }
+  return { ...gathered, evidence, signerName: told.issuer.name, leaderboard, document: composeBrief(told, leaderboard, anonymous) }
 }
 
 export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefPreview {
@@ -70,7 +71,7 @@ export function issueBrief(
   { printed, ...params }: Params<'briefs.issue'> & { printed?: { prepared: Prepared; pdf: Uint8Array } },
 ): IssuedBrief {
   const { db } = job.vault
-  const { evidence, leaderboard, document, key } = printed?.prepared ?? prepareBrief(job, params)
+  const { evidence, leaderboard, document, key, signerName } = printed?.prepared ?? prepareBrief(job, params)
   const owner = readOwner(db)
   if (owner.fingerprint !== evidence.issuer.fingerprint)
     throw new HoldfastError('cancelled', 'Another vault was opened, so the brief was not signed.')
@@ -79,7 +80,7 @@ export function issueBrief(
   const beside: BriefFiles = new Map(formsOf(document))
   if (printed) beside.set(PDF_FILE, Buffer.from(printed.pdf))
   if (!params.anonymous) beside.set(EVIDENCE_FILE, writeEvidence({ ...evidence, chainHead }, leaderboard))
-  const files = signed(document, beside, owner, chainHead)
+  const files = signed(document, beside, { ...owner, name: signerName }, chainHead)
   const summary = summaryOf(evidence, leaderboard, document.status, params.anonymous ?? false)
   const number = db.write((tx) => keepBrief(tx, params.suite, files, summary, key))
   const out = resolvePath(params.out)

@@ -10,13 +10,14 @@ export const STYLE = `
 .brief .status, .brief .verdict { padding: .6em .9em; border-radius: 6px; background: var(--tint) }
 .brief .status { border: 1px solid var(--line) }
 .brief .verdict { background: light-dark(#ebf0fd, #202a47); font-size: 1.08em }
-.brief table { width: 100%; margin: .6em 0; border-collapse: collapse; font-size: .88em }
+.brief table { width: 100%; margin: .7em 0 1.3em; border-collapse: collapse; font-size: .88em; break-inside: avoid }
+.brief table:not(:has(th:nth-child(3))) { max-width: 28em } .brief .figure + :not(.figure) { padding-left: .8em }
 .brief th, .brief td { padding: .35em .9em .35em 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top }
 .brief th { color: var(--faint); font-weight: 500; vertical-align: bottom } .brief tr > :last-child { padding-right: 0 }
-.brief td:first-child { min-width: 9em; overflow-wrap: anywhere }
+.brief .long { min-width: 9em; overflow-wrap: anywhere } .brief td strong { white-space: nowrap }
 .brief .figure { text-align: right; font-variant-numeric: tabular-nums } .brief td.figure { white-space: nowrap }
 .brief tr, .brief figure, .brief pre { break-inside: avoid }
-.brief figure { margin: .8em 0 } .brief svg { display: block; width: 100%; height: auto; color: var(--ink) }
+.brief figure { margin: .8em 0 } .brief figcaption { margin-bottom: .4em } .brief svg { display: block; width: 100%; height: auto; color: var(--ink) }
 .brief blockquote, .brief .prose { margin: .7em 0; padding-left: .9em; border-left: 3px solid var(--line) }
 .brief blockquote, .brief .prose p, .brief pre { white-space: pre-wrap; overflow-wrap: anywhere }
 .brief .prose p { margin: 0 } .brief .prose span { font-style: italic } .brief .prose:has(p:empty) { display: none }

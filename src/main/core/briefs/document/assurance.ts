@@ -38,7 +38,7 @@ function hiddenTests({ tasks, volumes, anonymous }: Findings): string {
   const [fewest, middle, most] = [0, Math.floor((counts.length - 1) / 2), -1].map((at) =>
     volumes.number(Number(counts.at(at))),
   )
-  const each = tested.map(({ task, hiddenTests: count }) => `${task} ${showCount(count)}`)
+  const each = tested.map(({ task, hiddenTests: count }) => `${task} (${showCount(count)})`)
   return sentences(
     `Hidden tests score ${volumes.number(tested.length)} of ${volumes.of(tasks.length, 'task')}: the fewest on a task is ${fewest}, the median ${middle} and the most ${most}.`,
     !anonymous && tested.length <= TASKS_LISTED && `For each task: ${each.join(', ')}.`,

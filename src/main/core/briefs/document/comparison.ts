@@ -108,8 +108,8 @@ function headToHead({ leaderboard: { models, pairs }, volumes, anonymous }: Find
   return section('Head to head', 3, table)
 }
 
-function pairVerdict({ decided, difference }: Pair): string {
-  return decided ? (Number(difference) > 0 ? 'Better' : 'Worse') : "Can't be told apart"
+function pairVerdict({ a, b, decided, difference }: Pair): string {
+  return decided ? `${Number(difference) > 0 ? a : b} is better` : "Can't be told apart"
 }
 
 function exactP(p: number): string {

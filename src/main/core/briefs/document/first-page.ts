@@ -8,7 +8,7 @@ import { aside, type Block, heading, list, paragraph, present, type Span, tableO
 import { type Findings, inWords, prose } from './findings.ts'
 import { type Choice, choose, verdictOf, verdictRules } from './verdict.ts'
 
-const MODELS_SHOWN = 8
+const MODELS_SHOWN = 6
 
 /** All that a buyer needs to decide. The rest of the brief is the support for it. */
 export function firstPage(findings: Findings, title: string): Block[] {
@@ -53,13 +53,13 @@ export function firstPage(findings: Findings, title: string): Block[] {
       ['Cost a pass:', ({ costPerPassUsd }) => showCost(costPerPassUsd)],
       ['P95 time:', ({ p95LatencyMs }) => showDuration(p95LatencyMs)],
       ['Coverage:', ({ coverage }) => showRate(coverage)],
-      ['Verdict', (each) => verdictOf(each, thresholds)],
+      ['Verdict', (each) => `${verdictOf(each, thresholds)}${isScripted(findings, each) ? ', were it real' : ''}`],
     ),
     aside(
       sentences(
         shown.length < leaderboard.models.length && 'The model comparison has the other models.',
         verdictRules(thresholds),
-        'A dash is a figure that was not measured, not zero.',
+        'A score gives partial credit, and a pass gives none. A dash is a figure that was not measured, not zero.',
       ),
     ),
     ...list(sample(findings), power(findings), ...cautionsOf(findings)),
@@ -91,8 +91,8 @@ function statusLine({ status, controls, evidence }: Findings): Span[] {
   ]
 }
 
-function isScripted({ evidence }: Findings, { first }: Choice): boolean {
-  return evidence.traces.some(({ model, synthetic }) => synthetic && model === first.model)
+function isScripted({ evidence }: Findings, standing: Standing): boolean {
+  return evidence.traces.some(({ model, synthetic }) => synthetic && model === standing.model)
 }
 
 function verdictLine(findings: Findings, choice: Choice | null): Span[] {
@@ -117,7 +117,7 @@ function verdictLine(findings: Findings, choice: Choice | null): Span[] {
       level.length > 0 &&
       `It shares its rank with ${inWords(level.map(({ model }) => model))}${byCost ? ', and costs the least for each passed task' : ''}.`,
   )
-  return isScripted(findings, choice)
+  return isScripted(findings, first)
     ? [
         { strong: 'Verdict: buy nothing on this brief.' },
         ` The results of ${first.model} are scripted or synthetic. Were they real, the rules would say that ${headline}. ${support}`,
@@ -127,7 +127,7 @@ function verdictLine(findings: Findings, choice: Choice | null): Span[] {
 
 function nextStep(findings: Findings, choice: Choice | null): string {
   if (!choice) return 'Have the models run and scored on the whole suite, and ask for a new brief.'
-  if (isScripted(findings, choice))
+  if (isScripted(findings, choice.first))
     return 'Have the models that you are choosing between run on this suite, and ask for a new brief.'
   const { first, verdict, level } = choice
   const names = inWords([first, ...level].slice(0, 3).map(({ model }) => model))
@@ -151,8 +151,9 @@ function sample({ evidence: { traces }, leaderboard: { models }, tasks, volumes 
   return sentences(
     `The evidence is ${volumes.of(traces.length, 'trace')} of ${counted(models.length, 'model')} on ${volumes.of(tasks.length, 'task')} (${volumes.number(open)} public, ${volumes.number(tasks.length - open)} holdout).`,
     scores.length > 1 && `The models average ${showScore(mean(scores))}.`,
-    `You can ask to inspect the traces of public tasks: ${count(({ split }) => split === 'public')}.`,
-    `Reviewers graded ${count(({ outcome }) => outcome)}.`,
+    traces.some(({ split }) => split === 'public')
+ ? `You can ask to inspect the ${count(({ split }) => split === 'public')} of public tasks.` : 'No trace is of a public task, so none can be inspected.',
+    traces.some(({ outcome }) => outcome) ? `Reviewers graded ${count(({ outcome }) => outcome)}.` : 'No reviewer has graded a trace.',
     traces.some(({ overridden }) => overridden) &&
       `They overrode a check in ${count(({ overridden }) => overridden)}, and the scores include that.`,
   )

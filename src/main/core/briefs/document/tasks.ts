@@ -24,7 +24,9 @@ export function representativeTraces({ evidence: { traces }, leaderboard, tasks 
       ({ score, status }) => score !== null && status !== 'error',
     )
     const [top] = scored.sort((a, b) => best(a, b) || place(a) - place(b))
-    return top ? `${top.model ?? 'model unknown'}, ${showScore(top.score)}` : UNKNOWN
+    if (!top) return UNKNOWN
+    const level = new Set(scored.filter(({ score }) => score === top.score).map(({ model }) => model)).size
+    return `${showScore(top.score)} by ${level > 1 ? `${level} models` : (top.model ?? 'an unknown model')}`
   }
   const notes = shown.flatMap((trace) =>
     (trace.shown?.notes ?? []).flatMap(({ reviewer, signed, about, note }): Block[] => [
@@ -38,6 +40,7 @@ export function representativeTraces({ evidence: { traces }, leaderboard, tasks 
   return section('Representative traces', 2, [
     paragraph(
       'These are the traces that reviewers wrote about for you, with a pass and a failure of each leading model that has one. ' +
+        'Each task has its own rule for passing, so a high score can fail. ' +
         'A holdout is named by a handle, because its text would lose its worth once seen.',
     ),
     ...tableOf<EvidenceTrace>(
@@ -49,7 +52,7 @@ export function representativeTraces({ evidence: { traces }, leaderboard, tasks 
       ['Model', ({ model }) => model ?? UNKNOWN],
       ['Result', (trace) => RESULT_LABELS[resultOf(trace)]],
       ['Score:', ({ score }) => showScore(score)],
-      ['Top run on the task', topRun],
+      ['Top run', topRun],
     ),
     ...section("Reviewers' notes", 3, notes),
   ])

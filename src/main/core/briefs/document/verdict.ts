@@ -39,7 +39,7 @@ export function choose({ models }: Leaderboard, thresholds: Thresholds): Choice 
 
 export function verdictRules({ recommendAt, pilotAt }: Thresholds): string {
   return (
-    `The rules: a score of ${recommendAt} or more is Recommended, ${pilotAt} or more is Worth a pilot, and less is Not ready. ` +
+    `The rules: an unrounded score of ${recommendAt} or more is Recommended, ${pilotAt} or more is Worth a pilot, and less is Not ready. ` +
     `A model scored on under ${LEAST_COVERAGE}% of the tasks gets no verdict. Models that can't be told apart share a rank (=). ` +
     'Among the best rank and verdict, the first choice is the cheapest for each passed task if all have a price, and otherwise the highest score.'
   )

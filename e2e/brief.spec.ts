@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { editAndSign, soundRows } from '#test/briefs.ts'
+import { commandLine } from '#test/command.ts'
+import { openTestVault } from '#test/vault.ts'
+import { button, expect, inspect, showScreen, test } from './support.ts'
+
+test('an author writes beside the preview and signs, and a buyer checks it with the offline page', async ({ page, browser }) => {
+  const { call, db, folder, importFiles } = await openTestVault()
+  await importFiles({ 'r.json': soundRows() })
+  const cli = commandLine(folder)
+  const out = join(cli.home, 'brief')
+  await page.goto((await cli.serve()).url)
+  await showScreen(page, 'Brief')
+  const preview = page.getByRole('region', { name: 'Preview' })
+  await expect(preview).toContainText('Verdict: cheap is worth a pilot.')
+
+  await page.getByLabel('Summary').fill('It tripped on ticket number 9.')
+  await expect(preview).toContainText('Held back')
+  await expect(button(page, 'Sign and save')).toBeDisabled()
+  await page.getByLabel('Summary').fill('Both leaders handle <b>refunds</b> well.')
+  await expect(preview).toContainText('Both leaders handle <b>refunds</b> well.')
+  await inspect(page, 'brief-editor')
+  expect((await call('briefs.draft', { suite: 'suite' })).summary).toContain('Both leaders')
+
+  await page.getByLabel('Add a PDF').check()
+  await page.getByLabel('Save to folder').fill(out)
+  await button(page, 'Sign and save').click()
+  await expect(button(page, 'Save brief 1')).toBeVisible({ timeout: 30_000 })
+  expect(readFileSync(join(out, 'brief.pdf'), 'latin1')).toMatch(/^%PDF-[\s\S]*\/Title \(suite: model evaluation brief\)/)
+
+  const { file } = await call('briefs.saveVerifier', { out: cli.home })
+  const context = await browser.newContext({ offline: true })
+  const buyer = await context.newPage()
+  await buyer.goto(pathToFileURL(file).href)
+  await buyer.getByLabel("The brief's folder").setInputFiles(out)
+  const result = buyer.getByRole('status')
+  await expect(result).toContainText('the signer is unconfirmed')
+  await buyer.getByLabel("The signer's fingerprint").fill((await call('vault.status', {})).fingerprint)
+  await expect(result).toContainText(/Verified.*recomputed from evidence\.json, and agree/s)
+  await expect(buyer.getByRole('article')).toContainText('Both leaders handle <b>refunds</b> well.')
+  await inspect(buyer, 'verifier')
+
+  editAndSign(db, out, 'brief.md', (text) => text.replace(/(\| weak \| 3 \|) [\d.]+/, '$1 90.0'))
+  await buyer.reload()
+  await buyer.getByLabel("The brief's folder").setInputFiles(out)
+  await expect(result).toContainText(/does not verify.*"Score" of weak: it says "90\.0"/s)
+  await context.close()
+})

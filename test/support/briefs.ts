@@ -1,0 +1,37 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseManifest, renderManifest } from '../../src/main/core/briefs/manifest.ts'
+import { sha256 } from '../../src/main/core/signing/canonical.ts'
+import { signMessage } from '../../src/main/core/signing/ssh-signature.ts'
+import { readOwner } from '../../src/main/core/vault/owner.ts'
+
+/** Three models on twelve tasks with three seeds, which meet every control. The two leaders can't be told apart. */
+export function soundRows(changes = {}) {
+  const models = { dear: [72, 0.21345], cheap: [71, 0.04321], weak: [40, 0.01234] }
+  return Object.entries(models).flatMap(([model, [level, costUsd]], place) =>
+    Array.from({ length: 36 }, (_, index) => {
+      const task = Math.floor(index / 3)
+      const score = level + ((task * (5 + 2 * place)) % 13) - 6 + (index % 3)
+      return {
+        ...{ task: `ticket-number-${task}`, model, score, passed: score >= 70, costUsd, latencyMs: 4321 + index },
+        ...{ split: task < 4 ? 'public' : 'holdout', domain: task % 2 ? 'billing' : 'shipping' },
+        ...{ traceId: `${model}-${index}`, runSeed: 7770 + (index % 3), modelVersion: '2026-09', source: 'harness' },
+        ...{ createdAt: '2026-12-01T00:00:00Z', reviewerNote: 'Read.', retirementStatus: 'active' },
+        ...changes,
+      }
+    }),
+  )
+}
+
+/** What a dishonest signer would do: changes a file, and then hashes and signs the folder properly. */
+export function editAndSign(db, folder, name, edit) {
+  const read = (file) => readFileSync(join(folder, file), 'utf8')
+  const edited = edit(read(name))
+  if (edited === read(name)) throw new Error(`The edit left ${name} as it was`)
+  writeFileSync(join(folder, name), edited)
+  const manifest = parseManifest(read('brief.md'))
+  const files = new Map([...manifest.files.keys()].map((file) => [file, sha256(readFileSync(join(folder, file)))]))
+  const markdown = read('brief.md').replace(renderManifest(manifest), renderManifest({ ...manifest, files }))
+  writeFileSync(join(folder, 'brief.md'), markdown)
+  writeFileSync(join(folder, 'brief.md.sig'), signMessage(readOwner(db).seed, 'holdfast-brief', Buffer.from(markdown)))
+}
