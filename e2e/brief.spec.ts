@@ -6,7 +6,10 @@ import { commandLine } from '#test/command.ts'
 import { openTestVault } from '#test/vault.ts'
 import { button, expect, inspect, showScreen, test } from './support.ts'
 
-test('an author writes beside the preview and signs, and a buyer checks it with the offline page', async ({ page, browser }) => {
+test('an author writes beside the preview and signs, and a buyer checks it with the offline page', async ({
+  page,
+  browser,
+}) => {
   const { call, db, folder, importFiles } = await openTestVault()
   await importFiles({ 'r.json': soundRows() })
   const cli = commandLine(folder)
@@ -28,7 +31,9 @@ test('an author writes beside the preview and signs, and a buyer checks it with 
   await page.getByLabel('Save to folder').fill(out)
   await button(page, 'Sign and save').click()
   await expect(button(page, 'Save brief 1')).toBeVisible({ timeout: 30_000 })
-  expect(readFileSync(join(out, 'brief.pdf'), 'latin1')).toMatch(/^%PDF-[\s\S]*\/Title \(suite: model evaluation brief\)/)
+  expect(readFileSync(join(out, 'brief.pdf'), 'latin1')).toMatch(
+    /^%PDF-[\s\S]*\/Title \(suite: model evaluation brief\)/,
+  )
 
   const { file } = await call('briefs.saveVerifier', { out: cli.home })
   const context = await browser.newContext({ offline: true })

@@ -174,7 +174,9 @@ test('real traces go in, one is graded, and a signed brief comes out, leaving no
       await browser.close()
       await host.stop()
       expect(filesIn(profile).length).toBeGreaterThan(10)
-      expect(filesHolding(cli.home, PRIVATE_TEXTS)).toEqual(['brief.html', 'brief.md', 'evidence.json'].map((name) => join(out, name)))
+      expect(filesHolding(cli.home, PRIVATE_TEXTS)).toEqual(
+        ['brief.html', 'brief.md', 'evidence.json'].map((name) => join(out, name)),
+      )
       expect(filesHolding(out, PRIVATE_TEXTS.slice(0, -1))).toEqual([])
       expect(faults).toEqual([])
     })

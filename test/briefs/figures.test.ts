@@ -24,8 +24,12 @@ test.skipIf(LACKS_REAL_TRACES)('the brief of SWE-bench Pro says only what its ru
   await call('imports.run', { suite: 'pro', paths: [join(REAL_TRACES, 'swebench-results/pro')] })
   const { out } = await call('briefs.issue', { suite: 'pro', out: scratch() })
   const brief = readFileSync(join(out, 'brief.md'), 'utf8').replace(/(-250-turns)?-10132025/g, '')
-  expect(brief).toMatch(/^\| claude-45sonnet \| claude-4sonnet \| 562 \| 59 against 47 \|.*Can't be told apart \(p = 0\.285\)/m)
-  expect(brief).toMatch(/^\| claude-45sonnet \| gpt-5 \| 729 \|.*\| \+7\.41 \|.*claude-45sonnet is better \(p = 4\.65e-5\)/m)
+  expect(brief).toMatch(
+    /^\| claude-45sonnet \| claude-4sonnet \| 562 \| 59 against 47 \|.*Can't be told apart \(p = 0\.285\)/m,
+  )
+  expect(brief).toMatch(
+    /^\| claude-45sonnet \| gpt-5 \| 729 \|.*\| \+7\.41 \|.*claude-45sonnet is better \(p = 4\.65e-5\)/m,
+  )
   expect(brief).toContain('The models were scored on different tasks')
   expect(await call('briefs.verify', { path: out })).toMatchObject({ problems: [], recomputed: true })
 })
@@ -37,7 +41,11 @@ test('the controls decide the status, and one synthetic row or unmet control kee
   expect(sound.markdown).toContain('**Verdict: cheap is worth a pilot.**')
   expect(sound.markdown).not.toContain('Since the last brief')
 
-  await importFiles({ 's.json': [{ ...soundRows()[0], traceId: 'made-up', model: 'scripted/best', score: 100, modelVersion: null }] })
+  await importFiles({
+    's.json': [
+      { ...soundRows()[0], traceId: 'made-up', model: 'scripted/best', score: 100, modelVersion: null },
+    ],
+  })
   const { status, markdown } = await issue()
   expect(status).toBe('Prototype')
   for (const text of [
@@ -63,13 +71,21 @@ test('a wrong figure fails even when it is properly signed, and is named', async
     /brief\.md, line \d+, under "Readout", "Score" of weak: it says "90\.0", but the evidence gives "4\d\.\d"/,
   )
   expect(await problemAfter('brief.md', '108 traces', '180 traces')).toMatch(/says ".*180.*gives ".*108/)
-  expect(await problemAfter('brief.md', "Can't be told apart (", 'dear is better (')).toContain('"Verdict" of dear')
+  expect(await problemAfter('brief.md', "Can't be told apart (", 'dear is better (')).toContain(
+    '"Verdict" of dear',
+  )
   expect(await problemAfter('brief.html', '108 traces', '180 traces')).toMatch(/^brief\.html.*180/)
   expect(await problemAfter('scores.svg', /cx="\d/, 'cx="9')).toMatch(/^scores\.svg.*not drawn/)
   expect(await problemAfter('evidence.json', /"score":\d+/, '"score":0')).toMatch(/^brief\.md, line/)
-  expect(await problemAfter('evidence.json', '"lacks":[]', '"lacks":["source"]')).toMatch(/Controlled.*Prototype/)
-  expect(await problemAfter('evidence.json', /"passed": \d+/, '"passed": 99')).toContain('leaderboard.models.0.passed as 99')
-  expect(await problemAfter('evidence.json', /"score":\d+/, '"score":"high"')).toContain("can't be read: traces.0.score")
+  expect(await problemAfter('evidence.json', '"lacks":[]', '"lacks":["source"]')).toMatch(
+    /Controlled.*Prototype/,
+  )
+  expect(await problemAfter('evidence.json', /"passed": \d+/, '"passed": 99')).toContain(
+    'leaderboard.models.0.passed as 99',
+  )
+  expect(await problemAfter('evidence.json', /"score":\d+/, '"score":"high"')).toContain(
+    "can't be read: traces.0.score",
+  )
   expect(await problemAfter('evidence.json', '"format": 2', '"format": 1')).toContain('there is none')
   expect(await problemAfter('evidence.json', '"format": 2', '"format": 3')).toContain('a newer Holdfast')
 })
@@ -79,7 +95,11 @@ test("a holdout's handle and digests are fresh, its cost, time and seed are blur
   const [first, second] = [(await issue()).evidence(), (await issue()).evidence()]
   const of = (split) => first.traces.filter((trace) => trace.split === split && trace.model === 'dear')
   const values = (split, field) => [...new Set(of(split).map((trace) => trace[field]))].sort()
-  expect(['costUsd', 'latencyMs', 'runSeed'].map((field) => values('holdout', field))).toEqual([[0.21], [4300, 4400], [1, 2, 3]])
+  expect(['costUsd', 'latencyMs', 'runSeed'].map((field) => values('holdout', field))).toEqual([
+    [0.21],
+    [4300, 4400],
+    [1, 2, 3],
+  ])
   expect(values('public', 'costUsd')).toEqual([0.21345])
   const [{ task: handle, digest }] = of('holdout')
   expect([handle, digest].filter((name) => JSON.stringify(second).includes(name))).toEqual([])
@@ -97,12 +117,16 @@ test("the author's prose is kept, stays text, and meets the gate, as do the labe
     ...soundRows({ provider: 'ticket-number-9', class: hostile.slice(0, 38) }),
     { task: 'ticket-number-0', split: 'public', model: '</svg><script>', score: 5, costUsd: 0 },
   ])
-  const draft = { ...(await call('briefs.draft', { suite: 'suite' })), summary: hostile, contact: 'lab@example.com' }
+  const draft = {
+    ...(await call('briefs.draft', { suite: 'suite' })),
+    summary: hostile,
+    contact: 'lab@example.com',
+  }
   await call('briefs.saveDraft', { suite: 'suite', draft })
   const { out, markdown, read } = await issue()
   expect(markdown).toContain('> lab@example.com')
   expect(markdown.match(/^## Readout/gm)).toHaveLength(1)
-  expect(filesHolding(out, ['<img src', '<script', '\u202e']).filter((file) => /html|svg/.test(file))).toEqual([])
+  for (const name of ['brief.html', 'scores.svg', 'cost.svg']) expect(read(name)).not.toMatch(/<img|<script|\u202e/)
   expect(read('brief.html')).toContain('&#60;img src=x')
   expect(filesHolding(out, ['ticket-number-9'])).toEqual([])
   expect(await verify(out)).toMatchObject({ problems: [], recomputed: true })
@@ -113,17 +137,31 @@ test("the author's prose is kept, stays text, and meets the gate, as do the labe
 })
 
 test('the anonymous form names no client, bands the volumes, ships no evidence, and replaces a named one whole', async () => {
-  const rows = soundRows({ domain: 'Zephyr billing' }).map((row) => ({ ...row, model: row.model.replace('weak', 'zephyr-ft') }))
+  const rows = soundRows({ domain: 'Zephyr billing' }).map((row) => ({
+    ...row,
+    model: row.model.replace('weak', 'zephyr-ft'),
+  }))
   const { issue, verify, call } = await vaultWith(rows)
-  await call('grades.save', { traceId: 'dear-0', outcome: 'partial', note: 'Their desk is slow.', forBuyer: true })
+  await call('grades.save', {
+    traceId: 'dear-0',
+    outcome: 'partial',
+    note: 'Their desk is slow.',
+    forBuyer: true,
+  })
   const { out } = await issue({ draft: { client: 'Zéphyr Ltd', summary: 'Their desk is slow.' } })
   const { markdown } = await issue({ out, anonymous: true })
   expect(readdirSync(out)).not.toContain('evidence.json')
   expect(filesHolding(out, ['ephyr', 'Their desk', 'ticket-number', 'billing'])).toEqual([])
   expect(markdown).toContain('100–249 traces of 3 models on 10–24 tasks')
   expect(markdown).toContain('| Private model 1 |')
-  expect(markdown.split('```')[0].replace(/SHA256:\S+|on \S+ \S+ UTC/g, '')).not.toMatch(/(?<![\d.–-])\b(108|36|12)\b(?![.\d–])/)
-  expect(await verify(out)).toMatchObject({ ok: true, recomputed: false, statement: expect.stringContaining('no evidence') })
+  expect(markdown.split('```')[0].replace(/SHA256:\S+|on \S+ \S+ UTC/g, '')).not.toMatch(
+    /(?<![\d.–-])\b(108|36|12)\b(?![.\d–])/,
+  )
+  expect(await verify(out)).toMatchObject({
+    ok: true,
+    recomputed: false,
+    statement: expect.stringContaining('no evidence'),
+  })
 })
 
 test('a second reviewer countersigns a brief that verifies, and that signature fits no other', async () => {
@@ -135,10 +173,15 @@ test('a second reviewer countersigns a brief that verifies, and that signature f
   expect((await verify(path)).statement).toContain('has not countersigned')
   expect((await verify(path, { countersigner: second.fingerprint })).ok).toBe(false)
   await expect(call('briefs.countersign', { path })).rejects.toThrow('You signed this brief')
-  await expect(second.call('briefs.countersign', { path, signer: 'other' })).rejects.toMatchObject({ code: 'blocked' })
+  await expect(second.call('briefs.countersign', { path, signer: 'other' })).rejects.toMatchObject({
+    code: 'blocked',
+  })
 
   const { file } = await second.call('briefs.countersign', { path })
-  expect(await verify(path, { countersigner: second.fingerprint })).toMatchObject({ ok: true, countersigners: [second.fingerprint] })
+  expect(await verify(path, { countersigner: second.fingerprint })).toMatchObject({
+    ok: true,
+    countersigners: [second.fingerprint],
+  })
   await expect(issue({ out: path })).rejects.toThrow('holds a countersigned brief')
   const { out: other } = await issue()
   cpSync(file, file.replace(path, other))
@@ -152,12 +195,16 @@ test('the PDF is printed from the HTML and signed with it, and the vault writes 
   }
   const { issue, verify, call } = await vaultWith(soundRows(), { printPdf })
   const never = join(scratch(), 'never')
-  await expect(issue({ out: never, pdf: true, draft: { summary: 'Out of paper' } })).rejects.toThrow('Out of paper')
+  await expect(issue({ out: never, pdf: true, draft: { summary: 'Out of paper' } })).rejects.toThrow(
+    'Out of paper',
+  )
   expect(existsSync(never)).toBe(false)
   const { out, read, files, chainHead } = await issue({ pdf: true, draft: { client: 'Support desk' } })
   expect(read('brief.pdf').slice(2)).toBe(read('brief.html'))
   expect(read('brief.html')).not.toContain(chainHead)
-  expect(await call('briefs.list', { suite: 'suite' })).toMatchObject([{ number: 1, status: 'Controlled', client: 'Support desk' }])
+  expect(await call('briefs.list', { suite: 'suite' })).toMatchObject([
+    { number: 1, status: 'Controlled', client: 'Support desk' },
+  ])
 
   const again = await call('briefs.export', { suite: 'suite', number: 1, out: scratch() })
   expect(again.files).toEqual(files)

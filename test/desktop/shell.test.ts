@@ -121,9 +121,14 @@ test("a brief's PDF is printed from its HTML in a hidden window that runs no scr
   const { window, seen } = await startDesktop()
   const out = scratch()
   await window.page.holdfast.call('vault.unlock', { vault: folder })
-  expect(await window.page.holdfast.call('briefs.issue', { suite: 'suite', out, pdf: true })).toMatchObject({ ok: true })
+  expect(await window.page.holdfast.call('briefs.issue', { suite: 'suite', out, pdf: true })).toMatchObject({
+    ok: true,
+  })
   const [, printer] = seen.windows
-  expect(printer.options).toMatchObject({ show: false, webPreferences: { javascript: false, session: seen.session } })
+  expect(printer.options).toMatchObject({
+    show: false,
+    webPreferences: { javascript: false, session: seen.session },
+  })
   expect(printer.destroy).toHaveBeenCalled()
   expect(readFileSync(join(out, 'brief.pdf'))).toEqual(readFileSync(join(out, 'brief.html')))
 })

@@ -13,9 +13,21 @@ export function soundRows(changes = {}) {
       const task = Math.floor(index / 3)
       const score = level + ((task * (5 + 2 * place)) % 13) - 6 + (index % 3)
       return {
-        ...{ task: `ticket-number-${task}`, model, score, passed: score >= 70, costUsd, latencyMs: 4321 + index },
+        ...{
+          task: `ticket-number-${task}`,
+          model,
+          score,
+          passed: score >= 70,
+          costUsd,
+          latencyMs: 4321 + index,
+        },
         ...{ split: task < 4 ? 'public' : 'holdout', domain: task % 2 ? 'billing' : 'shipping' },
-        ...{ traceId: `${model}-${index}`, runSeed: 7770 + (index % 3), modelVersion: '2026-09', source: 'harness' },
+        ...{
+          traceId: `${model}-${index}`,
+          runSeed: 7770 + (index % 3),
+          modelVersion: '2026-09',
+          source: 'harness',
+        },
         ...{ createdAt: '2026-12-01T00:00:00Z', reviewerNote: 'Read.', retirementStatus: 'active' },
         ...changes,
       }
@@ -30,8 +42,13 @@ export function editAndSign(db, folder, name, edit) {
   if (edited === read(name)) throw new Error(`The edit left ${name} as it was`)
   writeFileSync(join(folder, name), edited)
   const manifest = parseManifest(read('brief.md'))
-  const files = new Map([...manifest.files.keys()].map((file) => [file, sha256(readFileSync(join(folder, file)))]))
+  const files = new Map(
+    [...manifest.files.keys()].map((file) => [file, sha256(readFileSync(join(folder, file)))]),
+  )
   const markdown = read('brief.md').replace(renderManifest(manifest), renderManifest({ ...manifest, files }))
   writeFileSync(join(folder, 'brief.md'), markdown)
-  writeFileSync(join(folder, 'brief.md.sig'), signMessage(readOwner(db).seed, 'holdfast-brief', Buffer.from(markdown)))
+  writeFileSync(
+    join(folder, 'brief.md.sig'),
+    signMessage(readOwner(db).seed, 'holdfast-brief', Buffer.from(markdown)),
+  )
 }

@@ -21,16 +21,7 @@ export interface Leak {
   fix: string
 }
 
-export const PROSE_LABELS = {
-  client: 'Prepared for',
-  summary: 'Summary',
-  nextStep: 'Next step',
-  limits: 'Further limits',
-  contact: 'Contact',
-}
-export type ProseField = keyof typeof PROSE_LABELS
-
-export const MAX_PROSE_LENGTH = 10_000
+const MAX_PROSE_LENGTH = 10_000
 const prose = text.max(MAX_PROSE_LENGTH)
 
 const draft = z.strictObject({

@@ -55,7 +55,11 @@ export function gatherTraces(
         latencyMs: blurred(row.latencyMs),
         digest: sha256(`${salt} ${content}`),
       },
-      ...{ class: row.class ?? (synthetic ? (model?.startsWith(SCRIPTED) ? 'scripted' : 'synthetic') : null), provider: row.provider ?? null, modelVersion: row.modelVersion ?? null },
+      ...{
+        class: row.class ?? (synthetic ? (model?.startsWith(SCRIPTED) ? 'scripted' : 'synthetic') : null),
+        provider: row.provider ?? null,
+        modelVersion: row.modelVersion ?? null,
+      },
       runSeed: isHoldout && runSeed !== null ? renumber(row.task, runSeed) : runSeed,
       ...{ epoch, metFailure: Boolean(row.metFailure), synthetic, earlier, lacks },
       ...{ judgedScore, judgedPass, sampledScore, sampledPass, outcome: row.outcome ?? null },

@@ -42,9 +42,20 @@ function prepare(job: Job, { suite, draft = {}, anonymous }: Params<'briefs.prev
   )
   // Parsed as a verifier will parse it, so that no brief is issued which it can't read.
   const evidence = evidenceSchema.parse(gathered.evidence)
-  const told = anonymous ? anonymise(evidence, listBriefs(job.vault.db, suite).map(({ client }) => client)) : evidence
+  const told = anonymous
+    ? anonymise(
+        evidence,
+        listBriefs(job.vault.db, suite).map(({ client }) => client),
+      )
+    : evidence
   const leaderboard = leaderboardOf(told)
-  return { ...gathered, evidence, signerName: told.issuer.name, leaderboard, document: composeBrief(told, leaderboard, anonymous) }
+  return {
+    ...gathered,
+    evidence,
+    signerName: told.issuer.name,
+    leaderboard,
+    document: composeBrief(told, leaderboard, anonymous),
+  }
 }
 
 export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefPreview {

@@ -51,10 +51,15 @@ function htmlOf(block: Block): Html {
 
 function tableOf(headers: string[], rows: Text[][]): Html {
   const classOf = (column: number, cell: Text): Content =>
-    headers[column]?.endsWith(':') ? html` class="figure"` : /[^\s-]{24}/.test(String(cell)) && html` class="long"`
-  const head = headers.map((text, column) => html`<th${classOf(column, text)}>${plain(text.replace(/:$/, ''))}</th>`)
+    headers[column]?.endsWith(':')
+      ? html` class="figure"`
+      : /[^\s-]{24}/.test(String(cell)) && html` class="long"`
+  const head = headers.map(
+    (text, column) => html`<th${classOf(column, text)}>${plain(text.replace(/:$/, ''))}</th>`,
+  )
   const body = rows.map(
-    (row) => html`\n<tr>${row.map((cell, column) => html`<td${classOf(column, cell)}>${inline(cell)}</td>`)}</tr>`,
+    (row) =>
+      html`\n<tr>${row.map((cell, column) => html`<td${classOf(column, cell)}>${inline(cell)}</td>`)}</tr>`,
   )
   return html`<table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`
 }

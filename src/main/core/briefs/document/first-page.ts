@@ -53,7 +53,10 @@ export function firstPage(findings: Findings, title: string): Block[] {
       ['Cost a pass:', ({ costPerPassUsd }) => showCost(costPerPassUsd)],
       ['P95 time:', ({ p95LatencyMs }) => showDuration(p95LatencyMs)],
       ['Coverage:', ({ coverage }) => showRate(coverage)],
-      ['Verdict', (each) => `${verdictOf(each, thresholds)}${isScripted(findings, each) ? ', were it real' : ''}`],
+      [
+        'Verdict',
+        (each) => `${verdictOf(each, thresholds)}${isScripted(findings, each) ? ', were it real' : ''}`,
+      ],
     ),
     aside(
       sentences(
@@ -152,8 +155,11 @@ function sample({ evidence: { traces }, leaderboard: { models }, tasks, volumes 
     `The evidence is ${volumes.of(traces.length, 'trace')} of ${counted(models.length, 'model')} on ${volumes.of(tasks.length, 'task')} (${volumes.number(open)} public, ${volumes.number(tasks.length - open)} holdout).`,
     scores.length > 1 && `The models average ${showScore(mean(scores))}.`,
     traces.some(({ split }) => split === 'public')
- ? `You can ask to inspect the ${count(({ split }) => split === 'public')} of public tasks.` : 'No trace is of a public task, so none can be inspected.',
-    traces.some(({ outcome }) => outcome) ? `Reviewers graded ${count(({ outcome }) => outcome)}.` : 'No reviewer has graded a trace.',
+      ? `You can ask to inspect the ${count(({ split }) => split === 'public')} of public tasks.`
+      : 'No trace is of a public task, so none can be inspected.',
+    traces.some(({ outcome }) => outcome)
+      ? `Reviewers graded ${count(({ outcome }) => outcome)}.`
+      : 'No reviewer has graded a trace.',
     traces.some(({ overridden }) => overridden) &&
       `They overrode a check in ${count(({ overridden }) => overridden)}, and the scores include that.`,
   )

@@ -3,7 +3,13 @@ import { choose, verdictOf } from './verdict.ts'
 import { band } from './volumes.ts'
 
 const THRESHOLDS = { recommendAt: 80, pilotAt: 60 }
-const standing = (model, score, rank, costPerPassUsd = null, coverage = 100) => ({ model, score, rank, costPerPassUsd, coverage })
+const standing = (model, score, rank, costPerPassUsd = null, coverage = 100) => ({
+  model,
+  score,
+  rank,
+  costPerPassUsd,
+  coverage,
+})
 
 test.each([
   [80, 100, 'Recommended'],
@@ -29,5 +35,12 @@ test.each([
 })
 
 test('a band holds its volume', () => {
-  expect([0, 1, 9, 10, 2499, 100_000].map(band)).toEqual(['0', '1–9', '1–9', '10–24', '1,000–2,499', '100,000 or more'])
+  expect([0, 1, 9, 10, 2499, 100_000].map(band)).toEqual([
+    '0',
+    '1–9',
+    '1–9',
+    '10–24',
+    '1,000–2,499',
+    '100,000 or more',
+  ])
 })

@@ -1,0 +1,9 @@
+/** The parts of a brief that its author writes. */
+export const PROSE_LABELS = {
+  client: 'Prepared for',
+  summary: 'Summary',
+  nextStep: 'Next step',
+  limits: 'Further limits',
+  contact: 'Contact',
+}
+export type ProseField = keyof typeof PROSE_LABELS
