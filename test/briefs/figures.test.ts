@@ -34,25 +34,23 @@ test.skipIf(LACKS_REAL_TRACES)('the brief of SWE-bench Pro says only what its ru
   expect(await call('briefs.verify', { path: out })).toMatchObject({ problems: [], recomputed: true })
 })
 
-test('the controls decide the status, and one synthetic row or unmet control keeps it at Prototype', async () => {
+test('the controls decide the status, and a scripted baseline keeps it at Prototype and is never chosen over a model', async () => {
   const { issue, importFiles } = await vaultWith()
   const sound = await issue()
   expect(sound.status).toBe('Controlled')
   expect(sound.markdown).toContain('**Verdict: cheap is worth a pilot.**')
   expect(sound.markdown).not.toContain('Since the last brief')
 
-  await importFiles({
-    's.json': [
-      { ...soundRows()[0], traceId: 'made-up', model: 'scripted/best', score: 100, modelVersion: null },
-    ],
-  })
+  const scripted = soundRows({ model: 'scripted/best', score: 100, modelVersion: null }).slice(0, 36)
+  await importFiles({ 's.json': scripted.map(({ traceId: _, ...row }) => row) })
   const { status, markdown } = await issue()
   expect(status).toBe('Prototype')
+  expect(markdown).toContain('**Verdict: cheap is worth a pilot.**')
   for (const text of [
     'not met: provenance and real results. It holds scripted or synthetic traces.',
-    '| Provenance | **Not met** | Of 109 counted traces, 1 lacks modelVersion. |',
+    '| Provenance | **Not met** | Of 144 counted traces, 36 lack modelVersion. |',
     'The status went from Controlled to Prototype.',
-    'The number of traces went from 108 to 109.',
+    'The number of traces went from 108 to 144.',
     '| scripted/best | Not in it | 100.0 |',
   ])
     expect(markdown).toContain(text)
@@ -126,7 +124,8 @@ test("the author's prose is kept, stays text, and meets the gate, as do the labe
   const { out, markdown, read } = await issue()
   expect(markdown).toContain('> lab@example.com')
   expect(markdown.match(/^## Readout/gm)).toHaveLength(1)
-  for (const name of ['brief.html', 'scores.svg', 'cost.svg']) expect(read(name)).not.toMatch(/<img|<script|\u202e/)
+  for (const name of ['brief.html', 'scores.svg', 'cost.svg'])
+    expect(read(name)).not.toMatch(/<img|<script|\u202e/)
   expect(read('brief.html')).toContain('&#60;img src=x')
   expect(filesHolding(out, ['ticket-number-9'])).toEqual([])
   expect(await verify(out)).toMatchObject({ problems: [], recomputed: true })

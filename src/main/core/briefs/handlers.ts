@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { briefMethods } from '#shared/api/briefs.ts'
+import { HoldfastError } from '#shared/result.ts'
 import type { Handlers } from '../context.ts'
 import { dossierAt, verifyDossier } from '../dossiers/verify.ts'
 import { resolvePath } from '../paths.ts'
@@ -8,7 +9,6 @@ import { verifySealed } from '../seals/verify.ts'
 import { requireSuite } from '../suites/suites.ts'
 import { writeFileAtomically } from '../write-file.ts'
 import { readDraft, saveDraft } from './drafts.ts'
-import { BRIEF_FILE } from './manifest.ts'
 import { listBriefs } from './store.ts'
 
 export const briefHandlers: Handlers<typeof briefMethods> = {
@@ -47,10 +47,12 @@ export const briefHandlers: Handlers<typeof briefMethods> = {
   async 'briefs.verify'({ ports, sitting, runJob }, { path, signer, countersigner, seal, job }) {
     const target = resolvePath(path)
     const dossier = dossierAt(target)
-    if (dossier) return verifyDossier(dossier, signer, seal)
     const folder = statSync(target).isDirectory()
       ? target
-      : basename(target).startsWith(BRIEF_FILE) && dirname(target)
+      : /^brief\.(md|html$|pdf$)/.test(basename(target)) && dirname(target)
+    if (countersigner && (dossier || !folder))
+      throw new HoldfastError('bad-input', 'Only a brief can have a countersigner.')
+    if (dossier) return verifyDossier(dossier, signer, seal)
     const heldSeal = seal && resolvePath(seal)
     if (!folder) return verifySealed(target, signer, heldSeal)
     const order = { folder, signer, countersigner, seal: heldSeal }

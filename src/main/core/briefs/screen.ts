@@ -1,4 +1,4 @@
-import { type Leak, type Place } from '#shared/api/briefs.ts'
+import type { Leak, Place } from '#shared/api/briefs.ts'
 import { PROSE_LABELS, type ProseField } from '#shared/brief-prose.ts'
 import { vaultCorpus } from '../holdouts/corpus.ts'
 import { findLeaks, type Passage, suitePassages } from '../holdouts/gate.ts'

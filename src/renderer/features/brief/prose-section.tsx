@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type BriefDraft } from '#shared/api/briefs.ts'
+import type { BriefDraft } from '#shared/api/briefs.ts'
 import { PROSE_LABELS } from '#shared/brief-prose.ts'
 import { useCall } from '../../client/queries.ts'
 import { AreaField, SelectField, TextField } from '../../ui/field.tsx'

@@ -38,20 +38,27 @@ export function SignSection({
     >
       <h2>Sign this brief</h2>
       <p className="muted">
-        The buyer gets the page on the left as markdown and HTML, {anonymous ? 'with' : 'its evidence and'}{' '}
-        your signature. Internal notes stay in the vault.
+        {anonymous
+          ? 'It names no client, bands the volumes and ships no evidence.'
+          : 'The buyer gets this page, its evidence and your signature. Internal notes stay in the vault.'}
       </p>
       {preview?.kind === 'ready' && suite.holdouts > 0 && (
         <Notice tone="good">No passage matches a holdout.</Notice>
       )}
-      <label className="choice">
-        <input type="checkbox" checked={pdf} onChange={(event) => setPdf(event.target.checked)} />
-        Add a PDF
-      </label>
-      <label className="choice">
-        <input type="checkbox" checked={anonymous} onChange={(event) => onAnonymous(event.target.checked)} />
-        Anonymous: no client, banded volumes, no evidence
-      </label>
+      <div className="spread">
+        <label className="choice">
+          <input type="checkbox" checked={pdf} onChange={(event) => setPdf(event.target.checked)} />
+          Add a PDF
+        </label>
+        <label className="choice">
+          <input
+            type="checkbox"
+            checked={anonymous}
+            onChange={(event) => onAnonymous(event.target.checked)}
+          />
+          Make it anonymous
+        </label>
+      </div>
       <PathField label="Save to folder" value={out} onChange={setOut} />
       {issue.isPending ? (
         <JobProgress tracked={issue.tracked} label="Signing" />

@@ -27,7 +27,7 @@ export function VerifySection(): ReactNode {
   const result = verify.data
   return (
     <Form className="section stack" onSubmit={verify.mutate} onChange={reset}>
-      <h2>Verify a brief, seal or disclosure</h2>
+      <h2>Verify a brief, dossier, seal or disclosure</h2>
       <PathField label="Folder or file to verify" value={path} onChange={setPath} />
       <TextField label="Signer's fingerprint" placeholder="SHA256:…" value={signer} onChange={setSigner} />
       <Button type="submit" icon={ShieldCheck} disabled={verify.isPending}>

@@ -1,4 +1,4 @@
-import { type ProseField } from '#shared/brief-prose.ts'
+import type { ProseField } from '#shared/brief-prose.ts'
 import type { Interval } from '#shared/leaderboard.ts'
 
 // A brief before it has a form. Every string is plain text, which each renderer escapes.

@@ -1,4 +1,4 @@
-import { type BriefStatus } from '#shared/api/briefs.ts'
+import type { BriefStatus } from '#shared/api/briefs.ts'
 import { PROSE_LABELS, type ProseField } from '#shared/brief-prose.ts'
 import type { ControlResult } from '#shared/controls.ts'
 import type { Leaderboard } from '#shared/leaderboard.ts'

@@ -14,7 +14,8 @@ const MODELS_SHOWN = 6
 export function firstPage(findings: Findings, title: string): Block[] {
   const { evidence, leaderboard, anonymous } = findings
   const { thresholds, issuer, issuedAt, suite } = evidence
-  const choice = choose(leaderboard, thresholds)
+  const real = leaderboard.models.filter((each) => !isScripted(findings, each))
+  const choice = choose({ models: real }, thresholds) ?? choose(leaderboard, thresholds)
   const shown = leaderboard.models.filter((each, index) => index < MODELS_SHOWN || each === choice?.first)
   const marks = marksOf(shown)
   return [
@@ -104,14 +105,17 @@ function verdictLine(findings: Findings, choice: Choice | null): Span[] {
   const { recommendAt, pilotAt } = findings.evidence.thresholds
   const [low, high] = first.interval ?? [0, 100]
   const bar = verdict === 'Recommended' ? recommendAt : pilotAt
+  const isAnyReady = findings.leaderboard.models.some((each) =>
+    ['Recommended', 'Worth a pilot'].includes(verdictOf(each, findings.evidence.thresholds)),
+  )
   const headline =
     {
       Recommended: `${first.model} is recommended`,
       'Worth a pilot': `${first.model} is worth a pilot`,
-    }[verdict as string] ?? 'no model is ready for this work'
+    }[verdict as string] ?? `no model ${isAnyReady ? 'that could be chosen ' : ''}is ready for this work`
   const support = sentences(
     verdict === 'Not ready'
-      ? `${first.model}, in the best rank, scores ${showScore(first.score)}, and a pilot needs ${bar}.`
+      ? `The first choice, ${first.model}, scores ${showScore(first.score)}, and a pilot needs ${bar}.`
       : `It scores ${showScore(first.score)}, and that verdict needs ${bar}.`,
     verdict === 'Not ready'
       ? high >= bar && `Its interval reaches ${showScore(high)}, so more tasks could change that.`
@@ -136,7 +140,7 @@ function nextStep(findings: Findings, choice: Choice | null): string {
   const names = inWords([first, ...level].slice(0, 3).map(({ model }) => model))
   return sentences(
     verdict === 'Not ready' &&
-      `Do not hand this work to any of these models unsupervised. If you must choose now, trial ${names} with a person checking every result; otherwise test again when new versions appear.`,
+      `Do not hand this work to a model unsupervised. If you must choose now, trial ${names} with a person checking every result; otherwise test again when new versions appear.`,
     verdict === 'Worth a pilot' &&
       `Pilot ${names} on your own work, with a person reviewing the results, before you commit.`,
     verdict === 'Recommended' &&

@@ -23,7 +23,7 @@ export interface Choice {
   byCost: boolean
 }
 
-export function choose({ models }: Leaderboard, thresholds: Thresholds): Choice | null {
+export function choose({ models }: Pick<Leaderboard, 'models'>, thresholds: Thresholds): Choice | null {
   const judged = models.filter((each) => verdictOf(each, thresholds) !== 'No verdict')
   const bestRank = Math.min(...judged.map(({ rank }) => Number(rank)))
   const leaders = judged.filter(({ rank }) => rank === bestRank)
@@ -41,6 +41,6 @@ export function verdictRules({ recommendAt, pilotAt }: Thresholds): string {
   return (
     `The rules: an unrounded score of ${recommendAt} or more is Recommended, ${pilotAt} or more is Worth a pilot, and less is Not ready. ` +
     `A model scored on under ${LEAST_COVERAGE}% of the tasks gets no verdict. Models that can't be told apart share a rank (=). ` +
-    'Among the best rank and verdict, the first choice is the cheapest for each passed task if all have a price, and otherwise the highest score.'
+    'Among the real models of the best rank and verdict, the first choice is the cheapest for each passed task if all have a price, and otherwise the highest score.'
   )
 }
