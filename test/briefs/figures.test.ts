@@ -35,8 +35,20 @@ test.skipIf(LACKS_REAL_TRACES)('the brief of SWE-bench Pro says only what its ru
 })
 
 test('the controls decide the status, and a scripted baseline keeps it at Prototype and is never chosen over a model', async () => {
-  const { issue, importFiles } = await vaultWith()
+  const { issue, importFiles, call } = await vaultWith()
+  const grades = [
+    'dear-0,A,accepted',
+    'dear-0,B,accepted',
+    'dear-1,A,partial',
+    'dear-1,B,rejected',
+    'dear-2,A,partial',
+  ]
+  const file = join(scratch({ 'g.csv': ['traceId,reviewer,outcome', ...grades].join('\n') }), 'g.csv')
+  await call('grades.import', { suite: 'suite', file })
   const sound = await issue()
+  expect(sound.markdown).toMatch(
+    /3 traces graded, by A and B.*50\.0% of comparisons, over 2 traces.*0\.400 \(nominal\)/s,
+  )
   expect(sound.status).toBe('Controlled')
   expect(sound.markdown).toContain('**Verdict: cheap is worth a pilot.**')
   expect(sound.markdown).not.toContain('Since the last brief')

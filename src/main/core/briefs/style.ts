@@ -4,7 +4,7 @@ export const STYLE = `
 .brief h1 { margin: 0; font-size: 1.7em; line-height: 1.2 }
 .brief h2 { margin: 1.5em 0 .5em; padding-bottom: .2em; border-bottom: 1px solid var(--line); font-size: 1.22em }
 .brief h3 { margin: 1.3em 0 .4em; font-size: 1.04em }
-.brief h2, .brief h3, .brief figcaption { break-after: avoid }
+.brief h2, .brief h3, .brief h2 + p:has(+ table), .brief figcaption { break-after: avoid }
 .brief p, .brief ul { margin: .55em 0 } .brief ul { padding-left: 1.3em } .brief li { margin: .15em 0 }
 .brief .aside, .brief figcaption, .brief .prose span { color: var(--faint); font-size: .88em }
 .brief .status, .brief .verdict { padding: .6em .9em; border-radius: 6px; background: var(--tint) }

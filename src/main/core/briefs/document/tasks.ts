@@ -39,7 +39,7 @@ export function representativeTraces({ evidence: { traces }, leaderboard, tasks 
   )
   return section('Representative traces', 2, [
     paragraph(
-      'These are the traces that reviewers wrote about for you, with a pass and a failure of each leading model that has one. ' +
+      'These are a pass and a failure of each leading model that has one, and any trace that reviewers wrote about for you. ' +
         'Each task has its own rule for passing, so a high score can fail. ' +
         'A holdout is named by a handle, because its text would lose its worth once seen.',
     ),
