@@ -66,7 +66,7 @@ export function TopBar({ suites, suite, isDemo }: Props): ReactNode {
           className="badge warn"
           title="Its holdouts are examples. Keep real work in a vault with a passphrase."
         >
-          Demo: nothing here is secret
+          Demo: example holdouts, not secret
         </span>
       )}
       {suite && (
