@@ -8,10 +8,13 @@ import { button, expect, inspect, showScreen, test, unlock } from './support.ts'
 const tab = (page, name: string) => page.getByRole('tab', { name })
 
 async function openTrace(page, suite: string, text: string, model: string) {
-  await page.getByLabel('Suite', { exact: true }).selectOption(suite)
+  await page.getByLabel('Current suite').selectOption(suite)
   await showScreen(page, 'Traces')
   await page.getByRole('searchbox').fill(text)
-  await page.getByRole('button', { name: new RegExp(`${text}.*${model}`) }).first().click()
+  await page
+    .getByRole('button', { name: new RegExp(`${text}.*${model}`) })
+    .first()
+    .click()
 }
 
 test('with no sandbox or toolchain, the demo opens and its traces play from the record', async ({ page }) => {
@@ -29,7 +32,9 @@ test('with no sandbox or toolchain, the demo opens and its traces play from the 
   await expect(slider).not.toHaveValue('0')
   await button(page, 'Pause').click()
   await slider.press('End')
-  await expect(page.getByRole('region', { name: 'Test output' })).toContainText('ok 1 - throttling is passed on')
+  await expect(page.getByRole('region', { name: 'Test output' })).toContainText(
+    'ok 1 - throttling is passed on',
+  )
   await slider.press('ArrowLeft')
   await expect(page.getByRole('region', { name: 'Test output' })).toContainText('pass 3')
   await expect(page.getByRole('navigation', { name: 'Changed files' })).toContainText('errors.js')
@@ -61,13 +66,23 @@ test('with no sandbox or toolchain, the demo opens and its traces play from the 
   await inspect(page, 'phased-task')
 })
 
-test('a coding suite is prepared, checked, replicated, signed for and edited in the window', async ({ page }) => {
+test('a coding suite is prepared, checked, replicated, signed for and edited in the window', async ({
+  page,
+}) => {
   const cli = commandLine()
   const prepare = { command: 'mkdir deps && touch deps/tool', inputs: ['.env'], outputs: ['deps'] }
   await cli.json('init', '--name', 'Test lab')
   await cli.json('suite', 'add', suiteFolder({}, {}, repositoryTask({ coding: { prepare } })))
-  const messages = [{ role: 'user', content: 'The function add gives wrong results. Mend it.' }, { role: 'assistant', content: 'Done.' }]
-  await cli.json('import', scratch({ 'rows.json': [{ task: 'sum', model: 'elsewhere', messages }] }), '--suite', 'suite')
+  const messages = [
+    { role: 'user', content: 'The function add gives wrong results. Mend it.' },
+    { role: 'assistant', content: 'Done.' },
+  ]
+  await cli.json(
+    'import',
+    scratch({ 'rows.json': [{ task: 'sum', model: 'elsewhere', messages }] }),
+    '--suite',
+    'suite',
+  )
   await page.goto((await cli.serve()).url)
   await unlock(page)
   await showScreen(page, 'Tasks')
@@ -106,7 +121,10 @@ test('a coding suite is prepared, checked, replicated, signed for and edited in 
   await page.getByLabel('Title', { exact: true }).fill('Mend a sum')
   await button(page, 'Save task').click()
   await expect(page.getByRole('heading', { name: 'Mend a sum' })).toBeVisible()
-  expect((await cli.json('task', 'show', 'sum', '--suite', 'suite')).packet).toEqual({ ...before, title: 'Mend a sum' })
+  expect((await cli.json('task', 'show', 'sum', '--suite', 'suite')).packet).toEqual({
+    ...before,
+    title: 'Mend a sum',
+  })
 
   await openTrace(page, 'suite', 'sum', 'elsewhere')
   await tab(page, 'Replay').click()
