@@ -1,4 +1,4 @@
 # yaml-language-server: $schema=../../schemas/suite.schema.json
 id: hidden-requirements
-title: Finding requirements that the prompt leaves out
+title: Hidden requirements
 version: 1

@@ -1,4 +1,4 @@
 # yaml-language-server: $schema=../../schemas/suite.schema.json
 id: program-reconstruction
-title: Rebuilding a program from its behaviour
+title: Program reconstruction
 version: 1

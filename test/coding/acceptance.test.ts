@@ -115,6 +115,8 @@ test.each([
     { checks: [CHECKS[0], { ...CHECKS[1], names: ['two and three make five'] }] },
     'must stay green, but did not pass before any change',
   ],
+  [{ coding: { test: 'sh test/old.sh > log.txt' } }, 'Its test command changes "log.txt"'],
+  [{ files: { 'wrong/saved.diff': 'not a patch' } }, 'The wrong/saved solution was not tried'],
 ])('it says what is wrong with %j', async (change, message) => {
   const report = await (await vaultWith(repositoryTask(change))).call('suites.check', {
     ...suite,

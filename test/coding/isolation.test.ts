@@ -90,6 +90,17 @@ test("the vault, the home folder and other files can't be seen, even beside a to
   expect(stdout).toBe('library')
 })
 
+test('a Python virtual environment on the PATH is used by its own path', async () => {
+  const [base, environment] = [
+    scratch({ 'bin/.keep': '' }),
+    scratch({ 'pyvenv.cfg': '', 'lib/package': 'installed', 'bin/.keep': '' }),
+  ]
+  writeFileSync(join(base, 'bin/python'), '#!/bin/sh\ncat "$(dirname "$0")/../lib/package"', { mode: 0o755 })
+  symlinkSync(join(base, 'bin/python'), join(environment, 'bin/python'))
+  stubEnv('PATH', `${environment}/bin:${process.env.PATH}`)
+  expect((await confined('python', { programs: ['python'] })).stdout).toBe('installed')
+})
+
 test("the environment is the sandbox's own, and no outside process shows", async () => {
   stubEnv('SOME_PROVIDER_KEY', 'key-in-the-environment')
   const { stdout } = await confined('env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline')
@@ -219,7 +230,7 @@ test('a sandbox that breaks during a run makes an error, not a failure of the mo
   )
   expect(await run(['run', '--suite', 'suite', '--model', 'local/small'], path)).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining('Errors from the sandbox: 1'),
+    stderr: expect.stringContaining("Errors from the sandbox or a task's tests: 1"),
   })
   const [{ traceId }] = await json('traces', '--suite', 'suite')
   expect(await json('show', traceId)).toMatchObject({

@@ -48,7 +48,7 @@ function phasedTask(coding = {}) {
 }
 
 const code = (body: string, before = '') => ({
-  text: `Here:\n\`\`\`js\n${before}export const clamp = (v) => ${body}\n\`\`\``,
+  text: `Here:\n\`\`\`js\n${before}export const clamp = (v) => ${body}\n\`\`\`\nUse it so:\n~~~\nclamp(1)\n~~~`,
 })
 const [PLAIN, BOUNDED, RIGHT] = [
   'v',

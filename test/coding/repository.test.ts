@@ -167,6 +167,39 @@ test("a provider's error midway is an error that keeps the steps so far", async 
   expect(await replay()).toMatchObject({ identical: true })
 })
 
+test("what running the tests leaves behind is not the model's patch, and a file keeps its line ends and mark", async () => {
+  const windows = '\uFEFFone\r\ntwo\r\nthree\r\n'
+  const task = repositoryTask({
+    coding: { grade: 'sh {file} > out.tap', report: 'out.tap' },
+    files: { 'repo/src/a.txt': windows, 'repo/src/b.txt': windows },
+  })
+  const { patch, results } = await attempt(task, [
+    run('date > out.tap; cp /bin/true built; mkdir env; touch env/pyvenv.cfg env/module.py'),
+    run('echo "unclosed'),
+    use('edit', { path: 'src/a.txt', old: 'one\ntwo', new: 'one\n2' }),
+    use('edit', { path: 'src/b.txt', new: 'one\n2\nthree\n' }),
+    SUBMIT,
+  ])
+  expect(patch.match(/^[+-](?![+-]).*\r?/gm)).toEqual(['-two\r', '+2\r', '-two\r', '+2\r'])
+  expect(results[1].text).toContain('unexpected EOF')
+})
+
+test("tests that can't run here are an error, and a source file that the grading command names is not protected", async () => {
+  const broken = await attempt(repositoryTask({ coding: { grade: 'cd test && ./no-such-runner' } }), [
+    FIX,
+    SUBMIT,
+  ])
+  expect(broken.trace).toMatchObject({
+    status: 'error',
+    score: null,
+    statusDetail: expect.stringContaining('3 tests did not report'),
+  })
+  expect(
+    (await attempt(repositoryTask({ coding: { grade: 'cat src/sum.sh {file} | sh' } }), [FIX, SUBMIT])).trace
+      .score,
+  ).toBe(100)
+})
+
 test('JUnit files are read, and one that the patch brings is not', async () => {
   const junit = `. ./src/sum.sh; mkdir -p out; [ "$(add 2 3)" = 5 ] && echo '<testsuite name="sum"><testcase name="adds"/></testsuite>' > out/report.xml`
   const task = repositoryTask({
@@ -268,7 +301,10 @@ test('imported patches are graded once, and again when the hidden tests change',
 
   const stricter = repositoryTask({
     checks,
-    files: { 'hidden/test/new.sh': 'echo "ok - two and three make five"' },
+    files: {
+      'hidden/test/new.sh':
+        'echo "ok - two and three make five"; echo "not ok - a negative term lowers the sum"',
+    },
   })
   await call('suites.add', { path: suiteFolder({}, {}, stricter) })
   expect(await call('suites.score', { suite: 'suite' })).toMatchObject({ graded: 4 })

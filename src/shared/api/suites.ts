@@ -33,6 +33,7 @@ export interface SuiteFinding {
     | 'accidental-pass'
     | 'flaky'
     | 'leak'
+    | 'test-command'
     | 'error'
   /** A warning doesn't fail the suite. */
   severity: 'problem' | 'warning'

@@ -16,8 +16,8 @@ export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: K
   const over = (tree: Tree): string | undefined =>
     tree.size > 0 ? diffTrees(repo, new Map([...repo, ...tree])) : undefined
   const written = (name: string): string | undefined => {
-    const file = packet.files?.find(({ path }) => path === `${name}.patch`)
-    return file ? String(readBlob(db, file.sha256)) : over(treeUnder(db, packet, name))
+    const file = packet.files?.find(({ path }) => [name, `${name}.patch`, `${name}.diff`].includes(path))
+    return file ? patchText(readBlob(db, file.sha256)) : over(treeUnder(db, packet, name))
   }
   const reference = written('solution') ?? over(blackBox)
   const emptied: Tree = new Map(
@@ -28,7 +28,7 @@ export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: K
       path
         .split('/', 2)
         .join('/')
-        .replace(/\.patch$/, ''),
+        .replace(/\.(patch|diff)$/, ''),
     ),
   )
   const all: [name: string, kind: SolutionKind, patch: string | undefined][] = [
@@ -36,10 +36,16 @@ export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: K
     ['empty', 'empty', ''],
     ['blank', 'blank', over(emptied)],
     ...[...wrong]
+      .filter((name) => !name.endsWith('.md'))
       .sort()
       .map((name): [string, SolutionKind, string | undefined] => [name, 'wrong', written(name)]),
   ]
   return all.flatMap(([name, kind, patch]) => (patch === undefined ? [] : [{ name, kind, patch }]))
+}
+
+/** PowerShell saves `git diff > file` as UTF-16. Other patches are left as they are, because their line ends matter. */
+function patchText(bytes: Buffer): string {
+  return bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString('utf16le') : String(bytes)
 }
 
 function pathsIn(patch: string): string[] {

@@ -6,12 +6,14 @@ import type { Rubric } from '#shared/task.ts'
 import { gradePatch } from '../coding/grade.ts'
 import { type Kit, testSetsOf } from '../coding/kit.ts'
 import type { Lab } from '../coding/lab.ts'
+import { forgetExpectations } from '../coding/reconstruction/reference.ts'
 import { type Standing, standingsIn } from '../coding/reports/results.ts'
 import { someOf } from '../scoring/checks/code.ts'
 import { checkTypeOf } from '../scoring/registry.ts'
 import { scoreAnswer } from '../scoring/score-answer.ts'
 import { leaksIn } from './leaks.ts'
 import { type Solution, solutionsOf } from './solutions.ts'
+import { tryTestCommand } from './try-command.ts'
 
 export type Verdict = Omit<SuiteFinding, 'task'>
 
@@ -30,6 +32,8 @@ export async function tryTask(
   rubric: Rubric,
   repeats: number,
 ): Promise<{ trial: Omit<TaskTrial, 'task'>; verdicts: Verdict[] }> {
+  if (kit.coding.kind === 'reconstruction') forgetExpectations(lab, kit.coding)
+  const commandFault = await tryTestCommand(lab, kit)
   const graded: Graded[] = []
   for (const solution of solutionsOf(lab.db, kit)) {
     for (let round = 0; round < (solution.kind === 'reference' ? repeats : 1); round++)
@@ -77,6 +81,7 @@ export async function tryTask(
       'must turn green, but passed with the empty or the blank solution',
     ),
     ...about('flaky', flaky, `both passed and failed in ${repeats} repeats of the reference solution`),
+    ...(commandFault ? [problem('test-command', commandFault)] : []),
     ...leaks.map((leak) => problem('leak', leak)),
   ]
   const solutions = [...Map.groupBy(graded, ({ name }) => name)].map(([name, runs]) => ({

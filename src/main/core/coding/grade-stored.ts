@@ -7,7 +7,7 @@ import { preparePart } from '../traces/part.ts'
 import { eachStep, readPatch } from '../traces/read.ts'
 import { appendParts } from '../traces/store.ts'
 import type { ReadDb } from '../vault/database.ts'
-import { gradePatch } from './grade.ts'
+import { gradeCandidate } from './grade-candidate.ts'
 import { type CodingPacket, gradingDigest, isCoding, kitOf } from './kit.ts'
 import { onEveryCore, withLab } from './lab.ts'
 import { evidenceOf } from './play.ts'
@@ -34,7 +34,7 @@ export async function gradeStored(
       job.progress({ label: 'Grading patches', done: done++, total: due.length })
       const [kit, patch] = [kitOf(db, packet), readPatch(db, trace.traceId) ?? '']
       try {
-        const evidence = await evidenceOf(lab, kit, patch, await gradePatch(lab, kit, patch))
+        const evidence = await evidenceOf(lab, kit, patch, await gradeCandidate(lab, kit, patch))
         const part = preparePart({ slot: 'grading', facts: {}, ...evidence })
         db.write((tx) => appendParts(tx, trace.ref, [part], { format: 'checks', file: null, where: null }))
       } catch (error) {

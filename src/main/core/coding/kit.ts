@@ -1,5 +1,6 @@
 import type { Coding } from '#shared/coding.ts'
 import type { Check, TaskFile, TaskPacket } from '#shared/task.ts'
+import { isInstalledApart } from '../sandbox/toolchain.ts'
 import { canonicalJson, sha256 } from '../signing/canonical.ts'
 import { readBlob } from '../vault/blobs.ts'
 import type { ReadDb } from '../vault/database.ts'
@@ -72,10 +73,14 @@ export function programsOf(coding: Coding): string[] {
       : coding.kind === 'phased'
         ? [coding.grade]
         : [coding.test, coding.grade, ...coding.screenshots.flatMap(({ build }) => [build, 'chromium'])]
-  const first = [...commands, coding.prepare?.command].flatMap(
-    (command) => /^\s*(?:\w+=\S*\s+)*(\w[\w.+-]*)(?:\s|$)/.exec(command ?? '')?.[1] ?? [],
+  const words = [...commands, coding.prepare?.command].map((command) =>
+    (command ?? '')
+      .split(/[;&|\n]+/)
+      .map((part) => /^\s*(?:\w+=\S*\s+)*(\w[\w.+-]*)(?:\s|$)/.exec(part)?.[1] ?? ''),
   )
-  return [...new Set([...coding.toolchain, ...first.filter((word) => !SHELL_WORDS.has(word))])]
+  // What follows a separator may be quoted text, so it counts only if there is such a program to be let in.
+  const used = words.flatMap(([first = '', ...later]) => [first, ...later.filter(isInstalledApart)])
+  return [...new Set([...coding.toolchain, ...used.filter((word) => word && !SHELL_WORDS.has(word))])]
 }
 
 export interface TestSet {

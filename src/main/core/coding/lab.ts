@@ -103,6 +103,15 @@ async function preparedFor(lab: Lab, packet: CodingPacket): Promise<number | nul
   return findPrepared(lab.db, preparationKey(packet, await lab.versions(programsOf(packet.coding))))
 }
 
+/** Gives a way to put the task's prepared dependencies in a folder. */
+export async function dependenciesOf(lab: Lab, { packet }: Kit): Promise<(folder: string) => void> {
+  const prepared = await preparedFor(lab, packet as CodingPacket)
+  if (prepared === undefined) throw new SandboxFault("The task's dependencies are not prepared.")
+  return (folder) => {
+    if (prepared !== null) restorePrepared(lab.db, prepared, folder)
+  }
+}
+
 /** A fresh workspace that holds a tree and the task's dependencies. */
 export async function inWorkspace<T>(
   lab: Lab,
@@ -111,11 +120,10 @@ export async function inWorkspace<T>(
   work: (box: Box) => Promise<T>,
   elsewhere = false,
 ): Promise<T> {
-  const prepared = await preparedFor(lab, kit.packet as CodingPacket)
-  if (prepared === undefined) throw new SandboxFault("The task's dependencies are not prepared.")
+  const addDependencies = await dependenciesOf(lab, kit)
   return lab.sandbox.withBox({ programs: kit.programs, elsewhere }, (box) => {
     writeTree(box.workspace, tree)
-    if (prepared !== null) restorePrepared(lab.db, prepared, box.workspace)
+    addDependencies(box.workspace)
     return work(box)
   })
 }

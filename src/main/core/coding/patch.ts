@@ -90,11 +90,7 @@ export function changesIn(patch: string): FileChange[] {
       (/^(a\/|\/dev\/null)/.test(old) && /^(b\/|\/dev\/null)/.test(now)) ||
       (!file.isGit && old !== now && now.includes('/') && inner(old) === inner(now))
     const pathOf = (name: string | undefined): string | null =>
-      name === undefined || name === '/dev/null'
-        ? null
-        : isPrefixed
-          ? inner(name)
-          : name.replace(/^\.\//, '')
+      name === undefined || name === '/dev/null' ? null : isPrefixed ? inner(name) : name.replace(/^\.\//, '')
     const [from, to] = [
       file.isCreate ? null : pathOf(file.oldFileName),
       file.isDelete ? null : pathOf(file.newFileName),

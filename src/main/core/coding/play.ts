@@ -2,7 +2,8 @@ import type { Grading } from '#shared/playback.ts'
 import type { CodeWork } from '../scoring/answer.ts'
 import type { PartDraft } from '../traces/part.ts'
 import type { Episode } from './episode.ts'
-import { gradePatch, testGroupsOf } from './grade.ts'
+import { testGroupsOf } from './grade.ts'
+import { gradeCandidate } from './grade-candidate.ts'
 import type { Kit } from './kit.ts'
 import { inWorkspace, type Lab } from './lab.ts'
 import { playPhases } from './phased/play-phases.ts'
@@ -13,9 +14,9 @@ import { playWithTools } from './tools/tool-loop.ts'
 export async function playAndGrade(lab: Lab, kit: Kit, episode: Episode): Promise<Grading> {
   const { coding } = kit
   if (coding.kind === 'phased')
-    return (await playPhases(lab, { ...kit, coding }, episode)) ?? gradePatch(lab, kit, '')
+    return (await playPhases(lab, { ...kit, coding }, episode)) ?? gradeCandidate(lab, kit, '')
   await inWorkspace(lab, kit, kit.repo, (box) => playWithTools(lab, { ...kit, coding }, box, episode))
-  return gradePatch(lab, kit, episode.patch)
+  return gradeCandidate(lab, kit, episode.patch)
 }
 
 export function contentOf({

@@ -18,6 +18,9 @@ const PROTECTED = [
   ...[
     'conftest.py',
     'pytest.ini',
+    '.pytest.ini',
+    'pytest.toml',
+    '.pytest.toml',
     'tox.ini',
     'setup.cfg',
     'pyproject.toml',
@@ -47,10 +50,22 @@ export function protectionOf(coding: RepositoryTask, repo: Tree, hidden: Tree): 
   const outputs = coding.prepare?.outputs ?? []
   const isListed = matching([...PROTECTED, ...coding.protect, ...coding.testFiles, ...coding.report])
   const isDelivered = matching(coding.deliver)
-  // A script that the grading command names is its runner.
-  const named = new Set(coding.grade.split(/[\s'"=;&|<>()]+/).map((word) => word.replace(/^\.\//, '')))
+  const named = scriptsIn(coding.grade)
   return (path) =>
     hidden.has(path) ||
     outputs.some((output) => `${path}/`.startsWith(`${output}/`)) ||
     ((isListed(path) || (named.has(path) && repo.has(path))) && !isDelivered(path))
+}
+
+/** The scripts that a command starts, itself or through an interpreter. A compiler's sources are not among them. */
+function scriptsIn(command: string): Set<string> {
+  const scripts = command.split(/[;&|\n()]+/).flatMap((part) => {
+    const [program = '', ...rest] = part
+      .split(/[\s'"]+/)
+      .filter((word) => word && !/^(\w+=|-|do$|then$|exec$)/.test(word))
+    return /^(\.|source|(ba|da|z)?sh|node|python[\d.]*|ruby|perl|php)$/.test(program)
+      ? rest.slice(0, 1)
+      : [program]
+  })
+  return new Set(scripts.map((script) => script.replace(/^\.\//, '')))
 }

@@ -59,7 +59,7 @@ export async function workOnCode(
       setback:
         error instanceof CallFailed
           ? `Errors from ${model.name}, ${causeOf(calls.at(-1) as RecordedCall)}`
-          : 'Errors from the sandbox',
+          : "Errors from the sandbox or a task's tests",
     }
   }
 }

@@ -51,6 +51,8 @@ export const ELSEWHERE = {
   env: { LANG: 'tr_TR.UTF-8', TZ: 'Pacific/Chatham' },
 }
 
+// So that the same command prints the same twice. Perl would also warn of a locale that isn't installed.
+const STEADY = { NO_COLOR: '1', CI: 'true', PYTHONHASHSEED: '0', PERL_HASH_SEED: '0', PERL_BADLANG: '0' }
 const STILL_WORKS = 'Reviewing, stepping through traces and briefs work without it.'
 const MOST_WRAPS_KEPT = 500
 const TRIAL: Limits = { seconds: 30, memoryMb: 256, outputKb: 16 }
@@ -130,7 +132,7 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
     const [workspace, home] = [beside(place.folder), beside('home')]
     // On Linux each command has an empty /tmp of its own.
     const temporary = process.platform === 'linux' ? '/tmp' : home
-    const env = { ...tools.env, ...place.env, HOME: home, TMPDIR: temporary, NO_COLOR: '1', CI: 'true' }
+    const env = { ...tools.env, ...place.env, HOME: home, TMPDIR: temporary, ...STEADY }
 
     async function run(order: Order): Promise<Ran> {
       const { command, limits, readable = [], writable = [], frozen = [], network = false } = order

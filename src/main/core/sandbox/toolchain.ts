@@ -22,6 +22,12 @@ export function findProgram(name: string, more: string[] = []): string | undefin
   return (ALIASES[name] ?? [name]).flatMap((each) => folders.map((at) => join(at, each))).find(isProgram)
 }
 
+/** Whether a program is on the PATH somewhere that the sandbox doesn't show anyway. */
+export function isInstalledApart(name: string): boolean {
+  const path = name && findProgram(name)
+  return Boolean(path) && !SYSTEM_PATH.includes(dirname(path as string))
+}
+
 function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK)
@@ -39,12 +45,15 @@ export function resolveToolchain(names: string[]): Toolchain {
   if (modules.length > 0 && !names.includes('node')) return resolveToolchain(['node', ...names])
   const programs = Object.fromEntries(found.map(({ name, real }) => [name, real]))
   const granted = (process.env.HOLDFAST_SANDBOX_READ ?? '').split(delimiter).filter(Boolean)
-  const folders = found.map(({ name, path, real }) => dirname(basename(real) === name ? real : path))
+  const folders = found.map(({ name, path, real }) =>
+    dirname(basename(real) === name && !environmentOf(path) ? real : path),
+  )
   return {
     programs,
     missing: located.filter(({ path }) => !path).map(({ name }) => name),
     readable: unique([
       ...found.flatMap(({ real }) => modulesAround(real) ?? installationOf(real)),
+      ...found.flatMap(({ path }) => environmentOf(path) ?? []),
       ...granted,
     ]),
     env: {
@@ -83,6 +92,13 @@ function locate(name: string): string | undefined {
 
 function modulesAround(program: string): string | undefined {
   return ancestorsOf(program).findLast((folder) => basename(folder) === 'node_modules')
+}
+
+/** A Python virtual environment works only by its own path, with the interpreter that it was made from. */
+function environmentOf(program: string): string[] | undefined {
+  const [settings, python] = [join(program, '../../pyvenv.cfg'), join(program, '../python')]
+  if (!existsSync(settings) || !existsSync(python)) return undefined
+  return [settings, ...installationOf(python), ...installationOf(realpathSync(python))]
 }
 
 function installationOf(program: string): string[] {

@@ -20,6 +20,8 @@ test.each([
     ['os', 'collections.abc', 'sys'],
   ],
   ['a.py', '"" "import os"\n# import sys\nimport math.deep\nx = __import__("socket")', ['socket']],
+  ['a.js', 'class Cache { require(key) { return this.require(key) } }', []],
+  ['a.py', 'from __future__ import annotations', []],
   ['a.py', 'import mathematics', ['mathematics']],
 ])('in %s, %j imports what is not allowed: %j', (file, code, expected) => {
   expect(forbiddenImports({ file, allowedImports: ['math'] }, code)).toEqual(expected)

@@ -15,6 +15,7 @@ export function forbiddenImports(
   const isPython = file.endsWith('.py')
   const plain = (name: string): string => name.replace(/^node:/, '')
   const isAllowed = (name: string): boolean =>
+    name === '__future__' ||
     allowedImports.some((allowed) =>
       `${plain(name)}${isPython ? '.' : '/'}`.startsWith(`${plain(allowed)}${isPython ? '.' : '/'}`),
     )
@@ -37,7 +38,7 @@ function scriptImports(code: string): string[] {
   )
   const stated = bare.matchAll(/(?<![\w$.])(?:import|from)\s*"(\d+)"/g)
   const called = bare.matchAll(
-    /(?:(?<![\w$.])(?:import|require)|\bgetBuiltinModule)\s*\(\s*(?:"(\d+)"\s*[,)])?/g,
+    /(?:(?<![\w$.])(?:import|require)|\bgetBuiltinModule)\s*\((?![^()]*\)\s*\{)\s*(?:"(\d+)"\s*[,)])?/g,
   )
   return [...stated, ...called].map(([, index]) =>
     index === undefined ? COMPUTED : (strings[Number(index)] as string),

@@ -2,7 +2,7 @@ import type { PhasedTask } from '#shared/coding.ts'
 import { counted } from '#shared/display.ts'
 import type { Grading, PhaseAttempt } from '#shared/playback.ts'
 import type { Episode } from '../episode.ts'
-import { gradePatch } from '../grade.ts'
+import { gradeCandidate } from '../grade-candidate.ts'
 import type { Kit } from '../kit.ts'
 import type { Lab } from '../lab.ts'
 import { diffTrees } from '../patch.ts'
@@ -28,13 +28,13 @@ export async function playPhases(
     const reply = await episode.turn()
     if (!reply) return grading
     episode.output = reply.text
-    const code = lastCodeBlock(reply.text)
+    const code = codeIn(reply.text)
     inPhase += 1
     let feedback = 'That reply held no complete code block, so nothing was tested.'
     if (code !== null) {
       const next = new Map(repo).set(coding.file, textEntry(code))
       episode.setPatch(diffTrees(repo, next))
-      grading = await gradePatch(lab, kit, episode.patch)
+      grading = await gradeCandidate(lab, kit, episode.patch)
       const results = resultsFrom(coding, phase, grading.results)
       attempts.push({ step: episode.steps.length - 1, results, diff: diffTrees(tree, next) })
       tree = next
@@ -80,13 +80,17 @@ function instructionsFor({ file, allowedImports, attempts, phases }: PhasedTask)
     .join(' ')
 }
 
-export function lastCodeBlock(text: string): string | null {
-  let [last, fence, lines] = [null as string | null, '', [] as string[]]
+/** The last block that is at least half as long as the longest: a revision may follow a draft, and a usage example the code. */
+function codeIn(text: string): string | null {
+  const blocks: string[] = []
+  let [fence, lines] = ['', [] as string[]]
   for (const line of text.split(/\r?\n/)) {
     if (!fence) [fence = '', lines] = [/^ {0,3}(`{3,}|~{3,})[^`]*$/.exec(line)?.[1], []]
-    else if (line.trim().startsWith(fence) && /^(`+|~+)$/.test(line.trim()))
-      [last, fence] = [`${lines.join('\n')}\n`, '']
-    else lines.push(line)
+    else if (line.trim().startsWith(fence) && /^(`+|~+)$/.test(line.trim())) {
+      blocks.push(`${lines.join('\n')}\n`)
+      fence = ''
+    } else lines.push(line)
   }
-  return last
+  const longest = blocks.reduce((most, { length }) => Math.max(most, length), 0)
+  return blocks.findLast(({ length }) => length >= longest / 2) ?? null
 }

@@ -7,16 +7,18 @@ import { SandboxFault } from '../../sandbox/supervise.ts'
 import { canonicalJson, sha256 } from '../../signing/canonical.ts'
 import { compress, decompress } from '../../vault/blobs.ts'
 import type { Kit } from '../kit.ts'
-import { type Lab, onEveryCore } from '../lab.ts'
+import { dependenciesOf, type Lab, onEveryCore } from '../lab.ts'
 import { writeTree } from '../tree.ts'
 import { type Observed, observe } from './session.ts'
 
 /** Runs the black box in a sandbox that holds nothing of a model's but the session's input. */
-export function withReference<T>(
+export async function withReference<T>(
   lab: Lab,
-  { coding, reference, programs }: Kit<ReconstructionTask>,
+  kit: Kit<ReconstructionTask>,
   work: (run: (session: Session) => Promise<Observed>, box: Box) => Promise<T>,
 ): Promise<T> {
+  const { coding, reference, programs } = kit
+  const addDependencies = await dependenciesOf(lab, kit)
   const actual = sha256(
     [...reference]
       .map(([path, { content }]) => `${sha256(content)}  ${path}\n`)
@@ -30,6 +32,7 @@ export function withReference<T>(
     const unlisted = box.beside('reference')
     const folder = join(unlisted, randomBytes(16).toString('hex'))
     writeTree(folder, reference)
+    addDependencies(folder)
     chmodSync(unlisted, 0o100)
     const program = {
       command: coding.reference.run,
@@ -44,8 +47,8 @@ export function withReference<T>(
 
 /** What the reference does in each case. It is recorded once, and kept in the vault. */
 export function expectationsOf(lab: Lab, kit: Kit<ReconstructionTask>): Promise<Observed[]> {
-  const { reference, cases } = kit.coding
-  const key = sha256(canonicalJson([reference, cases]))
+  const { cases } = kit.coding
+  const key = keyOf(kit.coding)
   return lab.once(`expectations ${key}`, async () => {
     const kept = lab.db.get<{ body: Buffer }>('SELECT body FROM expectations WHERE key = ?', key)
     if (kept) return JSON.parse(decompress(kept.body).toString())
@@ -59,9 +62,22 @@ export function expectationsOf(lab: Lab, kit: Kit<ReconstructionTask>): Promise<
       throw new SandboxFault(
         `The reference could not be recorded in case ${broken + 1}. ${recorded[broken]?.stopped ?? 'It did not start.'}`,
       )
+    if (recorded.every(({ steps }) => steps.flat().every(({ exit }) => exit !== 0)))
+      throw new SandboxFault(
+        'The reference exits with an error in every step of every case, so it probably cannot run in the sandbox.',
+      )
     lab.db.write((tx) =>
       tx.run('REPLACE INTO expectations VALUES (?, ?)', key, compress(JSON.stringify(recorded))),
     )
     return recorded
   })
+}
+
+/** So that `suite check` holds the solutions to what the reference does now, on this machine. */
+export function forgetExpectations({ db }: Lab, coding: ReconstructionTask): void {
+  db.write((tx) => tx.run('DELETE FROM expectations WHERE key = ?', keyOf(coding)))
+}
+
+function keyOf({ reference, cases }: ReconstructionTask): string {
+  return sha256(canonicalJson([reference, cases]))
 }

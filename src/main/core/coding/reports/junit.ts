@@ -33,7 +33,7 @@ export function readJunit(xml: string): TestResult[] {
   }
   try {
     // Colour codes in a captured log are common, and are not legal XML.
-    parser.write(xml.replace(/(?![\t\n\r])\p{Cc}/gu, '')).close()
+    parser.write(xml.replace(/(?![\t\n\r])\p{Cc}|&#(?:0*(?:[12]?\d|3[01])|x0*1?[0-9a-f]);/giu, '')).close()
   } catch {
     // What came before the flaw stands.
   }

@@ -20,6 +20,7 @@ test('TAP is read with its subtests and directives, and not inside a failure or 
     '# ok 2 - printed by the code',
     'ok 2 - later # SKIP no network',
     'ok 3 unfinished # todo',
+    '---',
     'okay then',
     'ok 4 - 404 pages',
   ]
@@ -42,7 +43,7 @@ test('JUnit is read as pytest, Surefire and Node write it, after other output to
 <testsuites>
   <testcase name="top" classname="test"/>
   <testsuite name="pytest">
-    <testcase classname="tests.test_cart" name="test_total[a&amp;b]"><system-out>\x1b[31m
+    <testcase classname="tests.test_cart" name="test_total[a&amp;b]"><system-out>&#27;&#x1B;\x1b[31m
 ok 1 - printed</system-out></testcase>
     <testcase classname="tests.test_cart" name="test_skip"><skipped/></testcase>
   </testsuite>

@@ -16,7 +16,7 @@ export function readTap(text: string): TestResult[] {
       if (line === yamlEnd) yamlEnd = null
       continue
     }
-    if (afterPoint && line.trim() === '---') yamlEnd = line.replace('---', '...')
+    if (afterPoint && /^\s+---$/.test(line)) yamlEnd = line.replace('---', '...')
     const [point, indent = '', not, rest = ''] = POINT.exec(line) ?? []
     afterPoint = point !== undefined
     if (point === undefined) continue

@@ -65,7 +65,7 @@ export function fileTools(folder: string, snapshots: Snapshots): Tool[] {
         'Replaces old, which must occur once in the file, with new. Without old, it writes new as the whole file.',
       input: z.object({ path: z.string(), old: z.string().optional(), new: z.string() }),
       use({ path, old, new: text }) {
-        snapshots.forget(normal(path))
+        snapshots.markEdited(normal(path))
         try {
           return edit(folder, normal(path), old, text)
         } catch (error) {
@@ -122,13 +122,17 @@ function edit(folder: string, path: string, old: string | undefined, text: strin
   )
   if (kinds.some((stats) => stats && !stats.isDirectory() && !stats.isFile()))
     return { failure: `${path} is behind a link, or is not a regular file.` }
-  let content = text
+  // A model can't see line ends or a byte-order mark, so a file keeps its own.
+  const before = textOf(folder, path)
+  const isWindows = before?.includes('\r\n') && !/(?<!\r)\n/.test(before)
+  const fitted = (written: string): string => (isWindows ? written.replace(/\r?\n/g, '\r\n') : written)
+  let content = before?.startsWith('\uFEFF') ? fitted(text).replace(/^\uFEFF?/, '\uFEFF') : fitted(text)
   if (old) {
-    const pieces = textOf(folder, path)?.split(old)
+    const pieces = before?.split(fitted(old))
     if (!pieces) return { failure: `There is no text file at ${path}.` }
     if (pieces.length !== 2)
       return { failure: `The old text occurs ${counted(pieces.length - 1, 'time')} in ${path}, not once.` }
-    content = pieces.join(text)
+    content = pieces.join(fitted(text))
   }
   mkdirSync(dirname(join(folder, path)), { recursive: true })
   writeFileSync(join(folder, path), content)

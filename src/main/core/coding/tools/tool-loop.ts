@@ -8,7 +8,7 @@ import type { Kit } from '../kit.ts'
 import type { Lab } from '../lab.ts'
 import { diffTrees } from '../patch.ts'
 import { queryTool } from '../reconstruction/query.ts'
-import { shortened } from '../shorten.ts'
+import { shellWord, shortened } from '../shorten.ts'
 import { fileTools } from './file-tools.ts'
 import { defineTool, type Tool, type ToolResult } from './tool.ts'
 import { snapshotsOf } from './workspace.ts'
@@ -95,7 +95,10 @@ function runTool(box: Box, { limits: usual }: WithTools, episode: Episode): Tool
     async use({ command }) {
       if (command.includes('\0')) return { failure: 'A command cannot hold a NUL character.' }
       const limits = { ...usual, seconds: Math.min(usual.seconds, episode.secondsLeft()) }
-      const { exit, stopped, stdout, seconds } = await box.run({ command: `exec 2>&1; ${command}`, limits })
+      const { exit, stopped, stdout, seconds } = await box.run({
+        command: `exec /bin/bash -c ${shellWord(command)} bash 2>&1`,
+        limits,
+      })
       if (stopped === 'time' && limits.seconds < usual.seconds)
         episode.playback.cut = { step: episode.steps.length, seconds: limits.seconds }
       const failure = stopped ? describeStop(stopped, limits) : exit === 0 ? undefined : `Exit code ${exit}`

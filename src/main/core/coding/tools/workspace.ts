@@ -1,14 +1,15 @@
-import { lstatSync } from 'node:fs'
+import { existsSync, lstatSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Kit } from '../kit.ts'
+import { isText } from '../patch.ts'
 import { type Entry, foldersOf, matching, readInside, type Tree, walk } from '../tree.ts'
 
 /** The files of a workspace in which a model is working. */
 export interface Snapshots {
   /** Reads only what has changed since the last one. */
   take(): Tree
-  /** For a change too quick for the file's times to show. */
-  forget(path: string): void
+  /** A file that the model wrote by hand is read again whatever its times, and is never crowded out. */
+  markEdited(path: string): void
 }
 
 const NEVER_IN_A_PATCH = ['.git/', 'node_modules/', '__pycache__/', '.pytest_cache/', '.DS_Store']
@@ -23,6 +24,7 @@ export function snapshotsOf(folder: string, { coding, repo }: Kit): Snapshots {
     ...String(repo.get('.gitignore')?.content ?? '').split(/\r?\n/),
     ...NEVER_IN_A_PATCH,
     ...outputs,
+    ...(coding.kind === 'reconstruction' ? [] : coding.report),
     ...coding.ignore,
   ])
   // As in Git, a file that the repository holds is never ignored.
@@ -30,13 +32,17 @@ export function snapshotsOf(folder: string, { coding, repo }: Kit): Snapshots {
     [...repo.keys()].flatMap((path) => [path, ...foldersOf(path).map((each) => `${each}/`)]),
   )
   const known = new Map<string, { stamp: string; entry: Entry }>()
+  const edited = new Set<string>()
+  const isSkipped = (path: string): boolean =>
+    !tracked.has(path) &&
+    (isIgnored(path) || (path.endsWith('/') && existsSync(join(folder, path, 'pyvenv.cfg'))))
   return {
     take() {
       const tree: Tree = new Map()
       let [room, added] = [MOST_CHANGED_BYTES, 0]
-      for (const { path, isLink } of walk(folder, (each) => !tracked.has(each) && isIgnored(each))) {
+      for (const { path, isLink } of walk(folder, isSkipped)) {
         const original = repo.get(path)
-        if (isLink || (!original && ++added > MOST_NEW_FILES)) continue
+        if (isLink || (!original && !edited.has(path) && ++added > MOST_NEW_FILES)) continue
         const stats = statsOf(join(folder, path))
         if (!stats) continue
         const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
@@ -48,13 +54,18 @@ export function snapshotsOf(folder: string, { coding, repo }: Kit): Snapshots {
         const isSame =
           read && original?.executable === read.executable && original.content.equals(read.content)
         const entry = isSame ? original : read && read.content.length <= room ? read : TOO_LARGE
+        // A new binary file is what a build left, and no patch could carry it.
+        if (!original && !isText(entry)) continue
         if (!isSame) room -= entry.content.length
         if (entry !== TOO_LARGE) known.set(path, { stamp, entry })
         tree.set(path, entry)
       }
       return tree
     },
-    forget: (path) => void known.delete(path),
+    markEdited(path) {
+      known.delete(path)
+      edited.add(path)
+    },
   }
 }
 

@@ -51,7 +51,7 @@ export const tests = defineCheck({
       ? `Passes the ${counted(names.length, 'test')} of ${group}`
       : `${expect === 'stay-green' ? 'Keeps' : 'Turns'} ${counted(names.length, 'test')} green`,
   decide({ expect, names = [], required = true }, answer) {
-    const { results, obstacle } = workIn(answer).grading
+    const { results, obstacle, dropped } = workIn(answer).grading
     const { passed = [], failed = [], missing = [] } = Object.groupBy(names, standingsIn(results))
     const broken = names.length - passed.length
     const evidence = [
@@ -60,6 +60,7 @@ export const tests = defineCheck({
       failed.length > 0 && `Failed: ${someOf(failed)}.`,
       missing.length > 0 && `Did not report: ${someOf(missing)}.`,
       broken > 0 && obstacle,
+      broken > 0 && dropped.length > 0 && `Left out of the patch: ${someOf(dropped)}.`,
     ]
     return {
       met: broken === 0,
