@@ -61,7 +61,7 @@ test('a custodian and a reviewer exchange packs in the window, and a disagreemen
   await button(page, "Reveal this suite's holdouts").click()
   for (const done of [0, 1]) {
     await expect(page.getByRole('navigation', { name: 'Queue' })).toContainText(`${done} of 2`)
-    await expect(page.getByText('The reply is courteous.').filter({ visible: true })).toBeVisible()
+    await expect(page.locator('[data-showing]').getByText('The reply is courteous.')).toBeVisible()
     await page.keyboard.press('Digit1')
     await page.keyboard.press('Control+Enter')
   }

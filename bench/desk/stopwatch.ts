@@ -7,7 +7,7 @@ import type { Page } from '@playwright/test'
 function stopwatch(content: string): string {
   return `window.lap = new Promise((resolve) => {
     const shown = (selector) =>
-      [...document.querySelectorAll(selector)].find((each) => each.checkVisibility({ visibilityProperty: true }))
+      [...document.querySelectorAll(selector)].find((each) => each.checkVisibility({ visibilityProperty: true, opacityProperty: true }))
     const heading = () => shown('main h1')?.textContent
     const before = heading()
     addEventListener('keydown', function start(event) {
@@ -47,10 +47,10 @@ export function readScreenful(page: Page): Promise<Screenful> {
       const range = new Range()
       range.selectNode(walker.currentNode)
       const { top, bottom, width } = range.getBoundingClientRect()
-      const isShown = walker.currentNode.parentElement.checkVisibility({ visibilityProperty: true })
+      const isShown = walker.currentNode.parentElement.checkVisibility({ visibilityProperty: true, opacityProperty: true })
       if (isShown && width > 0 && bottom > 0 && top < innerHeight) texts.push(walker.currentNode.data)
     }
-    return { heading: document.querySelector('main h1').textContent, texts }
+    return { heading: document.querySelector('[data-showing] h1').textContent, texts }
   })()`)
 }
 

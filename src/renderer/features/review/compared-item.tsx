@@ -36,7 +36,7 @@ export function ComparedItem(props: ItemProps): ReactNode {
     <Loaded query={both}>
       {(sides) =>
         sides.some((side) => side.masked) ? (
-          <HiddenHoldout suite={props.queue.suite} />
+          <HiddenHoldout suite={props.queue.suite} onRevealed={() => props.desk.open(id)} />
         ) : (
           <Comparing {...props} sides={sides} onUnblind={() => setUnblind(true)} />
         )

@@ -1,6 +1,6 @@
 import './review.css'
 import { CircleCheck } from 'lucide-react'
-import { memo, type ReactNode, startTransition, useEffect, useState } from 'react'
+import { memo, type ReactNode, startTransition, useEffect, useLayoutEffect, useState } from 'react'
 import { type StoreApi, useStore } from 'zustand'
 import { counted } from '#shared/display.ts'
 import { nextOpen, type OpenQueue, type QueueItem } from '#shared/queue.ts'
@@ -17,6 +17,7 @@ import { forgetAllItems, prefetchItem } from './desk-data.ts'
 import { createDesk, type Desk } from './desk-store.ts'
 import { GradedItem, type ItemProps } from './graded-item.tsx'
 import { QueueList } from './queue-list.tsx'
+import { useAfterPaint } from './use-after-paint.ts'
 
 export function DeskScreen({ queue }: { queue: string }): ReactNode {
   const query = useCall('queues.open', { queue }, { fresh: true })
@@ -43,8 +44,11 @@ function OpenDesk({ queue }: { queue: OpenQueue }): ReactNode {
   ])
 
   // The next item is read and laid out unseen while this one is judged, so that moving on only has to paint it.
-  const keyOf = ({ id }: QueueItem): string => `${id} ${visits[id] ?? 0}`
-  const next = nextOpen(items, current)
+  const keyOf = ({ id }: QueueItem): string => `${id} ${(id === left?.id ? settled.visits : visits)[id] ?? 0}`
+  // All else that a move brings, such as taking the last item down, waits until that paint is done.
+  const settled = useAfterPaint(desk)
+  const left = settled.items.find((each) => each.id === settled.current && each.id !== current)
+  const next = nextOpen(settled.items, settled.current)
   const nextKey = next && keyOf(next)
   const [readyKey, setReadyKey] = useState<string>()
   useEffect(() => {
@@ -58,16 +62,32 @@ function OpenDesk({ queue }: { queue: OpenQueue }): ReactNode {
       isWanted = false
       cancelIdleCallback(idle)
     }
-  }, [nextKey])
+  }, [nextKey, settled.visits])
+  // Or the next key would be typed into the note of the item that was left.
+  useLayoutEffect(
+    () => document.querySelector<HTMLElement>('.desk-item:not([data-showing]) :focus')?.blur(),
+    [current],
+  )
   useEffect(() => forgetAllItems, [])
 
-  const drawn = [item ?? [], (readyKey === nextKey && next) || []].flat()
+  const drawn = [left ?? [], item ?? [], (readyKey === nextKey && next?.id !== current && next) || []].flat()
   return (
     <div className="desk">
-      <QueueList queue={queue} desk={desk} />
+      <QueueList queue={queue} desk={settled} />
       {drawn.map((each) => (
-        <div key={keyOf(each)} className="desk-item" inert={each !== item}>
-          <DeskItem queue={queue} item={each} store={store} error={each === item ? desk.error : null} />
+        <div
+          key={keyOf(each)}
+          className="desk-item"
+          data-showing={each === item || undefined}
+          inert={each.id !== settled.current}
+          aria-hidden={each.id !== settled.current}
+        >
+          <DeskItem
+            queue={queue}
+            item={settled.items.find(({ id }) => id === each.id) ?? each}
+            store={store}
+            error={each === item ? desk.error : null}
+          />
         </div>
       ))}
       {!item && <Finished desk={desk} flagged={flagged.length} onFlagged={openFlagged} />}

@@ -35,7 +35,7 @@ export function GradedItem(props: ItemProps): ReactNode {
     <Loaded query={query}>
       {(trace) =>
         trace.masked ? (
-          <HiddenHoldout suite={trace.suite} />
+          <HiddenHoldout suite={trace.suite} onRevealed={() => props.desk.open(props.item.id)} />
         ) : (
           <Grading {...props} trace={trace} refresh={query.refetch} onUnblind={() => setUnblind(true)} />
         )

@@ -2,15 +2,18 @@ import { useMutation } from '@tanstack/react-query'
 import { Eye, Lock } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { call } from '../../client/core.ts'
-import { queries } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { Failure } from '../../ui/notice.tsx'
+import { forgetAllItems } from './desk-data.ts'
 
-export function HiddenHoldout({ suite }: { suite: string }): ReactNode {
+export function HiddenHoldout({ suite, onRevealed }: { suite: string; onRevealed(): void }): ReactNode {
   const reveal = useMutation({
     mutationFn: () => call('holdouts.reveal', { suite }),
-    onSuccess: () => queries.resetQueries({ queryKey: ['queues.trace'] }),
+    onSuccess() {
+      forgetAllItems()
+      onRevealed()
+    },
   })
   const actions = (
     <>

@@ -9,7 +9,13 @@ import { Key } from '../../ui/key.tsx'
 import { type RowsHandle, VirtualList } from '../../ui/virtual-list.tsx'
 import type { Desk } from './desk-store.ts'
 
-export function QueueList({ queue, desk }: { queue: OpenQueue; desk: Desk }): ReactNode {
+export const QueueList = memo(function QueueList({
+  queue,
+  desk,
+}: {
+  queue: OpenQueue
+  desk: Desk
+}): ReactNode {
   const { items, current } = desk
   const rows = useRef<RowsHandle>(null)
   const at = items.findIndex((item) => item.id === current)
@@ -60,7 +66,7 @@ export function QueueList({ queue, desk }: { queue: OpenQueue; desk: Desk }): Re
       </footer>
     </nav>
   )
-}
+})
 
 interface RowProps {
   item: QueueItem
