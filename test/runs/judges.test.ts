@@ -156,3 +156,34 @@ test('a trace replays although its prompt held the key, and its model id was ill
   await run({ models: ['keyed/small'] })
   expect(await call('runs.replay', { suite: 'suite' })).toMatchObject([{ identical: true }])
 })
+
+test("a random sample of reviews corrects a lenient judge on the leaderboard, and a hand-picked one doesn't", async () => {
+  const checks = [{ id: 'kind', type: 'judge', rubric: 'It is kind.' }]
+  const { call, run, addProvider, traces } = await runnableVault(numberedTasks(12, { checks }))
+  await addProvider('judge', { respond: () => ({ text: verdict(true, '') }) })
+  await run({ judge: 'judge/big' })
+  const standing = async () => (await call('suites.leaderboard', { suite: 'suite' })).models[0]
+  const harsh = { outcome: 'rejected', marks: [{ check: 'kind', met: false }] }
+  for (const { traceId } of (await traces()).slice(0, 6)) await call('grades.save', { traceId, ...harsh })
+  expect(await standing()).toMatchObject({
+    providers: ['local'],
+    versions: ['small-0001'],
+    outcomes: { rejected: 6 },
+    corrected: [],
+  })
+
+  const queue = await call('queues.create', { suite: 'suite', limit: 6 })
+  for (const [index, { id }] of (await call('queues.open', { queue: queue.id })).items.entries())
+    await call('queues.grade', {
+      item: id,
+      outcome: index < 2 ? 'accepted' : 'rejected',
+      marks: [{ check: 'kind', met: index < 3 }],
+    })
+  expect(await standing()).toMatchObject({
+    score: 100,
+    corrected: [
+      { of: 'score', byJudge: 100, estimate: 50, tasks: 12, reviewedTasks: 6 },
+      { of: 'pass rate', byJudge: 100, estimate: expect.closeTo(33.33, 1) },
+    ],
+  })
+})
