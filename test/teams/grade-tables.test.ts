@@ -4,6 +4,7 @@ import { parse } from 'csv-parse/sync'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { scratch } from '#test/scratch.ts'
+import { suiteFolder } from '#test/suites.ts'
 import { team } from '#test/team.ts'
 import { asText, fromText } from '../../src/main/core/teams/csv/formulas.ts'
 
@@ -112,4 +113,13 @@ test('text about a holdout leaves only for a named recipient, as an exposure', a
   await call('grades.save', { traceId: 'wrong-zebra-9', outcome: 'partial', note })
   for (const options of [{}, { to: 'The auditor' }])
     await expect(exporting(options)).rejects.toThrow('prompt of the holdout late')
+})
+
+test('a note may not quote the holdout of another suite that has the same id as its own task', async () => {
+  const { call } = (await team()).custodian
+  const prompt = 'Seven crates of marmalade were left beside the harbour crane during the spring tide. Reply.'
+  const tasks = { wrong: { split: 'holdout', prompt, checks: [{ type: 'contains', value: 'apologies' }] } }
+  await call('suites.add', { path: suiteFolder(tasks, { id: 'second' }) })
+  await call('grades.save', { traceId: 'wrong-zebra-9', outcome: 'partial', note: `As in: ${prompt}` })
+  await expect(call('grades.export', { suite: 'suite', out: scratch() })).rejects.toThrow('the holdout wrong')
 })

@@ -4,9 +4,10 @@ import type { GradesExport } from '#shared/api/teams.ts'
 import { describeMark, type Grade } from '#shared/grade.ts'
 import { describeAnchor } from '#shared/note.ts'
 import type { Split } from '#shared/task.ts'
-import { vaultCorpus } from '../../holdouts/corpus.ts'
+import { packetSecrets, vaultCorpus, versionsOfSplit } from '../../holdouts/corpus.ts'
 import { holdoutsAmong, recordExposure } from '../../holdouts/exposures.ts'
 import { findLeaks, type Passage, refuseLeaks } from '../../holdouts/gate.ts'
+import type { Secret } from '../../holdouts/overlap.ts'
 import type { Job } from '../../jobs/job.ts'
 import { gradesOf } from '../../review/grades.ts'
 import { notesOf } from '../../review/notes.ts'
@@ -110,10 +111,22 @@ export async function exportGrades(
 
 /** A note on one task can quote another. Holdouts' ids are in the table anyway, as in any list. */
 function refuseOtherHoldouts(job: Job, suite: string, passages: Passage[], allowed: Set<string>): void {
-  const leaks = findLeaks(passages, vaultCorpus(job.vault.db, { suite }, job))
+  const { db } = job.vault
+  // By text and not by id alone: a holdout of another suite may have the same id.
+  const keyOf = ({ task, text }: Secret): string => `${task}\n${text}`
+  const exposed = new Set(
+    versionsOfSplit(db, 'holdout', job)
+      .filter((version) => version.suite === suite && allowed.has(version.id))
+      .flatMap(({ id, packet }) => packetSecrets(db, id, packet).map(keyOf)),
+  )
+  const corpus = vaultCorpus(db, { suite }, job)
+  const leaks = findLeaks(passages, {
+    ...corpus,
+    secrets: () => Iterator.from(corpus.secrets()).filter((secret) => !exposed.has(keyOf(secret))),
+  })
   refuseLeaks(
     leaks
-      .filter(({ secret, task }) => secret !== 'name' && !allowed.has(task))
+      .filter(({ secret }) => secret !== 'name')
       .map((leak) => ({ ...leak, fix: leak.fix.replace(', or keep it internal', '') })),
   )
 }
