@@ -109,6 +109,7 @@ export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceS
   screenshots: Screenshot[]
   hasTests: boolean
   hasCalls: boolean
+  hasPhases: boolean
   ledger: LedgerRow[]
   earlierLedgers: { addedAt: string; score: number | null; rows: LedgerRow[] }[]
   grades: Grade[]

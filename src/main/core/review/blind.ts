@@ -110,6 +110,7 @@ function blindDetail(trace: TraceDetail, mask: Mask, peers: boolean): Omit<Trace
     },
     ...{ scoredWith: null, hasTests: false, hasCalls: false, ledger: [], earlierLedgers: [] },
     ...{ origins: [], metadata: {} },
+    hasPhases: trace.hasPhases,
     task: mask(trace.task),
     packet: blindPacket(trace.packet, mask),
     output: trace.output && mask(trace.output),

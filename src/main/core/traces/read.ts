@@ -2,6 +2,7 @@ import type { Page } from '#shared/api/method.ts'
 import type { RecordedCall } from '#shared/calls.ts'
 import { failureReasons } from '#shared/grade.ts'
 import { tally } from '#shared/ledger.ts'
+import type { Playback } from '#shared/playback.ts'
 import type { Step, TestGroup, TraceDetail } from '#shared/trace.ts'
 import { draftOf } from '../review/drafts.ts'
 import { gradesOf } from '../review/grades.ts'
@@ -39,6 +40,7 @@ export function readTrace(db: ReadDb, traceId: string): TraceDetail {
     screenshots: holder('screenshots')?.part.screenshots ?? [],
     hasCalls: parts.some(({ part }) => part.calls !== undefined),
     hasTests: holder('tests') !== undefined,
+    hasPhases: hasPhases(db, holder('playback')?.part.playback),
     ledger: counted?.part.ledger?.rows ?? [],
     earlierLedgers: parts.flatMap(({ part: { ledger }, addedAt, ref: partRef }) =>
       ledger && partRef !== counted?.ref ? [{ addedAt, score: tally(ledger).score, rows: ledger.rows }] : [],
@@ -50,6 +52,12 @@ export function readTrace(db: ReadDb, traceId: string): TraceDetail {
     origins: [...new Map(origins).values()],
     metadata: Object.fromEntries(parts.flatMap(({ part }) => Object.entries(part.metadata ?? {}))),
   }
+}
+
+function hasPhases(db: ReadDb, playback: string | undefined): boolean {
+  if (playback === undefined) return false
+  const { attempts }: Playback = JSON.parse(readBlob(db, playback).toString())
+  return attempts !== undefined
 }
 
 /** `after` counts the steps to pass over. */

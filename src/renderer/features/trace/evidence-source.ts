@@ -19,6 +19,7 @@ export type EvidenceTrace = Pick<
   | 'hasPatch'
   | 'hasTests'
   | 'hasCalls'
+  | 'hasPhases'
 > &
   Partial<Pick<TraceDetail, 'ledger' | 'scoredWith'>>
 

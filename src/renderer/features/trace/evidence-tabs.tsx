@@ -37,11 +37,7 @@ export function tabsOf(trace: EvidenceTrace, attachments: Attachment[]): Tab[] {
     },
     { name: 'Calls', has: trace.hasCalls, content: <CallsView /> },
     { name: 'Tests', has: trace.hasTests, content: <TestResults /> },
-    {
-      name: 'Phases',
-      has: trace.packet.coding?.kind === 'phased' && stepCount > 0,
-      content: <Phases trace={trace} />,
-    },
+    { name: 'Phases', has: trace.hasPhases, content: <Phases trace={trace} /> },
     { name: 'Replay', has: stepCount > 1, content: <Scrubber trace={trace} /> },
   ]
 }
