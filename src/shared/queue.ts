@@ -74,6 +74,8 @@ export interface Criterion {
 export interface DeskTrace extends TraceDetail {
   blind: boolean
   criteria: Criterion[]
+  /** The ids of both sides, in a comparison. */
+  pair: { a: string; b: string } | null
 }
 
 export function showTimeLeft(ms: number): string {

@@ -61,6 +61,42 @@ test('undo restores the grade before, whatever the clock does, and returns the f
   expect(await state()).toEqual(['rejected', 0, undefined])
   await call('queues.undo', { item })
   expect(await state()).toEqual(['partial', 50, 'Two'])
+  await call('queues.undo', { item })
+  expect(await state()).toEqual([null, null, 'One'])
+  await call('queues.grade', { item, outcome: 'accepted' })
+  expect(await state()).toEqual(['accepted', null, undefined])
+  for (const outcome of ['partial', 'accepted']) await call('queues.grade', { item, outcome })
+  await call('queues.undo', { item })
+  expect(await state()).toEqual(['partial', null, ''])
+})
+
+test('a mark that a revision only kept leaves what was since decided or restored on the ledger', async () => {
+  const { call } = await reviewVault()
+  const scoreAfter = async (method, params) => {
+    await call(method, { traceId, ...params })
+    return (await call('traces.get', { traceId })).score
+  }
+  const tone = { check: 'tone', met: true }
+  const marks = [tone, { check: 'says', met: true, override: true, reason: 'Close enough.' }]
+  expect(await scoreAfter('grades.save', { outcome: 'accepted', marks })).toBe(100)
+  expect(await scoreAfter('traces.decide', { ...tone, met: false })).toBe(50)
+  expect(await scoreAfter('traces.override', { check: 'says', met: null })).toBe(0)
+  expect(await scoreAfter('grades.save', { outcome: 'rejected', note: 'On reflection.' })).toBe(0)
+  expect(await scoreAfter('grades.save', { outcome: 'partial', marks: [{ ...tone, reason: 'Calm.' }] })).toBe(
+    50,
+  )
+})
+
+test("marking one more criterion by command keeps the grade's other marks", async () => {
+  const brief = { id: 'brief', type: 'reviewer', criterion: 'It is brief.', weight: 3 }
+  const { call, folder } = await reviewVault({ checks: [TONE, brief] })
+  const cli = commandLine(folder)
+  const scoreAfter = async (command, ...marks) => {
+    for (const mark of marks) await cli.json(command, traceId, '--outcome', 'partial', ...mark.split(' '))
+    return (await call('traces.get', { traceId })).score
+  }
+  expect(await scoreAfter('grade', '--met tone', '--not-met brief')).toBe(25)
+  expect(await scoreAfter('adjudicate', '--not-met tone', '--met brief')).toBe(75)
 })
 
 test('an override and a mark follow their questions through rescoring, and the ledger keeps what was overridden', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { commandLine } from '#test/command.ts'
 import { reviewVault, SAYS, TONE } from '#test/review.ts'
 import { openTestVault } from '#test/vault.ts'
 import { addGrade } from '../../src/main/core/review/add-grade.ts'
@@ -75,6 +76,51 @@ test('until a reviewer submits, nothing that a queue sends names the model, the 
   await call('queues.grade', { item: resumeAt, outcome: 'accepted-with-review' })
   await call('queues.grade', { item, outcome: 'rejected' })
   expect((await call('traces.get', { traceId })).outcome).toBe('accepted-with-review')
+})
+
+test("a grade is not blind after an adjudicator's view of the others, or an open view of a masked holdout", async () => {
+  const vault = await reviewVault({ split: 'holdout' })
+  const { call, db } = vault
+  const { items } = await queueOf(vault)
+  const look = async ({ traceRef }, settings) => {
+    const { id: queue } = db.write((tx) =>
+      createQueue(tx, { suite: 'suite', name: 'Other', traceRefs: [traceRef], ...settings }),
+    )
+    await call('queues.trace', { item: (await call('queues.open', { queue })).resumeAt })
+  }
+  db.write((tx) =>
+    addGrade(tx, items[0].traceRef, { reviewer: 'Peer', identityRef: null, outcome: 'partial' }),
+  )
+  await look(items[0], { kind: 'adjudicate' })
+  await look(items[1], { blind: false })
+  await look(items[2], { blind: true })
+  const grades = await Promise.all(
+    items.map(({ id }) => call('queues.grade', { item: id, outcome: 'partial' })),
+  )
+  expect(grades.map(({ blind }) => blind)).toEqual([false, false, true, true])
+})
+
+test('the command line lists, skips, flags, shows, chooses, takes back and removes', async () => {
+  const { call, folder } = await reviewVault()
+  const cli = commandLine(folder)
+  const { id: queue } = await call('queues.create', { suite: 'suite', kind: 'compare' })
+  const [{ id: item, other }] = await cli.json('queue', 'items', queue)
+  const first = async () => (await call('queues.open', { queue })).items[0]
+  await cli.json('queue', 'skip', item)
+  await cli.json('queue', 'flag', item)
+  expect(await cli.json('queue', 'list')).toMatchObject([{ mine: { total: 2, skipped: 1, flagged: 1 } }])
+  for (const choice of ['a', 'b']) await cli.json('queue', 'prefer', item, choice)
+  const shown = await cli.json('queue', 'show', other, '--unblind')
+  expect([shown.model, shown.other.model].sort()).toEqual(['acme/heron-7b', 'acme/otter-2'])
+  for (const verdict of ['a', null]) {
+    await cli.json('queue', 'undo', item)
+    expect(await first()).toMatchObject({ verdict })
+  }
+  const { id: note } = await call('notes.save', { traceId: item, text: 'Hasty.' })
+  await cli.json('note', 'remove', item, note)
+  expect((await call('queues.trace', { item })).notes).toEqual([])
+  await cli.json('queue', 'remove', queue)
+  expect(await call('queues.list', {})).toEqual([])
 })
 
 test('a holdout stays masked in a queue until it is revealed, and is then an exposure', async () => {

@@ -86,7 +86,10 @@ function addRecording({ db }, traceId) {
   const part = preparePart({
     slot: 'grading',
     facts: {},
-    playback: { changes: [{ step: 1, patch: '+# by zebra-9\n' }] },
+    playback: {
+      changes: [{ step: 1, patch: '+# by zebra-9\n' }],
+      attempts: [{ step: 1, results: [], diff: '' }],
+    },
     screenshots: [{ name: 'home', before: null, after: shot }],
     grading: {
       against: 'x',
@@ -136,7 +139,11 @@ test('a blind pack holds the assigned traces and their recordings, and of the hi
   expect(trace).toMatchObject({
     packet: { expectedEvidence: ['It names the order.'] },
     criteria: [{ check: 'tone' }],
+    hasPhases: true,
   })
+  expect((await a.call('queues.trace', { item: items.find(({ refunds }) => !refunds).id })).hasPhases).toBe(
+    false,
+  )
   for (const { blob } of [trace.screenshots[0].after, trace.imageList[0].image])
     expect(a.core.image(blob).bytes.toString('base64')).toBe(PIXEL)
   expect((await a.call('queues.playback', { item })).playback.changes).toEqual([
@@ -167,6 +174,27 @@ test("an open pack shows models, scores and tests, but not others' grades, and i
     reviewer: a.name,
     blind: false,
   })
+})
+
+test("a reviewer's vault refuses a decision that no pack would carry back, and names each queue apart", async () => {
+  const { custodian, reviewers, queue, pack, deliver } = await team('Reviewer A')
+  const [a] = reviewers
+  const [{ id: item }] = (await deliver(await pack(await queue({ blind: false }), a), a)).items
+  const { traceId } = await a.call('queues.trace', { item })
+  for (const [method, params] of [
+    ['traces.decide', { check: 'tone', met: true }],
+    ['traces.override', { check: 'contains-1', met: true, reason: 'Implied.' }],
+    ['agreement.decide', { outcome: 'partial' }],
+  ])
+    await expect(a.call(method, { traceId, ...params })).rejects.toThrow('came in a pack')
+
+  const paths = [scratch({ 'r.csv': 'task,model,score\none,lynx,70' })]
+  await custodian.call('imports.run', { suite: 'second', paths, split: 'public' })
+  await deliver(await pack(await queue({ suite: 'second' }), a), a)
+  expect((await a.call('queues.list', {})).map(({ name }) => name)).toEqual([
+    'From Test lab (2)',
+    'From Test lab',
+  ])
 })
 
 test('a second pack adds only what the reviewer lacks, and no trace goes to more reviewers than its queue asks', async () => {

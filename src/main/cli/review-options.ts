@@ -54,7 +54,7 @@ export async function gradeFieldsOf(
 ): Promise<Omit<Input<'grades.save'>, 'traceId'>> {
   const both = met.find((check) => notMet.includes(check))
   if (both) throw new HoldfastError('bad-input', `"${both}" can't be both met and not met.`)
-  const marks = [...met, ...notMet].map((check) => ({ check, met: met.includes(check) }))
+  const moreMarks = [...met, ...notMet].map((check) => ({ check, met: met.includes(check) }))
   const expected = found ? ((await read()).packet.expectedEvidence ?? []) : []
   const evidenceSeen = found?.map((number) => {
     const item = expected[Number(number) - 1]
@@ -68,7 +68,7 @@ export async function gradeFieldsOf(
     ...fields,
     evidenceSeen,
     failureReason: reason === false ? null : reason,
-    marks: marks.length > 0 ? marks : undefined,
+    moreMarks,
   }
 }
 

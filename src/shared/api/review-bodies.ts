@@ -69,6 +69,8 @@ export const gradeFields = {
   note: noteText.optional(),
   forBuyer: z.boolean().optional(),
   ...gradeDetail,
+  /** These replace the marks on their own rows, and leave the others. */
+  moreMarks: gradeDetail.marks,
 }
 
 export const gradeDraft = z.strictObject({

@@ -67,15 +67,11 @@ export function addAgreementCommands(program: Command, cli: Cli): void {
     .addHelpText('after', example('adjudicate t-3f9a1c0b7d2e4f6a8b1c --outcome partial --not-met reviewer-3'))
     .action(async (traceId: string, { met = [], notMet = [], ...decision }: Decision) => {
       await cli.unlock()
-      const marks = [
+      const moreMarks = [
         ...met.map((check) => ({ check, met: true })),
         ...notMet.map((check) => ({ check, met: false })),
       ]
-      const grade = await cli.call('agreement.decide', {
-        traceId,
-        ...decision,
-        ...(marks.length > 0 && { marks }),
-      })
+      const grade = await cli.call('agreement.decide', { traceId, ...decision, moreMarks })
       cli.report(
         { traceId, ...grade },
         () => `Final: ${OUTCOME_LABELS[grade.outcome]}, decided by ${grade.reviewer}.`,

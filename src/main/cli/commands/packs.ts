@@ -36,7 +36,9 @@ export function addPackCommands(program: Command, cli: Cli): void {
       await cli.unlock()
       const received = await cli.callLong('packs.receive', { file, ...options })
       const next =
-        received.kind === 'assignment' ? '\nGrade them under Review, then run "holdfast pack return".' : ''
+        received.kind === 'assignment' && received.queue
+          ? `\nGrade them under Review or with "holdfast queue next ${received.queue}", then run "holdfast pack return".`
+          : ''
       cli.report(received, () => receivedSummary(received) + next)
     })
 

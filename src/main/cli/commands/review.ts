@@ -115,11 +115,11 @@ function addQueueCommands(group: Command, cli: Cli): void {
       const item = items.find((each) => each.id === resumeAt)
       if (!item) return cli.report(null, () => 'Nothing is left for you in this queue.')
       await cli.call('queues.mark', { item: item.id, here: true })
-      const [a, b] = [await readSide(cli, item.id), item.other ? await readSide(cli, item.other) : null]
-      const text = b
-        ? `══ A\n${a.text}\n\n══ B\n${b.text}\n\nChoose with: holdfast queue prefer ${item.id} a|b|equal`
-        : `${a.text}\n\nGrade it with: holdfast queue grade ${item.id} --outcome OUTCOME`
-      cli.report({ item: item.id, trace: a.value, other: b?.value ?? null }, () => text)
+      const { trace, other, text } = await readItem(cli, item.id)
+      const next = other
+        ? `Choose with: holdfast queue prefer ${item.id} a|b|equal`
+        : `Grade it with: holdfast queue grade ${item.id} --outcome OUTCOME`
+      cli.report({ item: item.id, trace, other }, () => `${text}\n\n${next}`)
     })
 
   group
@@ -146,8 +146,8 @@ function addItemCommands(group: Command, cli: Cli): void {
   onItem('show', 'show one item', '--unblind')
     .option('--unblind', 'with its model and score, once you have submitted')
     .action(async (item: string, { unblind }: { unblind?: boolean }) => {
-      const { value, text } = await readSide(cli, item, unblind)
-      cli.report(value, () => text)
+      const { trace, other, text } = await readItem(cli, item, unblind)
+      cli.report({ ...trace, other }, () => text)
     })
 
   withGradeOptions(
@@ -190,7 +190,18 @@ async function readRevealed(cli: Cli, item: string, unblind = false): Promise<De
   return cli.call('queues.trace', { item, unblind })
 }
 
-async function readSide(cli: Cli, item: string, unblind = false): Promise<{ value: object; text: string }> {
+async function readItem(
+  cli: Cli,
+  item: string,
+  unblind = false,
+): Promise<{ trace: object; other: object | null; text: string }> {
+  const { pair } = await readRevealed(cli, item, unblind)
+  const a = await readSide(cli, pair?.a ?? item, unblind)
+  const b = pair && (await readSide(cli, pair.b, unblind))
+  return { trace: a.value, other: b?.value ?? null, text: b ? `══ A\n${a.text}\n\n══ B\n${b.text}` : a.text }
+}
+
+async function readSide(cli: Cli, item: string, unblind: boolean): Promise<{ value: object; text: string }> {
   const trace = await readRevealed(cli, item, unblind)
   const { blind, traceId } = trace
   const steps = await allPages((page) =>

@@ -79,9 +79,11 @@ function deskTrace(context: Context, id: string, unblind: boolean): DeskTrace {
     const whole = readTrace(at, item.traceId)
     return { ...whole, criteria: criteriaOf(whole.ledger) }
   })
-  if (!mayShow(context, item.queue.suite, item.task)) return { ...maskedTrace(trace), blind, criteria: [] }
-  if (!blind) noteUnblinded(db, trace)
-  return { ...trace, blind }
+  // A masked holdout still shows its model and points, and an adjudicator reads the other grades.
+  if (!blind || item.queue.kind === 'adjudicate') noteUnblinded(db, { ...trace, traceId: item.traceId })
+  const setting = { blind, pair: item.otherId === null ? null : { a: item.id, b: item.otherId } }
+  if (mayShow(context, item.queue.suite, item.task)) return { ...trace, ...setting }
+  return { ...maskedTrace(trace), ...setting, criteria: [] }
 }
 
 function shownView(context: Context, id: string): BlindView {

@@ -9,6 +9,7 @@ import { OWNER_REF } from './reviewer.ts'
 export interface Item {
   ref: number
   id: string
+  otherId: string | null
   queue: StoredQueue
   /** The trace on the side that was asked for. */
   traceRef: number
@@ -19,7 +20,7 @@ export interface Item {
 
 function findItem(db: ReadDb, id: string): Item | undefined {
   const row = db.get<Omit<Item, 'queue' | 'sides'> & { queueRef: number; a: number; b: number | null }>(
-    `SELECT i.ref, i.id, queue_ref AS queueRef, t.ref AS traceRef, t.trace_id AS traceId, k.id AS task,
+    `SELECT i.ref, i.id, other_id AS otherId, queue_ref AS queueRef, t.ref AS traceRef, t.trace_id AS traceId, k.id AS task,
        trace_ref AS a, other_ref AS b
      FROM queue_items i CROSS JOIN traces t ON t.ref = iif(i.id = @id, trace_ref, other_ref)
        CROSS JOIN tasks k ON k.ref = t.task_ref

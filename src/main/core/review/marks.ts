@@ -17,15 +17,34 @@ export function applyMarks(tx: WriteDb, traceRef: number, added: Grade): void {
   const byRow = Map.groupBy(votes, (vote) => rowMarked(vote, ledger.rows))
   const rows = ledger.rows.map((row) => {
     const current = byRow.get(row)?.filter(({ grade }) => grade.current)
-    // What the owner decided on the ledger itself yields only to a mark of their own.
+    if (!current) return row
+    // A mark that a revision only kept must not undo what was since decided, or restored, on the ledger itself.
+    const isNew = changesMark(grades, added, (mark) => rowMarked(mark, ledger.rows) === row)
+    if (!isNew && !awaitsReviewer(withoutReviewer(row))) return row
+    // What the owner decided there yields only to a mark of their own.
     const isDirect = row.decidedBy === 'reviewer' && row.decider !== undefined && !row.fromGrades
-    const yields = added.own && current?.some(({ grade }) => grade.uid === added.uid)
-    if (!current || (isDirect && !yields)) return row
+    const yields = isNew && added.own && current.some(({ grade }) => grade.uid === added.uid)
+    if (isDirect && !yields) return row
     const filled = markedRow(row, current)
     return isDirect && !filled.fromGrades ? row : filled
   })
   if (canonicalJson(rows) !== canonicalJson(ledger.rows))
     appendLedger(tx, traceRef, { ...ledger, rows }, 'reviewer')
+}
+
+/** Whether `added` is its author's latest grade, and says something else of a row than the one that it revises. */
+function changesMark(grades: Grade[], added: Grade, isOnRow: (mark: Mark) => boolean): boolean {
+  const [latest, revised] = grades
+    .filter(
+      ({ reviewer, signed, final }) =>
+        reviewer === added.reviewer && signed === added.signed && final === added.final,
+    )
+    .reverse()
+  const said = (grade?: Grade): string => {
+    const mark = grade?.marks.find(isOnRow)
+    return canonicalJson(mark ? [mark.met, mark.override ?? false, mark.reason ?? ''] : null)
+  }
+  return latest?.uid === added.uid && said(latest) !== said(revised)
 }
 
 /**

@@ -10,12 +10,14 @@ import {
 import type { LedgerRow } from '#shared/ledger.ts'
 import { HoldfastError } from '#shared/result.ts'
 import { ledgerOf, requireReason } from '../scoring/decide.ts'
+import { canonicalJson } from '../signing/canonical.ts'
 import { findSuite } from '../suites/suites.ts'
 import type { ReadDb, WriteDb } from '../vault/database.ts'
 import { addGrade } from './add-grade.ts'
 import { draftOf, saveDraft } from './drafts.ts'
 import { gradesOf } from './grades.ts'
 import { ownerAsReviewer } from './reviewer.ts'
+import { entryBefore, undoUid } from './undo.ts'
 
 export type GradeInput = Omit<Params<'grades.save'>, 'traceId'>
 
@@ -29,7 +31,8 @@ export interface Setting {
 /** Appends the owner's grade. The one that it revises stays in the trace's history. */
 export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, setting: Setting = {}): Grade {
   const { blind = false, final = false } = setting
-  const earlier = ownGrades(tx, traceRef, final).find((grade) => grade.current)
+  const history = ownGrades(tx, traceRef, final)
+  const earlier = history.find((grade) => grade.current)
   const kept = <Field extends keyof typeof NO_DETAIL>(field: Field): Grade[Field] =>
     (input[field] === undefined ? (earlier ?? NO_DETAIL)[field] : input[field]) as Grade[Field]
   const reason = kept('failureReason')
@@ -40,7 +43,7 @@ export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, sett
     forBuyer: input.forBuyer ?? (input.note === undefined && earlier?.forBuyer),
     failureReason:
       reason === null || reason === earlier?.failureReason ? reason : listedReason(tx, traceRef, reason),
-    marks: checkedMarks(tx, traceRef, kept('marks')),
+    marks: checkedMarks(tx, traceRef, [...kept('marks'), ...(input.moreMarks ?? [])]),
     evidenceSeen: kept('evidenceSeen'),
     excerpt: kept('excerpt'),
     blind,
@@ -49,7 +52,7 @@ export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, sett
   }) as Grade
   // A grade given on the command line must not throw away a different note being written in the window.
   const draft = draftOf(tx, traceRef)
-  if (draft && draft.note === input.note) {
+  if (draft && (draft.note === input.note || isUntouched(draft, history))) {
     saveDraft(tx, traceRef, draft.openNote ? { ...asDraft(grade), openNote: draft.openNote } : null)
   }
   return grade
@@ -58,15 +61,22 @@ export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, sett
 /** Puts back what stood before the owner's current grade, whose fields return as a draft. */
 export function undoGrade(tx: WriteDb, traceRef: number, final: boolean): void {
   const entries = ownGrades(tx, traceRef, final)
-  const [before, last] = [entries.at(-2), entries.at(-1)]
+  const [before, last] = [entryBefore(entries), entries.at(-1)]
   if (!last?.current) throw new HoldfastError('bad-input', 'You have no grade here to take back.')
   const { uid: _uid, createdAt: _createdAt, ...restored } = before ?? last
   const withdrawn = !before || before.withdrawn
   addGrade(tx, traceRef, {
     ...(withdrawn ? { outcome: last.outcome, final, withdrawn } : restored),
     ...ownerAsReviewer(tx),
+    uid: undoUid(),
   })
-  saveDraft(tx, traceRef, draftOf(tx, traceRef) ?? asDraft(last))
+  const draft = draftOf(tx, traceRef)
+  if (!draft || isUntouched(draft, entries)) saveDraft(tx, traceRef, asDraft(last))
+}
+
+/** Whether a draft is just as an undo left it, so that the history holds all of it. */
+function isUntouched(draft: GradeDraft, history: Grade[]): boolean {
+  return history.some((grade) => canonicalJson(asDraft(grade)) === canonicalJson(draft))
 }
 
 function ownGrades(db: ReadDb, traceRef: number, final: boolean): Grade[] {

@@ -7,6 +7,7 @@ import { addPreference, preferenceBodies } from './preferences.ts'
 import { ownerAsReviewer } from './reviewer.ts'
 import { saveGrade, undoGrade } from './save-grade.ts'
 import { wasUnblinded } from './unblinded.ts'
+import { entryBefore, undoUid } from './undo.ts'
 
 export function submitGrade(tx: WriteDb, { item: id, spentMs, ...input }: Params<'queues.grade'>): Grade {
   const item = requireItem(tx, id)
@@ -34,8 +35,8 @@ export function undoSubmission(tx: WriteDb, id: string): void {
   const owner = ownerAsReviewer(tx)
   const entries = preferenceBodies(tx, sides, owner.identityRef)
   if (!entries.at(-1)?.choice) throw new HoldfastError('bad-input', 'You have no choice here to take back.')
-  const { choice = null, blind = false } = entries.at(-2) ?? {}
-  addPreference(tx, sides, { ...owner, choice, blind })
+  const { choice = null, blind = false } = entryBefore(entries) ?? {}
+  addPreference(tx, sides, { ...owner, uid: undoUid(), choice, blind })
 }
 
 export function markItem(tx: WriteDb, { item: id, here, skipped, flagged }: Params<'queues.mark'>): void {

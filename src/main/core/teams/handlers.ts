@@ -5,7 +5,7 @@ import { saveGrade } from '../review/save-grade.ts'
 import { fingerprintOf } from '../signing/ssh-signature.ts'
 import { requireTrace } from '../traces/list.ts'
 import { readOwner } from '../vault/owner.ts'
-import { listReceived, packLog, readRoster } from './packs/store.ts'
+import { listReceived, packLog, readRoster, refuseIfReceived } from './packs/store.ts'
 import { enrol, hasFingerprint } from './roster.ts'
 
 // It brings age with it, which no other command should wait for.
@@ -58,5 +58,9 @@ export const teamHandlers: Handlers<typeof teamMethods> = {
   'agreement.queue': ({ runJob }, params) => runJob('queueDisputes', params),
 
   'agreement.decide': ({ write }, { traceId, ...grade }) =>
-    write((tx) => saveGrade(tx, requireTrace(tx, traceId).ref, grade, { final: true })),
+    write((tx) => {
+      const { ref } = requireTrace(tx, traceId)
+      refuseIfReceived(tx, ref)
+      return saveGrade(tx, ref, grade, { final: true })
+    }),
 }

@@ -8,6 +8,7 @@ import { saveGrade } from '../review/save-grade.ts'
 import { noteUnblinded } from '../review/unblinded.ts'
 import { decideRow, overrideRow } from '../scoring/decide.ts'
 import { requireSuite } from '../suites/suites.ts'
+import { refuseIfReceived } from '../teams/packs/store.ts'
 import type { ReadDb } from '../vault/database.ts'
 import { countTraces, listTraces, neighboursOf, requireTrace, summaryOf } from './list.ts'
 import { readCalls, readPatch, readSteps, readTests, readTrace } from './read.ts'
@@ -40,12 +41,18 @@ export const traceHandlers: Handlers<typeof traceMethods> = {
     readRecorded(unmasked(context, traceId), requireTrace(context.db(), traceId).ref),
 
   'traces.decide'({ write }, decision) {
-    write((tx) => decideRow(tx, decision))
+    write((tx) => {
+      refuseIfReceived(tx, requireTrace(tx, decision.traceId).ref)
+      decideRow(tx, decision)
+    })
     return null
   },
 
   'traces.override'({ write }, decision) {
-    write((tx) => overrideRow(tx, decision))
+    write((tx) => {
+      refuseIfReceived(tx, requireTrace(tx, decision.traceId).ref)
+      overrideRow(tx, decision)
+    })
     return null
   },
 

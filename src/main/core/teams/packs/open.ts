@@ -146,11 +146,13 @@ function queueUp(
   const units = items.map((sides) => sides.map((alias) => requireTrace(tx, alias).ref))
   const fresh = units.filter((unit) => queueOf(unit) === undefined)
   if (fresh.length === 0) return (units[0] && queueOf(units[0])) ?? null
-  const earlier = listQueues(tx, suite).length
+  const taken = new Set(listQueues(tx).map((each) => each.name))
+  let name = `From ${sender.name}`
+  for (let number = 2; taken.has(name); number++) name = `From ${sender.name} (${number})`
   return createQueue(tx, {
     ...queue,
     suite,
-    name: `From ${sender.name}${earlier > 0 ? ` (${earlier + 1})` : ''}`,
+    name,
     traceRefs: queue.kind === 'compare' ? (fresh as Sides[]) : fresh.flat(),
   }).id
 }

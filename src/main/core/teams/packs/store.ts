@@ -1,4 +1,5 @@
 import type { PackEvent, PackLogEntry, Received, RosterEntry } from '#shared/api/teams.ts'
+import { HoldfastError } from '#shared/result.ts'
 import { type RecordKind, record } from '../../chain/record.ts'
 import { OWNER_REF } from '../../review/reviewer.ts'
 import { requireSuite } from '../../suites/suites.ts'
@@ -83,6 +84,15 @@ export function recordReceived(tx: WriteDb, person: number, traceRef: number, di
   if (tx.get('SELECT 1 FROM received_traces WHERE trace_ref = ?', traceRef)) return
   const sql = 'INSERT INTO received_traces (trace_ref, identity_ref, digests) VALUES (?, ?, ?)'
   record(tx, receivedRecord, tx.run(sql, traceRef, person, digests && JSON.stringify(digests)))
+}
+
+/** Call before a decision that no pack would carry back, and that would so be lost. */
+export function refuseIfReceived(db: ReadDb, traceRef: number): void {
+  if (!db.get('SELECT 1 FROM received_traces WHERE trace_ref = ?', traceRef)) return
+  throw new HoldfastError(
+    'blocked',
+    'This trace came in a pack, and only what is part of your grade goes back. Mark it in its queue, under Review.',
+  )
 }
 
 /** SQL for whether an identity has graded a trace, or chosen between it and another. */
