@@ -4,12 +4,11 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 're
 import type { SearchFilter } from '#shared/api/search.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { MAX_SEARCH_LENGTH, type SearchArea } from '#shared/search.ts'
-import type { Split } from '#shared/task.ts'
-import { RESULT_LABELS, TRACE_RESULTS, type TraceResult } from '#shared/trace.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { Form, Select } from '../../ui/field.tsx'
+import { FilterSelects } from '../traces/filter-selects.tsx'
 import { SearchResults } from './search-results.tsx'
 import { changeSearch, useSearch } from './search-store.ts'
 
@@ -67,31 +66,7 @@ export function SearchScreen({ suite }: { suite: SuiteSummary }): ReactNode {
             ]}
             onChange={(area) => narrow({ in: area || undefined })}
           />
-          <Select
-            aria-label="Model"
-            value={filter.model ?? ''}
-            options={[['', 'All models'], ...models.map((model) => [model, model] as const)]}
-            onChange={(model) => narrow({ model: model || undefined })}
-          />
-          <Select<TraceResult | ''>
-            aria-label="Result"
-            value={filter.result ?? ''}
-            options={[
-              ['', 'Any result'],
-              ...TRACE_RESULTS.map((each) => [each, RESULT_LABELS[each]] as const),
-            ]}
-            onChange={(result) => narrow({ result: result || undefined })}
-          />
-          <Select<Split | ''>
-            aria-label="Split"
-            value={filter.split ?? ''}
-            options={[
-              ['', 'Any split'],
-              ['public', 'Public'],
-              ['holdout', 'Holdout'],
-            ]}
-            onChange={(split) => narrow({ split: split || undefined })}
-          />
+          <FilterSelects models={models} filter={filter} onChange={narrow} />
         </Form>
       </search>
       {text && searched === suite.id ? (

@@ -25,7 +25,8 @@ export function LedgerSection({ trace, onMark }: Props): ReactNode {
   const [overriding, setOverriding] = useState<LedgerRow | null>(null)
   const close = (): void => setOverriding(null)
   const marks = (row: LedgerRow): ReactNode => {
-    if (trace.masked) return null
+    // Of a trace that came in a pack, only what is part of a grade goes back.
+    if (trace.masked || (!onMark && trace.origins.some(({ format }) => format === 'pack'))) return null
     if (awaitsReviewer(row)) {
       return (
         !onMark &&

@@ -3,13 +3,13 @@ import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
 import { counted } from '#shared/display.ts'
-import type { Split } from '#shared/task.ts'
-import { RESULT_LABELS, STATUSES, type Status, TRACE_RESULTS, type TraceResult } from '#shared/trace.ts'
+import { STATUSES, type Status } from '#shared/trace.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Select } from '../../ui/field.tsx'
 import { NewQueueDialog } from '../review/new-queue-dialog.tsx'
+import { FilterSelects } from './filter-selects.tsx'
 
 export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: TraceFilter }): ReactNode {
   const [isQueuing, setQueuing] = useState(false)
@@ -27,36 +27,12 @@ export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: Trac
         value={filter.text ?? ''}
         onChange={(event) => change({ text: event.target.value || undefined })}
       />
-      <Select
-        aria-label="Model"
-        value={filter.model ?? ''}
-        options={[['', 'All models'], ...suite.models.map((model) => [model, model] as const)]}
-        onChange={(model) => change({ model: model || undefined })}
-      />
-      <Select<TraceResult | ''>
-        aria-label="Result"
-        value={filter.result ?? ''}
-        options={[
-          ['', 'Any result'],
-          ...TRACE_RESULTS.map((result) => [result, RESULT_LABELS[result]] as const),
-        ]}
-        onChange={(result) => change({ result: result || undefined })}
-      />
+      <FilterSelects models={suite.models} filter={filter} onChange={change} />
       <Select<Status | ''>
         aria-label="Status"
         value={filter.status ?? ''}
         options={[['', 'Any status'], ...STATUSES.map((status) => [status, status] as const)]}
         onChange={(status) => change({ status: status || undefined })}
-      />
-      <Select<Split | ''>
-        aria-label="Split"
-        value={filter.split ?? ''}
-        options={[
-          ['', 'Any split'],
-          ['public', 'Public'],
-          ['holdout', 'Holdout'],
-        ]}
-        onChange={(split) => change({ split: split || undefined })}
       />
       <Select
         aria-label="Grade"
