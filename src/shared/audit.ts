@@ -31,6 +31,7 @@ export const FINDING_LABELS = {
   cliff: 'Cliff',
   ceiling: 'Ceiling',
   flaky: 'Flaky',
+  circulated: 'Circulated',
   'provider-errors': 'Provider errors',
   'broken-seal': 'Broken seal',
   'labels-out-of-order': 'Labels out of order',

@@ -6,6 +6,7 @@ import { runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
 import { GIVE_UP, suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
+import { revisionCaveats } from '../../src/main/core/audit/revisions.ts'
 import { requireTask } from '../../src/main/core/suites/tasks.ts'
 import { preparePart } from '../../src/main/core/traces/part.ts'
 import { addTrace } from '../../src/main/core/traces/store.ts'
@@ -50,7 +51,7 @@ test('after a revision the three strongest models are rerun, and compared with b
     checks: values.map((value) => ({ type: 'contains', value })),
   })
   const answers = { best: 'one two three', good: 'one two', fair: 'one', poor: 'zero' }
-  const { call, run, server } = await runnableVault(
+  const { call, db, run, server } = await runnableVault(
     { 'tasks/count/task.yaml': task('one') },
     { respond: ({ model }) => ({ text: answers[model] }) },
   )
@@ -68,7 +69,9 @@ test('after a revision the three strongest models are rerun, and compared with b
   await expect(call('audit.planRerun', { ...about, models: ['local/best', 'local/good'] })).rejects.toThrow(
     'at least 3',
   )
+  expect(revisionCaveats(db, suite)).toEqual([])
   await call('runs.execute', { run: (await call('audit.planRerun', about)).run })
+  expect(revisionCaveats(db, suite)).toEqual([expect.stringContaining('on 1 task mix')])
   expect(server.calls.slice(4).map(({ body }) => body.seed)).toEqual([4, 4, 4])
 
   const { revision, findings, traces, decisions } = await call('audit.task', about)

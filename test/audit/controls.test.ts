@@ -90,6 +90,11 @@ test('a scan proposes retirement, and a retired task leaves the score, keeps its
   expect(unmet(db)).not.toContain('retirement')
   await scan()
   expect(unmet(db)).toContain('retirement')
+  const { tasks } = await call('audit.suite', { suite })
+  expect(tasks.map(({ task, findings }) => [task, ...findings.map(({ kind }) => kind)])).toEqual([
+    ['own'],
+    ['seen', 'circulated'],
+  ])
   await decide('keep')
   expect(unmet(db)).not.toContain('retirement')
   await scan()

@@ -6,7 +6,7 @@ import { readRecorded } from '../coding/recorded.ts'
 import { uncountedTasks } from '../controls/counted.ts'
 import { type ModelScore, modelScores, tellingTraces } from '../controls/ranking.ts'
 import { readControlRows, type TraceRow } from '../controls/read.ts'
-import { countedTraces } from '../controls/rows.ts'
+import { type ControlTask, countedTraces } from '../controls/rows.ts'
 import type { Reporter } from '../jobs/job.ts'
 import { listProviders } from '../providers/store.ts'
 import { requireSuite } from '../suites/suites.ts'
@@ -15,7 +15,7 @@ import type { ReadDb } from '../vault/database.ts'
 import { type Cliff, findCliff } from './cliff.ts'
 import { decisionsOf } from './decisions.ts'
 import { budget, determinism, discrimination, reproducibility, seal, specificity } from './factors.ts'
-import { ceiling, flaky, mislabelled, providerErrors } from './findings.ts'
+import { ceiling, circulated, flaky, mislabelled, providerErrors } from './findings.ts'
 import { changedInputs } from './inputs.ts'
 import { assess } from './verdict.ts'
 
@@ -26,6 +26,7 @@ export interface AuditScope {
   ranking: ModelScore[]
   /** Without scripted and synthetic traces. */
   realRanking: ModelScore[]
+  tasks: Map<string, ControlTask>
   byTask: Map<string, TraceRow[]>
   uncounted: Map<number, string>
   /** Whether each provider is on another machine. */
@@ -47,6 +48,7 @@ export function readScope(db: ReadDb, suite: string, reporter: Reporter): AuditS
     thresholds: readThresholds(controls).thresholds,
     ranking: modelScores(traces),
     realRanking: modelScores(traces.filter(({ synthetic }) => !synthetic)),
+    tasks: new Map(rows.tasks.map((each) => [each.task, each])),
     byTask: Map.groupBy(rows.traces, ({ task }) => task),
     uncounted: uncountedTasks(db, suite),
     hosted: new Map(listProviders(db).map(({ name, baseUrl }) => [name, !isLoopback(baseUrl)])),
@@ -75,6 +77,7 @@ export function auditTask(db: ReadDb, scope: AuditScope, task: CurrentTask): Unm
     ...mislabelled(packet.difficulty, traces, thresholds),
     ...cliffOf(db, task, traces, thresholds),
     ...ceiling(traces, scope.ranking, thresholds),
+    ...circulated(scope.tasks.get(task.id) as ControlTask),
     ...flaky(traces),
     ...providerErrors(traces),
   ]
@@ -107,6 +110,6 @@ function basisOf(traces: TraceRow[], all: number): string {
       ? `From ${traces.length} of ${counted(all, 'trace')}; the rest are scripted, synthetic or older than the last revision.`
       : `From ${counted(all, 'trace')}.`,
     traces.some(({ synthetic }) => synthetic) && 'Only scripted or synthetic ones can speak for it so far.',
-    traces.some(({ earlier }) => earlier) && 'None has been scored since the task was revised.',
+    traces.some(({ earlier }) => earlier) && 'The scored ones are all older than the last revision.',
   )
 }

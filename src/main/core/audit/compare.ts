@@ -34,7 +34,7 @@ export function compareRevision(
     both.length > 0 &&
       `Over ${counted(both.length, 'model')} with a score on both sides, the mean went from ${change((scores) => showScore(mean(scores)))}${both.length > 1 ? `, and σ from ${change((scores) => populationSigma(scores).toFixed(3))}` : ''}.`,
     rerun < STRONG_MODELS
-      ? `${counted(rerun, 'strong model has', 'strong models have')} a score since the revision; it takes ${STRONG_MODELS}.`
+      ? `A revision needs new scores from ${STRONG_MODELS} strong models, and this one has ${rerun || 'none'}.`
       : both.length === 0 && 'None of these models has a score from before the revision.',
   )
   return { version, models, complete: rerun >= STRONG_MODELS, summary }

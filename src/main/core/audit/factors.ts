@@ -13,6 +13,7 @@ export type Measure = Omit<Factor, 'weight'> & { advice: string }
 const REPRODUCING_PINS = ['model', 'revision', 'seed', 'temperature'] as const
 const PINS = [...REPRODUCING_PINS, 'tokenBudget'] as const
 const LOOSE_CHECKS = ['contains', 'not-contains', 'regex', 'no-secrets', 'no-repeated-failures']
+const LIST = new Intl.ListFormat('en-GB')
 const NO_CHECKS = unknown('It has no checks here: its scores came with an import.')
 
 function unknown(reason: string): Measure {
@@ -91,7 +92,7 @@ export function seal({ pins, prompt, files = [] }: TaskPacket, changed: number):
       inputs > 0
         ? `${ofPins}, and ${hashed.filter(Boolean).join(' and ')} still ${inputs === 1 ? 'matches its hash' : 'match their hashes'}.`
         : `${ofPins}, and the vault holds no input to hash.`,
-    advice: `Pin the ${missing.join(', ')}.`,
+    advice: `Pin the ${LIST.format(missing)}.`,
   }
 }
 
@@ -111,7 +112,7 @@ export function reproducibility({ pins }: TaskPacket, hosted: boolean | null): M
           : 'A hosted model with no public revision can change under its name.'),
     ),
     advice: sentences(
-      `Pin the ${missing.join(', ')}.`,
+      `Pin the ${LIST.format(missing)}.`,
       drifts && 'If need be, pin a model that has a revision.',
     ),
   }

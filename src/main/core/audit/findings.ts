@@ -3,6 +3,7 @@ import type { Thresholds } from '#shared/controls.ts'
 import { counted, showRate } from '#shared/display.ts'
 import { atCeiling, type ModelScore } from '../controls/ranking.ts'
 import type { TraceRow } from '../controls/read.ts'
+import type { ControlTask } from '../controls/rows.ts'
 
 const DIFFICULTIES = ['easy', 'medium', 'hard']
 const GATHERED = { leastErrors: 2, share: 0.8, timesTheRest: 2 }
@@ -45,6 +46,13 @@ export function ceiling(traces: TraceRow[], ranking: ModelScore[], thresholds: T
   if (!models) return []
   const message = `The leading and middle models all score ${thresholds.ceiling} or more: ${models.join(', ')}.`
   return [{ kind: 'ceiling', message }]
+}
+
+export function circulated(task: ControlTask): AuditFinding[] {
+  const message = task.leaked
+    ? 'It is drawn from material that models may have seen.'
+    : 'It was found in outside text, or was once public.'
+  return task.leaked || task.circulated ? [{ kind: 'circulated', message }] : []
 }
 
 export function flaky(traces: TraceRow[]): AuditFinding[] {

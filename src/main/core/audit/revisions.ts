@@ -1,3 +1,4 @@
+import { counted } from '#shared/display.ts'
 import type { TaskPacket } from '#shared/task.ts'
 import { taskDigest } from '../acceptance/roles.ts'
 import { versionsOf } from '../suites/tasks.ts'
@@ -14,6 +15,21 @@ export function revisionsOf(db: ReadDb, taskRef: number): number[] {
     return before && substanceOf(before.packet) !== substanceOf(packet)
   })
   return revised.map(({ version }) => version)
+}
+
+/** A score averages all of a task's traces, so a reader must be told where they answer different versions of it. */
+export function revisionCaveats(db: ReadDb, suite: string): string[] {
+  const mixed = db
+    .all<{ taskRef: number; first: number; last: number }>(
+      `SELECT task_ref AS taskRef, min(task_version) AS first, max(task_version) AS last
+       FROM visible_traces WHERE suite = ? AND score NOT NULL GROUP BY task_ref HAVING first < last`,
+      suite,
+    )
+    .filter(({ taskRef, first, last }) =>
+      revisionsOf(db, taskRef).some((version) => first < version && version <= last),
+    )
+  const caveat = `The scores on ${counted(mixed.length, 'task')} mix traces from before and after a revision, so models may have met different versions.`
+  return mixed.length > 0 ? [caveat] : []
 }
 
 function substanceOf({ pins, ...packet }: TaskPacket): string {

@@ -33,7 +33,7 @@ export function assess(measures: Record<FactorName, Measure>, findings: AuditFin
   const clauses = [
     `${standing(quality, measured, findings)}: quality ${showScore(quality)} on ${known.length} of ${FACTOR_NAMES.length} factors`,
     weakest && `weakest in ${weakest}`,
-    findings.length > 0 && `with ${counted(findings.length, 'finding')} to look into`,
+    findings.length > 0 && `with ${counted(findings.length, 'finding')}`,
   ]
   return {
     ...{ quality, measured, factors, weakest },

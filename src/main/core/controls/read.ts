@@ -119,16 +119,17 @@ function tracesOf(db: ReadDb, task: TaskStanding, revision: number, hasStatus: b
   })
 }
 
+const SYNTHETIC = /(?<![a-z]|non-|not )(synthetic|scripted)(?![a-z])/i
+
 function isSynthetic(parts: StoredPart[], model: string | null, source: string | null): boolean {
-  const isFlagged = parts.some(({ part }) =>
-    Object.entries(part.metadata ?? {}).some(
-      ([name, value]) => /^(synthetic|scripted)$/i.test(name) && /^(true|yes|1)$/i.test(String(value)),
-    ),
-  )
+  const isFlagged = parts
+    .flatMap(({ part }) => Object.entries(part.metadata ?? {}))
+    .some(([name, value]) =>
+      /^(synthetic|scripted)$/i.test(name)
+        ? /^(true|yes|1)$/i.test(String(value))
+        : name === 'class' && SYNTHETIC.test(String(value)),
+    )
   return (
-    isFlagged ||
-    isScripted(parts) ||
-    [SCRIPTED, 'synthetic/'].some((start) => model?.startsWith(start)) ||
-    /^(synthetic|scripted)(?![a-z])/i.test(source ?? '')
+    isFlagged || isScripted(parts) || Boolean(model?.startsWith(SCRIPTED)) || SYNTHETIC.test(source ?? '')
   )
 }

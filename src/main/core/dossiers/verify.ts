@@ -96,7 +96,7 @@ export function verifyDossier(folder: string, expectedSigner?: string, heldSeal?
     { principal: signer.principal, fingerprint },
     expectedSigner,
     faults.filter((each) => typeof each === 'string'),
-    `It covers version ${task.version} of the task ${task.id} in ${suite.id}, whose chain of ${counted(chain.links.length, 'link')} is unbroken.`,
+    `It covers version ${task.version} of the task ${task.id} in ${suite.id}. The task's chain of ${counted(chain.links.length, 'link')} is unbroken.`,
   )
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { suiteId } from '#shared/api/method.ts'
+import { THRESHOLD_NAMES } from '#shared/controls.ts'
 import { DRAWN_FROM, RETIREMENT_STATUSES, SAMPLE_KINDS, SPLITS } from '#shared/task.ts'
 import { codingSchema } from '../coding/schema.ts'
 import { filled, written } from '../scoring/check-type.ts'
@@ -103,7 +104,10 @@ export const suiteSchema = z.strictObject({
     .max(100)
     .optional()
     .describe('Offered to reviewers, beside the built-in ones'),
-  controls: z.record(z.string(), z.json()).optional().describe('Thresholds, kept with the suite'),
+  controls: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe(`Thresholds: ${THRESHOLD_NAMES.join(', ')}`),
 })
 
 export function publishedSchemas(): Record<string, object> {

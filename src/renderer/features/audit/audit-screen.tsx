@@ -27,7 +27,7 @@ const HEADING = (
         {FACTORS[name].label}
       </span>
     ))}
-    <span>Findings</span>
+    <span className="after-figures">Findings</span>
     <span>Decision</span>
   </div>
 )
@@ -111,7 +111,7 @@ function Row({ audit }: { audit: TaskAudit }): ReactNode {
           {factors[name].score?.toFixed(0) ?? UNKNOWN}
         </span>
       ))}
-      <span className="row clip">
+      <span className="row clip after-figures">
         {findings.map(({ kind }) => (
           <span key={kind} className="badge warn">
             {FINDING_LABELS[kind]}
