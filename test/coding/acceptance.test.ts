@@ -16,6 +16,7 @@ import { commandLine } from '#test/command.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
+import { checkHistory } from '../../src/main/core/suites/check-findings.ts'
 
 const suite = { suite: 'suite' }
 
@@ -65,7 +66,7 @@ test('it catches a planted accidental pass, flake and leak, and exits 1', async 
   // A coin comes up the same in three repeats once in four times, so there are twenty.
   const coin = '[ "$(add 1 1)" = 2 ] && [ $(od -An -N1 -tu1 /dev/urandom) -lt 128 ]'
   const coins = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`toss ${index}`, coin]))
-  const { folder, call } = await vaultWith({
+  const { folder, call, db } = await vaultWith({
     ...withTests(
       { 'adding nothing changes nothing': '[ "$(add 4 0)" = 4 ]' },
       { id: 'accident', split: 'holdout', prompt: 'Sums come out low.' },
@@ -94,6 +95,7 @@ test('it catches a planted accidental pass, flake and leak, and exits 1', async 
     'The name of the hidden test "two and three make five" is in the prompt.',
   )
   expect(await call('holdouts.exposures', suite)).toMatchObject([{ task: 'accident', kind: 'reveal' }])
+  expect(checkHistory(db, 'suite')).toMatchObject({ checked: 5, accidentalPasses: { remaining: 1 } })
 })
 
 test.each([

@@ -22,7 +22,7 @@ test('the published schemas are current, and the example suite fits them and pas
   const fits = new Ajv2020({ strict: false }).compile(publishedSchemas()['task.schema.json'])
   expect([
     fits(parse(readFileSync(join(EXAMPLE, 'tasks/give-up/task.yaml'), 'utf8'))),
-    fits({ prompt: 'No checks' }),
+    fits({ title: 'No prompt' }),
   ]).toEqual([true, false])
   const { call } = await openTestVault()
   await call('suites.add', { path: EXAMPLE })
@@ -170,6 +170,8 @@ test('score keeps the earlier ledger and a reviewer’s decision, and leaves err
   })
   await call('holdouts.reveal', { suite: 'suite' })
   expect(await call('suites.score', { suite: 'suite' })).toEqual({
+    graded: 0,
+    errors: [],
     scored: 1,
     unchanged: 0,
     pending: 1,
