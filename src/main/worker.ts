@@ -1,4 +1,5 @@
-import { parentPort, workerData } from 'node:worker_threads'
+import { parentPort } from 'node:worker_threads'
 import { serve } from './core/jobs/serve.ts'
+import type { Assignment } from './core/jobs/threads.ts'
 
-if (parentPort) void serve(parentPort, workerData.id, workerData.order)
+parentPort?.on('message', ({ port, id, order }: Assignment) => void serve(port, id, order))

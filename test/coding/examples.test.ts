@@ -44,29 +44,40 @@ test('the demo loads with no sandbox, and holds what the manual says', async () 
   expect(await call('vault.check', {})).toMatchObject({ ok: true })
 })
 
+// All of it takes about a quarter of an hour, so it is a sample unless HOLDFAST_ALL_EXAMPLES is set.
+const IS_WHOLE = Boolean(process.env.HOLDFAST_ALL_EXAMPLES)
+const SAMPLE = {
+  [MAINTENANCE]: [
+    TASK,
+    'fix-static-build',
+    'await-invitation-tests',
+    'status-board-unreadable-in-dark-theme',
+  ],
+  'hidden-requirements': ['cache-with-expiry'],
+  'program-reconstruction': ['spool-job-queue'],
+  'tool-failures': ['retry-once'],
+}
+
 test.each(DEMO_SUITES)(
-  'suite check passes on %s, and a sample of its traces replays identically',
-  { timeout: 600_000 },
+  'suite check passes on %s, and its traces replay identically',
+  { timeout: IS_WHOLE ? 3_600_000 : 300_000 },
   async (suite) => {
     const call = await openDemo()
-    const { findings, trials } = await call('suites.check', { suite, repeats: 1 })
+    const tasks = SAMPLE[suite]
+    const { findings, trials } = await call(
+      'suites.check',
+      IS_WHOLE ? { suite } : { suite, tasks, repeats: 1 },
+    )
     expect(findings).toEqual([])
     if (suite === 'program-reconstruction')
       expect(Math.min(...trials.map(({ tests }) => tests))).toBeGreaterThanOrEqual(26)
-    // Thirteen shares no factor with the twelve traces of a task, so the sample moves through the baselines and seeds.
-    const sample = (await call('traces.list', { suite, limit: 1000 })).items.filter(
-      (_, index) => index % 13 === 5,
-    )
-    const replayed = await Promise.all(
-      [0, 1].map(async (half) => {
-        const results = []
-        for (const { traceId } of sample.filter((_, index) => index % 2 === half))
-          results.push(...(await call('runs.replay', { traceId })))
-        return results
-      }),
-    )
-    expect(replayed.flat().filter(({ identical }) => identical !== true)).toEqual([])
-    expect(replayed.flat()).toHaveLength(sample.length)
+    const replayed = IS_WHOLE ? await call('runs.replay', { suite }) : []
+    for (const [index, task] of IS_WHOLE ? [] : tasks.entries()) {
+      const { items } = await call('traces.list', { suite, filter: { task } })
+      replayed.push(...(await call('runs.replay', { traceId: items.at(-1 - 3 * index).traceId })))
+    }
+    expect(replayed.filter(({ identical }) => identical !== true)).toEqual([])
+    expect(replayed.length).toBeGreaterThanOrEqual(tasks.length)
   },
 )
 

@@ -1,5 +1,6 @@
 import { counted } from '#shared/display.ts'
 import type { Leaderboard, Pair } from '#shared/leaderboard.ts'
+import { revisionCaveats } from '../audit/revisions.ts'
 import { uncountedTasks } from '../controls/counted.ts'
 import { importCaveats } from '../importers/history.ts'
 import { countPreferences, type PreferenceCount } from '../review/preferences.ts'
@@ -37,6 +38,7 @@ export function readCaveats(db: ReadDb, suite: string): string[] {
   const left = uncountedTasks(db, suite).size
   return [
     ...importCaveats(db, suite),
+    ...revisionCaveats(db, suite),
     ...(left > 0 ? [`Left out of every score, as retired or leaked: ${counted(left, 'task')}.`] : []),
   ]
 }

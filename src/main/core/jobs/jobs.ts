@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import type { EventEmitter } from 'node:events'
-import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads'
+import { MessageChannel, type MessagePort } from 'node:worker_threads'
 import type { CoreEvent } from '#shared/events.ts'
 import { type Result, unwrap } from '#shared/result.ts'
 import type { Vault } from '../vault/vault.ts'
 import type { JobInput, JobName, JobOutput } from './catalogue.ts'
 import type { FromWorker, ToWorker, WorkOrder } from './job.ts'
 import { serve } from './serve.ts'
+import { createThreads, type Threads } from './threads.ts'
 
 export interface Jobs {
   run<Name extends JobName>(
@@ -38,6 +38,7 @@ interface WorkerPorts {
 
 export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void): Jobs {
   const running = new Set<Running>()
+  const threads = createThreads(ports.workerPath)
   return {
     async run<Name extends JobName>(
       vault: Vault,
@@ -55,12 +56,7 @@ export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void)
       }
       // A run mostly waits, and on the command line no window needs the event loop, so it saves starting a thread.
       const inPlace = name === 'executeRun' && !ports.window
-      const job = start(
-        inPlace ? hereChannel(id, order) : threadChannel(ports.workerPath, id, order),
-        id,
-        order,
-        emit,
-      )
+      const job = start(inPlace ? startHere : threads.start, id, order, emit)
       running.add(job)
       const result = await job.ended
       running.delete(job)
@@ -73,6 +69,7 @@ export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void)
       const ending = [...running].filter((job) => job.name !== except)
       for (const job of ending) job.cancel()
       await Promise.all(ending.map((job) => job.ended))
+      await threads.dismiss()
     },
     busy: (except) => [...running].some((job) => job.name !== except),
     supplyUpload(request, bytes) {
@@ -82,33 +79,27 @@ export function createJobs(ports: WorkerPorts, emit: (event: CoreEvent) => void)
   }
 }
 
-interface Channel {
-  port: Worker | MessagePort
-  /** The event that says that the job has let go of the vault. */
-  endEvent: 'exit' | 'close'
-}
-
-function threadChannel(workerPath: string, id: string, order: WorkOrder): Channel {
-  return { port: new Worker(workerPath, { workerData: { id, order } }), endEvent: 'exit' }
-}
-
-function hereChannel(id: string, order: WorkOrder): Channel {
+function startHere(id: string, order: WorkOrder): MessagePort {
   const { port1, port2 } = new MessageChannel()
   void serve(port2, id, order)
-  return { port: port1, endEvent: 'close' }
+  return port1
 }
 
-function start(channel: Channel, id: string, order: WorkOrder, emit: (event: CoreEvent) => void): Running {
-  const worker = channel.port as Pick<EventEmitter, 'on'>
-  const send = (message: ToWorker): void => channel.port.postMessage(message)
+function start(
+  open: Threads['start'],
+  id: string,
+  order: WorkOrder,
+  emit: (event: CoreEvent) => void,
+): Running {
   let result = crashed('it ended without an answer')
-  worker.on('message', (message: FromWorker) => {
+  const port = open(id, order, (error) => {
+    result = crashed(error.message)
+  })
+  const send = (message: ToWorker): void => port.postMessage(message)
+  port.on('message', (message: FromWorker) => {
     if (message.type === 'done') result = message.result
     else if (message.type === 'progress') emit({ type: 'job.progress', job: id, ...message.progress })
     else emit({ ...message, type: 'upload.wanted', job: id })
-  })
-  worker.on('error', (error: Error) => {
-    result = crashed(error.message)
   })
   return {
     id,
@@ -118,7 +109,7 @@ function start(channel: Channel, id: string, order: WorkOrder, emit: (event: Cor
       Atomics.store(order.cancelled, 0, 1)
       send({ type: 'cancel' })
     },
-    ended: new Promise((resolve) => worker.on(channel.endEvent, () => resolve(result))),
+    ended: new Promise((resolve) => port.on('close', () => resolve(result))),
   }
 }
 

@@ -10,7 +10,7 @@ const UPLOAD_PATIENCE_MS = 60_000
 
 type Post = (message: FromWorker) => void
 
-/** The worker's side of a job: does one order on its own connection, answers, and ends. */
+/** The worker's side of a job: does one order on its own connection, and answers. */
 export async function serve(port: MessagePort, id: string, order: WorkOrder): Promise<void> {
   const post: Post = (message) => port.postMessage(message)
   const cancelling = new AbortController()
@@ -35,6 +35,7 @@ async function perform(order: WorkOrder, channels: Omit<Job, 'vault' | 'clock'>)
     } finally {
       vault.db.close()
       vault.key.fill(0)
+      order.key.fill(0)
     }
   } catch (error) {
     return { ok: false, error: toFailure(error) }
