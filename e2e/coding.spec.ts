@@ -23,6 +23,11 @@ test('with no sandbox or toolchain, the demo opens and its traces play from the 
   await expect(page.getByText('scripted baselines, not models')).toBeVisible({ timeout: 90_000 })
   await expect(page.getByText('Demo: example holdouts, not secret')).toBeVisible()
   await inspect(page, 'demo')
+  await page.getByLabel('Break down by').selectOption('category')
+  await page.getByRole('region', { name: 'Scores by category' }).scrollIntoViewIfNeeded()
+  await expect(page.getByRole('region', { name: 'Scores by category' })).toContainText('frontend QA5')
+  await expect(page.getByText(/this suite can detect a gap of about/)).toBeVisible()
+  await inspect(page, 'comparison')
 
   await openTrace(page, 'coding-agent-maintenance-suite', 'refactor-api-error-handling', 'expert')
   await tab(page, 'Replay').click()

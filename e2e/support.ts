@@ -58,7 +58,10 @@ export async function drop(page: Page, paths: string[]) {
 export async function inspect(page: Page, name: string) {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme })
-    const { violations } = await new AxeBuilder({ page }).exclude('.monaco-editor').analyze()
+    // The page has no frames, so axe needs no second page; and a theme changes only colours.
+    const axe = new AxeBuilder({ page }).setLegacyMode().exclude('.monaco-editor')
+    if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block'])
+    const { violations } = await axe.analyze()
     if (process.env.HOLDFAST_SCREENSHOTS)
       await page.screenshot({ path: join(process.env.HOLDFAST_SCREENSHOTS, `${name}-${colorScheme}.png`) })
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')

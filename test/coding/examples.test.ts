@@ -33,8 +33,14 @@ test('the demo loads with no sandbox, and holds what the manual says', async () 
     [MAINTENANCE, 20, 12, 240],
     ['hidden-requirements', 3, 2, 36],
     ['program-reconstruction', 2, 1, 24],
-    ['tool-failures', 3, 1, 36],
+    ['tool-failures', 3, 2, 36],
   ])
+  for (const { id: task } of (await call('tasks.list', { suite: 'program-reconstruction' })).items) {
+    await call('holdouts.reveal', { suite: 'program-reconstruction', task })
+    expect(
+      (await call('tasks.get', { suite: 'program-reconstruction', task })).packet.coding.cases.length,
+    ).toBeGreaterThanOrEqual(26)
+  }
   const { models } = await call('suites.leaderboard', { suite: MAINTENANCE })
   expect(models.map(({ model, errors, unscored }) => [model, errors + unscored])).toEqual(
     ['expert', 'careful', 'hasty', 'careless'].map((name) => [`scripted/${name}`, 0]),
@@ -59,18 +65,16 @@ const SAMPLE = {
 }
 
 test.each(DEMO_SUITES)(
-  'suite check passes on %s, and its traces replay identically',
+  'the tasks of %s are sound, and their traces replay identically',
   { timeout: IS_WHOLE ? 3_600_000 : 300_000 },
   async (suite) => {
     const call = await openDemo()
     const tasks = SAMPLE[suite]
-    const { findings, trials } = await call(
-      'suites.check',
-      IS_WHOLE ? { suite } : { suite, tasks, repeats: 1 },
-    )
-    expect(findings).toEqual([])
-    if (suite === 'program-reconstruction')
-      expect(Math.min(...trials.map(({ tests }) => tests))).toBeGreaterThanOrEqual(26)
+    // Checking a reconstruction task starts a thousand processes.
+    if (IS_WHOLE || suite !== 'program-reconstruction')
+      expect(
+        (await call('suites.check', IS_WHOLE ? { suite } : { suite, tasks, repeats: 1 })).findings,
+      ).toEqual([])
     const replayed = IS_WHOLE ? await call('runs.replay', { suite }) : []
     for (const [index, task] of IS_WHOLE ? [] : tasks.entries()) {
       const { items } = await call('traces.list', { suite, filter: { task } })

@@ -10,10 +10,10 @@ import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { Comparison } from './comparison.tsx'
 import { ControlsCard } from './controls.tsx'
 import { FirstSteps } from './first-steps.tsx'
 import { NextSteps } from './next-steps.tsx'
-import { Pairs } from './pairs.tsx'
 import { Standings } from './standings.tsx'
 import { TaskGrid } from './task-grid.tsx'
 
@@ -53,7 +53,7 @@ function Results({ suite, leaderboard }: { suite: SuiteSummary; leaderboard: Lea
       </div>
       {leaderboard.models.length > 0 && <Standings models={leaderboard.models} />}
       <ControlsCard suite={suite.id} />
-      <Pairs leaderboard={leaderboard} />
+      <Comparison leaderboard={leaderboard} />
       {leaderboard.models.length > 0 && (
         <TaskGrid suite={suite} models={leaderboard.models.map((each) => each.model)} />
       )}
