@@ -11,12 +11,17 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${showCount(count)} ${count === 1 ? singular : plural}`
 }
 
+/** Without the noise that the order of a sum leaves, so that equal scores compare and print as equal. */
+export function settled(value: number): number {
+  return Number(value.toFixed(9))
+}
+
 export function showScore(value: number | null): string {
-  return value === null ? UNKNOWN : value.toFixed(1)
+  return value === null ? UNKNOWN : settled(value).toFixed(1)
 }
 
 export function showRate(value: number | null): string {
-  return value === null ? UNKNOWN : `${value.toFixed(1)}%`
+  return value === null ? UNKNOWN : `${showScore(value)}%`
 }
 
 export function showInterval(interval: Interval | null): string {
@@ -54,4 +59,9 @@ export function excerpt(text: string, length = 80): string {
 
 export function sentences(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' ')
+}
+
+/** Not `Intl.ListFormat`, whose commas depend on the browser. */
+export function inWords(items: string[]): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('')
 }

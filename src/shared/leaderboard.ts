@@ -5,7 +5,7 @@ export type Interval = [low: number, high: number]
 /** One model's row. Scores and rates run from 0 to 100; what wasn't measured is `null`. */
 export interface Standing {
   model: string
-  /** One more than the number of models that are better by more than chance explains. `null` without a score. */
+  /** One more than the number of models that beat it, or beat one of those, by more than chance explains. `null` without a score. */
   rank: number | null
   /** Each value that its traces state. */
   classes: string[]

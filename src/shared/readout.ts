@@ -1,5 +1,5 @@
 import { publicGapWarnings } from './comparison.ts'
-import { counted, showInterval, showP, showScore, UNKNOWN } from './display.ts'
+import { counted, inWords, settled, showInterval, showP, showScore, UNKNOWN } from './display.ts'
 import type { Leaderboard, Pair } from './leaderboard.ts'
 import { SCRIPTED } from './trace.ts'
 
@@ -18,12 +18,12 @@ export function readout({ models, pairs }: Leaderboard, name: Name = String): st
     (pair) => pair.a === leader.model && others.some((each) => each.model === pair.b),
   )
   const named = (test: (pair: Pair) => boolean): string =>
-    new Intl.ListFormat('en-GB').format(rivals.filter(test).map((pair) => name(pair.b)))
+    inWords(rivals.filter(test).map((pair) => name(pair.b)))
   const ahead = named((pair) => pair.decided && Number(pair.difference) > 0)
   const behind = named((pair) => pair.decided && Number(pair.difference) < 0)
   const level = named((pair) => !pair.decided && pair.tasks > 0)
   const apart = named((pair) => pair.tasks === 0)
-  const tied = others[0]?.score === leader.score
+  const tied = settled(Number(others[0]?.score)) === settled(Number(leader.score))
   return [
     `${name(leader.model)} ${tied ? 'shares' : 'has'} the highest score: ${figures}.`,
     level && `On this evidence it can't be told apart from ${level}.`,

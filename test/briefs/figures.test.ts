@@ -224,3 +224,17 @@ test('the PDF is printed from the HTML and signed with it, and the vault writes 
   writeFileSync(join(out, 'brief.pdf'), 'Buy weak')
   expect((await verify(out)).problems).toEqual(['brief.pdf was changed after signing.'])
 })
+
+test("a holdout's trace id is stopped, an anonymous brief's client stays hidden later, and a stranger's brief.md is kept", async () => {
+  const rows = soundRows().map((row) => ({
+    ...row,
+    traceId: `response-${row.traceId}-end`,
+    model: row.model.replace('weak', '北风模型'),
+  }))
+  const { issue } = await vaultWith(rows)
+  const { traceId } = rows.find(({ split }) => split === 'holdout')
+  await expect(issue({ draft: { summary: `See ${traceId}.` } })).rejects.toThrow("Remove the trace's id")
+  await issue({ anonymous: true, draft: { client: '北风' } })
+  expect((await issue({ anonymous: true, draft: { client: '' } })).markdown).not.toContain('北风')
+  await expect(issue({ out: scratch({ 'brief.md': 'My own notes' }) })).rejects.toThrow('such as brief.md')
+})

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { powerSentence, showRank } from '#shared/comparison.ts'
-import { cautions } from '#shared/readout.ts'
+import { cautions, readout } from '#shared/readout.ts'
 import { poweredMean } from './corrected.ts'
 import { buildLeaderboard } from './leaderboard.ts'
 import { allOf, detectableGap, tasksToDetect, welchAbove } from './statistics.ts'
@@ -120,6 +120,26 @@ test("models that can't be told apart share a rank, and the suite says what it c
     'With 40 shared tasks, this suite can detect a gap of about 17.1 points between neighbours. A gap of 10 points would take 118 tasks; 5 points would take 470 tasks; 2 points would take 2,938 tasks.',
   )
   expect(buildLeaderboard([row('a', 1, 100), row('b', 1, 100)], []).power).toBeNull()
+})
+
+test('a winner never shares the rank of a model that it beat, and equal scores keep one order whatever the sums leave', () => {
+  // The preview beats only the winner, on the few tasks that it ran.
+  const uneven = [
+    ...times(10, (task) => row('preview', task, 100)),
+    ...times(60, (task) => row('winner', task, task < 10 ? 0 : 100)),
+    ...times(50, (task) => row('loser', task + 10, task < 30 ? 100 : 0)),
+  ]
+  expect(buildLeaderboard(uneven, []).models.map(({ model, rank }) => `${rank} ${model}`)).toEqual([
+    '1 preview',
+    '2 winner',
+    '3 loser',
+  ])
+  const scores = { a: [0.3, 0.2, 0.1], b: [0.1, 0.2, 0.3] }
+  const tied = buildLeaderboard(
+    Object.entries(scores).flatMap(([model, all]) => all.map((score, task) => row(model, task, score))),
+    [],
+  )
+  expect(readout(tied)).toMatch(/^a shares the highest score/)
 })
 
 test('a model that shines only on public tasks is flagged, and harder holdouts alone flag nobody', () => {

@@ -1,3 +1,4 @@
+import { settled } from '#shared/display.ts'
 import { OUTCOMES, type Outcome } from '#shared/grade.ts'
 import type { Leaderboard, Pair, PassAtK, Standing } from '#shared/leaderboard.ts'
 import { breakDown, publicGaps } from './breakdowns.ts'
@@ -29,7 +30,10 @@ export function buildLeaderboard(
   const taskCount = tasks.size || new Set(rows.map((row) => row.task)).size
   const entries = [...byModel]
     .flatMap(([model, traces]) => (model === null ? [] : [standingOf(model, traces, taskCount)]))
-    .sort((a, b) => (b.standing.score ?? -1) - (a.standing.score ?? -1) || (a.model < b.model ? -1 : 1))
+    .sort(
+      (a, b) =>
+        settled(b.standing.score ?? -1) - settled(a.standing.score ?? -1) || (a.model < b.model ? -1 : 1),
+    )
   const cheapest = Math.min(...entries.flatMap(({ standing }) => standing.meanCostUsd ?? []))
   const pairs = comparePairs(entries)
   const defeats = Map.groupBy(
@@ -39,7 +43,7 @@ export function buildLeaderboard(
   return {
     models: entries.map(({ standing }) => ({
       ...standing,
-      rank: standing.score === null ? null : 1 + (defeats.get(standing.model)?.length ?? 0),
+      rank: standing.score === null ? null : rankOf(standing.model, defeats),
       costIndex: costIndex(standing.meanCostUsd, cheapest),
     })),
     pairs,
@@ -49,6 +53,13 @@ export function buildLeaderboard(
     unattributed: byModel.get(null)?.length ?? 0,
     caveats,
   }
+}
+
+/** Whoever beat a model's better is above it too, so a winner never shares the rank of one that it beat. */
+function rankOf(model: string, defeats: Map<string, Pair[]>): number {
+  const line = new Set([model])
+  for (const each of line) for (const { a, b } of defeats.get(each) ?? []) line.add(a === each ? b : a)
+  return line.size
 }
 
 function loserOf({ a, b, difference }: Pair): string {

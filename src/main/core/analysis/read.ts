@@ -1,4 +1,4 @@
-import { counted } from '#shared/display.ts'
+import { uncountedCaveats } from '#shared/caveats.ts'
 import type { Leaderboard, Pair } from '#shared/leaderboard.ts'
 import { revisionCaveats } from '../audit/revisions.ts'
 import { uncountedTasks } from '../controls/counted.ts'
@@ -36,11 +36,7 @@ export function readTaskLabels(db: ReadDb, suite: string): Map<number, TaskLabel
 /** What a reader must know of the suite's imports, and of the tasks that are left out. It names none. */
 export function readCaveats(db: ReadDb, suite: string): string[] {
   const left = uncountedTasks(db, suite).size
-  return [
-    ...importCaveats(db, suite),
-    ...revisionCaveats(db, suite),
-    ...(left > 0 ? [`Left out of every score, as retired or leaked: ${counted(left, 'task')}.`] : []),
-  ]
+  return [...importCaveats(db, suite), ...revisionCaveats(db, suite), ...uncountedCaveats(left)]
 }
 
 export function readLeaderboard(

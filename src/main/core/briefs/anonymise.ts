@@ -53,6 +53,8 @@ function mentionTest(client: string): (text: string) => boolean {
   const telling = wordsOf(client).filter((word) => !COMPANY_WORDS.has(word))
   return (text) => {
     const words = wordsOf(text)
-    return telling.some((word) => (word.length > 2 ? words.join('').includes(word) : words.includes(word)))
+    return telling.some((word) =>
+      word.length > 2 || /\P{ASCII}/u.test(word) ? words.join('').includes(word) : words.includes(word),
+    )
   }
 }

@@ -74,7 +74,7 @@ function roundStep(least: number): number {
 
 /** The end of a long name is what tells it from its neighbours. */
 function shortened(name: string): string {
-  const letters = [...excerpt(name.replace(/[\p{C}]/gu, ' '), 500)]
+  const letters = [...excerpt(name.replace(/[\p{Cc}\p{Cf}\p{Cs}\ufffe\uffff]/gu, ' '), 500)]
   return letters.length > 34 ? `…${letters.slice(-33).join('')}` : letters.join('')
 }
 

@@ -10,8 +10,10 @@ import { readIfFile } from './verify.ts'
 export function requireOwnFolder(out: string): string[] {
   if (!existsSync(out)) return []
   const names = readdirSync(out)
-  const listed = parseManifest(String(readIfFile(join(out, BRIEF_FILE)) ?? ''))?.files ?? new Map()
-  const [stranger] = strangersAmong(names, listed.keys())
+  const manifest = parseManifest(String(readIfFile(join(out, BRIEF_FILE)) ?? ''))
+  const listed = manifest?.files ?? new Map()
+  const [stranger] =
+    !manifest && names.includes(BRIEF_FILE) ? [BRIEF_FILE] : strangersAmong(names, listed.keys())
   if (!stranger) return names.filter((name) => listed.has(name))
   throw new HoldfastError(
     'bad-input',

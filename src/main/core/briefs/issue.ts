@@ -27,7 +27,7 @@ import {
 } from './manifest.ts'
 import { renderBody } from './render-html.ts'
 import { renderMarkdown } from './render-markdown.ts'
-import { type BriefFiles, keepBrief, listBriefs, summaryOf } from './store.ts'
+import { type BriefFiles, clientsOf, keepBrief, summaryOf } from './store.ts'
 
 export interface Prepared extends Gathered {
   signerName: string
@@ -43,10 +43,7 @@ function prepare(job: Job, { suite, draft = {}, anonymous }: Params<'briefs.prev
   // Parsed as a verifier will parse it, so that no brief is issued which it can't read.
   const evidence = evidenceSchema.parse(gathered.evidence)
   const told = anonymous
-    ? anonymise(
-        evidence,
-        listBriefs(job.vault.db, suite).map(({ client }) => client),
-      )
+    ? anonymise(evidence, [readDraft(job.vault.db, suite).client, ...clientsOf(job.vault.db, suite)])
     : evidence
   const leaderboard = leaderboardOf(told)
   return {

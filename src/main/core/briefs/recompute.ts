@@ -1,4 +1,6 @@
+import { UNCOUNTED, uncountedCaveats } from '#shared/caveats.ts'
 import { excerpt } from '#shared/display.ts'
+import { isCounted } from '../controls/rows.ts'
 import type { BriefDocument } from './document/blocks.ts'
 import { composeBrief } from './document/compose.ts'
 import { type Evidence, evidenceSchema, FORMAT, leaderboardOf } from './evidence.ts'
@@ -31,6 +33,12 @@ export function recompute(markdown: string, manifest: Manifest, files: Map<strin
   }
   if (evidence.issuer.fingerprint !== manifest.fingerprint || evidence.chainHead !== manifest.chainHead)
     return differs(`${EVIDENCE_FILE} names another signer or chain than ${BRIEF_FILE}.`)
+  const uncounted = evidence.tasks.filter((task) => !isCounted(task)).length
+  if (
+    evidence.caveats.filter((text) => text.startsWith(UNCOUNTED)).join() !==
+    uncountedCaveats(uncounted).join()
+  )
+    return differs(`${EVIDENCE_FILE} misstates how many tasks are left out: it lists ${uncounted}.`)
 
   const leaderboard = leaderboardOf(evidence)
   const document = composeBrief(evidence, leaderboard)

@@ -16,6 +16,7 @@ interface Sources {
   traces: GatheredTrace[]
 }
 
+const SHORTEST_TELLING_ID = 8
 const LABEL: Place = { kind: 'suite', field: 'labels' }
 
 /** Takes all of the evidence's free text to the holdout gate. */
@@ -44,8 +45,30 @@ export function screen(
   )
   return {
     evidence: standIns.size > 0 ? relabel(evidence, (text) => standIns.get(text) ?? text) : evidence,
-    leaks: found.filter(({ place }) => place !== LABEL),
+    leaks: [...found.filter(({ place }) => place !== LABEL), ...namedTraces(evidence, sources)],
   }
+}
+
+/** An imported id can be the vendor's own, and so a key into its logs. */
+function namedTraces(evidence: Evidence, sources: Sources): Leak[] {
+  const written = [...requiredText(evidence, sources)].filter(
+    ({ place, text }) => text && (place.kind === 'brief' || place.kind === 'note'),
+  )
+  return sources.traces
+    .filter(({ traceId, outside }) => outside.split === 'holdout' && traceId.length >= SHORTEST_TELLING_ID)
+    .flatMap(({ traceId, task }) =>
+      written
+        .filter(({ text }) => text.includes(traceId))
+        .map(
+          ({ place }): Leak => ({
+            place,
+            task: task.id,
+            secret: 'name',
+            passage: traceId,
+            fix: "Remove the trace's id.",
+          }),
+        ),
+    )
 }
 
 function* requiredText(

@@ -9,7 +9,10 @@ import type { Evidence, Previous } from './evidence.ts'
 import { EVIDENCE_FILE } from './manifest.ts'
 
 export type BriefFiles = Map<string, string | Buffer>
-type Summary = Omit<KeptBrief, 'number'> & Previous
+type Summary = Omit<KeptBrief, 'number'> &
+  Previous & {
+    /** The client, even of an anonymous brief, so that later ones hide that name too. */ named?: string
+  }
 
 // Kept among a brief's files, where its chain link covers it, and never written out.
 const SUMMARY = '.summary'
@@ -34,6 +37,7 @@ export function summaryOf(
   return {
     ...{ issuedAt: evidence.issuedAt, version: evidence.suite.version, status, anonymous },
     client: anonymous ? '' : evidence.prose.client,
+    named: evidence.prose.client,
     tasks: evidence.tasks.filter(isCounted).length,
     traces: evidence.traces.length,
     models: leaderboard.models.map(({ model, score }) => ({ model, score })),
@@ -93,10 +97,16 @@ export function listBriefs(db: ReadDb, suite: string): KeptBrief[] {
     .reverse()
 }
 
+export function clientsOf(db: ReadDb, suite: string): string[] {
+  return rowsOf(db, suite)
+    .map((row) => summaryIn(db, row))
+    .map(({ named, client }) => named ?? client)
+}
+
 /** The last that was not anonymous. Whom it was for is no business of the next reader. */
 export function previousBrief(db: ReadDb, suite: string): Previous | null {
   for (const row of rowsOf(db, suite).reverse()) {
-    const { anonymous, client: _, ...previous } = summaryIn(db, row)
+    const { anonymous, client: _, named: __, ...previous } = summaryIn(db, row)
     if (!anonymous) return previous
   }
   return null

@@ -1,3 +1,4 @@
+import { settled } from '#shared/display.ts'
 import { mean } from '../analysis/statistics.ts'
 import type { ControlTrace } from './rows.ts'
 
@@ -23,7 +24,7 @@ export function modelScores(traces: Scored[]): ModelScore[] {
         ),
       ),
     }))
-    .sort((a, b) => b.score - a.score || (a.model < b.model ? -1 : 1))
+    .sort((a, b) => settled(b.score) - settled(a.score) || (a.model < b.model ? -1 : 1))
 }
 
 /** The traces that speak for a task: real ones over scripted, and those since its last revision over older. */

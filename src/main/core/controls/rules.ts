@@ -2,7 +2,7 @@ import { type Control, type Culprits, PROVENANCE_FIELDS, type Thresholds } from 
 import { counted, sentences, showCount } from '#shared/display.ts'
 import { atCeiling, modelScores, NOISE, tellingTraces } from './ranking.ts'
 import { closeModels, shortfalls } from './repeats.ts'
-import { type ControlRows, type ControlTask, type ControlTrace, countedTraces } from './rows.ts'
+import { type ControlRows, type ControlTask, type ControlTrace, countedTraces, isCounted } from './rows.ts'
 
 const DAY_MS = 86_400_000
 
@@ -34,7 +34,7 @@ function ofTraces(what: string, traces: ControlTrace[]): Culprits {
 
 function freshness(tasks: ControlTask[], { refreshDays }: Thresholds, now: string): Control {
   const newest = tasks
-    .flatMap(({ publicSince, retired }) => (retired ? [] : (publicSince ?? [])))
+    .flatMap((task) => (isCounted(task) ? (task.publicSince ?? []) : []))
     .sort()
     .at(-1)
   const days = newest ? Math.max(0, Math.floor((Date.parse(now) - Date.parse(newest)) / DAY_MS)) : null

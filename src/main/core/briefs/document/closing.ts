@@ -1,11 +1,11 @@
 import { showCoefficient } from '#shared/agreement.ts'
-import { showRate } from '#shared/display.ts'
+import { inWords, showRate } from '#shared/display.ts'
 import { OUTCOMES } from '#shared/grade.ts'
 import { principalOf } from '../../signing/ssh-format.ts'
 import { krippendorffsAlpha } from '../../teams/agreement/coefficients.ts'
 import { BRIEF_FILE, BRIEF_NAMESPACE, EVIDENCE_FILE, SIGNATURE_FILE, SIGNERS_FILE } from '../manifest.ts'
 import { type Block, list, paragraph, section } from './blocks.ts'
-import { type Findings, inWords, prose } from './findings.ts'
+import { type Findings, prose } from './findings.ts'
 
 const REVIEWERS_NAMED = 12
 

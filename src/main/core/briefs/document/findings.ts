@@ -41,11 +41,6 @@ export function prose({ evidence, anonymous }: Findings, field: ProseField): Blo
   return [{ kind: 'prose', field, label, text: evidence.prose[field] }]
 }
 
-/** Not `Intl.ListFormat`, whose commas depend on the browser. */
-export function inWords(items: string[]): string {
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('')
-}
-
 export function signed(value: number | null, digits: number): string {
   if (value === null) return '–'
   const size = Math.abs(value).toFixed(digits)

@@ -1,11 +1,20 @@
 import { powerSentence, showRank } from '#shared/comparison.ts'
 import { CONTROL_LABELS } from '#shared/controls.ts'
-import { counted, sentences, showCost, showDuration, showRate, showScore, showTime } from '#shared/display.ts'
+import {
+  counted,
+  inWords,
+  sentences,
+  showCost,
+  showDuration,
+  showRate,
+  showScore,
+  showTime,
+} from '#shared/display.ts'
 import type { Standing } from '#shared/leaderboard.ts'
 import { cautions, readout } from '#shared/readout.ts'
 import { mean } from '../../analysis/statistics.ts'
 import { aside, type Block, heading, list, paragraph, present, type Span, tableOf } from './blocks.ts'
-import { type Findings, inWords, prose } from './findings.ts'
+import { type Findings, prose } from './findings.ts'
 import { type Choice, choose, verdictOf, verdictRules } from './verdict.ts'
 
 const MODELS_SHOWN = 6
