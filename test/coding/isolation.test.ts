@@ -90,14 +90,15 @@ test("the vault, the home folder and other files can't be seen, even beside a to
   expect(stdout).toBe('library')
 })
 
-test('a Python virtual environment on the PATH is used by its own path', async () => {
+test('a Python virtual environment on the PATH is used by its own path, through a link too', async () => {
   const [base, environment] = [
     scratch({ 'bin/.keep': '' }),
     scratch({ 'pyvenv.cfg': '', 'lib/package': 'installed', 'bin/.keep': '' }),
   ]
   writeFileSync(join(base, 'bin/python'), '#!/bin/sh\ncat "$(dirname "$0")/../lib/package"', { mode: 0o755 })
   symlinkSync(join(base, 'bin/python'), join(environment, 'bin/python'))
-  stubEnv('PATH', `${environment}/bin:${process.env.PATH}`)
+  symlinkSync(environment, join(base, 'linked'))
+  stubEnv('PATH', `${base}/linked/bin:${process.env.PATH}`)
   expect((await confined('python', { programs: ['python'] })).stdout).toBe('installed')
 })
 

@@ -38,7 +38,11 @@ function isProgram(path: string): boolean {
 }
 
 export function resolveToolchain(names: string[]): Toolchain {
-  const located = names.map((name) => ({ name, path: locate(name) }))
+  // Only a folder's real path is let into the sandbox.
+  const located = names.map((name) => {
+    const path = locate(name)
+    return { name, path: path && join(realpathSync(dirname(path)), basename(path)) }
+  })
   const found = located.flatMap(({ name, path }) => (path ? [{ name, path, real: realpathSync(path) }] : []))
   const modules = unique(found.flatMap(({ real }) => modulesAround(real) ?? []))
   // A program that npm installed is a script for Node.
