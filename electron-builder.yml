@@ -7,6 +7,7 @@ npmRebuild: false
 files:
   - out
   - examples
+  - resources
   - LICENSE
   - "!out/.holdfast-stamp"
   - "!node_modules/**/*.{map,md,ts,cts,mts}"
@@ -22,6 +23,7 @@ asarUnpack:
   - out/main/**
   - node_modules/**
   - examples/**
+  - resources/**
 
 electronFuses:
   runAsNode: false

@@ -1,8 +1,8 @@
 import type { Page } from '@playwright/test'
+import { preparePart } from '#core/benchmark/traces/part.ts'
+import { appendParts } from '#core/benchmark/traces/store.ts'
 import { commandLine } from '#test/command.ts'
 import { openTestVault } from '#test/vault.ts'
-import { preparePart } from '../src/main/core/traces/part.ts'
-import { appendParts } from '../src/main/core/traces/store.ts'
 import { button, showScreen } from './support.ts'
 
 export const PATCH = `diff --git a/src/auth/check.py b/src/auth/check.py

@@ -52,7 +52,15 @@ function suite(name, start, read) {
 
 /** @type {Record<string, (args: string[]) => Counts>} */
 export const CHECKS = {
-  lint: () => gate(run([tool('@biomejs/biome', 'biome'), 'ci', '--error-on-warnings', '--colors=off'])),
+  lint: () =>
+    gate(
+      [
+        [tool('@biomejs/biome', 'biome'), 'ci', '--error-on-warnings', '--colors=off'],
+        [tool('dependency-cruiser', 'depcruise'), 'src'],
+      ]
+        .map((args) => run(args))
+        .every(Boolean),
+    ),
   types: () =>
     gate(
       ['.', 'src/renderer', 'src/verifier', 'scripts', 'bench']

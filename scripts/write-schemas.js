@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { publishedSchemas } from '../src/main/core/suites/schema.ts'
+import { publishedSchemas } from '#core/benchmark/suites/schema.ts'
 import { ROOT } from './setup/processes.js'
 
 for (const [name, schema] of Object.entries(publishedSchemas())) {

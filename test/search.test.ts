@@ -2,12 +2,12 @@ import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { findTraces } from '#core/benchmark/search/find-traces.ts'
 import { commandLine } from '#test/command.ts'
 import { PATCH } from '#test/fixtures.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
 import { filesHolding, scratch } from '#test/scratch.ts'
 import { csvOfRows, openTestVault, startCore } from '#test/vault.ts'
-import { findTraces } from '../src/main/core/search/find-traces.ts'
 
 const row = (traceId, more) => ({ traceId, task: traceId, model: 'one', ...more })
 const said = (...texts) => ({ messages: texts.map((content) => ({ role: 'assistant', content })) })

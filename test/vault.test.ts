@@ -1,11 +1,11 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { MIGRATIONS, migrate } from '#core/storage/database/migrate.ts'
 import { PASSPHRASE } from '#test/command.ts'
 import { report, trajectory } from '#test/fixtures.ts'
 import { filesHolding, filesIn, scratch } from '#test/scratch.ts'
 import { openTestVault, startCore } from '#test/vault.ts'
-import { MIGRATIONS, migrate } from '../src/main/core/vault/migrate.ts'
 
 async function protectedVault() {
   const { call } = startCore()

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { createInterface } from 'node:readline'
-import { compress } from '../../src/main/core/vault/blobs.ts'
-import { openDatabase } from '../../src/main/core/vault/database.ts'
+import { compress } from '#core/storage/database/blobs.ts'
+import { openDatabase } from '#core/storage/database/database.ts'
 
 // The least that any importer must do: parse each record, compress it and insert it, with the vault's
 // cipher, durability and compression, 500 to a transaction. It has no index, chain or check for duplicates.

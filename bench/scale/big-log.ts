@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
-import { showCount } from '#shared/display.ts'
+import { showCount } from '#shared/text/display.ts'
 import { say } from '../../scripts/setup/processes.js'
 import type { Benchmark } from '../benchmark.ts'
 import { median } from '../measure.ts'

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { showCount } from '#shared/display.ts'
+import { showCount } from '#shared/text/display.ts'
 import { say } from '../../scripts/setup/processes.js'
 import type { Cost } from '../measure.ts'
 import { freshHome, importInto, megabytesOf } from './bench-vault.ts'

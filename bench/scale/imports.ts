@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { showCount } from '#shared/display.ts'
+import { showCount } from '#shared/text/display.ts'
 import type { Benchmark } from '../benchmark.ts'
 import { type Cost, medianCost } from '../measure.ts'
 import { type Comparison, figure, reportRatios } from '../report.ts'

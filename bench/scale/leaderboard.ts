@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { showCount } from '#shared/display.ts'
-import { unlockVault } from '../../src/main/core/vault/vault.ts'
+import { unlockVault } from '#core/storage/vault/vault.ts'
+import { showCount } from '#shared/text/display.ts'
 import type { Benchmark } from '../benchmark.ts'
 import { reportRatios } from '../report.ts'
 import { race, requireCount, SUITE as suite, windowCore } from './bench-vault.ts'

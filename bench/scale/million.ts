@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as pause } from 'node:timers/promises'
-import { showCount } from '#shared/display.ts'
+import { showCount } from '#shared/text/display.ts'
 import { say } from '../../scripts/setup/processes.js'
 import type { Benchmark } from '../benchmark.ts'
 import { holdfastIn } from '../measure.ts'

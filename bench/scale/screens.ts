@@ -1,5 +1,5 @@
 import { chromium, type Page } from '@playwright/test'
-import { showCount } from '#shared/display.ts'
+import { showCount } from '#shared/text/display.ts'
 import { stop } from '../../scripts/setup/processes.js'
 import { findChromium } from '../../src/main/browser/find-chromium.ts'
 import type { Benchmark } from '../benchmark.ts'

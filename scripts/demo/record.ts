@@ -2,33 +2,30 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { constants, zstdCompressSync } from 'node:zlib'
-import type { SampleKind } from '#shared/task.ts'
-import { SCRIPTED } from '#shared/trace.ts'
-import { taskDigest } from '../../src/main/core/acceptance/roles.ts'
-import { solutionsOf } from '../../src/main/core/acceptance/solutions.ts'
-import { startEpisode } from '../../src/main/core/coding/episode.ts'
-import { isCoding, kitOf } from '../../src/main/core/coding/kit.ts'
-import { type Lab, onEveryCore, withLab } from '../../src/main/core/coding/lab.ts'
-import { contentOf, evidenceOf, playAndGrade } from '../../src/main/core/coding/play.ts'
-import {
-  DEMO_SUITES,
-  RECORDING,
-  type RecordedTrace,
-  readRecording,
-} from '../../src/main/core/demo/recording.ts'
-import { promptStep } from '../../src/main/core/runs/request.ts'
-import { makeScratch } from '../../src/main/core/sandbox/scratch.ts'
-import { readSuiteFolder } from '../../src/main/core/suites/folder/read-folder.ts'
-import { reviseSuite } from '../../src/main/core/suites/revise.ts'
-import { type CurrentTask, currentTasks } from '../../src/main/core/suites/tasks.ts'
-import type { PartDraft } from '../../src/main/core/traces/part.ts'
-import type { Db } from '../../src/main/core/vault/database.ts'
-import { createDemoVault } from '../../src/main/core/vault/vault.ts'
+import { DEMO_SUITES, RECORDING, type RecordedTrace, readRecording } from '#core/app/demo/recording.ts'
+import { readSuiteFolder } from '#core/benchmark/suites/folder/read-folder.ts'
+import { reviseSuite } from '#core/benchmark/suites/revise.ts'
+import { taskDigest } from '#core/benchmark/tasks/attestations.ts'
+import { isCoding } from '#core/benchmark/tasks/coding-task.ts'
+import { type CurrentTask, currentTasks } from '#core/benchmark/tasks/tasks.ts'
+import type { PartDraft } from '#core/benchmark/traces/part.ts'
+import { makeScratch } from '#core/lib/sandbox/scratch.ts'
+import { startEpisode } from '#core/sources/coding/episode.ts'
+import { kitOf } from '#core/sources/coding/kit.ts'
+import { type Lab, onEveryCore, withLab } from '#core/sources/coding/lab.ts'
+import { contentOf, evidenceOf, playAndGrade } from '#core/sources/coding/play.ts'
+import { solutionsOf } from '#core/sources/coding/solutions.ts'
+import { promptStep } from '#core/sources/runs/request.ts'
+import type { Db } from '#core/storage/database/database.ts'
+import { createDemoVault } from '#core/storage/vault/vault.ts'
+import type { SampleKind } from '#shared/model/task.ts'
+import { SCRIPTED } from '#shared/model/trace.ts'
 import { ROOT, say } from '../setup/processes.js'
 import { BASELINES, type Baseline, diceFor, SEEDS } from './baselines.ts'
 import { playerFor } from './scripts.ts'
 
 const EXAMPLES = join(ROOT, 'examples')
+const RESOURCES = join(ROOT, 'resources')
 
 async function attempt(
   db: Db,
@@ -110,8 +107,8 @@ async function recordSuite(
   )
 }
 
-const keepsUnchanged = !process.argv.includes('--all') && existsSync(join(EXAMPLES, RECORDING))
-const earlier = keepsUnchanged ? readRecording(EXAMPLES) : []
+const keepsUnchanged = !process.argv.includes('--all') && existsSync(join(RESOURCES, RECORDING))
+const earlier = keepsUnchanged ? readRecording(RESOURCES) : []
 const scratch = makeScratch()
 try {
   const { db, folder } = createDemoVault(join(scratch.folder, 'vault'), 'Recording', () => new Date())
@@ -120,7 +117,7 @@ try {
   db.close()
   const lines = traces.map((trace) => `${JSON.stringify(trace)}\n`).join('')
   writeFileSync(
-    join(EXAMPLES, RECORDING),
+    join(RESOURCES, RECORDING),
     zstdCompressSync(lines, { params: { [constants.ZSTD_c_compressionLevel]: 19 } }),
   )
   say(`The recording holds ${traces.length} traces.`)

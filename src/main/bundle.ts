@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import type { Ports } from '#core/storage/features/ports.ts'
 import { findChromium } from './browser/find-chromium.ts'
 import { printWithChromium } from './browser/print-pdf.ts'
 import { findElectron } from './cli/find-electron.ts'
-import type { Ports } from './core/index.ts'
 
 /** Where the build puts each piece, relative to an entry in `out/main`. */
 export interface Bundle {
@@ -11,6 +11,7 @@ export interface Bundle {
   preload: string
   renderer: string
   examples: string
+  resources: string
   verifier: string
   /** The folder that holds `package.json`. */
   root: string
@@ -25,16 +26,18 @@ export function bundleAround(entryUrl: string): Bundle {
     preload: join(main, '../preload/index.cjs'),
     renderer: join(main, '../renderer'),
     examples: join(unpacked, '../../examples'),
+    resources: join(unpacked, '../../resources'),
     verifier: join(main, '../verify.html'),
     root: join(main, '../..'),
   }
 }
 
-export function portsFor({ worker, examples, verifier, root }: Bundle): Ports {
+export function portsFor({ worker, examples, resources, verifier, root }: Bundle): Ports {
   return {
     clock: () => new Date(),
     workerPath: worker,
     examples,
+    resources,
     verifier,
     printPdf: printWithChromium,
     findHosts: () => ({ electron: findElectron(root), browser: findChromium() }),

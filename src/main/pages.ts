@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join, sep } from 'node:path'
-import type { Core } from './core/index.ts'
+import type { Core } from '#core/app/create-core.ts'
 
 export interface Served {
   status: number

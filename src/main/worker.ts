@@ -1,5 +1,6 @@
 import { parentPort } from 'node:worker_threads'
-import { serve } from './core/jobs/serve.ts'
-import type { Assignment } from './core/jobs/threads.ts'
+import { CATALOGUE } from '#core/app/features.ts'
+import { serve } from '#core/storage/jobs/serve.ts'
+import type { Assignment } from '#core/storage/jobs/threads.ts'
 
-parentPort?.on('message', ({ port, id, order }: Assignment) => void serve(port, id, order))
+parentPort?.on('message', ({ port, id, order }: Assignment) => void serve(CATALOGUE, port, id, order))

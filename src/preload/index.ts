@@ -1,6 +1,6 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer, webUtils } from 'electron'
-import { type Bridge, CALL_CHANNEL, EVENT_CHANNEL } from '#shared/bridge.ts'
-import type { HostEvent } from '#shared/events.ts'
+import { type Bridge, CALL_CHANNEL, EVENT_CHANNEL } from '#shared/api/bridge.ts'
+import type { HostEvent } from '#shared/api/events.ts'
 
 const bridge: Bridge<File> = {
   call: (method, input) => ipcRenderer.invoke(CALL_CHANNEL, method, input),

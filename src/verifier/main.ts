@@ -1,8 +1,8 @@
 import './no-eval.ts'
-import { messageOf } from '#shared/result.ts'
-import { verificationSummary } from '#shared/verification-summary.ts'
-import { type BriefFolder, checkBrief } from '../main/core/briefs/check.ts'
-import { renderBody } from '../main/core/briefs/render-html.ts'
+import { type BriefFolder, checkBrief } from '#core/reports/briefs/check.ts'
+import { renderBody } from '#core/reports/briefs/render-html.ts'
+import { messageOf } from '#shared/api/result.ts'
+import { verificationSummary } from '#shared/text/verification-summary.ts'
 
 const element = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind
 const [chooser, signer] = [element<HTMLInputElement>('folder'), element<HTMLInputElement>('signer')]

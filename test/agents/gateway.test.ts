@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { openGateway } from '../../src/main/core/agents/gateway/serve.ts'
+import { openGateway } from '#core/sources/agents/gateway/serve.ts'
 import { scratch } from '../support/scratch.ts'
 
 test("the gateway relays only its provider's routes, and only with this attempt's token", async () => {

@@ -1,8 +1,8 @@
 import { chmodSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { installedVersion } from '../../src/main/core/agents/program.ts'
-import { openSandbox } from '../../src/main/core/sandbox/sandbox.ts'
+import { openSandbox } from '#core/lib/sandbox/sandbox.ts'
+import { installedVersion } from '#core/sources/agents/program.ts'
 import { afterTest, scratch } from '../support/scratch.ts'
 
 test('a program that is linked onto the PATH under another name starts in the sandbox', async () => {

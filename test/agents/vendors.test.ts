@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { findProgram } from '../../src/main/core/sandbox/toolchain.ts'
+import { findProgram } from '#core/lib/sandbox/toolchain.ts'
 import { repositoryTask, use } from '../support/coding.ts'
 import { saidFrom } from '../support/fake-provider.ts'
 import { bodyOf } from '../support/fake-provider-formats.ts'

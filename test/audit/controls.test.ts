@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest'
+import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { requireTask } from '#core/benchmark/tasks/tasks.ts'
+import { controlsOf } from '#core/reports/controls/read.ts'
+import { checkHistory, keepFindings } from '#core/sources/acceptance/check-findings.ts'
 import { runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
 import { GIVE_UP, suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { uncountedTasks } from '../../src/main/core/controls/counted.ts'
-import { controlsOf } from '../../src/main/core/controls/read.ts'
-import { checkHistory, keepFindings } from '../../src/main/core/suites/check-findings.ts'
-import { requireTask } from '../../src/main/core/suites/tasks.ts'
 
 const suite = 'suite'
 const task = (prompt, more = {}) => ({ prompt, checks: [{ type: 'contains', value: 'ok' }], ...more })

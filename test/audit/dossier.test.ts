@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { signMessage } from '#core/lib/signing/ssh-signature.ts'
+import { readOwner } from '#core/storage/vault/owner.ts'
 import { scratch } from '#test/scratch.ts'
 import { GIVE_UP, suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { signMessage } from '../../src/main/core/signing/ssh-signature.ts'
-import { readOwner } from '../../src/main/core/vault/owner.ts'
 
 const suite = 'suite'
 

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { Decrypter, Encrypter } from 'age-encryption'
 import { expect, test } from 'vitest'
+import { canonicalJson, sha256, sha384 } from '#core/lib/signing/canonical.ts'
+import { signMessage } from '#core/lib/signing/ssh-signature.ts'
+import { readOwner } from '#core/storage/vault/owner.ts'
 import { editAndSign } from '#test/briefs.ts'
 import { briefedMonth } from '#test/month.ts'
 import { scratch } from '#test/scratch.ts'
 import { openTestVault, startCore } from '#test/vault.ts'
-import { canonicalJson, sha256, sha384 } from '../../src/main/core/signing/canonical.ts'
-import { signMessage } from '../../src/main/core/signing/ssh-signature.ts'
-import { readOwner } from '../../src/main/core/vault/owner.ts'
 
 const suite = 'suite'
 
@@ -204,7 +204,7 @@ test('a correction names the brief that it supersedes, and its changes follow fr
   const verify = (more = {}) => call('briefs.verify', { path: at('second'), brief: at('first'), ...more })
   expect((await verify()).statement).toContain('its list of changes follows from the two')
   expect((await verify({ brief: at('second') })).problems.join()).toContain('neither corrects')
-  const { checkEarlier } = await import('../../src/main/core/briefs/history/faults.ts')
+  const { checkEarlier } = await import('#core/reports/briefs/history/faults.ts')
   const silent = { ...second.evidence, correction: { ...second.evidence.correction, changes: [] } }
   expect(checkEarlier(silent, first.evidence, sha256(first.markdown))).toHaveProperty('fault')
   editAndSign(db, at('second'), 'brief.md', (text) => text.replace('| 75.0 | 87.5 |', '| 85.0 | 87.5 |'))

@@ -1,13 +1,13 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { spokenFingerprint } from '#shared/fingerprint.ts'
+import { sha256 } from '#core/lib/signing/canonical.ts'
+import { spokenFingerprint } from '#shared/model/fingerprint.ts'
 import { editAndSign, soundRows } from '#test/briefs.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
 import { filesHolding, scratch } from '#test/scratch.ts'
 import { vaultOf } from '#test/team.ts'
 import { openTestVault } from '#test/vault.ts'
-import { sha256 } from '../../src/main/core/signing/canonical.ts'
 
 async function vaultWith(rows = soundRows(), ports = {}) {
   const vault = await openTestVault(ports)

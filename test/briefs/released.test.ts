@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Decrypter } from 'age-encryption'
 import { expect, test } from 'vitest'
+import { matchTrace } from '#core/reports/challenges/match-trace.ts'
 import { ROOT } from '#test/paths.ts'
 import { startCore } from '#test/vault.ts'
-import { matchTrace } from '../../src/main/core/challenges/match-trace.ts'
 
 const at = (path) => join(ROOT, 'test/released', path)
 const brief = at('challenge-1/brief')

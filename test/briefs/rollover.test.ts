@@ -1,11 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { nextVersion } from '#core/app/rollover/next-version.ts'
 import { editAndSign, soundRows } from '#test/briefs.ts'
 import { briefedMonth, NEW_TASK, question } from '#test/month.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { nextVersion } from '../../src/main/core/rollover/next-version.ts'
 
 const suite = 'suite'
 const folderOf = (...tasks) => suiteFolder({}, {}, { 'tasks.jsonl': tasks.join('\n') })

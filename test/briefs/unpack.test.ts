@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { unpack } from '#core/reports/challenges/unpack.ts'
 import { scratch } from '#test/scratch.ts'
-import { unpack } from '../../src/main/core/challenges/unpack.ts'
 
 test("an answer is unpacked beside a file manager's own files, but not beside a person's", () => {
   const out = scratch()

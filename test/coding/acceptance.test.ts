@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { checkHistory } from '#core/sources/acceptance/check-findings.ts'
 import {
   attempt,
   CHECKS,
@@ -16,7 +17,6 @@ import { commandLine } from '#test/command.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { checkHistory } from '../../src/main/core/suites/check-findings.ts'
 
 const suite = { suite: 'suite' }
 

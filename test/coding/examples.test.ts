@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process'
-import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
 import { expect, test } from 'vitest'
+import { DEMO_SUITES, RECORDING, readRecording } from '#core/app/demo/recording.ts'
 import { commandLine } from '#test/command.ts'
 import { IS_LONG_RUN, ROOT } from '#test/paths.ts'
 import { scratch } from '#test/scratch.ts'
 import { startCore } from '#test/vault.ts'
-import { DEMO_SUITES, RECORDING, readRecording } from '../../src/main/core/demo/recording.ts'
 
 const MAINTENANCE = 'coding-agent-maintenance-suite'
 const TASK = 'refactor-api-error-handling'
@@ -80,9 +80,8 @@ test.each(IS_LONG_RUN ? DEMO_SUITES : Object.keys(SAMPLE))(
 )
 
 test('an altered recording diverges at the step that was altered, or where it first shows', async () => {
-  const examples = scratch()
-  cpSync(join(ROOT, 'examples'), examples, { recursive: true })
-  const traces = readRecording(examples).filter(
+  const resources = scratch()
+  const traces = readRecording(join(ROOT, 'resources')).filter(
     ({ task, traceId }) => task === TASK && traceId.includes('expert'),
   )
   const [output, edit, result] = traces.map(({ draft }) => draft)
@@ -92,12 +91,12 @@ test('an altered recording diverges at the step that was altered, or where it fi
   edit.steps[edited].toolCalls[0].input.new += '\n// altered\n'
   result.grading.results[0].passed = !result.grading.results[0].passed
   writeFileSync(
-    join(examples, RECORDING),
+    join(resources, RECORDING),
     zstdCompressSync(traces.map((each) => JSON.stringify(each)).join('\n')),
   )
 
   const vault = join(scratch(), 'demo')
-  await startCore({ examples }).call('vault.openDemo', { vault })
+  await startCore({ resources }).call('vault.openDemo', { vault })
   const { code, stdout } = await commandLine(vault).run([
     'replay',
     '--suite',

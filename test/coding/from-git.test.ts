@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { findProgram } from '../../src/main/core/sandbox/toolchain.ts'
+import { findProgram } from '#core/lib/sandbox/toolchain.ts'
 import { FAULTY, FIXED, HIDDEN_TESTS, tap } from '../support/coding.ts'
 import { draftFromGit, gitRepo, makeFixRepo } from '../support/git-repo.ts'
 import { IS_LONG_RUN } from '../support/paths.ts'

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { giveawayIn } from '../../src/main/core/acceptance/giveaway.ts'
-import { diffTrees } from '../../src/main/core/coding/patch.ts'
-import { textEntry } from '../../src/main/core/coding/tree.ts'
+import { diffTrees } from '#core/lib/patches/patch.ts'
+import { textEntry } from '#core/lib/patches/tree.ts'
+import { giveawayIn } from '#core/sources/acceptance/giveaway.ts'
 
 function warningFor(quoted, { before = '', path = 'src/main.ts' } = {}) {
   const repo = new Map([[path, textEntry(`${before}\n`)]])

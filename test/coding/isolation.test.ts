@@ -3,13 +3,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
+import { openSandbox } from '#core/lib/sandbox/sandbox.ts'
+import { findProgram } from '#core/lib/sandbox/toolchain.ts'
 import { FIX, repositoryTask, run as runs, SUBMIT, saying } from '#test/coding.ts'
 import { commandLine } from '#test/command.ts'
 import { serve } from '#test/fake-provider.ts'
 import { runnableVault } from '#test/runs.ts'
 import { afterTest, filesHolding, scratch } from '#test/scratch.ts'
-import { openSandbox } from '../../src/main/core/sandbox/sandbox.ts'
-import { findProgram } from '../../src/main/core/sandbox/toolchain.ts'
 
 const LIMITS = { seconds: 60, memoryMb: 1024, outputKb: 64 }
 

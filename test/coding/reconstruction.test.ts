@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
+import { sha256 } from '#core/lib/signing/canonical.ts'
 import { attempt, run, SUBMIT, taskFiles, use } from '#test/coding.ts'
 import { runnableVault } from '#test/runs.ts'
-import { sha256 } from '../../src/main/core/signing/canonical.ts'
 
 const REFERENCE = `case "$1" in
   greet) echo "hello $(cat)";;

@@ -1,6 +1,8 @@
 import { chmodSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { diffTrees } from '#core/lib/patches/patch.ts'
+import { textEntry } from '#core/lib/patches/tree.ts'
 import {
   attempt,
   CHECKS,
@@ -18,8 +20,6 @@ import { FAKE_USAGE } from '#test/fake-provider.ts'
 import { runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
-import { diffTrees } from '../../src/main/core/coding/patch.ts'
-import { textEntry } from '../../src/main/core/coding/tree.ts'
 
 const patchTo = (text: string) =>
   diffTrees(new Map([['src/sum.sh', textEntry(FAULTY)]]), new Map([['src/sum.sh', textEntry(text)]]))

@@ -3,12 +3,12 @@ import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { eachStep, readPatch, readTests, readTrace } from '#core/benchmark/traces/read.ts'
 import { PNG } from '#test/harnesses.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
 import { filesHolding, filesIn, scratch } from '#test/scratch.ts'
 import { GIVE_UP, suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { eachStep, readPatch, readTests, readTrace } from '../../src/main/core/traces/read.ts'
 
 const FORMATS = ['csv', 'jsonl', 'atif']
 const consent = { includeHoldouts: true, to: 'The archive' }

@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto'
 import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { RECORD_KINDS } from '#core/app/record-kinds.ts'
+import { digestContent, GENESIS, hashLink } from '#core/storage/chain/link.ts'
 import { commandLine } from '#test/command.ts'
 import { copyOf } from '#test/copies.ts'
 import { decryptedPages, PAGE } from '#test/pages.ts'
 import { filesIn, scratch } from '#test/scratch.ts'
 import { openTestVault, startCore } from '#test/vault.ts'
-import { RECORD_KINDS } from '../../src/main/core/chain/kinds.ts'
-import { digestContent, GENESIS, hashLink } from '../../src/main/core/chain/link.ts'
 
 const suite = { suite: 'suite' }
 const contents = (folder) => filesIn(folder).map((file) => [file, readFileSync(file, 'base64')])

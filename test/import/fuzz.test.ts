@@ -1,6 +1,15 @@
 import { gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { gunzipped, isGzip, membersOf } from '#core/lib/documents/archive.ts'
+import { openDocument } from '#core/lib/documents/document.ts'
+import { bytesOf } from '#core/lib/documents/source.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { placesOf } from '#core/sources/importers/file-set.ts'
+import { prepareArrival } from '#core/sources/importers/place-arrival.ts'
+import { detect } from '#core/sources/importers/registry.ts'
+import { promptfooTasks } from '#core/sources/task-lists/promptfoo-tasks.ts'
+import { tableTask } from '#core/sources/task-lists/table-tasks.ts'
 import { report, trajectory } from '#test/fixtures.ts'
 import {
   atif,
@@ -16,15 +25,6 @@ import {
   zipped,
 } from '#test/harnesses.ts'
 import { IS_LONG_RUN } from '#test/paths.ts'
-import { gunzipped, isGzip, membersOf } from '../../src/main/core/importers/files/archive.ts'
-import { BadInput } from '../../src/main/core/importers/files/bad-input.ts'
-import { openDocument } from '../../src/main/core/importers/files/document.ts'
-import { placesOf } from '../../src/main/core/importers/files/file-set.ts'
-import { bytesOf } from '../../src/main/core/importers/files/source.ts'
-import { prepareArrival } from '../../src/main/core/importers/place-arrival.ts'
-import { detect } from '../../src/main/core/importers/registry.ts'
-import { promptfooTasks } from '../../src/main/core/suites/list/promptfoo-tasks.ts'
-import { tableTask } from '../../src/main/core/suites/list/table-tasks.ts'
 
 const numRuns = IS_LONG_RUN ? 5000 : 150
 const chat = [

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { eachStep, readTests, readTrace } from '#core/benchmark/traces/read.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
 import { openTestVault } from '#test/vault.ts'
-import { eachStep, readTests, readTrace } from '../../src/main/core/traces/read.ts'
 
 const files = LACKS_REAL_TRACES
   ? {}

@@ -36,6 +36,7 @@ test.skipIf(process.platform !== 'linux')(
       'node_modules',
       'out',
       'package.json',
+      'resources',
     ])
     expect(
       outsideExamples.filter((path) => /\.(tsx?|map|c|cpp|h|exe|dll|jar|test\.js)$|seccomp\//.test(path)),

@@ -1,7 +1,7 @@
+import type { Endpoint, ModelRequest } from '#core/sources/providers/wire/call.ts'
+import { type ClientPorts, createClient } from '#core/sources/providers/wire/client.ts'
 import { type FakeAnswer, startFakeProvider } from '#test/fake-provider.ts'
 import { afterTest } from '#test/scratch.ts'
-import type { Endpoint, ModelRequest } from '../../src/main/core/providers/wire/call.ts'
-import { type ClientPorts, createClient } from '../../src/main/core/providers/wire/client.ts'
 
 export const KEY = 'sk-test-4f9c1b7e2d8a6305wxyz'
 export const PROMPT = 'What is the secret holdout question?'

@@ -1,9 +1,9 @@
 import { request } from 'node:http'
 import { expect, test, vi } from 'vitest'
+import { proxyFor } from '#core/sources/providers/wire/address.ts'
+import { replyFromExchange } from '#core/sources/providers/wire/recorded.ts'
+import { RESPONSE_LIMIT_BYTES } from '#core/sources/providers/wire/transport.ts'
 import { serve, startFakeProvider } from '#test/fake-provider.ts'
-import { proxyFor } from '../../src/main/core/providers/wire/address.ts'
-import { replyFromExchange } from '../../src/main/core/providers/wire/recorded.ts'
-import { RESPONSE_LIMIT_BYTES } from '../../src/main/core/providers/wire/transport.ts'
 import { clientFor, KEY, question, scripted } from './clients.ts'
 
 const ONCE = { maxRetries: 0 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { replyFromExchange } from '../../src/main/core/providers/wire/recorded.ts'
+import { replyFromExchange } from '#core/sources/providers/wire/recorded.ts'
 import { KEY, PROMPT, question, scripted, WIRES_BOTH_WAYS } from './clients.ts'
 
 const PASSING = [

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { replyFromExchange } from '#core/sources/providers/wire/recorded.ts'
 import { LACKS_LLAMA, startLlamaServer } from '#test/llama-server.ts'
-import { replyFromExchange } from '../../src/main/core/providers/wire/recorded.ts'
 import { clientFor, question } from './clients.ts'
 
 const APIS = [

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
+import { requestBodyFor } from '#core/sources/providers/wire/recorded.ts'
 import { startFakeProvider } from '#test/fake-provider.ts'
-import { requestBodyFor } from '../../src/main/core/providers/wire/recorded.ts'
 import { clientFor, question, scripted, WIRES } from './clients.ts'
 
 const IMAGE = 'data:image/png;base64,AAAA'

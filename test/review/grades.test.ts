@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { addGrade } from '#core/review/grades/add-grade.ts'
 import { commandLine } from '#test/command.ts'
 import { PIXEL, reviewTask, reviewVault, SAYS, TONE } from '#test/review.ts'
 import { scratch, writeFiles } from '#test/scratch.ts'
 import { openTestVault } from '#test/vault.ts'
-import { addGrade } from '../../src/main/core/review/add-grade.ts'
 
 const traceId = 'outage-otter-2'
 

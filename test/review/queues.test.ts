@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
+import { appendLedger } from '#core/benchmark/scoring/append-ledger.ts'
+import { ledgerOf } from '#core/benchmark/scoring/decide.ts'
+import { addGrade } from '#core/review/grades/add-grade.ts'
+import { addNote } from '#core/review/notes/notes.ts'
+import { assign, requireItem } from '#core/review/queues/items.ts'
+import { createQueue, requireQueue } from '#core/review/queues/queues.ts'
 import { commandLine } from '#test/command.ts'
 import { reviewVault, SAYS, TONE } from '#test/review.ts'
 import { openTestVault } from '#test/vault.ts'
-import { addGrade } from '../../src/main/core/review/add-grade.ts'
-import { assign, requireItem } from '../../src/main/core/review/items.ts'
-import { addNote } from '../../src/main/core/review/notes.ts'
-import { createQueue, requireQueue } from '../../src/main/core/review/queues.ts'
-import { appendLedger } from '../../src/main/core/scoring/append-ledger.ts'
-import { ledgerOf } from '../../src/main/core/scoring/decide.ts'
 
 async function queueOf({ call, db }, options = {}) {
   const summary = await call('queues.create', { suite: 'suite', ...options })

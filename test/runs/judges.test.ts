@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
+import { partsOf } from '#core/benchmark/traces/parts.ts'
+import { compress } from '#core/storage/database/blobs.ts'
 import { commandLine } from '#test/command.ts'
 import { LACKS_LLAMA, startLlamaServer } from '#test/llama-server.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { afterTest } from '#test/scratch.ts'
 import { ANSWERS, GIVE_UP } from '#test/suites.ts'
-import { partsOf } from '../../src/main/core/traces/parts.ts'
-import { compress } from '../../src/main/core/vault/blobs.ts'
 
 const verdict = (met, quote = 'It failed twice.') => JSON.stringify({ reason: 'It counts them.', quote, met })
 

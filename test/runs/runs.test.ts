@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { PROVIDER_KINDS } from '#shared/provider-kinds.ts'
+import { PROVIDER_KINDS } from '#shared/model/provider-kinds.ts'
 import { commandLine } from '#test/command.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { filesHolding, scratch } from '#test/scratch.ts'

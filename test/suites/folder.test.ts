@@ -3,11 +3,11 @@ import { join } from 'node:path'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
+import { publishedSchemas } from '#core/benchmark/suites/schema.ts'
 import { ROOT } from '#test/paths.ts'
 import { scratch } from '#test/scratch.ts'
 import { ANSWERS, GIVE_UP, suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { publishedSchemas } from '../../src/main/core/suites/schema.ts'
 
 const SIMPLE =
   'prompt: |\n  Name the café.\n  Be brief.\nsplit: public\nchecks:\n  - type: equals\n    value: 007\n'

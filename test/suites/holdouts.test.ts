@@ -2,14 +2,14 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { wordsOf } from '#core/benchmark/holdouts/words.ts'
+import { bytesOf } from '#core/lib/documents/source.ts'
+import { openZip } from '#core/lib/documents/zip.ts'
 import { DISGUISES, sentences } from '#test/disguises.ts'
 import { IS_LONG_RUN } from '#test/paths.ts'
 import { filesIn, scratch } from '#test/scratch.ts'
 import { ANSWERS, GIVE_UP, suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { wordsOf } from '../../src/main/core/holdouts/words.ts'
-import { bytesOf } from '../../src/main/core/importers/files/source.ts'
-import { openZip } from '../../src/main/core/importers/files/zip.ts'
 
 const OPEN = {
   split: 'public',

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { discloseTask } from '#core/benchmark/seals/disclose.ts'
 import { commandLine } from '#test/command.ts'
 import { filesHolding, scratch } from '#test/scratch.ts'
 import { ANSWERS, GIVE_UP, suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { discloseTask } from '../../src/main/core/seals/disclose.ts'
 
 const other = (word) => ({ prompt: `Spell ${word} backwards.`, checks: [{ type: 'contains', value: 'x' }] })
 const TASKS = {

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { shellWord } from '../../src/main/core/coding/shorten.ts'
+import { shellWord } from '#core/sources/coding/shorten.ts'
 
 const PROGRAM = join(import.meta.dirname, 'little-agent.mjs')
 

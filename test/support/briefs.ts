@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { parseManifest, renderManifest } from '../../src/main/core/briefs/manifest.ts'
-import { sha256 } from '../../src/main/core/signing/canonical.ts'
-import { signMessage } from '../../src/main/core/signing/ssh-signature.ts'
-import { readOwner } from '../../src/main/core/vault/owner.ts'
+import { sha256 } from '#core/lib/signing/canonical.ts'
+import { signMessage } from '#core/lib/signing/ssh-signature.ts'
+import { parseManifest, renderManifest } from '#core/reports/briefs/manifest.ts'
+import { readOwner } from '#core/storage/vault/owner.ts'
 
 /** Three models on twelve tasks with three seeds, which meet every control. The two leaders can't be told apart. */
 export function soundRows(changes = {}) {

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeKeys } from '../../src/main/core/vault/key-file.ts'
-import { keyFromPassphrase } from '../../src/main/core/vault/vault.ts'
+import { writeKeys } from '#core/storage/vault/key-file.ts'
+import { keyFromPassphrase } from '#core/storage/vault/vault.ts'
 import { ROOT } from './paths.ts'
 import { scratch } from './scratch.ts'
 

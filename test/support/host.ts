@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import type { Call } from '#shared/api/index.ts'
-import { unwrap } from '#shared/result.ts'
+import { unwrap } from '#shared/api/result.ts'
 import { commandLine } from './command.ts'
 
 /** The browser host in a process of its own, locked. `program` is what starts the command. */

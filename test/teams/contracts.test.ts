@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { decompress } from '../../src/main/core/vault/blobs.ts'
+import { decompress } from '#core/storage/database/blobs.ts'
 import { decryptedPages } from '../support/pages.ts'
 import { scratch } from '../support/scratch.ts'
 import { suiteFolder } from '../support/suites.ts'

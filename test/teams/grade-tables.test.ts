@@ -3,10 +3,10 @@ import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { guardCell, unguardCell } from '#core/lib/tables/formulas.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
 import { team } from '#test/team.ts'
-import { guardCell, unguardCell } from '../../src/main/core/files/formulas.ts'
 
 const suite = { suite: 'suite' }
 

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { preparePart } from '#core/benchmark/traces/part.ts'
+import { appendParts } from '#core/benchmark/traces/store.ts'
+import { canonicalJson, sha256 } from '#core/lib/signing/canonical.ts'
 import { scratch } from '#test/scratch.ts'
 import { PIXEL, plaintext, returned, team } from '#test/team.ts'
-import { canonicalJson, sha256 } from '../../src/main/core/signing/canonical.ts'
-import { preparePart } from '../../src/main/core/traces/part.ts'
-import { appendParts } from '../../src/main/core/traces/store.ts'
 
 const suite = { suite: 'suite' }
 

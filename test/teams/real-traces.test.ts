@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { eachStep, readPatch, readTests, readTrace } from '#core/benchmark/traces/read.ts'
+import { blindView } from '#core/review/traces/blind.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
 import { scratch } from '#test/scratch.ts'
 import { vaultOf } from '#test/team.ts'
-import { blindView } from '../../src/main/core/review/blind.ts'
-import { eachStep, readPatch, readTests, readTrace } from '../../src/main/core/traces/read.ts'
 
 const FOLDERS = ['mini-swe-agent', 'inspect-json']
 

@@ -2,13 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { bytesOf } from '#core/lib/documents/source.ts'
+import { identityOf } from '#core/review/teams/identity.ts'
+import { verifyPack, writePack } from '#core/review/teams/packs/envelope.ts'
+import { sealLines } from '#core/review/teams/packs/sealed-lines.ts'
+import { readOwner } from '#core/storage/vault/owner.ts'
 import { scratch } from '#test/scratch.ts'
 import { plaintext, returned, team, vaultOf } from '#test/team.ts'
-import { bytesOf } from '../../src/main/core/importers/files/source.ts'
-import { identityOf } from '../../src/main/core/teams/identity.ts'
-import { verifyPack, writePack } from '../../src/main/core/teams/packs/envelope.ts'
-import { sealLines } from '../../src/main/core/teams/packs/sealed-lines.ts'
-import { readOwner } from '../../src/main/core/vault/owner.ts'
 
 const saved = (content, name = 'changed.pack') => join(scratch({ [name]: content }), name)
 const links = ({ db }) => db.value('SELECT count(*) FROM links')

@@ -1,11 +1,11 @@
 import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { recordSent } from '#core/review/teams/packs/store.ts'
+import { unlockVault } from '#core/storage/vault/vault.ts'
 import { scratch } from '#test/scratch.ts'
 import { PIXEL } from '#test/team.ts'
 import { startCore } from '#test/vault.ts'
-import { recordSent } from '../../src/main/core/teams/packs/store.ts'
-import { unlockVault } from '../../src/main/core/vault/vault.ts'
 
 // The packs are addressed to the owner of the released vault, and are never regenerated.
 const RELEASED = join(import.meta.dirname, '../released')

@@ -10,11 +10,11 @@ import {
 } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
+import { syncServiceOf } from '#core/storage/vault/sync-service.ts'
 import { commandLine, PASSPHRASE } from '#test/command.ts'
 import { ROOT } from '#test/paths.ts'
 import { filesHolding, filesIn, scratch } from '#test/scratch.ts'
 import { csvOfRows, openTestVault, startCore } from '#test/vault.ts'
-import { syncServiceOf } from '../../src/main/core/vault/sync-service.ts'
 
 const fresh = () => join(scratch(), 'restored')
 const ONE_TRACE = { 'r.csv': 'traceId,task,model,score,prompt\nt,a,m,50,hidden prompt' }

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { scrubFile } from '#core/benchmark/erasure/scrub.ts'
 import { FIX, repositoryTask, SUBMIT, saying } from '#test/coding.ts'
 import { PATCH, report, trajectory } from '#test/fixtures.ts'
 import { decryptedPages, demoKey } from '#test/pages.ts'
@@ -8,7 +9,6 @@ import { filesHolding, scratch } from '#test/scratch.ts'
 import { GIVE_UP } from '#test/suites.ts'
 import { PIXEL, returned, team } from '#test/team.ts'
 import { openTestVault } from '#test/vault.ts'
-import { scrubFile } from '../../src/main/core/upkeep/scrub.ts'
 
 const suite = { suite: 'suite' }
 const erase = (call, ...traceIds) => call('traces.erase', { traceIds, reason: 'Personal data' })

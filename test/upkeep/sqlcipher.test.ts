@@ -3,11 +3,11 @@ import { createHash } from 'node:crypto'
 import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { writeKeys } from '#core/storage/vault/key-file.ts'
 import { commandLine } from '#test/command.ts'
 import { copyOf } from '#test/copies.ts'
 import { decryptedPages } from '#test/pages.ts'
 import { ROOT } from '#test/paths.ts'
-import { writeKeys } from '../../src/main/core/vault/key-file.ts'
 
 const SAMPLE = join(ROOT, 'test/released/vault-9/vault')
 const PASSPHRASE = { HOLDFAST_PASSPHRASE: 'released sample' }

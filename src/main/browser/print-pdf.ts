@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
-import { HoldfastError } from '#shared/result.ts'
+import { HoldfastError } from '#shared/api/result.ts'
 import { OFFLINE_FLAGS, ROOT_FLAGS } from './app-window.ts'
 import { findChromium } from './find-chromium.ts'
 

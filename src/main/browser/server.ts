@@ -2,8 +2,8 @@ import { randomBytes, timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { isRecord } from '#shared/json.ts'
-import type { Core } from '../core/index.ts'
+import type { Core } from '#core/app/create-core.ts'
+import { isRecord } from '#shared/model/json.ts'
 import { SAFETY_HEADERS, type Served, served, servePage } from '../pages.ts'
 
 export interface BrowserHost {

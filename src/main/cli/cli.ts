@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander'
+import { type Core, createCore } from '#core/app/create-core.ts'
 import type { Call } from '#shared/api/index.ts'
 import type { Page } from '#shared/api/method.ts'
-import { HoldfastError, unwrap } from '#shared/result.ts'
+import { HoldfastError, unwrap } from '#shared/api/result.ts'
 import { type Bundle, portsFor } from '../bundle.ts'
-import { type Core, createCore } from '../core/index.ts'
 import { readSecret } from './secrets.ts'
 import { clearProgress, print, printJson, showProgress } from './terminal.ts'
 

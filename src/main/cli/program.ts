@@ -1,6 +1,6 @@
 import { Command } from 'commander'
+import { VERSION } from '#core/lib/version.ts'
 import type { Bundle } from '../bundle.ts'
-import { VERSION } from '../core/version.ts'
 import { type Cli, createCli, example } from './cli.ts'
 import { addAgentCommands } from './commands/agents.ts'
 import { addAuditCommands } from './commands/audit.ts'

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { ProposedRun } from '#shared/api/audit.ts'
 import type { Input } from '#shared/api/index.ts'
-import { proposalSummary } from '#shared/audit-summaries.ts'
+import { proposalSummary } from '#shared/text/audit-summaries.ts'
 import { type Cli, number } from './cli.ts'
 import { executeAndReport } from './commands/runs.ts'
 import { warn } from './terminal.ts'

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander'
 import type { Input } from '#shared/api/index.ts'
-import { counted } from '#shared/display.ts'
-import { type Grade, type Mark, OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/grade.ts'
-import { HoldfastError } from '#shared/result.ts'
-import { SPLITS } from '#shared/task.ts'
-import { STATUSES, TRACE_RESULTS, type TraceDetail } from '#shared/trace.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import { type Grade, type Mark, OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/model/grade.ts'
+import { SPLITS } from '#shared/model/task.ts'
+import { STATUSES, TRACE_RESULTS, type TraceDetail } from '#shared/model/trace.ts'
+import { counted } from '#shared/text/display.ts'
 
 export function withFilterOptions(command: Command): Command {
   return command

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
-import { HoldfastError } from '#shared/result.ts'
-import { resolvePath } from '../core/paths.ts'
+import { resolvePath } from '#core/lib/files/paths.ts'
+import { HoldfastError } from '#shared/api/result.ts'
 
 export interface SecretSource {
   /** What to call it in a prompt or an error. */

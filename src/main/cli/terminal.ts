@@ -1,5 +1,5 @@
 import Table from 'cli-table3'
-import type { Progress } from '#shared/events.ts'
+import type { Progress } from '#shared/api/events.ts'
 
 // Text from a trace could otherwise move the cursor, retitle the window or reorder a line.
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu

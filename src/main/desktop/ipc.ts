@@ -1,8 +1,8 @@
 import { type BrowserWindow, type IpcMainInvokeEvent, ipcMain } from 'electron'
-import { CALL_CHANNEL, EVENT_CHANNEL } from '#shared/bridge.ts'
-import type { HostEvent } from '#shared/events.ts'
-import type { Result } from '#shared/result.ts'
-import type { Core } from '../core/index.ts'
+import type { Core } from '#core/app/create-core.ts'
+import { CALL_CHANNEL, EVENT_CHANNEL } from '#shared/api/bridge.ts'
+import type { HostEvent } from '#shared/api/events.ts'
+import type { Result } from '#shared/api/result.ts'
 import { isAppUrl } from './protocol.ts'
 
 const REFUSED: Result<never> = {

@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron'
-import type { Keychain } from '../core/index.ts'
+import type { Keychain } from '#core/storage/features/ports.ts'
 
 const NO_KEYRING = 'No keyring answered, so a remembered passphrase would not be protected.'
 

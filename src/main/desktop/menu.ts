@@ -1,5 +1,5 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron'
-import type { MenuCommand } from '#shared/events.ts'
+import type { MenuCommand } from '#shared/api/events.ts'
 
 export function installMenu(run: (command: MenuCommand) => void): void {
   const isMac = process.platform === 'darwin'

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { protocol, type Session } from 'electron'
-import type { Core } from '../core/index.ts'
+import type { Core } from '#core/app/create-core.ts'
 import { served, servePage } from '../pages.ts'
 
 export const APP_URL = 'app://holdfast/'

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { BrowserWindow } from 'electron'
+import type { Core } from '#core/app/create-core.ts'
 import type { Call } from '#shared/api/index.ts'
-import { messageOf, unwrap } from '#shared/result.ts'
-import type { Core } from '../core/index.ts'
+import { messageOf, unwrap } from '#shared/api/result.ts'
 
 /** Tries what tests under plain Node can't: Electron's own SQLite binding, crypto, workers and preload. */
 export async function selfTest(core: Core, window: BrowserWindow): Promise<boolean> {

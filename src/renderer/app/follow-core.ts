@@ -1,5 +1,5 @@
+import type { MenuCommand } from '#shared/api/events.ts'
 import type { OpenVault } from '#shared/api/vault.ts'
-import type { MenuCommand } from '#shared/events.ts'
 import { call, subscribe } from '../client/core.ts'
 import { queries } from '../client/queries.ts'
 import { closeImport, openImport } from '../features/import/import-store.ts'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { describeSync } from '#shared/upkeep-summaries.ts'
+import { describeSync } from '#shared/text/upkeep-summaries.ts'
 import { Notice } from '../ui/notice.tsx'
 
 /** It comes back at each unlock, until the vault is moved. */

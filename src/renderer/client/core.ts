@@ -1,6 +1,6 @@
+import type { Bridge } from '#shared/api/bridge.ts'
 import type { Call } from '#shared/api/index.ts'
-import type { Bridge } from '#shared/bridge.ts'
-import { unwrap } from '#shared/result.ts'
+import { unwrap } from '#shared/api/result.ts'
 import { httpBridge } from './http.ts'
 
 /** Present only in the Electron window. */

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { HoldfastError } from '#shared/result.ts'
+import { HoldfastError } from '#shared/api/result.ts'
 import { finishBeforeLock, useSitting } from '../app/sitting.ts'
 
 export interface DraftKeeper<Draft> {

@@ -1,5 +1,5 @@
-import type { Bridge } from '#shared/bridge.ts'
-import type { HostEvent } from '#shared/events.ts'
+import type { Bridge } from '#shared/api/bridge.ts'
+import type { HostEvent } from '#shared/api/events.ts'
 
 const UNREACHABLE =
   'Holdfast is not answering. Its process may have ended; start it again and open the new address.'

@@ -1,7 +1,7 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query'
 import { useEffect, useRef, useState } from 'react'
+import type { Progress } from '#shared/api/events.ts'
 import type { Input, MethodName, Output } from '#shared/api/index.ts'
-import type { Progress } from '#shared/events.ts'
 import { call, subscribe } from './core.ts'
 import { queries } from './queries.ts'
 

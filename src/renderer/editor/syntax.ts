@@ -3,7 +3,7 @@ import { refractor } from 'refractor'
 import docker from 'refractor/docker'
 import toml from 'refractor/toml'
 import tsx from 'refractor/tsx'
-import type { Span } from '#shared/ledger.ts'
+import type { Span } from '#shared/model/ledger.ts'
 import type { ChangedFile, DiffLine } from './patch-files.ts'
 
 for (const language of [docker, toml, tsx]) refractor.register(language)

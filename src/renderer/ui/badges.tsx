@@ -1,7 +1,7 @@
 import { Check, CircleDashed, Globe, Lock, type LucideIcon, TriangleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Split } from '#shared/task.ts'
-import { RESULT_LABELS, type TraceResult } from '#shared/trace.ts'
+import type { Split } from '#shared/model/task.ts'
+import { RESULT_LABELS, type TraceResult } from '#shared/model/trace.ts'
 
 export const RESULT_LOOKS: Record<TraceResult, { icon: LucideIcon; tone: string }> = {
   passed: { icon: Check, tone: 'good' },

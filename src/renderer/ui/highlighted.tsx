@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react'
-import type { Span } from '#shared/ledger.ts'
+import type { Span } from '#shared/model/ledger.ts'
 import { LongText } from './long-text.tsx'
 
 interface Props {

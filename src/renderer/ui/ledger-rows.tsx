@@ -1,7 +1,8 @@
 import { Check, CircleDashed, Highlighter, Minus, TriangleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { showScore } from '#shared/display.ts'
-import { DECIDER_LABELS, describeOriginal, isOverridden, type LedgerRow } from '#shared/ledger.ts'
+import { DECIDER_LABELS, isOverridden, type LedgerRow } from '#shared/model/ledger.ts'
+import { showScore } from '#shared/text/display.ts'
+import { describeOriginal } from '#shared/text/review.ts'
 import { LongText } from './long-text.tsx'
 
 interface Props {

@@ -1,6 +1,6 @@
 import Anser from 'anser'
 import { type CSSProperties, memo, type ReactNode } from 'react'
-import { TERMINAL_CODE, withoutTerminalCodes } from '#shared/step-text.ts'
+import { TERMINAL_CODE, withoutTerminalCodes } from '#shared/model/step-text.ts'
 
 // Each run of colour is an element, and a page slows down under more than this.
 const MOST_RUNS = 5000

@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { HoldfastError } from '#shared/result.ts'
+import { HoldfastError } from '#shared/api/result.ts'
 import { FLAG_PHRASES, inFormWords, inWindowWords } from './window-words.ts'
 
 const sourceIn = (pattern) => globSync(pattern).reduce((all, file) => all + readFileSync(file, 'utf8'), '')

@@ -1,6 +1,6 @@
+import { HoldfastError } from '#shared/api/result.ts'
 import type { Mistake } from '#shared/api/tasks.ts'
-import { isRecord } from '#shared/json.ts'
-import { HoldfastError } from '#shared/result.ts'
+import { isRecord } from '#shared/model/json.ts'
 
 /** The core's advice names the flag that settles a matter. The window has a field for each of these. */
 export const FLAG_PHRASES: [byCommand: string, inWindow: string][] = [

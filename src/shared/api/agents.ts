@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { AGENT_TEMPLATE_NAMES } from '../agent-templates.ts'
+import { AGENT_TEMPLATE_NAMES } from '../model/agent-templates.ts'
 import { job, label, path, suiteId, takes, text } from './method.ts'
 
 /** A vendor's own program, which works on a task in place of Holdfast's tools. */

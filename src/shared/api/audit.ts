@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { DECISIONS, type SuiteAudit, type TaskAuditDetail } from '../audit.ts'
-import type { ControlsReport } from '../controls.ts'
+import { DECISIONS, type SuiteAudit, type TaskAuditDetail } from '../model/audit.ts'
+import type { ControlsReport } from '../model/controls.ts'
 import { job, label, path, suiteId, takes, text } from './method.ts'
 import type { Estimate } from './runs.ts'
 

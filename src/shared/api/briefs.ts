@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { LedgerRow } from '../ledger.ts'
-import type { Status, TestGroup } from '../trace.ts'
+import type { LedgerRow } from '../model/ledger.ts'
+import type { Status, TestGroup } from '../model/trace.ts'
 import { job, label, path, suiteId, takes, text } from './method.ts'
 
 /** Where a piece of outgoing text can be changed. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { type Replication, ROLES, type Role } from '../acceptance.ts'
-import type { Preparation } from '../coding.ts'
+import { type Replication, ROLES, type Role } from '../model/acceptance.ts'
+import type { Preparation } from '../model/coding.ts'
 import { job, label, path, suiteId, takes, text } from './method.ts'
 
 export interface PreparationStep extends Preparation {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { RESULT_COLUMNS } from '../results-table.ts'
-import { SPLITS } from '../task.ts'
-import type { TraceResult } from '../trace.ts'
+import { RESULT_COLUMNS } from '../model/results-table.ts'
+import { SPLITS } from '../model/task.ts'
+import type { TraceResult } from '../model/trace.ts'
 import { job, label, path, suiteId, takes } from './method.ts'
 import type { SuiteAdded } from './suites.ts'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '../model-settings.ts'
-import { PROVIDER_KINDS } from '../provider-kinds.ts'
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '../model/model-settings.ts'
+import { PROVIDER_KINDS } from '../model/provider-kinds.ts'
 import { job, label, suiteId, takes } from './method.ts'
 
 const address = z

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { MAX_EXCERPT_LENGTH, MAX_NOTE_LENGTH, OUTCOMES } from '../grade.ts'
-import { MAX_NOTE_IMAGES } from '../note.ts'
-import { CHOICES } from '../queue.ts'
+import { MAX_EXCERPT_LENGTH, MAX_NOTE_LENGTH, OUTCOMES } from '../model/grade.ts'
+import { MAX_NOTE_IMAGES } from '../model/note.ts'
+import { CHOICES } from '../model/queue.ts'
 import { label, text } from './method.ts'
 
 export const noteText = text.max(MAX_NOTE_LENGTH)

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import type { Grade } from '../grade.ts'
-import { MAX_IMAGE_BYTES, type Note, type NoteImage } from '../note.ts'
-import type { Recorded } from '../playback.ts'
+import type { Grade } from '../model/grade.ts'
+import { MAX_IMAGE_BYTES, type Note, type NoteImage } from '../model/note.ts'
+import type { Recorded } from '../model/playback.ts'
 import {
   CHOICES,
   type DeskTrace,
@@ -9,8 +9,8 @@ import {
   type OpenQueue,
   QUEUE_ORDERS,
   type QueueSummary,
-} from '../queue.ts'
-import type { Step } from '../trace.ts'
+} from '../model/queue.ts'
+import type { Step } from '../model/trace.ts'
 import { job, label, type Page, pageOf, suiteId, takes } from './method.ts'
 import { gradeFields, noteFields } from './review-bodies.ts'
 import { traceFilter } from './traces.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Split } from '../task.ts'
+import type { Split } from '../model/task.ts'
 import type { ProposedRun } from './audit.ts'
 import { job, label, path, suiteId, takes } from './method.ts'
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { MAX_SEARCH_LENGTH, SEARCH_AREAS, type SearchHit } from '../search.ts'
-import { SPLITS } from '../task.ts'
-import { TRACE_RESULTS } from '../trace.ts'
+import { MAX_SEARCH_LENGTH, SEARCH_AREAS, type SearchHit } from '../model/search.ts'
+import { SPLITS } from '../model/task.ts'
+import { TRACE_RESULTS } from '../model/trace.ts'
 import { job, label, type Page, pageOf, suiteId, takes, text } from './method.ts'
 
 const filter = z.strictObject({

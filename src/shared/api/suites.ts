@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { Leaderboard } from '../leaderboard.ts'
-import type { Rubric, SampleKind, Split, TaskSummary } from '../task.ts'
+import type { Leaderboard } from '../model/leaderboard.ts'
+import type { Rubric, SampleKind, Split, TaskSummary } from '../model/task.ts'
 import type { SecretKind } from './briefs.ts'
 import { job, label, type Page, pageOf, path, suiteId, takes } from './method.ts'
 

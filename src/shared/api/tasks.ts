@@ -1,9 +1,9 @@
 import { z } from 'zod'
-import type { Acceptance } from '../acceptance.ts'
-import type { Json } from '../json.ts'
-import type { JudgeShare } from '../judge-share.ts'
-import type { LedgerRow, Tally } from '../ledger.ts'
-import { SPLITS, type TaskPacket, type TaskSummary } from '../task.ts'
+import type { Acceptance } from '../model/acceptance.ts'
+import type { Json } from '../model/json.ts'
+import type { JudgeShare } from '../model/judge-share.ts'
+import type { LedgerRow, Tally } from '../model/ledger.ts'
+import { SPLITS, type TaskPacket, type TaskSummary } from '../model/task.ts'
 import { job, label, type Page, pageOf, path, suiteId, takes, text } from './method.ts'
 
 /** A mistake in a task or suite. `file` and `line` are known when it came from a folder. */

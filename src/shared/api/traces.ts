@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import type { RecordedCall } from '../calls.ts'
-import type { Grade } from '../grade.ts'
-import type { Recorded } from '../playback.ts'
-import { SPLITS } from '../task.ts'
+import type { RecordedCall } from '../model/calls.ts'
+import type { Grade } from '../model/grade.ts'
+import type { Recorded } from '../model/playback.ts'
+import { SPLITS } from '../model/task.ts'
 import {
   STATUSES,
   type Step,
@@ -10,7 +10,7 @@ import {
   TRACE_RESULTS,
   type TraceDetail,
   type TraceSummary,
-} from '../trace.ts'
+} from '../model/trace.ts'
 import { label, type Page, pageOf, suiteId, takes, text } from './method.ts'
 import { gradeDraft, gradeFields, noteText } from './review-bodies.ts'
 

@@ -1,19 +1,17 @@
 import { type Command, Option } from 'commander'
+import type { Output } from '#shared/api/index.ts'
+import type { Agreement, Calibration, Dispute } from '#shared/model/agreement.ts'
+import { OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/model/grade.ts'
 import {
-  type Agreement,
   agreementSummary,
-  type Calibration,
   calibrationCaveats,
   calibrationSummary,
   correctionOf,
-  type Dispute,
   disputeState,
   showCoefficient,
   undefinedCaveat,
-} from '#shared/agreement.ts'
-import type { Output } from '#shared/api/index.ts'
-import { counted, showCount, showRate } from '#shared/display.ts'
-import { OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/grade.ts'
+} from '#shared/text/agreement.ts'
+import { counted, showCount, showRate } from '#shared/text/display.ts'
 import { type Cli, example } from '../cli.ts'
 import { marksOf } from '../review-options.ts'
 import { table } from '../terminal.ts'

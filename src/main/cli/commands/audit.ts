@@ -7,10 +7,10 @@ import {
   FINDING_LABELS,
   type SuiteAudit,
   type TaskAuditDetail,
-} from '#shared/audit.ts'
-import { dossierSummary, showChange } from '#shared/audit-summaries.ts'
-import { showCount, showScore, showTime, UNKNOWN } from '#shared/display.ts'
-import { RESULT_LABELS, resultOf } from '#shared/trace.ts'
+} from '#shared/model/audit.ts'
+import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
+import { dossierSummary, showChange } from '#shared/text/audit-summaries.ts'
+import { showCount, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
 import { type Cli, example } from '../cli.ts'
 import { addProposalOptions, type ProposalOptions, startProposed, termsOf } from '../proposed-run.ts'
 import { table } from '../terminal.ts'

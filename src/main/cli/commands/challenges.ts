@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { answerSummary } from '#shared/verification-summary.ts'
+import { answerSummary } from '#shared/text/verification-summary.ts'
 import { type Cli, example, number } from '../cli.ts'
 
 interface AnswerOptions {

@@ -1,6 +1,9 @@
 import { createInterface } from 'node:readline/promises'
 import { type Command, Option } from 'commander'
-import { type Replication, ROLES, type Role } from '#shared/acceptance.ts'
+import type { PreparationStep } from '#shared/api/coding.ts'
+import type { Input } from '#shared/api/index.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import { type Replication, ROLES, type Role } from '#shared/model/acceptance.ts'
 import {
   acceptedSummary,
   attestedSummary,
@@ -8,11 +11,8 @@ import {
   draftedSummary,
   preparationLine,
   replicationSummary,
-} from '#shared/acceptance-summaries.ts'
-import type { PreparationStep } from '#shared/api/coding.ts'
-import type { Input } from '#shared/api/index.ts'
-import { showRate } from '#shared/display.ts'
-import { HoldfastError } from '#shared/result.ts'
+} from '#shared/text/acceptance-summaries.ts'
+import { showRate } from '#shared/text/display.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { table, warn } from '../terminal.ts'
 

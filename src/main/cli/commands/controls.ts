@@ -5,8 +5,8 @@ import {
   type ControlsReport,
   THRESHOLD_NAMES,
   THRESHOLDS,
-} from '#shared/controls.ts'
-import { counted, showCount } from '#shared/display.ts'
+} from '#shared/model/controls.ts'
+import { counted, showCount } from '#shared/text/display.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { addProposalOptions, type ProposalOptions, startProposed, termsOf } from '../proposed-run.ts'
 import { table, warn } from '../terminal.ts'

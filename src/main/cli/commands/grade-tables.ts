@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { Input } from '#shared/api/index.ts'
-import { gradesExportSummary, gradesImportSummary } from '#shared/team-summaries.ts'
+import { gradesExportSummary, gradesImportSummary } from '#shared/text/team-summaries.ts'
 import { type Cli, EXIT, example } from '../cli.ts'
 import { warn } from '../terminal.ts'
 

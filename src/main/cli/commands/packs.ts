@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander'
-import { CHECKING_ROLES } from '#shared/acceptance.ts'
 import type { Input } from '#shared/api/index.ts'
+import { HoldfastError } from '#shared/api/result.ts'
 import type { PackRefusal, ReceivedPack } from '#shared/api/teams.ts'
-import { counted, showCount, showTime } from '#shared/display.ts'
-import { HoldfastError } from '#shared/result.ts'
+import { CHECKING_ROLES } from '#shared/model/acceptance.ts'
+import { counted, showCount, showTime } from '#shared/text/display.ts'
 import {
   madeSummary,
   PACK_EVENT_LABELS,
@@ -11,7 +11,7 @@ import {
   receivedSummary,
   returnedSummary,
   sentTasksSummary,
-} from '#shared/team-summaries.ts'
+} from '#shared/text/team-summaries.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { table, warn } from '../terminal.ts'
 

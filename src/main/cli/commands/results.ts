@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
-import { shortReadout, showComparedRank } from '#shared/at-a-glance.ts'
+import type { Leaderboard } from '#shared/model/leaderboard.ts'
+import { shortReadout, showComparedRank } from '#shared/text/at-a-glance.ts'
 import {
   COLUMNS_EXPLAINED,
   COST_COLUMNS,
@@ -7,11 +8,10 @@ import {
   IDENTITY_COLUMNS,
   powerSentence,
   RELIABILITY_COLUMNS,
-} from '#shared/comparison.ts'
-import { showCost, showCount, showInterval, showRate, showScore } from '#shared/display.ts'
-import type { Leaderboard } from '#shared/leaderboard.ts'
-import { cautions, showPreferences } from '#shared/readout.ts'
-import { rescoringSummary } from '#shared/suite-summaries.ts'
+} from '#shared/text/comparison.ts'
+import { showCost, showCount, showInterval, showRate, showScore } from '#shared/text/display.ts'
+import { cautions, showPreferences } from '#shared/text/readout.ts'
+import { rescoringSummary } from '#shared/text/suite-summaries.ts'
 import { type Cli, example } from '../cli.ts'
 import { table } from '../terminal.ts'
 

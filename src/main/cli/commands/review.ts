@@ -1,17 +1,16 @@
 import { Argument, type Command, Option } from 'commander'
 import type { Input } from '#shared/api/index.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
-import { counted, UNKNOWN } from '#shared/display.ts'
 import {
   CHOICE_LABELS,
   CHOICES,
   type Choice,
   type DeskTrace,
   QUEUE_ORDERS,
-  queueLabels,
-  showProgress,
   VERDICT_LABELS,
-} from '#shared/queue.ts'
+} from '#shared/model/queue.ts'
+import { counted, UNKNOWN } from '#shared/text/display.ts'
+import { queueLabels, showProgress } from '#shared/text/review.ts'
 import { allPages, type Cli, example, number } from '../cli.ts'
 import { describeBlind, describeGuidance, describeTrace } from '../describe-trace.ts'
 import {

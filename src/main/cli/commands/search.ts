@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { SearchFilter } from '#shared/api/search.ts'
-import { counted } from '#shared/display.ts'
-import { describePlace, SEARCH_AREAS, type SearchHit } from '#shared/search.ts'
-import { SPLITS } from '#shared/task.ts'
-import { RESULT_LABELS, TRACE_RESULTS } from '#shared/trace.ts'
+import { describePlace, SEARCH_AREAS, type SearchHit } from '#shared/model/search.ts'
+import { SPLITS } from '#shared/model/task.ts'
+import { RESULT_LABELS, TRACE_RESULTS } from '#shared/model/trace.ts'
+import { counted } from '#shared/text/display.ts'
 import { type Cli, example, number } from '../cli.ts'
 import { warn } from '../terminal.ts'
 

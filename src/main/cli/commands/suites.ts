@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { TRIAL_COLUMNS, trialCells } from '#shared/acceptance-summaries.ts'
 import type { SuiteReport } from '#shared/api/suites.ts'
-import { counted, showScore } from '#shared/display.ts'
-import { addedSummary, checkSummary, scanSummary, siteSummary } from '#shared/suite-summaries.ts'
+import { TRIAL_COLUMNS, trialCells } from '#shared/text/acceptance-summaries.ts'
+import { counted, showScore } from '#shared/text/display.ts'
+import { addedSummary, checkSummary, scanSummary, siteSummary } from '#shared/text/suite-summaries.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { table, warn } from '../terminal.ts'
 

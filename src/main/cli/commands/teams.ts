@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { showCount, showTime } from '#shared/display.ts'
-import { holdingLine, reassignedSummary, revokedSummary, showWork } from '#shared/team-summaries.ts'
+import { showCount, showTime } from '#shared/text/display.ts'
+import { holdingLine, reassignedSummary, revokedSummary, showWork } from '#shared/text/team-summaries.ts'
 import { type Cli, example } from '../cli.ts'
 import { table } from '../terminal.ts'
 import { addAgreementCommands } from './agreement.ts'

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander'
 import type { TraceFilter } from '#shared/api/traces.ts'
-import { showScore, UNKNOWN } from '#shared/display.ts'
-import { RESULT_LABELS, resultOf, type TraceSummary } from '#shared/trace.ts'
+import { RESULT_LABELS, resultOf, type TraceSummary } from '#shared/model/trace.ts'
+import { showScore, UNKNOWN } from '#shared/text/display.ts'
 import { allPages, type Cli, example } from '../cli.ts'
 import { describeTrace } from '../describe-trace.ts'
 import {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { HoldfastError } from '#shared/result.ts'
-import { describeBackup, describeErased, describeRestored } from '#shared/upkeep-summaries.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import { describeBackup, describeErased, describeRestored } from '#shared/text/upkeep-summaries.ts'
 import { type Cli, EXIT, example } from '../cli.ts'
 import { warn } from '../terminal.ts'
 import {

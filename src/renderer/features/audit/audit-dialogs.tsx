@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { DecisionKind, TaskAudit } from '#shared/audit.ts'
-import { dossierSummary } from '#shared/audit-summaries.ts'
+import type { DecisionKind, TaskAudit } from '#shared/model/audit.ts'
+import { dossierSummary } from '#shared/text/audit-summaries.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'

@@ -1,8 +1,14 @@
 import './audit.css'
 import { Gauge } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
-import { FACTOR_NAMES, FACTORS, FINDING_LABELS, type SuiteAudit, type TaskAudit } from '#shared/audit.ts'
-import { counted, showCount, showScore, UNKNOWN } from '#shared/display.ts'
+import {
+  FACTOR_NAMES,
+  FACTORS,
+  FINDING_LABELS,
+  type SuiteAudit,
+  type TaskAudit,
+} from '#shared/model/audit.ts'
+import { counted, showCount, showScore, UNKNOWN } from '#shared/text/display.ts'
 import { go } from '../../app/navigation.ts'
 import { useJobCall } from '../../client/jobs.ts'
 import { Button } from '../../ui/button.tsx'

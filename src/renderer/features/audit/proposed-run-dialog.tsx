@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { ProposedRun } from '#shared/api/audit.ts'
 import type { Input } from '#shared/api/index.ts'
-import { proposalSummary } from '#shared/audit-summaries.ts'
+import { proposalSummary } from '#shared/text/audit-summaries.ts'
 import { go } from '../../app/navigation.ts'
 import { useJob, useJobCall } from '../../client/jobs.ts'
 import { Button } from '../../ui/button.tsx'

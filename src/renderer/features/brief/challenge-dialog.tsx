@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { answerSummary } from '#shared/verification-summary.ts'
+import { answerSummary } from '#shared/text/verification-summary.ts'
 import { TextField } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { PathField, useChosenPath } from '../../ui/path-field.tsx'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Disclosed } from '#shared/api/briefs.ts'
-import { traceHeadline } from '#shared/verification-summary.ts'
+import { traceHeadline } from '#shared/text/verification-summary.ts'
 import { LedgerRows } from '../../ui/ledger-rows.tsx'
 import { LongText } from '../../ui/long-text.tsx'
 import { TerminalText } from '../../ui/terminal-text.tsx'

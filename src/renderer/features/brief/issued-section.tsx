@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { showTime } from '#shared/display.ts'
-import { lineage } from '#shared/verification-summary.ts'
+import { showTime } from '#shared/text/display.ts'
+import { lineage } from '#shared/text/verification-summary.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { TextField } from '../../ui/field.tsx'

@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react'
 import type { BriefDraft } from '#shared/api/briefs.ts'
-import type { ProseField } from '#shared/brief-prose.ts'
+import type { ProseField } from '#shared/text/brief-prose.ts'
 
 /** The buyer's own page, in a shadow root that keeps its styles and the app's apart. `prose` shows as it is typed. */
 export function Paper({ html, prose }: { html: string; prose: BriefDraft | null }): ReactNode {

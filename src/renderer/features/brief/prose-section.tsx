@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { BriefDraft } from '#shared/api/briefs.ts'
-import { PROSE_LABELS } from '#shared/brief-prose.ts'
+import { PROSE_LABELS } from '#shared/text/brief-prose.ts'
 import { useCall } from '../../client/queries.ts'
 import { AreaField, SelectField, TextField } from '../../ui/field.tsx'
 import { Failure } from '../../ui/notice.tsx'

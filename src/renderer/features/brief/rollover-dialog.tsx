@@ -1,7 +1,7 @@
 import { CalendarSync } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { RolledOver, RolloverPlan } from '#shared/api/rollover.ts'
-import { rolloverSteps } from '#shared/rollover-summary.ts'
+import { rolloverSteps } from '#shared/text/rollover-summary.ts'
 import { useJob } from '../../client/jobs.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { Exported } from '#shared/api/exports.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
-import { exportSummary } from '#shared/export-summary.ts'
+import { exportSummary } from '#shared/text/export-summary.ts'
 import { SelectField, TextField } from '../../ui/field.tsx'
 import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'

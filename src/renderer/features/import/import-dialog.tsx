@@ -5,9 +5,10 @@ import { useJob } from '../../client/jobs.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { JobProgress } from '../../ui/job-progress.tsx'
 import { Failure } from '../../ui/notice.tsx'
-import { ImportForm, type ImportOptions } from './import-form.tsx'
+import { ImportForm } from './import-form.tsx'
 import { ImportResult } from './import-result.tsx'
 import { closeImport, type Selection, useImport } from './import-store.ts'
+import type { ImportOptions } from './option-fields.tsx'
 import { filesOf, useUploads } from './use-uploads.ts'
 
 interface Props {

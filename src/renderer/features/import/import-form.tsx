@@ -1,17 +1,14 @@
 import { Files, Folder } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { PathKind } from '#shared/api/app.ts'
-import type { Input } from '#shared/api/index.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
-import { counted } from '#shared/display.ts'
+import { counted } from '#shared/text/display.ts'
 import { Button } from '../../ui/button.tsx'
 import { Form, SelectField, TextField } from '../../ui/field.tsx'
 import { openImport, type Selection } from './import-store.ts'
-import { NewSplitField, SheetField } from './option-fields.tsx'
+import { type ImportOptions, NewSplitField, SheetField } from './option-fields.tsx'
 import { type Mapping, Preview } from './preview.tsx'
 import { chooseFiles, pickedNames } from './select-files.ts'
-
-export type ImportOptions = Omit<Input<'imports.run'>, 'paths' | 'uploads'>
 
 interface Props {
   selection: Selection

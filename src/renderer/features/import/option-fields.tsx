@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import type { Input } from '#shared/api/index.ts'
 import { SelectField, TextField } from '../../ui/field.tsx'
 
 interface Bound<Value> {
@@ -22,3 +23,5 @@ export function NewSplitField(props: Bound<'' | 'public'> & { hint?: string }): 
 export function SheetField(props: Bound<string>): ReactNode {
   return <TextField label="Sheet" placeholder="The one with a table" {...props} />
 }
+
+export type ImportOptions = Omit<Input<'imports.run'>, 'paths' | 'uploads'>

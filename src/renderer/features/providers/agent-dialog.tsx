@@ -1,6 +1,10 @@
 import { type ReactNode, useState } from 'react'
-import { AGENT_TEMPLATE_NAMES, AGENT_TEMPLATES, type AgentTemplateName } from '#shared/agent-templates.ts'
 import type { Agent } from '#shared/api/agents.ts'
+import {
+  AGENT_TEMPLATE_NAMES,
+  AGENT_TEMPLATES,
+  type AgentTemplateName,
+} from '#shared/model/agent-templates.ts'
 import { useJob } from '../../client/jobs.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'

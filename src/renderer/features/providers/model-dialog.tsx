@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { ModelSettings } from '#shared/model-settings.ts'
+import type { ModelSettings } from '#shared/model/model-settings.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'

@@ -1,6 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import type { Provider } from '#shared/api/providers.ts'
-import { DEFAULT_BASE_URLS, PROVIDER_KINDS, type ProviderKind, RETENTION } from '#shared/provider-kinds.ts'
+import {
+  DEFAULT_BASE_URLS,
+  PROVIDER_KINDS,
+  type ProviderKind,
+  RETENTION,
+} from '#shared/model/provider-kinds.ts'
 import { useAction, useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'

@@ -1,9 +1,9 @@
 import { queryOptions } from '@tanstack/react-query'
-import type { DeskTrace, QueueItem } from '#shared/queue.ts'
+import type { DeskTrace, QueueItem } from '#shared/model/queue.ts'
 import { writesSettled } from '../../app/sitting.ts'
 import { call } from '../../client/core.ts'
 import { queries } from '../../client/queries.ts'
-import { type EvidenceSource, prefetchEvidence, traceSource } from '../trace/evidence-source.ts'
+import { type EvidenceSource, prefetchEvidence, traceSource } from '../evidence/pane/source.ts'
 
 export function deskTraceQuery(item: string, unblind = false): ReturnType<typeof queryOptions<DeskTrace>> {
   return queryOptions<DeskTrace>({

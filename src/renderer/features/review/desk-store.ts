@@ -1,5 +1,11 @@
 import { createStore, type StoreApi } from 'zustand'
-import { type DeskTrace, nextOpen, type OpenQueue, type QueueItem, VERDICT_LABELS } from '#shared/queue.ts'
+import {
+  type DeskTrace,
+  nextOpen,
+  type OpenQueue,
+  type QueueItem,
+  VERDICT_LABELS,
+} from '#shared/model/queue.ts'
 import { finishBeforeLock } from '../../app/sitting.ts'
 import { call } from '../../client/core.ts'
 import { forgetItem, isLoading, restoreItem } from './desk-data.ts'

@@ -1,6 +1,6 @@
 import { Eye, EyeOff, Flag, SkipForward } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { DeskTrace, QueueItem } from '#shared/queue.ts'
+import type { DeskTrace, QueueItem } from '#shared/model/queue.ts'
 import { useCommands } from '../../app/commands.ts'
 import { Button } from '../../ui/button.tsx'
 import { Key } from '../../ui/key.tsx'

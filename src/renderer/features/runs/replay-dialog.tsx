@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Input } from '#shared/api/index.ts'
-import { divergenceOf, replaySummary } from '#shared/run-summaries.ts'
+import { divergenceOf, replaySummary } from '#shared/text/run-summaries.ts'
 import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'

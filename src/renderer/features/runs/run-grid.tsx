@@ -1,7 +1,7 @@
 import { Loader } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { RunGridRow, RunSummary } from '#shared/api/runs.ts'
-import { RESULT_LABELS, resultOf } from '#shared/trace.ts'
+import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { go } from '../../app/navigation.ts'
 import { usePages } from '../../client/queries.ts'
 import { RESULT_LOOKS } from '../../ui/badges.tsx'

@@ -1,7 +1,7 @@
 import { Eye, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { counted, showCount } from '#shared/display.ts'
-import { describePlace, type SearchHit } from '#shared/search.ts'
+import { describePlace, type SearchHit } from '#shared/model/search.ts'
+import { counted, showCount } from '#shared/text/display.ts'
 import { go, openSuite } from '../../app/navigation.ts'
 import { useJobCall } from '../../client/jobs.ts'
 import { useAction } from '../../client/queries.ts'
@@ -12,7 +12,7 @@ import { Empty } from '../../ui/empty.tsx'
 import { JobProgress } from '../../ui/job-progress.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
-import { showOnOpen } from '../trace/evidence-store.ts'
+import { showOnOpen } from '../evidence/pane/store.ts'
 import { useSearch } from './search-store.ts'
 
 // A page at a time, since each snippet of a revealed holdout is an exposure.

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { showTime } from '#shared/display.ts'
-import { describeBackup } from '#shared/upkeep-summaries.ts'
+import { showTime } from '#shared/text/display.ts'
+import { describeBackup } from '#shared/text/upkeep-summaries.ts'
 import { useJob } from '../../client/jobs.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'

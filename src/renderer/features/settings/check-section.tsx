@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { CheckReport } from '#shared/api/vault.ts'
-import { describeIntact } from '#shared/upkeep-summaries.ts'
+import { describeIntact } from '#shared/text/upkeep-summaries.ts'
 import { useJob } from '../../client/jobs.ts'
 import { Button } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { OpenVault } from '#shared/api/vault.ts'
-import { counted } from '#shared/display.ts'
+import { counted } from '#shared/text/display.ts'
 import { useAction } from '../../client/queries.ts'
 import { Card } from '../../ui/card.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'

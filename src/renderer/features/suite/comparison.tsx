@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react'
+import type { Dimension, Leaderboard } from '#shared/model/leaderboard.ts'
 import {
   COLUMNS_EXPLAINED,
   COST_COLUMNS,
   correctionSentences,
   powerSentence,
   RELIABILITY_COLUMNS,
-} from '#shared/comparison.ts'
-import { showCount, showInterval, showScore } from '#shared/display.ts'
-import type { Dimension, Leaderboard } from '#shared/leaderboard.ts'
+} from '#shared/text/comparison.ts'
+import { showCount, showInterval, showScore } from '#shared/text/display.ts'
 import { Card } from '../../ui/card.tsx'
 import { Select } from '../../ui/field.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'

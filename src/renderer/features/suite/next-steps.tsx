@@ -2,7 +2,7 @@ import { ArrowRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
-import { counted } from '#shared/display.ts'
+import { counted } from '#shared/text/display.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 

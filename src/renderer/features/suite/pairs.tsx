@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
-import { showCount, showInterval, showScore } from '#shared/display.ts'
-import type { Leaderboard, Pair } from '#shared/leaderboard.ts'
-import { pairVerdict, showPreferences } from '#shared/readout.ts'
+import type { Leaderboard, Pair } from '#shared/model/leaderboard.ts'
+import { showCount, showInterval, showScore } from '#shared/text/display.ts'
+import { pairVerdict, showPreferences } from '#shared/text/readout.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { Card } from '../../ui/card.tsx'
 

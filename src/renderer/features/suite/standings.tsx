@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { showComparedRank } from '#shared/at-a-glance.ts'
-import { showCost, showCount, showInterval, showRate, showScore } from '#shared/display.ts'
-import type { Leaderboard, Standing } from '#shared/leaderboard.ts'
+import type { Leaderboard, Standing } from '#shared/model/leaderboard.ts'
+import { showComparedRank } from '#shared/text/at-a-glance.ts'
+import { showCost, showCount, showInterval, showRate, showScore } from '#shared/text/display.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { Card } from '../../ui/card.tsx'
 

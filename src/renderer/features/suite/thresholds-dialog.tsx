@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { THRESHOLD_NAMES, THRESHOLDS, type Thresholds } from '#shared/controls.ts'
+import { THRESHOLD_NAMES, THRESHOLDS, type Thresholds } from '#shared/model/controls.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'

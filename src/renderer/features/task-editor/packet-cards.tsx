@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { DRAWN_FROM_LABELS, PROSE_FIELDS, RETIREMENT_STATUSES } from '#shared/task.ts'
+import { DRAWN_FROM_LABELS, PROSE_FIELDS, RETIREMENT_STATUSES } from '#shared/model/task.ts'
 import { TextEditor } from '../../editor/text-editor.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'

@@ -1,6 +1,6 @@
 import type { CheckForm } from '#shared/api/tasks.ts'
-import type { Json } from '#shared/json.ts'
-import type { Check, SampleKind, TaskPacket } from '#shared/task.ts'
+import type { Json } from '#shared/model/json.ts'
+import type { Check, SampleKind, TaskPacket } from '#shared/model/task.ts'
 
 // Everything is held as typed, so that half a number or half a schema can be kept as a draft.
 // The core is the one judge of what is valid.

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { CheckForm } from '#shared/api/tasks.ts'
-import type { Json } from '#shared/json.ts'
+import type { Json } from '#shared/model/json.ts'
 import { go } from '../../app/navigation.ts'
 import { call } from '../../client/core.ts'
 import { useDraftKeeper } from '../../client/drafts.ts'

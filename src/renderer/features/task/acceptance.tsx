@@ -1,8 +1,8 @@
 import { BadgeCheck, CircleDashed } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type Acceptance, acceptanceLabel } from '#shared/acceptance.ts'
-import { attestationLine } from '#shared/acceptance-summaries.ts'
-import { showTime } from '#shared/display.ts'
+import { type Acceptance, acceptanceLabel } from '#shared/model/acceptance.ts'
+import { attestationLine } from '#shared/text/acceptance-summaries.ts'
+import { showTime } from '#shared/text/display.ts'
 
 export function AcceptanceBadge({ accepted }: { accepted: boolean }): ReactNode {
   return (

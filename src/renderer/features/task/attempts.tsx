@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { showScore } from '#shared/display.ts'
-import { resultOf, type TraceSummary } from '#shared/trace.ts'
+import { resultOf, type TraceSummary } from '#shared/model/trace.ts'
+import { showScore } from '#shared/text/display.ts'
 import { go, showTraces } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { ResultBadge } from '../../ui/badges.tsx'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { CODING_LABELS, type Coding, type Feedback, MEASURES } from '#shared/coding.ts'
-import { counted, showCount } from '#shared/display.ts'
+import { CODING_LABELS, type Coding, type Feedback, MEASURES } from '#shared/model/coding.ts'
+import { counted, showCount } from '#shared/text/display.ts'
 import { Card } from '../../ui/card.tsx'
 import { Facts } from '../../ui/facts.tsx'
 

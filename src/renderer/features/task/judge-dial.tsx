@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { counted, showRate, showScore } from '#shared/display.ts'
-import { type JudgeShare, previewShare } from '#shared/judge-share.ts'
+import { type JudgeShare, previewShare } from '#shared/model/judge-share.ts'
+import { counted, showRate, showScore } from '#shared/text/display.ts'
 import { Card } from '../../ui/card.tsx'
 
 export function JudgeDial({ share: { judge, reviewer, dial } }: { share: JudgeShare }): ReactNode {

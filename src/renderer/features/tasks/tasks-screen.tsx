@@ -2,7 +2,7 @@ import { FolderOpen, ListChecks, Plus, Stamp } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TaskRow } from '#shared/api/tasks.ts'
-import { showCount, showTime, UNKNOWN } from '#shared/display.ts'
+import { showCount, showTime, UNKNOWN } from '#shared/text/display.ts'
 import { go, openSuiteDialog } from '../../app/navigation.ts'
 import { usePages } from '../../client/queries.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
@@ -12,18 +12,13 @@ import { Loading, Unloaded } from '../../ui/loaded.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
 import { AcceptanceBadge } from '../task/acceptance.tsx'
-import { AcceptDialog, AttestDialog, PrepareDialog, ReplicateDialog } from './acceptance-dialogs.tsx'
-import {
-  AddFolderDialog,
-  CheckDialog,
-  ExposuresDialog,
-  PublishDialog,
-  ScanDialog,
-  ScoreDialog,
-  SealDialog,
-  type SuiteDialogProps,
-} from './suite-dialogs.tsx'
-import { SuiteFormDialog } from './suite-form-dialog.tsx'
+import { AcceptDialog, AttestDialog, PrepareDialog, ReplicateDialog } from './dialogs/acceptance-dialogs.tsx'
+import { AddFolderDialog } from './dialogs/add-folder-dialog.tsx'
+import type { SuiteDialogProps } from './dialogs/dialog-props.ts'
+import { ExposuresDialog, ScanDialog, SealDialog } from './dialogs/holdout-dialogs.tsx'
+import { PublishDialog } from './dialogs/publish-dialog.tsx'
+import { CheckDialog, ScoreDialog } from './dialogs/scoring-dialogs.tsx'
+import { SuiteFormDialog } from './dialogs/suite-form-dialog.tsx'
 
 type SuiteDialog = (props: SuiteDialogProps) => ReactNode
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { showCount } from '#shared/display.ts'
+import { showCount } from '#shared/text/display.ts'
 
 interface Props {
   rowsBy: string

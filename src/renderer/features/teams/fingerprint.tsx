@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { spokenFingerprint } from '#shared/fingerprint.ts'
+import { spokenFingerprint } from '#shared/model/fingerprint.ts'
 import { CopyButton } from '../../ui/copy-button.tsx'
 
 /** Both forms: digits to read out, and OpenSSH's to copy. */

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { gradesExportSummary, gradesImportSummary } from '#shared/team-summaries.ts'
+import { gradesExportSummary, gradesImportSummary } from '#shared/text/team-summaries.ts'
 import { TextField } from '../../ui/field.tsx'
 import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'

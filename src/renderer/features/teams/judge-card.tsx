@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import { type Calibration, calibrationCaveats, calibrationSummary, correctionOf } from '#shared/agreement.ts'
+import type { Calibration } from '#shared/model/agreement.ts'
+import { calibrationCaveats, calibrationSummary, correctionOf } from '#shared/text/agreement.ts'
 import { go } from '../../app/navigation.ts'
 import { Card } from '../../ui/card.tsx'
 import { ConfusionMatrix } from './confusion-matrix.tsx'

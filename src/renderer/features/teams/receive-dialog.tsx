@@ -1,7 +1,7 @@
 import { Files } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ReceivedPack } from '#shared/api/teams.ts'
-import { receivedSummary } from '#shared/team-summaries.ts'
+import { receivedSummary } from '#shared/text/team-summaries.ts'
 import { openSuite } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { showCount } from '#shared/display.ts'
+import { showCount } from '#shared/text/display.ts'
 
 const SHOWN_AT_FIRST = 10
 const SHOWN_MORE = 200

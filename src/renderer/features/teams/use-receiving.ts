@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
+import { HoldfastError, messageOf } from '#shared/api/result.ts'
 import type { PackRefusal, ReceivedPack } from '#shared/api/teams.ts'
-import { HoldfastError, messageOf } from '#shared/result.ts'
 import { subscribe } from '../../client/core.ts'
 import { answerUpload } from '../../client/http.ts'
 import { type Tracked, useJob } from '../../client/jobs.ts'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { describeErased } from '#shared/upkeep-summaries.ts'
+import { describeErased } from '#shared/text/upkeep-summaries.ts'
 import { TextField } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { TraceDetail } from '#shared/trace.ts'
+import type { TraceDetail } from '#shared/model/trace.ts'
 import { go, showTraces } from '../../app/navigation.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
 import { Facts } from '../../ui/facts.tsx'

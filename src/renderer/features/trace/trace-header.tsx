@@ -1,6 +1,6 @@
 import { ArrowLeft, ChevronDown, ChevronUp, Eraser } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { resultOf, type TraceDetail } from '#shared/trace.ts'
+import { resultOf, type TraceDetail } from '#shared/model/trace.ts'
 import { useCommands } from '../../app/commands.ts'
 import { go, useNavigation } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'

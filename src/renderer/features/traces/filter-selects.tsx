@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { TraceFilter } from '#shared/api/traces.ts'
-import type { Split } from '#shared/task.ts'
-import { RESULT_LABELS, TRACE_RESULTS, type TraceResult } from '#shared/trace.ts'
+import type { Split } from '#shared/model/task.ts'
+import { RESULT_LABELS, TRACE_RESULTS, type TraceResult } from '#shared/model/trace.ts'
 import { Select } from '../../ui/field.tsx'
 
 type Narrowing = Pick<TraceFilter, 'model' | 'result' | 'split'>

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { Restored } from '#shared/api/upkeep.ts'
-import { describeRestored } from '#shared/upkeep-summaries.ts'
+import { describeRestored } from '#shared/text/upkeep-summaries.ts'
 import { useJob } from '../../client/jobs.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'

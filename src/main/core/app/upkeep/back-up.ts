@@ -1,0 +1,51 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import { toFailure } from '#core/lib/errors/failure.ts'
+import { resolvePath } from '#core/lib/files/paths.ts'
+import { recordEvent } from '#core/storage/chain/events.ts'
+import type { Job } from '#core/storage/jobs/job.ts'
+import { type Manifest, writeBackup } from '#core/storage/vault/backup-folder.ts'
+import { BACKUP_MANIFEST } from '#core/storage/vault/files.ts'
+import { readKeys } from '#core/storage/vault/key-file.ts'
+import type { Params } from '#shared/api/index.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import type { Backup } from '#shared/api/upkeep.ts'
+
+export function backUp(job: Job, params: Params<'vault.backUp'>): Backup {
+  const { vault } = job
+  const out = chooseFolder(resolvePath(params.out), vault.folder, job.clock())
+  const { createdAt, bytes, chainHead } = write(job, out)
+  try {
+    vault.db.write((tx) => recordEvent(tx, 'backed-up', { out, createdAt }))
+  } catch (error) {
+    // A vault on a full or failing disk is the one that most needs its backup.
+    if (toFailure(error).code !== 'storage') throw error
+  }
+  return { out, createdAt, bytes, chainHead, protected: readKeys(out).kind === 'wrapped' }
+}
+
+function write(job: Job, out: string): Manifest {
+  try {
+    return writeBackup(job.vault, out, job.clock(), job)
+  } catch (error) {
+    const { code, message } = toFailure(error)
+    if (code !== 'storage') throw error
+    throw new HoldfastError(code, `No backup was written to ${out}. ${message}`)
+  }
+}
+
+/** Each backup gets a dated folder of its own, so that none replaces another. */
+function chooseFolder(parent: string, vault: string, now: Date): string {
+  if (!/^\.\.($|[\\/])|^[a-z]:|^\\\\/i.test(relative(vault, parent)))
+    throw new HoldfastError(
+      'bad-input',
+      `${parent} is inside the vault. Keep a backup apart, best on another drive.`,
+    )
+  if (existsSync(join(parent, BACKUP_MANIFEST)))
+    throw new HoldfastError('bad-input', `${parent} is itself a backup. Name the folder that holds it.`)
+  const stem = `holdfast-backup-${now.toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '')}`
+  const taken = existsSync(parent) ? readdirSync(parent) : []
+  let name = stem
+  for (let number = 2; taken.includes(name); number++) name = `${stem}-${number}`
+  return join(parent, name)
+}

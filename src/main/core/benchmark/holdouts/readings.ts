@@ -1,0 +1,27 @@
+import { isUtf8 } from 'node:buffer'
+import { decodeText, utf16Of } from '#core/lib/documents/encoding.ts'
+
+export function looksBinary(bytes: Buffer): boolean {
+  return !utf16Of(bytes) && bytes.subarray(0, 8192).includes(0)
+}
+
+/** A file's text in any encoding that an editor saves, or nothing for a binary file. */
+export function fileText(bytes: Buffer): string {
+  const utf16 = utf16Of(bytes)
+  if (utf16) return new TextDecoder(utf16).decode(bytes)
+  return looksBinary(bytes) && !isUtf8(bytes) ? '' : decodeText(bytes)
+}
+
+/**
+ * Quoted text is often inside JSON or HTML, whose escapes would break its words apart.
+ * A task may itself hold such escapes, so a text that has any is read both ways.
+ */
+export function readingsOf(text: string): string[] {
+  const plain = text
+    .replace(/\\u([0-9a-f]{4})|&#x([0-9a-f]{1,4});/gi, (_, json, html) =>
+      String.fromCharCode(Number.parseInt(json ?? html, 16)),
+    )
+    .replace(/&#(\d{1,4});/g, (_, code) => String.fromCharCode(Number(code)))
+    .replace(/\\[nrt]|&(quot|amp|apos|lt|gt|nbsp);|<\/?(p|b|i|em|strong|code|span|br)\s*\/?>/g, ' ')
+  return plain === text ? [text] : [plain, text]
+}

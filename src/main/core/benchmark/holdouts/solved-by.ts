@@ -1,0 +1,112 @@
+import { addedLines, patchText } from '#core/lib/patches/patch.ts'
+import { readBlob } from '#core/storage/database/blobs.ts'
+import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import type { Exposure } from '#shared/api/tasks.ts'
+import type { TaskPacket } from '#shared/model/task.ts'
+import { inWords } from '#shared/text/display.ts'
+import { filesUnder } from '../tasks/coding-task.ts'
+import { packetOf } from '../tasks/tasks.ts'
+import { recordExposure } from './exposures.ts'
+
+// Tasks from one repository share most of their text, so the gate excuses what the outgoing task itself holds.
+// But a later commit's snapshot holds an earlier commit's fix and tests, and only this finds that.
+
+export interface SolvedHoldout {
+  taskRef: number
+  version: number
+  suite: string
+  id: string
+}
+
+type Line = [path: string, text: string]
+
+// A shorter line could be met by chance.
+const SHORTEST = 12
+
+type Snapshot = Pick<SolvedHoldout, 'taskRef' | 'version'>
+
+/** The holdouts in use whose fix or hidden tests lie in the `repo/` of any of these versions of other tasks. */
+export type SolvedBy = (snapshots: Snapshot[]) => SolvedHoldout[]
+
+/** Reads each holdout and each snapshot once, so it holds only until a task changes. */
+export function solvedByIn(db: ReadDb, leavingToo = new Set<number>()): SolvedBy {
+  const holdouts = db
+    .all<SolvedHoldout>(
+      `SELECT ref AS taskRef, version, suite, id FROM current_tasks
+       WHERE split = 'holdout' AND packet ->> '$.coding.kind' = 'repository'
+         AND lower(trim(coalesce(retirement_status, ''))) != 'retired' ORDER BY ref`,
+    )
+    .filter(({ taskRef }) => !leavingToo.has(taskRef))
+  const unseenIn = oncePerVersion(db, (packet) => unseenLines(db, packet))
+  const solvedIn = oncePerVersion(db, (packet, taskRef) => {
+    if (!packet.coding) return []
+    const holds = holdsLine(db, packet)
+    const isSolved = (holdout: SolvedHoldout): boolean =>
+      unseenIn(holdout).some((lines) => lines.filter(holds).length > lines.length / 2)
+    return holdouts.filter((holdout) => holdout.taskRef !== taskRef && isSolved(holdout))
+  })
+  return (snapshots) => (holdouts.length === 0 ? [] : [...new Set(snapshots.flatMap(solvedIn))])
+}
+
+/** For what may go to its recipient anyway, such as a pack or a call to a trusted provider. */
+export function exposeSolved(
+  tx: WriteDb,
+  solved: SolvedHoldout[],
+  to: Pick<Exposure, 'kind' | 'recipient'>,
+): void {
+  for (const holdout of solved)
+    recordExposure(tx, holdout, { ...to, reason: "Its fix or tests were in another task's snapshot" })
+}
+
+export function refuseIfSolves(task: string, solved: SolvedHoldout[], advice: string): void {
+  if (solved.length > 0) throw new HoldfastError('blocked', `${describeSolved(task, solved)} ${advice}`)
+}
+
+export function describeSolved(task: string, solved: SolvedHoldout[]): string {
+  const names = inWords(solved.map(({ suite, id }) => `${id} (in ${suite})`))
+  return `The snapshot of ${task} holds the fix or the hidden tests of the ${solved.length > 1 ? 'holdouts' : 'holdout'} ${names}.`
+}
+
+function oncePerVersion<Found>(
+  db: ReadDb,
+  find: (packet: TaskPacket, taskRef: number) => Found,
+): (task: Snapshot) => Found {
+  const known = new Map<string, Found>()
+  return ({ taskRef, version }) => {
+    const key = `${taskRef} ${version}`
+    const found = known.get(key) ?? find(packetOf(db, taskRef, version), taskRef)
+    known.set(key, found)
+    return found
+  }
+}
+
+/** What a model is not shown: the new lines of the hidden tests, and those of the reference solution. */
+function unseenLines(db: ReadDb, packet: TaskPacket): Line[][] {
+  const under = (folder: string): Line[] =>
+    filesUnder(packet.files, folder).flatMap(({ path, sha256 }) =>
+      linesOf(db, sha256).map((text): Line => [path.slice(folder.length + 1), text]),
+    )
+  const patch = packet.files?.find(({ path }) => /^solution(\.patch|\.diff)?$/.test(path))
+  const fix = patch ? addedLines(patchText(readBlob(db, patch.sha256))) : under('solution')
+  const isShown = holdsLine(db, packet)
+  return [under('hidden'), fix].map((lines) =>
+    lines.filter((line) => line[1].trim().length >= SHORTEST && !isShown(line)),
+  )
+}
+
+function holdsLine(db: ReadDb, { files }: TaskPacket): (line: Line) => boolean {
+  const hashes = new Map(filesUnder(files, 'repo').map(({ path, sha256 }) => [path, sha256]))
+  const read = new Map<string, Set<string>>()
+  return ([path, text]) => {
+    const hash = hashes.get(`repo/${path}`)
+    if (!hash) return false
+    const lines = read.get(hash) ?? new Set(linesOf(db, hash).map((each) => each.trim()))
+    read.set(hash, lines)
+    return lines.has(text.trim())
+  }
+}
+
+function linesOf(db: ReadDb, hash: string): string[] {
+  return String(readBlob(db, hash)).split('\n')
+}

@@ -1,0 +1,53 @@
+import { type RecordKind, record } from '#core/storage/chain/record.ts'
+import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
+import type { Retirement } from '#shared/api/rollover.ts'
+import { isRetired } from '#shared/model/task.ts'
+import { findTask } from '../tasks/tasks.ts'
+import type { WrittenTask } from './revise.ts'
+
+export interface Rollover {
+  version: string
+  /** How many briefs the suite had issued by then. */
+  briefs: number
+}
+
+export const rolloverRecord: RecordKind = {
+  kind: 'rollover',
+  table: 'rollovers',
+  select: `SELECT 0 AS chain, suite, from_version AS fromVersion, version, briefs, retired, created_at AS createdAt
+    FROM rollovers WHERE ref = ?`,
+  describe: (row) => `the rollover of ${row.suite} to version ${row.version}`,
+}
+
+export function keepRollover(
+  tx: WriteDb,
+  { suite, from, version, retired }: { suite: string; from: string; version: string; retired: Retirement[] },
+): void {
+  const ref = tx.run(
+    `INSERT INTO rollovers (suite, from_version, version, briefs, retired, created_at)
+     VALUES (@suite, @from, @version, (SELECT count(*) FROM briefs WHERE suite = @suite), @retired, @now)`,
+    { suite, from, version, retired: JSON.stringify(retired), now: tx.now },
+  )
+  record(tx, rolloverRecord, ref)
+}
+
+export function lastRollover(db: ReadDb, suite: string): Rollover | undefined {
+  return db.get('SELECT version, briefs FROM rollovers WHERE suite = ? ORDER BY ref DESC LIMIT 1', suite)
+}
+
+/** A folder knows nothing of rollovers. Their links stand where it is silent, and what they published stays public while retired. */
+export function underRollovers(db: ReadDb, suite: string): (task: WrittenTask) => WrittenTask {
+  const retirements = db
+    .all<{ retired: string }>('SELECT retired FROM rollovers WHERE suite = ?', suite)
+    .flatMap(({ retired }): Retirement[] => JSON.parse(retired))
+  return (task) => {
+    const wasLinked = retirements.some(({ replacement }) => replacement === task.id)
+    const wasPublished = retirements.some((each) => each.published && each.task === task.id)
+    const current = wasLinked || wasPublished ? findTask(db, suite, task.id)?.packet : undefined
+    if (!current) return task
+    const packet = { ...task.packet }
+    if (wasLinked) packet.replaces ??= current.replaces
+    if (wasPublished && current.split === 'public' && isRetired(packet)) packet.split = 'public'
+    return { ...task, packet }
+  }
+}

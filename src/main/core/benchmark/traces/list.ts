@@ -1,0 +1,144 @@
+import type { ReadDb } from '#core/storage/database/database.ts'
+import { toPage } from '#core/storage/database/paging.ts'
+import type { Page } from '#shared/api/method.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import type { TraceFilter } from '#shared/api/traces.ts'
+import type { TraceResult, TraceSummary } from '#shared/model/trace.ts'
+import { keptCount } from './counts.ts'
+
+interface Row extends Omit<TraceSummary, 'passed' | 'hasPatch' | 'scoreRange'> {
+  ref: number
+  passed: number | null
+  hasPatch: number
+  scoreLow: number | null
+  scoreHigh: number | null
+}
+
+const FROM = 'FROM visible_traces t CROSS JOIN current_tasks k ON k.ref = t.task_ref'
+
+/** Of the trace `t`: its final grade's, else its latest. */
+export const SHOWN_OUTCOME = `(SELECT outcome FROM current_grades WHERE trace_ref = t.ref
+  ORDER BY final DESC, created_at DESC, reviewer, uid LIMIT 1)`
+
+const SELECT = `
+  SELECT t.ref, t.trace_id AS traceId, k.id AS task, t.model, k.split, t.run_seed AS runSeed, t.epoch, t.status,
+    t.passed, t.score, t.score_low AS scoreLow, t.score_high AS scoreHigh, t.latency_ms AS latencyMs,
+    t.cost_usd AS costUsd, t.input_tokens AS inputTokens, t.output_tokens AS outputTokens,
+    t.tool_calls AS toolCalls, t.images, t.has_patch AS hasPatch,
+    ${SHOWN_OUTCOME} AS outcome
+  ${FROM}`
+
+// The clauses that repeat another are there to match a partial index.
+const RESULTS: Record<TraceResult, string> = {
+  passed: 't.passed = 1',
+  'not-passed': 't.passed = 0',
+  unscored: "t.score IS NULL AND t.status != 'error'",
+  error: "t.status = 'error' AND t.status != 'completed'",
+}
+
+/** Built from fixed fragments; the user's values only ever travel as named parameters. */
+function where(filter: TraceFilter): string {
+  // A plus keeps SQLite off an index, where a task's traces or the graded ones are fewer.
+  const plus = filter.task || filter.graded ? '+' : ''
+  return [
+    `${plus}t.suite = @suite`,
+    filter.model && 't.model = @model',
+    filter.task && 't.task_ref = (SELECT ref FROM tasks WHERE suite = @suite AND id = @task)',
+    filter.status &&
+      (filter.status === 'completed'
+        ? "t.status = 'completed'"
+        : `t.status = @status AND t.status != 'completed'`),
+    filter.split && 'k.split = @split',
+    filter.result && RESULTS[filter.result],
+    filter.passedBy &&
+      '+t.task_ref IN (SELECT task_ref FROM visible_traces WHERE suite = @suite AND model = @passedBy AND passed = 1)',
+    filter.graded && 't.ref IN (SELECT trace_ref FROM grades)',
+    filter.graded !== undefined &&
+      `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM current_grades WHERE trace_ref = t.ref)`,
+    filter.text &&
+      "instr(lower(concat_ws(' ', k.id, iif(k.split = 'public', k.title, NULL), t.model, t.trace_id)), lower(@text)) > 0",
+  ]
+    .filter(Boolean)
+    .join(' AND ')
+}
+
+/** Whether no index or count answers the filter, so that it may have to visit every trace. */
+export function scans(filter: TraceFilter): boolean {
+  return !filter.task && Boolean(filter.text || filter.split || filter.passedBy)
+}
+
+/** It looks no further than the ref `until`. */
+export function listTraces(
+  db: ReadDb,
+  suite: string,
+  filter: TraceFilter,
+  after: number,
+  limit: number,
+  until?: number,
+): Page<TraceSummary> {
+  if (keptCount(db, suite, filter) === 0) return { items: [], next: null }
+  // A range with two ends would make SQLite prefer the suite's index to the model's.
+  const end = until === undefined ? '' : 'AND t.ref <= @until'
+  const sql = `${SELECT} WHERE ${where(filter)} AND t.ref > @after ${end} ORDER BY t.ref LIMIT @limit + 1`
+  return toPage(db.all<Row>(sql, { ...filter, suite, after, limit, until }), limit, toSummary)
+}
+
+export function countTraces(db: ReadDb, suite: string, filter: TraceFilter): number {
+  if (!filter.task && !scans(filter) && !filter.graded) {
+    const graded = filter.graded === false ? countTraces(db, suite, { ...filter, graded: true }) : 0
+    return keptCount(db, suite, filter) - graded
+  }
+  return db.value<number>(`SELECT count(*) ${FROM} WHERE ${where(filter)}`, { ...filter, suite })
+}
+
+export function matchingRefs(db: ReadDb, suite: string, filter: TraceFilter): number[] {
+  return db
+    .all<{ ref: number }>(`SELECT t.ref ${FROM} WHERE ${where(filter)} ORDER BY t.ref`, { ...filter, suite })
+    .map((row) => row.ref)
+}
+
+export function neighboursOf(
+  db: ReadDb,
+  suite: string,
+  filter: TraceFilter,
+  traceId: string,
+): { previous: string | null; next: string | null } {
+  const params = { ...filter, suite, ref: requireTrace(db, traceId).ref }
+  const nearest = (side: string): string | null =>
+    db.get<{ id: string }>(
+      `SELECT t.trace_id AS id ${FROM} WHERE ${where(filter)} AND ${side} LIMIT 1`,
+      params,
+    )?.id ?? null
+  return {
+    previous: nearest('t.ref < @ref ORDER BY t.ref DESC'),
+    next: nearest('t.ref > @ref ORDER BY t.ref'),
+  }
+}
+
+export interface TraceKey {
+  ref: number
+  suite: string
+  taskRef: number
+  taskVersion: number
+}
+
+export function requireTrace(db: ReadDb, traceId: string): TraceKey {
+  const sql =
+    'SELECT ref, suite, task_ref AS taskRef, task_version AS taskVersion FROM visible_traces WHERE trace_id = ?'
+  const key = db.get<TraceKey>(sql, traceId)
+  if (!key) throw new HoldfastError('not-found', `There is no trace "${traceId}" in this vault.`)
+  return key
+}
+
+export function summaryOf(db: ReadDb, traceRef: number): TraceSummary {
+  return toSummary(db.get<Row>(`${SELECT} WHERE t.ref = ?`, traceRef) as Row)
+}
+
+function toSummary({ ref: _, scoreLow, scoreHigh, ...row }: Row): TraceSummary {
+  return {
+    ...row,
+    passed: row.passed === null ? null : row.passed === 1,
+    hasPatch: row.hasPatch === 1,
+    scoreRange: scoreLow === null || scoreHigh === null ? null : [scoreLow, scoreHigh],
+  }
+}

@@ -1,0 +1,46 @@
+import { decompress } from '#core/storage/database/blobs.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { SlottedPart } from './fold.ts'
+import type { Slot } from './part.ts'
+
+export interface PartOrigin {
+  format: string
+  file: string | null
+  where: string | null
+}
+
+export interface StoredPart extends SlottedPart {
+  ref: number
+  digest: string
+  origin: PartOrigin
+  addedAt: string
+}
+
+/**
+ * A trace's parts in order of arrival. A part from an unfinished or withdrawn import is left out,
+ * unless that import also made the trace or the caller is that import.
+ */
+export function partsOf(db: ReadDb, traceRef: number, asImport = 0): StoredPart[] {
+  return db
+    .all<{ ref: number; slot: Slot; digest: string; origin: string; addedAt: string; content: Buffer }>(
+      `SELECT p.ref, slot, digest, origin, created_at AS addedAt, content
+       FROM parts p JOIN traces t ON t.ref = p.trace_ref
+       WHERE p.trace_ref = ?
+         AND (p.import_ref IN (t.import_ref, ?) 
+           OR (p.import_ref NOT IN (SELECT ref FROM pending_imports) AND p.import_ref NOT IN withdrawn_imports))
+       ORDER BY p.ref`,
+      traceRef,
+      asImport,
+    )
+    .map(({ content, origin, ...row }) => ({
+      ...row,
+      origin: JSON.parse(origin),
+      part: JSON.parse(decompress(content).toString()),
+    }))
+}
+
+export const SCRIPTED_ORIGIN = { format: 'scripted', file: null, where: null }
+
+export function isScripted(parts: Pick<StoredPart, 'origin'>[]): boolean {
+  return parts.some(({ origin }) => origin.format === SCRIPTED_ORIGIN.format)
+}

@@ -1,0 +1,91 @@
+import { recordFor } from '#core/storage/chain/pending.ts'
+import { putBlob } from '#core/storage/database/blobs.ts'
+import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
+import type { TaskVersion } from '../tasks/tasks.ts'
+import type { PreparedPart } from './part.ts'
+import { type PartOrigin, partsOf } from './parts.ts'
+import { partRecord } from './record.ts'
+import { SUMMED_UP, summedUp } from './traits.ts'
+
+export interface RunFolder {
+  name: string
+  path: string
+}
+
+export interface NewTrace {
+  traceId: string
+  suite: string
+  task: Pick<TaskVersion, 'taskRef' | 'version'>
+  run?: RunFolder
+}
+
+const INSERT_TRACE = `
+  INSERT INTO traces (trace_id, suite, task_ref, task_version, import_ref, run_name, run_path, seal_ref,
+    ${SUMMED_UP.join(', ')})
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ${SUMMED_UP.map(() => '?').join(', ')})`
+
+const UPDATE_SUMMARY = `UPDATE traces SET ${SUMMED_UP.map((column) => `${column} = ?`).join(', ')} WHERE ref = ?`
+
+export function addTrace(
+  tx: WriteDb,
+  trace: NewTrace,
+  parts: PreparedPart[],
+  origin: PartOrigin,
+  importRef = 0,
+): number {
+  const { traceId, suite, task, run } = trace
+  const ref = tx.run(
+    INSERT_TRACE,
+    ...[traceId, suite, task.taskRef, task.version, importRef, run?.name ?? null, run?.path ?? null],
+    sealOver(tx, task, parts.find(({ part }) => part.facts.createdAt)?.part.facts.createdAt ?? tx.now),
+    ...Object.values(summedUp(parts.map(({ slot, part }) => ({ slot, part, origin })))),
+  )
+  for (const part of parts) insertPart(tx, ref, part, origin, importRef)
+  return ref
+}
+
+export function appendParts(
+  tx: WriteDb,
+  traceRef: number,
+  parts: PreparedPart[],
+  origin: PartOrigin,
+  importRef = 0,
+): void {
+  for (const part of parts) insertPart(tx, traceRef, part, origin, importRef)
+  refreshSummary(tx, traceRef)
+}
+
+export function refreshSummary(tx: WriteDb, traceRef: number): void {
+  tx.run(UPDATE_SUMMARY, ...Object.values(summedUp(partsOf(tx, traceRef))), traceRef)
+}
+
+function insertPart(
+  tx: WriteDb,
+  traceRef: number,
+  part: PreparedPart,
+  origin: PartOrigin,
+  importRef: number,
+): void {
+  const ref = tx.run(
+    'INSERT INTO parts (trace_ref, import_ref, slot, digest, origin, created_at, content) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    ...[traceRef, importRef, part.slot, part.digest, JSON.stringify(origin), tx.now, part.content],
+  )
+  for (const [position, body] of part.steps.entries()) {
+    tx.run('INSERT INTO steps (part_ref, position, body) VALUES (?, ?, ?)', ref, position, body)
+  }
+  for (const blob of part.blobs) putBlob(tx, blob, importRef)
+  recordFor(tx, importRef, partRecord, ref)
+}
+
+/** The newest seal that held this version of a task at a given time. */
+export function sealOver(
+  db: ReadDb,
+  { taskRef, version }: { taskRef: number; version: number },
+  at: string,
+): number | null {
+  return db.value(
+    `SELECT max(s.ref) FROM sealed_tasks t JOIN seals s ON s.ref = t.seal_ref
+     WHERE t.task_ref = ? AND t.version = ? AND s.sealed_at <= ?`,
+    ...[taskRef, version, at],
+  )
+}

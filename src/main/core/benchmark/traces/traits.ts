@@ -1,0 +1,72 @@
+import { SCRIPTED } from '#shared/model/trace.ts'
+import { type Folded, fold, type SlottedPart, summaryColumns } from './fold.ts'
+import { byJudge, type Judged } from './judged.ts'
+import type { PartOrigin } from './parts.ts'
+import { isScripted } from './parts.ts'
+
+export type SourcedPart = SlottedPart & { origin: PartOrigin }
+
+/** What the leaderboard, the controls and a brief need of a trace's parts, and no list filters by. */
+export interface Traits {
+  provider?: string
+  modelVersion?: string
+  class?: string
+  source?: string
+  /** Scripted or synthetic. */
+  synthetic?: true
+  cutOff?: true
+  /** It was imported with a reviewer's note. */
+  noted?: true
+  /** Where a judge decided part of it. */
+  judged?: Judged
+}
+
+export const CUT_OFF = /token (limit|budget)|\btokens$/
+
+/** The columns of the `traces` table that a vault of format 9 lacks. */
+export function traitColumns(
+  parts: SourcedPart[],
+  { facts, scoredBy }: Folded<SlottedPart> = fold(parts),
+): { attempted_at: string | null; traits: string } {
+  const ledger = scoredBy?.part.ledger
+  const traits: Traits = {
+    provider: facts.provider ?? undefined,
+    modelVersion: facts.modelVersion ?? undefined,
+    class: parts.map(({ part }) => part.metadata?.class).findLast((each) => typeof each === 'string'),
+    source: facts.source ?? undefined,
+    synthetic: isSynthetic(parts, facts.model, facts.source) || undefined,
+    cutOff: CUT_OFF.test(facts.statusDetail ?? '') || undefined,
+    noted: facts.reviewerNote !== null || undefined,
+    judged: ledger && byJudge(ledger),
+  }
+  return { attempted_at: facts.createdAt, traits: JSON.stringify(traits) }
+}
+
+/** Every column of the `traces` table that follows from a trace's parts. */
+export function summedUp(parts: SourcedPart[]): Record<string, string | number | null> {
+  const folded = fold(parts)
+  return Object.assign(summaryColumns(folded), traitColumns(parts, folded))
+}
+
+/** A run's traces mostly have the same traits, so each distinct text is parsed once. */
+export function traitsReader(): (stored: string) => Traits {
+  const known = new Map<string, Traits>()
+  return (stored) => known.get(stored) ?? (known.set(stored, JSON.parse(stored)).get(stored) as Traits)
+}
+
+const SYNTHETIC = /(?<![a-z]|non-|not )(synthetic|scripted)(?![a-z])/i
+
+function isSynthetic(parts: SourcedPart[], model: string | null, source: string | null): boolean {
+  const isFlagged = parts.some(({ part }) =>
+    Object.entries(part.metadata ?? {}).some(([name, value]) =>
+      /^(synthetic|scripted)$/i.test(name)
+        ? /^(true|yes|1)$/i.test(String(value))
+        : name === 'class' && SYNTHETIC.test(String(value)),
+    ),
+  )
+  return (
+    isFlagged || isScripted(parts) || Boolean(model?.startsWith(SCRIPTED)) || SYNTHETIC.test(source ?? '')
+  )
+}
+
+export const SUMMED_UP: string[] = Object.keys(summedUp([]))

@@ -1,0 +1,21 @@
+import type { z } from 'zod'
+import { HoldfastError } from '#shared/api/result.ts'
+
+/** `undefined` unless the text is JSON of that shape. */
+export function fromJson<Value>(schema: z.ZodType<Value>, text: string | Buffer): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(text.toString()))
+  } catch {
+    return undefined
+  }
+}
+
+export function parsed<Value>(schema: z.ZodType<Value>, value: unknown, place: string): Value {
+  const result = schema.safeParse(value)
+  if (result.success) return result.data
+  const [issue] = result.error.issues
+  throw new HoldfastError(
+    'bad-input',
+    `${[place, issue?.path.join('.')].filter(Boolean).join(', ')}: ${issue?.message}`,
+  )
+}

@@ -1,0 +1,92 @@
+import { BadInput } from '../errors/bad-input.ts'
+import { LIMITS } from './limits.ts'
+import { tooDeep } from './parse-json.ts'
+import { type Bytes, chunksOf } from './source.ts'
+
+// Finds where the children of one JSON object or array lie, without parsing them, so that a log of any
+// size is read one sample at a time. Streaming parsers refuse bare NaN, and are far slower than JSON.parse.
+
+export interface Span {
+  start: number
+  end: number
+  /** The line of the span's first byte. */
+  line: number
+  /** The delimiter that ended it: `,`, `:`, or the container's closing bracket. */
+  endedBy: string
+}
+
+const [QUOTE, BACKSLASH, COMMA, COLON, NEWLINE, SPACE] = [0x22, 0x5c, 0x2c, 0x3a, 0x0a, 0x20]
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d]
+
+interface State {
+  line: number
+  /** The closing bracket that each open container awaits. */
+  open: number[]
+  inString: boolean
+  escaped: boolean
+  /** The first byte of the current span that isn't white space, or -1. */
+  start: number
+  startLine: number
+}
+
+/** `start` is the offset of the container's opening bracket. A span is empty where a value is missing. */
+export async function* scanContainer(bytes: Bytes, start: number, line: number): AsyncGenerator<Span> {
+  const state: State = { line, open: [], inString: false, escaped: false, start: -1, startLine: line }
+  let offset = start
+  for await (const chunk of chunksOf(bytes, start)) {
+    yield* scanChunk(chunk, offset, state)
+    if (state.open.length === 0) return
+    offset += chunk.length
+  }
+  throw new BadInput('The JSON stops before its end: the file may have been cut short.', `line ${state.line}`)
+}
+
+function scanChunk(chunk: Buffer, offset: number, state: State): Span[] {
+  const spans: Span[] = []
+  const { open } = state
+  for (let at = state.inString ? skipString(chunk, 0, state) : 0; at < chunk.length; at++) {
+    const byte = chunk[at] as number
+    if (byte <= SPACE) {
+      if (byte === NEWLINE) state.line++
+      continue
+    }
+    const closes = byte === CLOSE_ARRAY || byte === CLOSE_OBJECT
+    if (open.length === 1 && (closes || byte === COMMA || byte === COLON)) {
+      const [start, line] = state.start < 0 ? [offset + at, state.line] : [state.start, state.startLine]
+      spans.push({ start, end: offset + at, line, endedBy: String.fromCharCode(byte) })
+      state.start = -1
+    } else if (open.length === 1 && state.start < 0) {
+      state.start = offset + at
+      state.startLine = state.line
+    }
+    if (byte === QUOTE) {
+      at = skipString(chunk, at + 1, state) - 1
+    } else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
+      if (open.push(byte === OPEN_ARRAY ? CLOSE_ARRAY : CLOSE_OBJECT) > LIMITS.nesting)
+        throw tooDeep(`line ${state.line}`)
+    } else if (closes) {
+      if (open.pop() !== byte)
+        throw new BadInput('It is not valid JSON: a bracket does not match.', `line ${state.line}`)
+      if (open.length === 0) break
+    }
+  }
+  return spans
+}
+
+/** Returns the index after the closing quote, or the chunk's length if the string goes on. */
+function skipString(chunk: Buffer, from: number, state: State): number {
+  let at = from + Number(state.escaped)
+  while (at < chunk.length) {
+    const byte = chunk[at]
+    if (byte === QUOTE) {
+      state.inString = state.escaped = false
+      return at + 1
+    }
+    if (byte === NEWLINE)
+      throw new BadInput('It is not valid JSON: a string is not closed.', `line ${state.line}`)
+    at += byte === BACKSLASH ? 2 : 1
+  }
+  state.inString = true
+  state.escaped = at > chunk.length
+  return chunk.length
+}

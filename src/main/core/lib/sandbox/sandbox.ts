@@ -1,0 +1,212 @@
+import { setMaxListeners } from 'node:events'
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { HoldfastError, messageOf } from '#shared/api/result.ts'
+import type { Limits } from '#shared/model/coding.ts'
+import { createSlots } from '../concurrency/slots.ts'
+import { settingsFolder } from '../files/paths.ts'
+import { confine, missingForIsolation, type Policy } from './confine.ts'
+import { makeScratch, removeFolder, sweepScratch } from './scratch.ts'
+import { ENTRY, type Ran, SandboxFault, supervise } from './supervise.ts'
+import { resolveToolchain, type Toolchain } from './toolchain.ts'
+
+export interface Order {
+  command: string
+  limits: Limits
+  env?: Record<string, string>
+  /** More of the box's own folders, by their full path. */
+  readable?: string[]
+  writable?: string[]
+  frozen?: string[]
+  /** Only for a preparation that the custodian has approved. */
+  network?: boolean
+  /** Called once it has a core. */
+  onStart?(): void
+  /** Ends it as if its time were up. */
+  stop?: AbortSignal
+}
+
+/** A workspace, and the only way to run anything in it. */
+export interface Box {
+  workspace: string
+  /** Makes a folder beside the workspace, which a command sees only if its order says so. */
+  beside(name: string): string
+  run(order: Order): Promise<Ran>
+  /** Takes this box's location, which is never the same twice, out of a command's output. */
+  tidy(text: string): string
+}
+
+export interface Sandbox {
+  toolchain(programs: string[]): Toolchain
+  /** The box is removed when the work ends. `elsewhere` changes its path, locale and time zone. */
+  withBox<T>(setting: { programs: string[]; elsewhere?: boolean }, work: (box: Box) => Promise<T>): Promise<T>
+  /** Ends every command. Whatever waits for one, or asks for another, is told `cancelled`. */
+  stop(): void
+  /** Stops, and removes every workspace. */
+  close(): Promise<void>
+}
+
+export const CORES = availableParallelism()
+const USUAL = { folder: 'work', env: { LANG: 'C.UTF-8', TZ: 'UTC' } }
+export const ELSEWHERE = {
+  folder: 'another place/çalışma',
+  env: { LANG: 'tr_TR.UTF-8', TZ: 'Pacific/Chatham' },
+}
+
+// So that the same command prints the same twice. Perl would also warn of a locale that isn't installed.
+const STEADY = { NO_COLOR: '1', CI: 'true', PYTHONHASHSEED: '0', PERL_HASH_SEED: '0', PERL_BADLANG: '0' }
+const STILL_WORKS = 'Reviewing, stepping through traces and briefs work without it.'
+const MOST_WRAPS_KEPT = 500
+const TRIAL: Limits = { seconds: 30, memoryMb: 256, outputKb: 16 }
+
+/** Refuses, saying what to install, unless a trial command really runs in isolation. */
+export async function openSandbox(vaultFolder: string, cancelled: AbortSignal): Promise<Sandbox> {
+  if (process.platform !== 'linux' && process.platform !== 'darwin')
+    throw refusal('Code runs only on Linux and macOS. On Windows, run Holdfast in WSL 2.')
+  const missing = await missingForIsolation()
+  if (missing.length > 0) {
+    const advice =
+      process.platform === 'darwin'
+        ? 'Install it with Homebrew, such as: brew install ripgrep'
+        : 'Install bubblewrap, socat and ripgrep: on Debian or Ubuntu, sudo apt-get install bubblewrap socat ripgrep'
+    throw refusal(`${missing.join('; ')}. ${advice}.`)
+  }
+  sweepScratch()
+  const sandbox = createSandbox([vaultFolder, settingsFolder()], cancelled)
+  try {
+    await sandbox.withBox({ programs: [] }, (box) => box.run({ command: 'true', limits: TRIAL }))
+    return sandbox
+  } catch (error) {
+    await sandbox.close()
+    if (!(error instanceof SandboxFault)) throw error
+    throw refusal(
+      `${error.message} Install bubblewrap 0.8 or later, and let it make user namespaces: on Ubuntu, see kernel.apparmor_restrict_unprivileged_userns.`,
+    )
+  }
+}
+
+function refusal(cause: string): HoldfastError {
+  return new HoldfastError(
+    'blocked',
+    `No code was run, because it can't be isolated here. ${cause} ${STILL_WORKS}`,
+  )
+}
+
+function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
+  const scratch = makeScratch()
+  const ending = new AbortController()
+  const { signal } = ending
+  const end = (): void => ending.abort(new HoldfastError('cancelled', 'Cancelled.'))
+  setMaxListeners(0, signal)
+  cancelled.addEventListener('abort', end)
+  if (cancelled.aborted) end()
+  // One command for each core, so that no command meets its time limit because of another's load.
+  const cores = createSlots(CORES)
+  const toolchains = new Map<string, Toolchain>()
+  const running = new Set<Promise<unknown>>()
+  // A box's path is used again once it is gone, so that setting up its sandbox, which is slow, serves many.
+  const freePaths: string[] = []
+  const wraps = new Map<string, Promise<string>>()
+  let boxes = 0
+
+  function toolchain(programs: string[]): Toolchain {
+    const found = toolchains.get(programs.join()) ?? resolveToolchain(programs)
+    toolchains.set(programs.join(), found)
+    return found
+  }
+
+  function wrap(policy: Policy): Promise<string> {
+    const key = JSON.stringify(policy)
+    if (wraps.size > MOST_WRAPS_KEPT) wraps.clear()
+    const wrapped =
+      wraps.get(key) ??
+      confine(ENTRY, policy).catch((error: unknown) => {
+        wraps.delete(key)
+        throw new SandboxFault(`The sandbox could not be set up: ${messageOf(error)}`)
+      })
+    wraps.set(key, wrapped)
+    return wrapped
+  }
+
+  function createBox(root: string, tools: Toolchain, place: typeof USUAL): Box {
+    const beside = (name: string): string => {
+      mkdirSync(join(root, name), { recursive: true })
+      return join(root, name)
+    }
+    const [workspace, home] = [beside(place.folder), beside('home')]
+    // On Linux each command has an empty /tmp of its own.
+    const temporary = process.platform === 'linux' ? '/tmp' : home
+    const linked = tools.links.length > 0 ? [beside('bin')] : []
+    for (const [name, target] of tools.links) symlinkSync(target, join(root, 'bin', name))
+    const PATH = [...linked, tools.env.PATH].join(delimiter)
+    const env = { ...tools.env, PATH, ...place.env, HOME: home, TMPDIR: temporary, ...STEADY }
+
+    async function run(order: Order): Promise<Ran> {
+      const { command, limits, readable = [], writable = [], frozen = [], network = false } = order
+      const policy = {
+        writable: [workspace, home, ...writable],
+        readable: [...tools.readable, ...linked, ...readable],
+        frozen,
+        secret: [...secret, scratch.folder],
+        network,
+      }
+      const wrapped = await wrap(policy)
+      if (!(await cores.take(signal))) throw signal.reason
+      try {
+        order.onStart?.()
+        return await supervise({
+          wrapped,
+          command,
+          cwd: workspace,
+          env: { ...env, ...order.env },
+          limits,
+          signal,
+          timeUp: order.stop,
+        })
+      } finally {
+        cores.release()
+      }
+    }
+
+    return {
+      workspace,
+      beside,
+      run(order) {
+        const ran = run(order)
+        running.add(ran)
+        return ran.finally(() => running.delete(ran))
+      },
+      tidy: (text) =>
+        text.replaceAll(pathToFileURL(workspace).href, '.').replaceAll(workspace, '.').replaceAll(root, '..'),
+    }
+  }
+
+  return {
+    toolchain,
+    async withBox({ programs, elsewhere }, work) {
+      signal.throwIfAborted()
+      const tools = toolchain(programs)
+      if (tools.missing.length > 0) throw new SandboxFault(missingPrograms(tools.missing))
+      const root = freePaths.pop() ?? join(scratch.folder, String(++boxes))
+      try {
+        return await work(createBox(root, tools, elsewhere ? ELSEWHERE : USUAL))
+      } finally {
+        removeFolder(root)
+        freePaths.push(root)
+      }
+    },
+    stop: end,
+    async close() {
+      end()
+      cancelled.removeEventListener('abort', end)
+      await Promise.allSettled(running)
+      scratch.remove()
+    },
+  }
+}
+
+export function missingPrograms(names: string[]): string {
+  return `Install ${names.join(' and ')}, or put ${names.length > 1 ? 'them' : 'it'} on the PATH.`
+}

@@ -1,0 +1,32 @@
+import type { Verification } from '#shared/api/briefs.ts'
+import { isFingerprint } from '#shared/model/fingerprint.ts'
+
+/** A document's own key proves nothing about who signed it. Only a fingerprint from another route does. */
+export function conclude(
+  kind: Verification['kind'],
+  signer: Verification['signer'],
+  expected: string | undefined,
+  faults: string[],
+  statement: string | null = null,
+): Verification {
+  const isOther = expected !== undefined && signer !== null && !isFingerprint(signer.fingerprint, expected)
+  const problems = isOther
+    ? [...faults, `It is signed by ${signer.fingerprint}, not by ${expected}.`]
+    : faults
+  const ok = problems.length === 0
+  return {
+    ok,
+    kind,
+    statement: ok ? statement : null,
+    signer,
+    signerConfirmed: ok && expected !== undefined,
+    problems,
+  }
+}
+
+/** Mail and Git turn line ends into Windows' own, which fails a signature. */
+export function lineEndHint(...texts: string[]): string {
+  return texts.some((text) => text.includes('\r\n'))
+    ? ' The line ends were changed on the way; ask for the files in a zip archive.'
+    : ''
+}

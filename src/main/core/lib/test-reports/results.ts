@@ -1,0 +1,34 @@
+import type { TestResult } from '#shared/model/playback.ts'
+import { readJest } from './jest.ts'
+import { readJunit } from './junit.ts'
+import { readTap } from './tap.ts'
+
+/** A report in any of the formats, which may follow other output. */
+export function readReport(written: string): TestResult[] {
+  const text = written.replace(/^\uFEFF/, '')
+  const jest = readJest(text)
+  if (jest) return jest
+  const xml = text.search(/^(<\?xml|<testsuites?[\s>])/m)
+  const cases = xml < 0 ? [] : readJunit(text.slice(xml))
+  // A TAP stream may quote XML, but a JUnit document starts before any output that it quotes.
+  const isTap = xml < 0 || /^(TAP version|(not )?ok \d)/m.test(text.slice(0, xml))
+  return isTap ? readTap(text) : cases
+}
+
+export type Standing = 'passed' | 'failed' | 'missing'
+
+/** A test is named in full or by its last parts. If several answer to a name, all must pass. */
+export function standingsIn(results: TestResult[]): (name: string) => Standing {
+  const known = new Map<string, boolean>()
+  for (const { name, passed } of results) {
+    const parts = name.normalize().split(' > ')
+    for (const first of parts.keys()) {
+      const ending = parts.slice(first).join(' > ')
+      known.set(ending, passed && (known.get(ending) ?? true))
+    }
+  }
+  return (name) => {
+    const passed = known.get(name.normalize().trim())
+    return passed === undefined ? 'missing' : passed ? 'passed' : 'failed'
+  }
+}

@@ -1,0 +1,147 @@
+import { allOf, known, mean, meanOrNull, p95, wilson } from '#core/lib/statistics/statistics.ts'
+import { OUTCOMES, type Outcome } from '#shared/model/grade.ts'
+import type { Leaderboard, Pair, PassAtK, Standing } from '#shared/model/leaderboard.ts'
+import { settled } from '#shared/text/display.ts'
+import { breakDown, publicGaps } from './breakdowns.ts'
+import { correctedEstimates } from './corrected.ts'
+import { comparePairs, powerOf } from './pairs.ts'
+import {
+  type Contender,
+  percent,
+  type ScoreRow,
+  scoreInterval,
+  type TaskLabels,
+  type TaskResult,
+} from './results.ts'
+
+export type { ScoreRow, TaskLabels }
+
+const USUAL_K = [1, 2, 3, 5, 10]
+// An error may cost a task a repeat, but a pass@k of only a few tasks would be taken for the whole suite's.
+const SHARE_OF_TASKS_FOR_K = 0.8
+
+/** Needs no Node, so that a buyer's browser can run it. `tasks` holds every task that counts, attempted or not. */
+export function buildLeaderboard(
+  rows: ScoreRow[],
+  caveats: string[],
+  tasks: Map<number, TaskLabels> = new Map(),
+): Leaderboard {
+  const byModel = Map.groupBy(rows, (row) => row.model)
+  const taskCount = tasks.size || new Set(rows.map((row) => row.task)).size
+  const entries = [...byModel]
+    .flatMap(([model, traces]) => (model === null ? [] : [standingOf(model, traces, taskCount)]))
+    .sort(
+      (a, b) =>
+        settled(b.standing.score ?? -1) - settled(a.standing.score ?? -1) || (a.model < b.model ? -1 : 1),
+    )
+  const cheapest = Math.min(...entries.flatMap(({ standing }) => standing.meanCostUsd ?? []))
+  const pairs = comparePairs(entries)
+  const defeats = Map.groupBy(
+    pairs.filter(({ decided }) => decided),
+    loserOf,
+  )
+  return {
+    models: entries.map(({ standing }) => ({
+      ...standing,
+      rank: standing.score === null ? null : rankOf(standing.model, defeats),
+      costIndex: costIndex(standing.meanCostUsd, cheapest),
+    })),
+    pairs,
+    power: powerOf(entries),
+    breakdowns: breakDown(entries, tasks),
+    publicGaps: publicGaps(entries, tasks),
+    unattributed: byModel.get(null)?.length ?? 0,
+    caveats,
+  }
+}
+
+/** Whoever beat a model's better is above it too, so a winner never shares the rank of one that it beat. */
+function rankOf(model: string, defeats: Map<string, Pair[]>): number {
+  const line = new Set([model])
+  for (const each of line) for (const { a, b } of defeats.get(each) ?? []) line.add(a === each ? b : a)
+  return line.size
+}
+
+function loserOf({ a, b, difference }: Pair): string {
+  return Number(difference) > 0 ? b : a
+}
+
+function standingOf(
+  model: string,
+  traces: ScoreRow[],
+  taskCount: number,
+): Contender & { standing: Standing } {
+  const counted = traces.filter((trace) => trace.status !== 'error')
+  const scored = counted.filter((trace) => trace.score !== null)
+  const results = new Map(
+    [...Map.groupBy(scored, (trace) => trace.task)].map(([task, trials]) => [task, resultOf(trials)]),
+  )
+  const tasks = [...results.values()]
+  const scores = tasks.map((task) => task.score)
+  const passRate = meanOrNull(tasks.map(({ passes, trials }) => (passes / trials) * 100))
+  const stumbled = scored.filter((trace) => trace.metFailure)
+  const latencies = known(counted, (trace) => trace.latencyMs)
+  const meanCostUsd = meanOrNull(known(counted, (trace) => trace.costUsd))
+  const stated = (field: 'class' | 'provider' | 'modelVersion'): string[] =>
+    [...new Set(known(traces, (trace) => trace[field]))].sort()
+  const graded = known(traces, (trace) => trace.outcome)
+  const outcomes = OUTCOMES.map((outcome) => [outcome, graded.filter((each) => each === outcome).length])
+  const standing: Standing = {
+    model,
+    rank: null,
+    classes: stated('class'),
+    providers: stated('provider'),
+    versions: stated('modelVersion'),
+    tasks: tasks.length,
+    traces: traces.length,
+    passed: scored.filter((trace) => trace.passed).length,
+    failed: counted.filter((trace) => trace.status === 'failed').length,
+    timeouts: counted.filter((trace) => trace.status === 'timeout').length,
+    errors: traces.length - counted.length,
+    unscored: counted.length - scored.length,
+    score: meanOrNull(scores),
+    interval: scores.length > 0 ? scoreInterval(scores) : null,
+    passRate,
+    passInterval: passRate === null ? null : percent(wilson(passRate / 100, tasks.length)),
+    coverage: taskCount > 0 ? (100 * tasks.length) / taskCount : null,
+    passAtK: passAtK(tasks),
+    recovery: meanOrNull(stumbled.map((trace) => (trace.passed ? 100 : 0))),
+    recoverySamples: stumbled.length,
+    meanCostUsd,
+    costIndex: null,
+    costPerPassUsd: meanCostUsd !== null && passRate ? (100 * meanCostUsd) / passRate : null,
+    p95LatencyMs: p95(latencies),
+    latencySamples: latencies.length,
+    outcomes: Object.fromEntries(outcomes) as Record<Outcome, number>,
+    corrected: correctedEstimates(counted),
+  }
+  return { model, standing, results }
+}
+
+function resultOf(trials: ScoreRow[]): TaskResult {
+  return {
+    trials: trials.length,
+    score: mean(trials.map((trial) => trial.score as number)),
+    passes: trials.filter((trial) => trial.passed).length,
+  }
+}
+
+function passAtK(tasks: TaskResult[]): PassAtK[] {
+  const counts = tasks.map(({ trials }) => trials).sort((a, b) => b - a)
+  const most = counts[Math.ceil(SHARE_OF_TASKS_FOR_K * counts.length) - 1]
+  if (most === undefined) return []
+  return [...USUAL_K.filter((k) => k < most), most].map((k) => {
+    const enough = tasks.filter(({ trials }) => trials >= k)
+    return {
+      k,
+      tasks: enough.length,
+      any: mean(enough.map(({ trials, passes }) => 100 * (1 - allOf(trials, trials - passes, k)))),
+      all: mean(enough.map(({ trials, passes }) => 100 * allOf(trials, passes, k))),
+    }
+  })
+}
+
+function costIndex(cost: number | null, cheapest: number): number | null {
+  if (cost === null) return null
+  return cost === cheapest ? 100 : (100 * cheapest) / cost
+}

@@ -1,0 +1,82 @@
+import {
+  detectableGap,
+  exactSignP,
+  hasSpread,
+  holm,
+  mean,
+  pairedT,
+  tasksToDetect,
+  tInterval,
+  variance,
+  wilson,
+} from '#core/lib/statistics/statistics.ts'
+import type { Interval, Pair, Power } from '#shared/model/leaderboard.ts'
+import type { Contender, TaskResult } from './results.ts'
+
+export const SIGNIFICANCE = 0.05
+const GAPS = [20, 10, 5, 2, 1]
+
+/** Every pair of models, each compared on the tasks where both have a score. */
+export function comparePairs(contenders: Contender[]): Pair[] {
+  const pairs = contenders.flatMap((a, index) => contenders.slice(index + 1).map((b) => compare(a, b)))
+  const tested = pairs.filter((pair) => pair.p !== null)
+  const adjusted = holm(tested.map((pair) => pair.p as number))
+  for (const [index, pair] of tested.entries()) pair.decided = (adjusted[index] as number) < SIGNIFICANCE
+  return pairs
+}
+
+function compare(a: Contender, b: Contender): Pair {
+  const shared = sharedBy(a, b)
+  const differences = differencesIn(shared)
+  const passOrFail = shared.every((both) => both.every(isSingleVerdict))
+  const wins = differences.filter((each) => each > 1e-9).length
+  const losses = differences.filter((each) => each < -1e-9).length
+  const pair = { a: a.model, b: b.model, tasks: differences.length, wins, losses, decided: false }
+  if (differences.length === 0) return { ...pair, test: null, difference: null, interval: null, p: null }
+  const test = passOrFail ? 'mcnemar' : hasSpread(differences) ? 'paired-t' : 'sign'
+  const p = test === 'paired-t' ? pairedT(differences) : exactSignP(wins, losses)
+  return { ...pair, test, difference: mean(differences), interval: differenceInterval(differences), p }
+}
+
+function sharedBy(a: Contender, b: Contender): [TaskResult, TaskResult][] {
+  const shared: [TaskResult, TaskResult][] = []
+  for (const [task, ours] of a.results) {
+    const theirs = b.results.get(task)
+    if (theirs) shared.push([ours, theirs])
+  }
+  return shared
+}
+
+function differencesIn(shared: [TaskResult, TaskResult][]): number[] {
+  return shared.map(([ours, theirs]) => ours.score - theirs.score)
+}
+
+/** From neighbours in the ranking, as those are the comparisons in doubt: their mean variance, and their fewest shared tasks. */
+export function powerOf(ranked: Contender[]): Power | null {
+  const neighbours = ranked
+    .slice(1)
+    .map((b, index) => differencesIn(sharedBy(ranked[index] as Contender, b)))
+    .filter(hasSpread)
+  if (neighbours.length === 0) return null
+  const spread = mean(neighbours.map((differences) => variance(differences)))
+  const tasks = Math.min(...neighbours.map(({ length }) => length))
+  const gap = detectableGap(spread, tasks)
+  const smallerGaps = GAPS.filter((each) => each < gap)
+    .slice(0, 3)
+    .map((each) => ({ gap: each, tasks: tasksToDetect(spread, each) }))
+  return { tasks, detectableGap: gap, smallerGaps }
+}
+
+function isSingleVerdict({ score, trials }: TaskResult): boolean {
+  return trials === 1 && (score === 0 || score === 100)
+}
+
+function differenceInterval(differences: number[]): Interval {
+  if (hasSpread(differences)) {
+    const [low, high] = tInterval(differences)
+    return [Math.max(-100, low), Math.min(100, high)]
+  }
+  // Equal differences have no spread, which is not certainty: a share of unseen tasks may go any other way.
+  const [difference, [, unseen]] = [mean(differences), wilson(0, differences.length)]
+  return [difference - unseen * (100 + difference), difference + unseen * (100 - difference)]
+}

@@ -1,0 +1,74 @@
+import { importCaveats } from '#core/benchmark/imports/history.ts'
+import { revisionCaveats } from '#core/benchmark/tasks/revisions.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { countPreferences, type PreferenceCount } from '#core/review/grades/preferences.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { Leaderboard, Pair } from '#shared/model/leaderboard.ts'
+import { uncountedCaveats } from '#shared/text/caveats.ts'
+import { counted } from '#shared/text/display.ts'
+import { buildLeaderboard, type TaskLabels } from './leaderboard.ts'
+import { readScoreRows } from './score-rows.ts'
+
+/** Of the tasks that count. */
+function readTaskLabels(db: ReadDb, suite: string, uncounted: Map<number, string>): Map<number, TaskLabels> {
+  const tasks = db.all<TaskLabels & { ref: number }>(
+    'SELECT ref, split, difficulty, category, domain FROM current_tasks WHERE suite = ?',
+    suite,
+  )
+  return new Map(tasks.filter(({ ref }) => !uncounted.has(ref)).map(({ ref, ...labels }) => [ref, labels]))
+}
+
+/** What a reader must know of the suite's imports, and of the tasks that are left out. It names none. */
+export function readCaveats(
+  db: ReadDb,
+  suite: string,
+  uncounted: Map<number, string> = uncountedTasks(db, suite),
+): string[] {
+  return [
+    ...importCaveats(db, suite),
+    ...revisionCaveats(db, suite),
+    ...uncountedCaveats(uncounted.size),
+    ...pendingCaveats(db, suite, uncounted),
+  ]
+}
+
+/** Leaving these out flatters a model, since a trace that has failed its rules waits like any other. */
+function pendingCaveats(db: ReadDb, suite: string, uncounted: Map<number, string>): string[] {
+  const pending = db
+    .all<{ task: number; best: number }>(
+      `SELECT task_ref AS task, score_high AS best FROM visible_traces
+       WHERE suite = ? AND score IS NULL AND score_high NOT NULL AND model NOT NULL AND status != 'error'`,
+      suite,
+    )
+    .filter(({ task }) => !uncounted.has(task))
+  const short = pending.filter(({ best }) => best < 100).length
+  if (short === 0) return []
+  const waiting = counted(pending.length, 'trace awaits', 'traces await')
+  return [
+    `${waiting} a judge or a reviewer. Of those, ${counted(short, 'has', 'have')} already lost points, so the scores and pass rates here may be too high.`,
+  ]
+}
+
+export function readLeaderboard(db: ReadDb, suite: string): Leaderboard {
+  const uncounted = uncountedTasks(db, suite)
+  const leaderboard = buildLeaderboard(
+    readScoreRows(db, suite, uncounted),
+    readCaveats(db, suite, uncounted),
+    readTaskLabels(db, suite, uncounted),
+  )
+  return { ...leaderboard, pairs: withPreferences(leaderboard.pairs, countPreferences(db, suite)) }
+}
+
+function withPreferences(pairs: Pair[], counts: PreferenceCount[]): Pair[] {
+  const keyOf = ({ a, b }: Pick<PreferenceCount, 'a' | 'b'>): string => JSON.stringify([a, b].sort())
+  const byPair = Map.groupBy(counts, keyOf)
+  return pairs.map((pair) => {
+    const own = byPair.get(keyOf(pair))
+    if (!own) return pair
+    const preferences = { a: 0, b: 0, equal: 0 }
+    for (const each of own) {
+      preferences[each.choice === 'equal' ? 'equal' : each[each.choice] === pair.a ? 'a' : 'b'] += each.count
+    }
+    return { ...pair, preferences }
+  })
+}

@@ -1,0 +1,91 @@
+import { principalOf } from '#core/lib/signing/ssh-format.ts'
+import { krippendorffsAlpha } from '#core/review/teams/agreement/coefficients.ts'
+import { OUTCOMES } from '#shared/model/grade.ts'
+import { showCoefficient } from '#shared/text/agreement.ts'
+import { inWords, showRate } from '#shared/text/display.ts'
+import { BRIEF_FILE, BRIEF_NAMESPACE, EVIDENCE_FILE, SIGNATURE_FILE, SIGNERS_FILE } from '../manifest.ts'
+import { type Block, list, paragraph, section } from './blocks.ts'
+import { type Findings, prose } from './findings.ts'
+
+const REVIEWERS_NAMED = 12
+
+export function signOff(findings: Findings): Block[] {
+  const { issuer, countersigner } = findings.evidence
+  return section(
+    'Reviewer agreement and sign-off',
+    2,
+    list(
+      ...agreement(findings),
+      [`Signed off by ${issuer.name}, whose key is `, { code: issuer.fingerprint }, '.'],
+      countersigner
+        ? [
+            `The second reviewer is ${countersigner.name}, whose key is `,
+            { code: countersigner.fingerprint },
+            '. Verifying shows whether they have countersigned.',
+          ]
+        : 'No second reviewer is named. Verifying shows any countersignature that was added later.',
+    ),
+  )
+}
+
+function agreement({ evidence: { traces }, volumes, anonymous }: Findings): string[] {
+  const graded = traces.flatMap(({ grades }) => (grades?.length ? [grades] : []))
+  if (graded.length === 0) return ['No reviewer has graded a trace, so agreement was not measured.']
+  const names = [...new Set(graded.flat().map(({ reviewer }) => reviewer))].sort()
+  const who =
+    anonymous || names.length > REVIEWERS_NAMED ? volumes.of(names.length, 'reviewer') : inWords(names)
+  const units = graded
+    .filter(({ length }) => length > 1)
+    .map((grades) => grades.map(({ outcome }) => OUTCOMES.indexOf(outcome)))
+  const matches = units.flatMap((unit) =>
+    unit.flatMap((first, index) => unit.slice(index + 1).map((second) => first === second)),
+  )
+  const { nominal, ordinal } = krippendorffsAlpha(units, OUTCOMES.length)
+  return [
+    `${volumes.of(graded.length, 'trace')} graded, by ${who}.`,
+    units.length === 0
+      ? 'No trace has grades from two reviewers, so agreement was not measured.'
+      : `Reviewers gave the same outcome in ${showRate((100 * matches.filter(Boolean).length) / matches.length)} of comparisons, over ${volumes.of(units.length, 'trace')} with two or more grades. ` +
+        `Krippendorff's alpha, where 1 is full agreement and 0 is chance, is ${showCoefficient(nominal)} (nominal) and ${showCoefficient(ordinal)} (ordinal).`,
+  ]
+}
+
+export function limits(findings: Findings): Block[] {
+  return section('Limits', 2, [
+    ...list(
+      "These results don't promise future ones. A provider can change a model without changing its name.",
+      'They hold for these tasks, prompts, tools and budgets. The intervals allow for which tasks happened to be chosen, not for how your work differs from them.',
+      '"Can\'t be told apart" does not mean equal. It means that this evidence is too little to say which is better.',
+      findings.anonymous
+        ? "Every figure here is the signer's word. Only the full brief can be recomputed."
+        : "Verifying shows that the figures follow from the evidence. The evidence itself is the signer's word: each trace's results, each task's labels and history, the seals, the checks and the last brief.",
+    ),
+    ...prose(findings, 'limits'),
+  ])
+}
+
+export function contact(findings: Findings): Block[] {
+  return section('Contact', 2, [
+    paragraph(`Put questions to ${findings.evidence.issuer.name}, who issued this brief.`),
+    ...prose(findings, 'contact'),
+  ])
+}
+
+export function howToVerify({ evidence, anonymous }: Findings): Block[] {
+  const checks = anonymous
+    ? 'the signature and every file'
+    : `the signature and every file, and recompute each figure from ${EVIDENCE_FILE}`
+  const principal = principalOf(evidence.issuer.name)
+  return section('Verify this brief', 2, [
+    paragraph(
+      "Get the signer's fingerprint from them by another route than this brief. Then open Holdfast's verifier page, verify.html, in a browser and choose this brief's folder. " +
+        `Take that page from Holdfast itself, not from the sender. With Holdfast installed, run this in the folder instead. Both check ${checks}.`,
+    ),
+    { kind: 'command', text: 'holdfast verify . --signer FINGERPRINT' },
+    paragraph(`OpenSSH checks ${BRIEF_FILE} alone, and prints the fingerprint to compare:`),
+    {
+      kind: 'command',
+      text: `ssh-keygen -Y verify -f ${SIGNERS_FILE} -I ${principal} -n ${BRIEF_NAMESPACE} -s ${SIGNATURE_FILE} < ${BRIEF_FILE}`,
+    },
+  ])
+}

@@ -1,0 +1,107 @@
+import { sealsInUse } from '#core/benchmark/seals/store.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { requireSuite } from '#core/benchmark/tasks/suites.ts'
+import { countPreferences } from '#core/review/grades/preferences.ts'
+import { refuseIfRevoked } from '#core/review/teams/revocations.ts'
+import { requireMember } from '#core/review/teams/roster.ts'
+import { checkHistory } from '#core/sources/acceptance/check-findings.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import { readOwner } from '#core/storage/vault/owner.ts'
+import type { BriefDraft, BriefKey, Corrects, Leak } from '#shared/api/briefs.ts'
+import type { Reporter } from '#shared/api/events.ts'
+import { readThresholds } from '#shared/model/controls.ts'
+import { readCaveats } from '../analysis/read.ts'
+import { readControlRows } from '../controls/read.ts'
+import { type Evidence, evidenceSchema, NEWEST_FORMAT } from './evidence.ts'
+import { gatherTasks } from './gather-tasks.ts'
+import { gatherTraces } from './gather-traces.ts'
+import { aspectsChanged } from './history/figures.ts'
+import { carriedOverOf, correctionOf, lastMonthOf } from './history/gather.ts'
+import { screen } from './screen.ts'
+import { openBrief, previousBrief, refuseIfSuperseded } from './store.ts'
+
+export interface Gathered {
+  /** Its `chainHead` is empty until it is signed. */
+  evidence: Evidence
+  leaks: Leak[]
+  key: BriefKey
+}
+
+export function gatherEvidence(
+  db: ReadDb,
+  suiteId: string,
+  { corrects, ...draft }: BriefDraft & { corrects?: Corrects },
+  now: Date,
+  reporter: Reporter,
+): Gathered {
+  const suite = requireSuite(db, suiteId)
+  const { id, title, version, rubric = {} } = suite
+  const { countersigner, ...prose } = draft
+  const second = countersigner ? requireMember(db, countersigner) : null
+  if (second) refuseIfRevoked(db, second.fingerprint, "they can't be named to countersign")
+  const owner = readOwner(db)
+  if (corrects) refuseIfSuperseded(db, id, corrects.number)
+  const superseded = corrects && openBrief(db, id, corrects.number, 'corrected')
+  const controlRows = readControlRows(db, id, reporter)
+  const tasks = gatherTasks(db, id, controlRows.tasks, reporter)
+  const traces = gatherTraces(db, id, tasks, controlRows.traces, reporter)
+  const evidence: Evidence = {
+    format: 2,
+    suite: { id, title, version },
+    issuedAt: now.toISOString(),
+    chainHead: '',
+    issuer: { name: owner.name, fingerprint: owner.fingerprint },
+    countersigner: second && { name: second.name, fingerprint: second.fingerprint },
+    prose,
+    rubric: Object.entries(rubric).map(([component, weight]) => ({ component, weight })),
+    thresholds: readThresholds(suite.controls).thresholds,
+    caveats: readCaveats(db, id),
+    seals: sealsInUse(db, id, [...uncountedTasks(db, id).keys()]),
+    checks: checkHistory(db, id),
+    preferences: preferencesOf(db, id, new Set(traces.map(({ outside }) => outside.model))),
+    // A correction takes the place of the brief that it supersedes.
+    previous: superseded ? superseded.evidence.previous : previousBrief(db, id),
+    // By handle and digest, because the order of arrival would hint at which holdout is which.
+    tasks: [...tasks.values()].map(({ outside }) => outside).sort((a, b) => (a.task < b.task ? -1 : 1)),
+    traces: traces
+      .map(({ outside }) => outside)
+      .sort((a, b) => ((a.task === b.task ? a.digest < b.digest : a.task < b.task) ? -1 : 1)),
+  }
+  const holdouts = [...tasks.values()].filter(({ outside }) => outside.split === 'holdout')
+  const key: BriefKey = {
+    handles: Object.fromEntries(holdouts.map(({ id: task, outside }) => [outside.task, task])),
+    traces: traces.map(({ traceId, salt, content, outside }) => ({
+      digest: outside.digest,
+      traceId,
+      salt,
+      content,
+    })),
+  }
+  const history = {
+    correction: superseded && correctionOf(superseded, { evidence, key }, corrects.reason),
+    lastMonth: lastMonthOf(db, { evidence, key }, corrects?.number),
+    carriedOver: carriedOverOf(db, id),
+  }
+  const format = Object.values(history).some(Boolean) ? NEWEST_FORMAT : evidence.format
+  const whole: Evidence = { ...evidence, ...history, format }
+  const screened = screen(db, whole, { suite, tasks: [...tasks.values()], traces }, reporter)
+  // What else differs is judged on the evidence as it leaves, with labels withheld and fields in a verifier's order.
+  if (superseded && screened.evidence.correction)
+    screened.evidence.correction.also = aspectsChanged(
+      superseded.evidence,
+      evidenceSchema.parse(screened.evidence),
+    )
+  return { ...screened, key }
+}
+
+function preferencesOf(db: ReadDb, suite: string, models: Set<string | null>): Evidence['preferences'] {
+  const pairs = new Map<string, Evidence['preferences'][number]>()
+  for (const each of countPreferences(db, suite)) {
+    const [a, b] = [each.a, each.b].sort()
+    if (!a || !b || a === b || !models.has(a) || !models.has(b)) continue
+    const pair = pairs.get(`${a}\n${b}`) ?? { a, b, forA: 0, forB: 0, equal: 0 }
+    pairs.set(`${a}\n${b}`, pair)
+    pair[each.choice === 'equal' ? 'equal' : each[each.choice] === a ? 'forA' : 'forB'] += each.count
+  }
+  return [...pairs.values()]
+}

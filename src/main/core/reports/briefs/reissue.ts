@@ -1,0 +1,31 @@
+import { resolvePath } from '#core/lib/files/paths.ts'
+import type { Job } from '#core/storage/jobs/job.ts'
+import type { Output, Params } from '#shared/api/index.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import { writeFolder } from './folder.ts'
+import { keptFiles, keptKey, listBriefs } from './store.ts'
+
+/** Writes an issued brief out again, byte for byte. */
+export function exportBrief(
+  job: Job,
+  { suite, number, out }: Params<'briefs.export'>,
+): Output<'briefs.export'> {
+  const [folder, files] = [resolvePath(out), keptFiles(job.vault.db, suite, number)]
+  writeFolder(folder, files)
+  const supersededBy =
+    listBriefs(job.vault.db, suite).find((each) => each.number === number)?.supersededBy ?? null
+  return { out: folder, files: [...files.keys()], supersededBy }
+}
+
+/** What a handle or a digest that a buyer asks about stands for. */
+export function lookUp(job: Job, { suite, number, name }: Params<'briefs.lookUp'>): Output<'briefs.lookUp'> {
+  const { handles, traces } = keptKey(job.vault.db, suite, number)
+  const task = new Map(Object.entries(handles)).get(name.toUpperCase())
+  if (task) return { task }
+  const trace = traces.find(({ digest }) => digest === name.toLowerCase())
+  if (trace) return trace
+  throw new HoldfastError(
+    'not-found',
+    `Brief ${number} has no handle or digest "${name}". Each brief has its own.`,
+  )
+}

@@ -1,0 +1,77 @@
+import { type Content, Html, html } from '#core/lib/markup/html.ts'
+import { drawChart } from './charts.ts'
+import type { Block, BriefDocument, Span, Text } from './document/blocks.ts'
+import { STYLE } from './style.ts'
+
+/** One file that runs nothing and loads nothing. The PDF is printed from it. */
+export function renderHtml(document: BriefDocument): string {
+  return html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${document.title}</title>
+<style>:root { color-scheme: light dark } body { margin: 0; background: light-dark(#fff, #15171c) }
+@page { size: A4; margin: 14mm 15mm 16mm; @bottom-right { content: counter(page) " of " counter(pages); font: 8pt system-ui, sans-serif; color: #5a6272 } }
+@media print { :root { color-scheme: light } }</style>
+<main>${new Html(renderBody(document))}</main>
+</html>
+`.markup
+}
+
+/** The brief with its styles, which the window's preview and the verifier page also show. */
+export function renderBody({ blocks }: BriefDocument): string {
+  const body = blocks.map((block) => html`${htmlOf(block)}\n`)
+  return html`<style>${new Html(STYLE)}</style>\n<article class="brief">\n${body}</article>`.markup
+}
+
+function htmlOf(block: Block): Html {
+  switch (block.kind) {
+    case 'heading':
+      return html`<h${block.level}${block.newPage && html` class="new-page"`}>${plain(block.text)}</h${block.level}>`
+    case 'paragraph':
+    case 'aside':
+    case 'status':
+    case 'verdict':
+      return html`<p class="${block.kind}">${inline(block.text)}</p>`
+    case 'list':
+      return html`<ul>${block.items.map((item) => html`\n<li>${inline(item)}</li>`)}</ul>`
+    case 'table':
+      return tableOf(block.headers, block.rows)
+    case 'chart':
+      return html`<figure><figcaption>${block.chart.title}</figcaption>${drawChart(block.chart)}</figure>`
+    case 'quotation':
+      return html`<blockquote>${plain(block.text.trim())}</blockquote>`
+    case 'command':
+      return html`<pre>${block.text}</pre>`
+    case 'prose':
+      return html`<div class="prose"><span>${block.label}</span><p data-prose="${block.field}">${plain(block.text.trim())}</p></div>`
+  }
+}
+
+function tableOf(headers: string[], rows: Text[][]): Html {
+  const classOf = (column: number, cell: Text): Content =>
+    headers[column]?.endsWith(':')
+      ? html` class="figure"`
+      : /[^\s-]{24}/.test(String(cell)) && html` class="long"`
+  const head = headers.map(
+    (text, column) => html`<th${classOf(column, text)}>${plain(text.replace(/:$/, ''))}</th>`,
+  )
+  const body = rows.map(
+    (row) =>
+      html`\n<tr>${row.map((cell, column) => html`<td${classOf(column, cell)}>${inline(cell)}</td>`)}</tr>`,
+  )
+  return html`<table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`
+}
+
+function inline(text: Text): Content {
+  return [text].flat().map((span: Span) => {
+    if (typeof span === 'string') return plain(span)
+    return 'strong' in span ? html`<strong>${plain(span.strong)}</strong>` : html`<code>${span.code}</code>`
+  })
+}
+
+/** A direction override in a name could reverse the figures after it. */
+function plain(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/(?!\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ')
+}

@@ -1,0 +1,72 @@
+import { revisionsOf } from '#core/benchmark/tasks/revisions.ts'
+import { type TaskStanding, taskStandings } from '#core/benchmark/tasks/standings.ts'
+import { requireSuite } from '#core/benchmark/tasks/suites.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { Reporter } from '#shared/api/events.ts'
+import { type ControlsReport, readThresholds } from '#shared/model/controls.ts'
+import type { ControlTask } from './rows.ts'
+import { judgeControls } from './rules.ts'
+import { type TraceRow, traceRowReader } from './trace-rows.ts'
+
+export type { TraceRow }
+
+export interface SuiteRows {
+  tasks: ControlTask[]
+  traces: TraceRow[]
+}
+
+interface History {
+  publicSince: string | null
+  wasHoldout: number
+  sighted: number
+  /** The task's version at the latest decision, if that was to keep it and no sighting has come since. */
+  keptAt: number | null
+  decided: number
+}
+
+export function controlsOf(db: ReadDb, suite: string, now: Date, reporter?: Reporter): ControlsReport {
+  const { thresholds, warnings } = readThresholds(requireSuite(db, suite).controls)
+  const controls = judgeControls(readControlRows(db, suite, reporter), thresholds, now.toISOString())
+  return { met: controls.every(({ met }) => met), controls, thresholds, warnings }
+}
+
+/** It holds a row for every trace, so it belongs in a job. */
+export function readControlRows(db: ReadDb, suite: string, reporter?: Reporter): SuiteRows {
+  const standings = taskStandings(db, suite)
+  const tracesOf = traceRowReader(db, suite, reporter)
+  const rows = standings.map((standing, done) => {
+    reporter?.progress({ label: 'Reading tasks', done, total: standings.length })
+    const history = historyOf(db, standing.taskRef)
+    const [revision = 1] = standing.version > 1 ? revisionsOf(db, standing.taskRef) : []
+    const hasStatus = standing.status !== null || history.decided === 1
+    return { task: toTask(standing, history, revision), traces: tracesOf(standing, revision, hasStatus) }
+  })
+  return { tasks: rows.map(({ task }) => task), traces: rows.flatMap(({ traces }) => traces) }
+}
+
+function historyOf(db: ReadDb, taskRef: number): History {
+  return db.get<History>(
+    `SELECT min(created_at) FILTER (WHERE split = 'public') AS publicSince, max(split = 'holdout') AS wasHoldout,
+       EXISTS (SELECT 1 FROM sightings WHERE task_ref = @taskRef) AS sighted,
+       EXISTS (SELECT 1 FROM decisions WHERE task_ref = @taskRef) AS decided,
+       (SELECT version FROM decisions WHERE decision = 'keep' AND ref = (
+          SELECT iif(kind = 'decision', subject, NULL) FROM links
+          WHERE chain = @taskRef AND kind IN ('decision', 'sighting') ORDER BY seq DESC LIMIT 1
+       )) AS keptAt
+     FROM task_versions WHERE task_ref = @taskRef`,
+    { taskRef },
+  ) as History
+}
+
+function toTask(standing: TaskStanding, history: History, revision: number): ControlTask {
+  const { id: task, split, retired, leaked, replaced, replacedByHoldout, status } = standing
+  const isPublic = split === 'public'
+  return {
+    ...{ task, split, retired, leaked, replaced },
+    unsealed: isPublic && history.wasHoldout === 1 && !replacedByHoldout,
+    publicSince: isPublic ? history.publicSince : null,
+    circulated: history.sighted === 1 || (!isPublic && history.publicSince !== null),
+    proposed: status === 'proposed',
+    kept: history.keptAt !== null && history.keptAt >= revision,
+  }
+}

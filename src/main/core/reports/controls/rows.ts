@@ -1,0 +1,55 @@
+import type { ProvenanceField } from '#shared/model/controls.ts'
+import type { Split } from '#shared/model/task.ts'
+import { isCounted } from '#shared/model/task.ts'
+import type { Status } from '#shared/model/trace.ts'
+
+// All that the controls need, as plain data: under other names for its ids, a verifier can judge it again.
+
+export interface ControlTask {
+  task: string
+  split: Split
+  retired: boolean
+  /** Drawn from public examples, vendor demos or contaminated material. */
+  leaked: boolean
+  /** A variant that is neither leaked nor retired has taken over from it. */
+  replaced: boolean
+  /** It was a holdout and is public, and no holdout has taken its place. */
+  unsealed: boolean
+  /** When it first became public, if it is public now. */
+  publicSince: string | null
+  /** Found in outside text, or a holdout that was once public. */
+  circulated: boolean
+  /** Its own retirement status is `proposed`. */
+  proposed: boolean
+  /** The custodian decided to keep it as it is, knowing where it has been seen. */
+  kept: boolean
+}
+
+export interface ControlTrace {
+  traceId: string
+  task: string
+  model: string | null
+  status: Status
+  score: number | null
+  runSeed: number | null
+  epoch: number | null
+  /** Scripted or synthetic. */
+  synthetic: boolean
+  /** Made before its task was last revised. */
+  earlier: boolean
+  lacks: ProvenanceField[]
+}
+
+export interface ControlRows {
+  tasks: ControlTask[]
+  traces: ControlTrace[]
+}
+
+/** The traces that a score can rest on. */
+export function countedTraces<Trace extends ControlTrace>(rows: {
+  tasks: ControlTask[]
+  traces: Trace[]
+}): Trace[] {
+  const counted = new Set(rows.tasks.filter(isCounted).map(({ task }) => task))
+  return rows.traces.filter(({ task, status }) => counted.has(task) && status !== 'error')
+}

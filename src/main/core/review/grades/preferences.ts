@@ -1,0 +1,73 @@
+import { type RecordKind, record } from '#core/storage/chain/record.ts'
+import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
+import type { PreferenceBody } from '#shared/api/review-bodies.ts'
+import type { Choice } from '#shared/model/queue.ts'
+import { type Entry, freshId, timeAfter } from './reviewer.ts'
+
+export const preferenceRecord: RecordKind = {
+  kind: 'preference',
+  table: 'preferences',
+  select: `SELECT a.task_ref AS chain, coalesce(a.withdrawn_id, a.trace_id) AS a, coalesce(b.withdrawn_id, b.trace_id) AS b, p.uid, p.reviewer, p.identity_ref AS identity,
+      p.choice, p.blind, p.created_at AS createdAt
+    FROM preferences p JOIN traces a ON a.ref = p.a_ref JOIN traces b ON b.ref = p.b_ref WHERE p.ref = ?`,
+  describe: (row) => `a choice between traces ${row.a} and ${row.b}`,
+}
+
+/** The refs of the traces on sides A and B. */
+export type Sides = [a: number, b: number]
+
+const EITHER_WAY = 'a_ref IN (@a, @b) AND b_ref IN (@a, @b)'
+
+/** Appends anyone's choice. False if the vault already has its uid. */
+export function addPreference(
+  tx: WriteDb,
+  [a, b]: Sides,
+  entry: Entry<PreferenceBody, 'choice' | 'blind'>,
+): boolean {
+  const { uid = freshId('p'), reviewer, identityRef, choice, blind } = entry
+  if (tx.get('SELECT 1 FROM preferences WHERE uid = ?', uid)) return false
+  const latest = tx.value<string | null>(`SELECT max(created_at) FROM preferences WHERE ${EITHER_WAY}`, {
+    a,
+    b,
+  })
+  const ref = tx.run(
+    `INSERT INTO preferences (uid, a_ref, b_ref, reviewer, identity_ref, choice, blind, created_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[uid, a, b, reviewer, identityRef, choice, Number(blind), entry.createdAt ?? timeAfter(tx, latest)],
+  )
+  record(tx, preferenceRecord, ref)
+  return true
+}
+
+/** A choice in SQL, told for the sides with `a` first, whichever way round the reviewer saw them. */
+export function choiceFor(a: string): string {
+  return `CASE WHEN a_ref = ${a} THEN choice WHEN choice = 'a' THEN 'b' WHEN choice = 'b' THEN 'a' ELSE choice END`
+}
+
+/** Every entry of one identity on a pair, oldest first, told for these sides. */
+export function preferenceBodies(db: ReadDb, [a, b]: Sides, identityRef: number): PreferenceBody[] {
+  return db
+    .all<Omit<PreferenceBody, 'blind'> & { blind: number }>(
+      `SELECT uid, ${choiceFor('@a')} AS choice, blind, created_at AS createdAt FROM preferences
+       WHERE ${EITHER_WAY} AND identity_ref = @identityRef ORDER BY created_at, ref`,
+      { a, b, identityRef },
+    )
+    .map((row) => ({ ...row, blind: row.blind === 1 }))
+}
+
+export interface PreferenceCount {
+  a: string | null
+  b: string | null
+  choice: Choice
+  count: number
+}
+
+/** Blind choices only: one made in sight of the names is not a fair test. */
+export function countPreferences(db: ReadDb, suite: string): PreferenceCount[] {
+  return db.all(
+    `SELECT a.model AS a, b.model AS b, choice, count(*) AS count
+     FROM current_preferences p CROSS JOIN traces a ON a.ref = p.a_ref CROSS JOIN traces b ON b.ref = p.b_ref
+     WHERE a.suite = ? AND p.blind GROUP BY 1, 2, 3`,
+    suite,
+  )
+}

@@ -1,3 +1,0 @@
-export const reviewJobs = {
-  buildQueue: async () => (await import('./build-queue.ts')).buildQueue,
-}

@@ -1,0 +1,17 @@
+import { requireTrace } from '#core/benchmark/traces/list.ts'
+import { readTrace } from '#core/benchmark/traces/read.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { TraceDetail } from '#shared/model/trace.ts'
+import { draftOf } from '../grades/drafts.ts'
+import { gradesOf } from '../grades/grades.ts'
+import { notesOf } from '../notes/notes.ts'
+/** A trace with everyone's grades and notes, and the owner's draft. */
+export function readReviewedTrace(db: ReadDb, traceId: string): TraceDetail {
+  const { ref } = requireTrace(db, traceId)
+  return {
+    ...readTrace(db, traceId),
+    grades: gradesOf(db, ref),
+    notes: notesOf(db, ref),
+    draft: draftOf(db, ref),
+  }
+}

@@ -1,0 +1,151 @@
+import { someOf } from '#core/benchmark/scoring/checks/code.ts'
+import { checkTypeOf } from '#core/benchmark/scoring/registry.ts'
+import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
+import { testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
+import { type Standing, standingsIn } from '#core/lib/test-reports/results.ts'
+import type { SuiteFinding, TaskTrial } from '#shared/api/suites.ts'
+import { type LedgerRow, tally } from '#shared/model/ledger.ts'
+import type { Grading } from '#shared/model/playback.ts'
+import type { Rubric } from '#shared/model/task.ts'
+import { counted } from '#shared/text/display.ts'
+import { gradePatch } from '../coding/grade.ts'
+import type { Kit } from '../coding/kit.ts'
+import type { Lab } from '../coding/lab.ts'
+import { forgetExpectations } from '../coding/reconstruction/reference.ts'
+import { type Solution, solutionsOf } from '../coding/solutions.ts'
+import { giveawayIn } from './giveaway.ts'
+import { leaksIn } from './leaks.ts'
+import { tryTestCommand } from './try-command.ts'
+
+export type Verdict = Omit<SuiteFinding, 'task'>
+
+interface Graded extends Solution {
+  grading: Grading
+  standing(test: string): Standing
+  /** The rules that it breaks, and whether it could pass with a reviewer's and a judge's points. */
+  lost: LedgerRow[]
+  passes: boolean
+}
+
+/** Grades a coding task's own solutions, and says what they show about its tests. */
+export async function tryTask(
+  lab: Lab,
+  kit: Kit,
+  rubric: Rubric,
+  repeats: number,
+): Promise<{ trial: Omit<TaskTrial, 'task'>; verdicts: Verdict[] }> {
+  if (kit.coding.kind === 'reconstruction') forgetExpectations(lab, { ...kit, coding: kit.coding })
+  const commandFault = await tryTestCommand(lab, kit)
+  const graded: Graded[] = []
+  for (const solution of solutionsOf(lab.db, kit)) {
+    for (let round = 0; round < (solution.kind === 'reference' ? repeats : 1); round++)
+      graded.push(judge(kit, rubric, solution, await gradePatch(lab, kit, solution.patch)))
+  }
+  const sets = testSetsOf(kit.packet)
+  const namesOf = (mustStayGreen: boolean): string[] => [
+    ...new Set(sets.filter((set) => set.mustStayGreen === mustStayGreen).flatMap((set) => set.names)),
+  ]
+  const [toTurn, toStay] = [namesOf(false), namesOf(true)]
+  const names = [...new Set([...toTurn, ...toStay])]
+  const of = (...kinds: Solution['kind'][]): Graded[] => graded.filter(({ kind }) => kinds.includes(kind))
+  const passesIn = (runs: Graded[], test: string): number =>
+    runs.filter(({ standing }) => standing(test) === 'passed').length
+
+  const references = of('reference')
+  const flaky = names.filter((test) => ![0, references.length].includes(passesIn(references, test)))
+  const accidental = toTurn.filter((test) => passesIn(of('empty', 'blank'), test) > 0)
+  const redAlready = toStay.filter((test) => passesIn(of('empty'), test) === 0)
+  const leaks = leaksIn(kit)
+  const problem = (kind: Verdict['kind'], message: string, tests?: string[]): Verdict => ({
+    kind,
+    severity: 'problem',
+    message,
+    tests,
+  })
+  const about = (kind: Verdict['kind'], tests: string[], what: string): Verdict[] =>
+    tests.length > 0
+      ? [problem(kind, `${counted(tests.length, 'test')} ${what}: ${someOf(tests)}.`, tests)]
+      : []
+  const verdicts = [
+    ...referenceProblems(references, names).map(([message, tests]) => problem('reference', message, tests)),
+    ...about('reference', redAlready, 'must stay green, but did not pass before any change'),
+    ...of('empty', 'blank', 'wrong')
+      .filter(({ passes }) => passes)
+      .map(({ name }) => problem('trivial', `The ${name} solution passes, so the tests don't catch it.`)),
+    ...of('wrong')
+      .filter(({ grading }) => grading.obstacle?.startsWith('The patch does not apply'))
+      .map(({ name, grading }) =>
+        problem('trivial', `The ${name} solution was not tried. ${grading.obstacle}`),
+      ),
+    ...about(
+      'accidental-pass',
+      accidental,
+      'must turn green, but passed with the empty or the blank solution',
+    ),
+    ...about('flaky', flaky, `both passed and failed in ${repeats} repeats of the reference solution`),
+    ...(commandFault ? [problem('test-command', commandFault)] : []),
+    ...leaks.map((leak) => problem('leak', leak)),
+  ]
+  const solutions = [...Map.groupBy(graded, ({ name }) => name)].map(([name, runs]) => ({
+    name,
+    kind: (runs[0] as Graded).kind,
+    green: names.filter((test) => passesIn(runs, test) === runs.length).length,
+    passes: runs.every(({ passes }) => passes),
+  }))
+  const giveaway =
+    kit.coding.kind === 'repository' &&
+    giveawayIn(kit.packet.prompt ?? '', references[0]?.patch ?? '', kit.repo)
+  return {
+    trial: {
+      ok: verdicts.length === 0,
+      tests: names.length,
+      repeats,
+      solutions,
+      accidental,
+      flaky,
+      leaks: leaks.length,
+    },
+    verdicts: giveaway ? [...verdicts, { kind: 'leak', severity: 'warning', message: giveaway }] : verdicts,
+  }
+}
+
+/** A solution has no summary and no reviewer, so whatever doesn't measure its code is taken as met. */
+function judge({ packet }: Kit, rubric: Rubric, solution: Solution, grading: Grading): Graded {
+  const ledger = scoreAnswer(packet, rubric, '', { patch: solution.patch, grading, steps: [], changedAt: [] })
+  const rows = ledger.rows.map((row, index) =>
+    checkTypeOf(packet.checks?.[index]?.type ?? '').needsCode ? row : { ...row, earned: row.weight },
+  )
+  return {
+    ...solution,
+    grading,
+    standing: standingsIn(grading.results),
+    lost: rows.filter((row, index) => row.earned !== row.weight && packet.checks?.[index]?.type !== 'tests'),
+    passes: tally({ ...ledger, rows }).passed === true,
+  }
+}
+
+function referenceProblems(runs: Graded[], names: string[]): [message: string, tests?: string[]][] {
+  const [first] = runs
+  if (!first) return [['It has no reference solution. Add solution/ or solution.patch.']]
+  const never = names.filter((test) => runs.every(({ standing }) => standing(test) !== 'passed'))
+  const { failed = [], missing = [] } = Object.groupBy(never, first.standing)
+  const { results, obstacle, dropped, log } = first.grading
+  const strangers = results
+    .map(({ name }) => name)
+    .filter((name) => !names.some((test) => name.endsWith(test)))
+  const parts = [
+    failed.length > 0 && `The reference solution fails ${someOf(failed)}.`,
+    missing.length > 0 && `With the reference solution these did not report: ${someOf(missing)}.`,
+    missing.length > 0 && strangers.length > 0 && `These did, and are in no check: ${someOf(strangers)}.`,
+    obstacle,
+    dropped.length > 0 &&
+      `Its changes to ${someOf(dropped)} were dropped as protected; list them in deliver if they are the work.`,
+    results.length === 0 && log && `The log ends: ${log.trim().slice(-400)}`,
+  ]
+  return [
+    ...(never.length > 0 ? [[parts.filter(Boolean).join(' '), never] as [string, string[]]] : []),
+    ...first.lost.map((row): [string] => [
+      `The reference solution breaks the rule "${row.description}". ${row.evidence}`,
+    ]),
+  ]
+}

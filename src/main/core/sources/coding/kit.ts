@@ -1,0 +1,78 @@
+import { type CodingPacket, filesUnder } from '#core/benchmark/tasks/coding-task.ts'
+import type { Tree } from '#core/lib/patches/tree.ts'
+import { isInstalledApart } from '#core/lib/sandbox/toolchain.ts'
+import { readBlob } from '#core/storage/database/blobs.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { Coding } from '#shared/model/coding.ts'
+import type { TaskPacket } from '#shared/model/task.ts'
+
+/** A coding task, with its folders read out of the vault. */
+export interface Kit<Kind extends Coding = Coding> {
+  packet: TaskPacket
+  coding: Kind
+  repo: Tree
+  hidden: Tree
+  reference: Tree
+  programs: string[]
+}
+
+export function treeUnder(db: ReadDb, { files }: TaskPacket, folder: string): Tree {
+  return new Map(
+    filesUnder(files, folder).map(({ path, sha256: hash, executable = false }) => [
+      path.slice(folder.length + 1),
+      { content: readBlob(db, hash), executable },
+    ]),
+  )
+}
+
+export function kitOf(db: ReadDb, packet: CodingPacket): Kit {
+  const [repo, hidden, reference] = [
+    treeUnder(db, packet, 'repo'),
+    treeUnder(db, packet, 'hidden'),
+    treeUnder(db, packet, 'reference'),
+  ]
+  return { packet, coding: packet.coding, repo, hidden, reference, programs: programsOf(packet.coding) }
+}
+
+const SHELL_WORDS = new Set([
+  'cd',
+  'for',
+  'if',
+  'while',
+  'until',
+  'case',
+  'set',
+  'export',
+  'exec',
+  'source',
+  'time',
+  'ulimit',
+  'unset',
+  'exit',
+  'eval',
+  'trap',
+  'shopt',
+  'umask',
+  'command',
+])
+
+export function programsOf(coding: Coding): string[] {
+  const commands =
+    coding.kind === 'reconstruction'
+      ? [coding.test, coding.reference.run, coding.build, coding.install, coding.run]
+      : coding.kind === 'phased'
+        ? [coding.grade]
+        : [coding.test, coding.grade, ...coding.screenshots.flatMap(({ build }) => [build, 'chromium'])]
+  return [...new Set([...coding.toolchain, ...programsIn([...commands, coding.prepare?.command])])]
+}
+
+export function programsIn(commands: (string | undefined)[]): string[] {
+  const words = commands.map((command) =>
+    (command ?? '')
+      .split(/[;&|\n]+/)
+      .map((part) => /^\s*(?:\w+=\S*\s+)*(\w[\w.+-]*)(?:\s|$)/.exec(part)?.[1] ?? ''),
+  )
+  // What follows a separator may be quoted text, so it counts only if there is such a program to be let in.
+  const used = words.flatMap(([first = '', ...later]) => [first, ...later.filter(isInstalledApart)])
+  return used.filter((word) => word && !SHELL_WORDS.has(word))
+}

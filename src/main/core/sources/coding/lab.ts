@@ -1,0 +1,153 @@
+import { type CodingPacket, isCoding } from '#core/benchmark/tasks/coding-task.ts'
+import { type Tree, writeTree } from '#core/lib/patches/tree.ts'
+import { type Box, CORES, missingPrograms, openSandbox, type Sandbox } from '#core/lib/sandbox/sandbox.ts'
+import { SandboxFault } from '#core/lib/sandbox/supervise.ts'
+import type { Db } from '#core/storage/database/database.ts'
+import type { Job } from '#core/storage/jobs/job.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import type { TaskPacket } from '#shared/model/task.ts'
+import { type Kit, programsOf } from './kit.ts'
+import { findPrepared, preparationKey, restorePrepared } from './prepared.ts'
+
+/** A job's sandbox, with what its tasks can share. */
+export interface Lab {
+  db: Db
+  sandbox: Sandbox
+  /** Does a piece of work once for each key, however many ask for it. A failure isn't remembered. */
+  once<T>(key: string, work: () => Promise<T>): Promise<T>
+  /** What each program says that its version is. */
+  versions(programs: string[]): Promise<Record<string, string>>
+}
+
+export type LabJob = Pick<Job, 'signal'> & { vault: Pick<Job['vault'], 'db' | 'folder'> }
+
+const PROBE = { seconds: 60, memoryMb: 2048, outputKb: 64 }
+
+export async function openLab(job: LabJob): Promise<Lab> {
+  const sandbox = await openSandbox(job.vault.folder, job.signal)
+  const done = new Map<string, Promise<unknown>>()
+  function once<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const result = (done.get(key) as Promise<T> | undefined) ?? work()
+    done.set(key, result)
+    result.catch(() => done.delete(key))
+    return result
+  }
+  const versionOf = (program: string, programs: string[]): Promise<string> =>
+    sandbox.withBox({ programs }, async (box) => {
+      const command = `${program} --version 2>/dev/null || ${program} version 2>/dev/null || ${program} -version 2>&1`
+      return box
+        .tidy((await box.run({ command, limits: PROBE })).stdout.trim().split('\n')[0] ?? '')
+        .slice(0, 200)
+    })
+  return {
+    db: job.vault.db,
+    sandbox,
+    once,
+    async versions(programs) {
+      const each = programs.map(async (program) => [
+        program,
+        await once(`version ${program}`, () => versionOf(program, programs)),
+      ])
+      return Object.fromEntries(await Promise.all(each))
+    },
+  }
+}
+
+export function refuseMissingPrograms({ sandbox }: Lab, packets: CodingPacket[]): void {
+  const missing = new Set(packets.flatMap(({ coding }) => sandbox.toolchain(programsOf(coding)).missing))
+  if (missing.size > 0)
+    throw new HoldfastError(
+      'blocked',
+      `No code was run, because the tasks need programs that are missing. ${missingPrograms([...missing])}`,
+    )
+}
+
+/** A lab in which every coding task of these can run, or `null` if there is none. It refuses before any work begins. */
+export async function labFor(job: LabJob, suite: string, packets: TaskPacket[]): Promise<Lab | null> {
+  const coded = packets.filter(isCoding)
+  if (coded.length === 0) return null
+  const lab = await openLab(job)
+  try {
+    refuseMissingPrograms(lab, coded)
+    for (const packet of coded) {
+      if ((await preparedFor(lab, packet)) !== undefined) continue
+      throw new HoldfastError(
+        'blocked',
+        `No code was run, because a task's dependencies are not installed for this lockfile, toolchain and platform. Choose Prepare on the Tasks screen, or run: holdfast suite prepare ${suite}`,
+      )
+    }
+    return lab
+  } catch (error) {
+    await lab.sandbox.close()
+    throw error
+  }
+}
+
+/** `work` may take its lab for granted wherever it meets a coding task. */
+export async function withLab<T>(
+  job: LabJob,
+  suite: string,
+  packets: TaskPacket[],
+  work: (lab: Lab) => Promise<T>,
+): Promise<T> {
+  const lab = await labFor(job, suite, packets)
+  try {
+    return await work(lab as Lab)
+  } finally {
+    await lab?.sandbox.close()
+  }
+}
+
+/** `null` if the task needs no preparation, and `undefined` if it lacks one. */
+async function preparedFor(lab: Lab, packet: CodingPacket): Promise<number | null | undefined> {
+  if (!packet.coding.prepare) return null
+  return findPrepared(lab.db, preparationKey(packet, await lab.versions(programsOf(packet.coding))))
+}
+
+/** Gives a way to put the task's prepared dependencies in a folder. */
+export async function dependenciesOf(lab: Lab, { packet }: Kit): Promise<(folder: string) => void> {
+  const prepared = await preparedFor(lab, packet as CodingPacket)
+  if (prepared === undefined) throw new SandboxFault("The task's dependencies are not prepared.")
+  return (folder) => {
+    if (prepared !== null) restorePrepared(lab.db, prepared, folder)
+  }
+}
+
+/** A fresh workspace that holds a tree and the task's dependencies. */
+export async function inWorkspace<T>(
+  lab: Lab,
+  kit: Kit,
+  tree: Tree,
+  work: (box: Box) => Promise<T>,
+  elsewhere = false,
+): Promise<T> {
+  const addDependencies = await dependenciesOf(lab, kit)
+  return lab.sandbox.withBox({ programs: kit.programs, elsewhere }, (box) => {
+    writeTree(box.workspace, tree)
+    addDependencies(box.workspace)
+    return work(box)
+  })
+}
+
+/** Keeps every core busy, with a few more under way so that none waits while a workspace is written. */
+export async function onEveryCore<Item, Result>(
+  items: Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = []
+  const waiting = [...items.entries()].reverse()
+  const turn = async (): Promise<void> => {
+    for (let next = waiting.pop(); next; next = waiting.pop()) {
+      results[next[0]] = await work(next[1]).catch((error: unknown) => {
+        waiting.length = 0
+        throw error
+      })
+    }
+  }
+  // All are waited for, so that no work outlives a failure of another's.
+  const failure = (await Promise.allSettled(Array.from({ length: CORES + 1 }, turn))).find(
+    (each) => each.status === 'rejected',
+  )
+  if (failure) throw failure.reason
+  return results
+}

@@ -1,0 +1,58 @@
+import { filesUnder } from '#core/benchmark/tasks/coding-task.ts'
+import { BadPatch, changesIn, diffTrees, patchText } from '#core/lib/patches/patch.ts'
+import { type Tree, textEntry } from '#core/lib/patches/tree.ts'
+import { readBlob } from '#core/storage/database/blobs.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { SolutionKind } from '#shared/api/suites.ts'
+import { type Kit, treeUnder } from './kit.ts'
+
+export interface Solution {
+  name: string
+  kind: SolutionKind
+  patch: string
+}
+
+/** The reference solution first, if there is one; then those that must fail. */
+export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: Kit): Solution[] {
+  const over = (tree: Tree): string | undefined =>
+    tree.size > 0 ? diffTrees(repo, new Map([...repo, ...tree])) : undefined
+  const written = (name: string): string | undefined => {
+    const file = packet.files?.find(({ path }) => [name, `${name}.patch`, `${name}.diff`].includes(path))
+    return file ? patchText(readBlob(db, file.sha256)) : over(treeUnder(db, packet, name))
+  }
+  const reference = written('solution') ?? over(blackBox)
+  const wrong = new Set(
+    filesUnder(packet.files, 'wrong').map(({ path }) =>
+      path
+        .split('/', 2)
+        .join('/')
+        .replace(/\.(patch|diff)$/, ''),
+    ),
+  )
+  const all: [name: string, kind: SolutionKind, patch: string | undefined][] = [
+    ['reference', 'reference', reference],
+    ['empty', 'empty', ''],
+    ['blank', 'blank', blankOf(repo, reference ?? '')],
+    ...[...wrong]
+      .filter((name) => !name.endsWith('.md'))
+      .sort()
+      .map((name): [string, SolutionKind, string | undefined] => [name, 'wrong', written(name)]),
+  ]
+  return all.flatMap(([name, kind, patch]) => (patch === undefined ? [] : [{ name, kind, patch }]))
+}
+
+/** The patch that empties each file that the reference solution writes. */
+export function blankOf(repo: Tree, reference: string): string | undefined {
+  const emptied = pathsIn(reference).map((path) => [path, textEntry('', repo.get(path)?.executable)] as const)
+  return emptied.length > 0 ? diffTrees(repo, new Map([...repo, ...emptied])) : undefined
+}
+
+function pathsIn(patch: string): string[] {
+  try {
+    return changesIn(patch).flatMap(({ to }) => to ?? [])
+  } catch (error) {
+    // Grading the reference solution will say what is wrong with it.
+    if (error instanceof BadPatch) return []
+    throw error
+  }
+}

@@ -1,0 +1,78 @@
+import { existsSync, lstatSync, type Stats } from 'node:fs'
+import { join } from 'node:path'
+import { isText } from '#core/lib/patches/patch.ts'
+import { type Entry, foldersOf, matching, readInside, type Tree, walk } from '#core/lib/patches/tree.ts'
+import type { Kit } from '../kit.ts'
+
+/** The files of a workspace in which a model is working. */
+export interface Snapshots {
+  /** Reads only what has changed since the last one. */
+  take(): Tree
+  /** A file that the model wrote by hand is read again whatever its times, and is never crowded out. */
+  markEdited(path: string): void
+}
+
+const NEVER_IN_A_PATCH = ['.git/', 'node_modules/', '__pycache__/', '.pytest_cache/', '.DS_Store']
+const MOST_NEW_FILES = 2000
+const MOST_CHANGED_BYTES = 16 * 2 ** 20
+// Stands for content that is too large to carry, and shows in a patch as a binary file.
+const TOO_LARGE: Entry = { content: Buffer.of(0), executable: false }
+
+export function snapshotsOf(folder: string, { coding, repo }: Kit): Snapshots {
+  const outputs = (coding.prepare?.outputs ?? []).map((output) => `/${output}`)
+  const isIgnored = matching([
+    ...String(repo.get('.gitignore')?.content ?? '').split(/\r?\n/),
+    ...NEVER_IN_A_PATCH,
+    ...outputs,
+    ...(coding.kind === 'reconstruction' ? [] : coding.report),
+    ...coding.ignore,
+  ])
+  // As in Git, a file that the repository holds is never ignored.
+  const tracked = new Set(
+    [...repo.keys()].flatMap((path) => [path, ...foldersOf(path).map((each) => `${each}/`)]),
+  )
+  const known = new Map<string, { stamp: string; entry: Entry }>()
+  const edited = new Set<string>()
+  const isSkipped = (path: string): boolean =>
+    !tracked.has(path) &&
+    (isIgnored(path) || (path.endsWith('/') && existsSync(join(folder, path, 'pyvenv.cfg'))))
+  return {
+    take() {
+      const tree: Tree = new Map()
+      let [room, added] = [MOST_CHANGED_BYTES, 0]
+      for (const { path, isLink } of walk(folder, isSkipped)) {
+        const original = repo.get(path)
+        if (isLink || (!original && !edited.has(path) && ++added > MOST_NEW_FILES)) continue
+        const stats = statsOf(join(folder, path))
+        if (!stats) continue
+        const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
+        const cached = known.get(path)
+        const read =
+          cached?.stamp === stamp
+            ? cached.entry
+            : readInside(folder, path, Math.max(room, original?.content.length ?? 0))
+        const isSame =
+          read && original?.executable === read.executable && original.content.equals(read.content)
+        const entry = isSame ? original : read && read.content.length <= room ? read : TOO_LARGE
+        // A new binary file is what a build left, and no patch could carry it.
+        if (!original && !isText(entry)) continue
+        if (!isSame) room -= entry.content.length
+        if (entry !== TOO_LARGE) known.set(path, { stamp, entry })
+        tree.set(path, entry)
+      }
+      return tree
+    },
+    markEdited(path) {
+      known.delete(path)
+      edited.add(path)
+    },
+  }
+}
+
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file)
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import { fromJson } from '#core/lib/documents/parse-with-schema.ts'
+import type { Tree } from '#core/lib/patches/tree.ts'
+import { canonicalJson } from '#core/lib/signing/canonical.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import type { Preparation } from '#shared/model/coding.ts'
+
+const named = z.record(z.string(), z.string()).default({})
+const manifestSchema = z.object({
+  ...{ scripts: named, dependencies: named, devDependencies: named, optionalDependencies: named },
+})
+
+// Without scripts, because a package's own would look for sources that a preparation isn't given.
+const INSTALLERS = {
+  'package-lock.json': 'npm ci --ignore-scripts',
+  'npm-shrinkwrap.json': 'npm ci --ignore-scripts',
+  'pnpm-lock.yaml': 'pnpm install --frozen-lockfile --ignore-scripts',
+  'yarn.lock': 'yarn install --frozen-lockfile --ignore-scripts',
+}
+
+export const MANIFESTS: string[] = ['package.json', ...Object.keys(INSTALLERS)]
+
+export function manifestOf(tree: Tree): z.output<typeof manifestSchema> {
+  const text = String(tree.get('package.json')?.content ?? '{}').replace(/^\uFEFF/, '')
+  const manifest = fromJson(manifestSchema, text)
+  if (manifest) return manifest
+  throw new HoldfastError('bad-input', "The commit's package.json, or its parent's, is not a valid one.")
+}
+
+export function dependencyList(tree: Tree): string {
+  const { dependencies, devDependencies, optionalDependencies } = manifestOf(tree)
+  return canonicalJson({ ...optionalDependencies, ...devDependencies, ...dependencies })
+}
+
+/** `command` stands in for the usual one. */
+export function preparationOf(repo: Tree, command: string | undefined): Preparation | undefined {
+  const isVendored = repo.keys().some((path) => path.startsWith('node_modules/'))
+  if (isVendored || dependencyList(repo) === '{}') return undefined
+  const usual = Object.entries(INSTALLERS).find(([lockfile]) => repo.has(lockfile))?.[1]
+  return {
+    command: command ?? usual ?? 'npm install --ignore-scripts',
+    inputs: MANIFESTS.filter((path) => repo.has(path)),
+    outputs: ['node_modules'],
+  }
+}

@@ -1,0 +1,150 @@
+import { execFile } from 'node:child_process'
+import { statSync } from 'node:fs'
+import { someOf } from '#core/benchmark/scoring/checks/code.ts'
+import { MAX_FILE_BYTES } from '#core/benchmark/tasks/task-files.ts'
+import { isPlainPath, type Tree } from '#core/lib/patches/tree.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import { counted } from '#shared/text/display.ts'
+
+// Only commands that read stored objects are used, so no checkout, index, hook, filter or attribute comes into it.
+
+export interface Commit {
+  hash: string
+  message: string
+  before: Tree
+  after: Tree
+  warnings: string[]
+}
+
+interface Listed {
+  mode: string
+  object: string
+  bytes: number
+}
+type Listing = Map<string, Listed>
+type Git = (args: string[], input?: string) => Promise<Buffer>
+
+const MOST_FILES = 5000
+const MOST_BYTES = 256 * 2 ** 20
+const PARTIAL = "This is a partial clone that lacks some of the commit's files. Use a full clone."
+const NOT_FILES = { '120000': 'link', '160000': 'submodule' }
+
+/** The files on both sides of a commit. Given a folder inside a repository, it reads only that folder. */
+export async function readCommit(folder: string, revision: string, signal: AbortSignal): Promise<Commit> {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw refusal(`${folder} is not a folder. Name a repository on this machine.`)
+  const git = gitIn(folder, signal)
+  await git(['rev-parse', '--git-dir'])
+  const resolve = (name: string, otherwise: string): Promise<string> =>
+    git(['rev-parse', '--verify', '--end-of-options', name]).then(
+      (found) => String(found).trim(),
+      (error: unknown) => Promise.reject(signal.aborted ? error : refusal(otherwise)),
+    )
+  const unknown = `${folder} has no commit "${revision}".`
+  const hash = await resolve(`${await resolve(revision, unknown)}^{commit}`, unknown)
+  const [header = '', ...body] = String(await git(['cat-file', 'commit', hash])).split('\n\n')
+  const [parent, ...merged] = [...header.matchAll(/^parent (\w+)$/gm)].map((match) => match[1])
+  if (!parent) throw refusal(`${revision} is a root commit, so there is no earlier state to start from.`)
+  await resolve(
+    `${parent}^{commit}`,
+    `This clone is too shallow to hold the parent of ${revision}. Run "git fetch --deepen 1" in it.`,
+  )
+  const [before, after] = [await list(git, parent), await list(git, hash)]
+  const leftOut = dropOtherKinds(before, after)
+  const contents = await readObjects(git, [...before.values(), ...after.values()])
+  const treeOf = (listing: Listing): Tree =>
+    new Map(
+      [...listing].map(([path, { mode, object }]) => [
+        path,
+        { content: contents.get(object) as Buffer, executable: mode === '100755' },
+      ]),
+    )
+  const asMerge =
+    merged.length > 0 ? ['It is a merge, so the fix is all that it adds to its first parent.'] : []
+  return {
+    hash,
+    message: body.join('\n\n').trim(),
+    before: treeOf(before),
+    after: treeOf(after),
+    warnings: [...asMerge, ...leftOut],
+  }
+}
+
+function refusal(message: string): HoldfastError {
+  return new HoldfastError('bad-input', message)
+}
+
+function gitIn(cwd: string, signal: AbortSignal): Git {
+  const env = {
+    // Inside a hook, GIT_DIR and its like would name another repository.
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name))),
+    // A partial clone would otherwise fetch what it lacks, and store it.
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: 'none',
+    GIT_NO_REPLACE_OBJECTS: '1',
+  }
+  const options = { cwd, env, signal, encoding: 'buffer', maxBuffer: 3 * MOST_BYTES } as const
+  return (args, input = '') =>
+    new Promise((resolve, reject) => {
+      const child = execFile('git', ['-c', 'core.fsmonitor=', ...args], options, (error, stdout, stderr) => {
+        if (!error) resolve(stdout)
+        else if (signal.aborted) reject(new HoldfastError('cancelled', 'Cancelled.'))
+        else if (error.code === 'ENOENT')
+          reject(new HoldfastError('blocked', 'Install git to read a commit.'))
+        else if (stderr.includes('promisor remote')) reject(refusal(PARTIAL))
+        else reject(refusal(`Git can't read ${cwd}: ${String(stderr).trim() || error.message}`))
+      })
+      // If Git ends before it has read its input, its exit says why.
+      child.stdin?.on('error', () => {}).end(input)
+    })
+}
+
+async function list(git: Git, commit: string): Promise<Listing> {
+  const listing: Listing = new Map()
+  for (const line of String(await git(['ls-tree', '-r', '-l', '-z', commit])).split('\0')) {
+    const [, mode, object = '', size, path = ''] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(line) ?? []
+    if (!mode) continue
+    if (!isPlainPath(path) || /\uFFFD|(^|\/)\.git(\/|$)/i.test(path))
+      throw refusal(`The commit holds ${someOf([path])}, which can't be a path in a workspace.`)
+    const bytes = Number(size) || 0
+    if (bytes > MAX_FILE_BYTES)
+      throw refusal(`${path} is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MB for a task's file.`)
+    listing.set(path, { mode, object, bytes })
+  }
+  if (listing.size > MOST_FILES || listing.values().reduce((sum, { bytes }) => sum + bytes, 0) > MOST_BYTES)
+    throw refusal(
+      `The commit is over a task's limit of ${counted(MOST_FILES, 'file')} or ${MOST_BYTES / 2 ** 20} MB. Name a folder inside the repository instead.`,
+    )
+  return listing
+}
+
+/** A task holds regular files only. Returns a warning for each kind that it took out. */
+function dropOtherKinds(before: Listing, after: Listing): string[] {
+  return Object.entries(NOT_FILES).flatMap(([mode, noun]) => {
+    const paths = [
+      ...new Set([...before, ...after].flatMap(([path, each]) => (each.mode === mode ? [path] : []))),
+    ]
+    const changed = paths.filter((path) => before.get(path)?.object !== after.get(path)?.object)
+    if (changed.length > 0)
+      throw refusal(`The commit changes the ${noun} ${someOf(changed)}, which a model's patch can't do.`)
+    for (const path of paths) for (const listing of [before, after]) listing.delete(path)
+    return paths.length > 0
+      ? [`Left ${counted(paths.length, noun)} out of the snapshot: ${someOf(paths)}.`]
+      : []
+  })
+}
+
+async function readObjects(git: Git, files: Listed[]): Promise<Map<string, Buffer>> {
+  const objects = [...new Set(files.map(({ object }) => object))]
+  const output = await git(['cat-file', '--batch'], objects.map((object) => `${object}\n`).join(''))
+  const contents = new Map<string, Buffer>()
+  let at = 0
+  for (const object of objects) {
+    const start = output.indexOf('\n', at) + 1
+    const size = Number(output.toString('latin1', at, start).split(' ')[2])
+    if (Number.isNaN(size)) throw refusal(PARTIAL)
+    contents.set(object, output.subarray(start, start + size))
+    at = start + size + 1
+  }
+  return contents
+}

@@ -1,0 +1,29 @@
+import { packetDigest } from '#core/benchmark/tasks/tasks.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { ImportContext } from './importer.ts'
+import { tasksOfRun } from './match-run.ts'
+import type { OpenFile } from './walk-files.ts'
+
+/** What an importer may know of its file and of the suite. It only reads the vault. */
+export function contextFor(
+  db: ReadDb,
+  { path, place }: OpenFile,
+  options: ImportContext['options'],
+  listeners: Pick<ImportContext, 'warn' | 'caveat' | 'columns'>,
+): ImportContext {
+  const digests = (): Map<string, string> => {
+    const versions = db.iterate<{ id: string; packet: string }>(
+      'SELECT id, packet FROM tasks k JOIN task_versions v ON v.task_ref = k.ref WHERE suite = ? AND NOT withdrawn',
+      options.suite,
+    )
+    return new Map(Iterator.from(versions).map(({ id, packet }) => [packetDigest(JSON.parse(packet)), id]))
+  }
+  return {
+    ...listeners,
+    path: path.replace(/\.gz$/i, ''),
+    place,
+    options,
+    tasksOfRun: (run) => tasksOfRun(db, options.suite, run),
+    taskWithDigest: (digest) => place.once('digests', digests).get(digest),
+  }
+}

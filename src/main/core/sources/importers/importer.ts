@@ -1,0 +1,135 @@
+import type { PartDraft } from '#core/benchmark/traces/part.ts'
+import type { RunFolder } from '#core/benchmark/traces/store.ts'
+import type { Document } from '#core/lib/documents/document.ts'
+import type { JsonList } from '#core/lib/documents/json-document.ts'
+import { recordOf } from '#core/lib/documents/loose.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { sha256 } from '#core/lib/signing/canonical.ts'
+import type { PreparedBlob } from '#core/storage/database/blobs.ts'
+import type { Params } from '#shared/api/index.ts'
+import type { GradeBody, NoteBody } from '#shared/api/review-bodies.ts'
+import type { Ledger } from '#shared/model/ledger.ts'
+import type { TaskPacket } from '#shared/model/task.ts'
+import type { Place } from './file-set.ts'
+
+/** How to tell whether a trace is already in the suite. */
+export type Identity =
+  /** The file gave the trace its id. */
+  | { kind: 'given'; traceId: string }
+  /** The same key with the same transcript is the same attempt. */
+  | { kind: 'keyed'; key: (string | number | null)[] }
+  /** Only its content tells it apart, and equal rows in one file are repeated trials. */
+  | { kind: 'row' }
+  /** One of several files that describe an attempt, joined by run folder and task. */
+  | { kind: 'run'; run: RunFolder }
+
+export type TaskSketch = {
+  id: string
+  /** Names the version of the task that Holdfast exported. */
+  digest?: string
+} & Partial<
+  Pick<
+    TaskPacket,
+    | 'split'
+    | 'title'
+    | 'prompt'
+    | 'expectedOutput'
+    | 'domain'
+    | 'category'
+    | 'difficulty'
+    | 'retirementStatus'
+  >
+>
+
+/** A trace, or part of one, as a file gives it. */
+export interface Arrival {
+  task: TaskSketch
+  identity: Identity
+  parts: PartDraft[]
+  /** Sets it apart from other traces of its model, and follows a name that the user gives. */
+  variant?: string
+  reviews?: Reviews
+}
+
+/** One record of a file. `read` throws `BadInput` to reject this record and let the others in. */
+export interface Entry {
+  where: string
+  read(): Arrival | Promise<Arrival>
+}
+
+export interface ImportContext {
+  path: string
+  place: Place
+  options: Omit<Params<'imports.run'>, 'paths' | 'uploads'>
+  /** Tells of a table's headers, so that the user can be asked about those that are not known. */
+  columns(headers: string[]): void
+  warn(message: string): void
+  /** A warning that the leaderboard and the brief must repeat. */
+  caveat(message: string): void
+  /** The tasks that the suite already holds from a run folder. */
+  tasksOfRun(run: RunFolder): string[]
+  /** The id of the suite's task that has a version with this digest. */
+  taskWithDigest(digest: string): string | undefined
+}
+
+export interface Importer {
+  format: string
+  /** Whether a file is part of a trace that begins in another, which reads it. */
+  claims?(place: Place): boolean | Promise<boolean>
+  /** `null` if the document is in another format. Throwing `BadInput` while iterating rejects the whole file. */
+  open(document: Document, context: ImportContext): Promise<AsyncIterable<Entry> | Iterable<Entry> | null>
+}
+
+/** A score from elsewhere is one row: Holdfast doesn't split it into components that nobody measured. */
+export function importedLedger(check: string, score: number, evidence: string, verdict?: boolean): Ledger {
+  return {
+    rows: [{ check, component: null, weight: 100, earned: score, decidedBy: 'import', evidence }],
+    verdict,
+  }
+}
+
+/** Through text, so that 0.57 becomes 57 and not 56.99999999999999. */
+export function percent(fraction: number): number {
+  return Number((fraction * 100).toPrecision(15))
+}
+
+/** For a trace whose file gives it no task: the same opening is the same task. */
+export function idFromText(kind: string, text: unknown): string {
+  return `${kind}/${sha256(JSON.stringify(text ?? null)).slice(0, 12)}`
+}
+
+export function namedInFile(model: string | null): PartDraft['facts'] {
+  return model === null ? {} : { model, modelNamedBy: 'file' }
+}
+
+/** One row of the leaderboard, where a model alone would not say which. */
+export function withVariant(model: string, variant: string | undefined): string {
+  return variant ? `${model} · ${variant}` : model
+}
+
+export async function* entriesOf(
+  list: Pick<JsonList, 'items'>,
+  arrival: (record: unknown) => Arrival | Promise<Arrival>,
+): AsyncGenerator<Entry> {
+  for await (const { where, read } of list.items()) yield { where, read: () => arrival(read()) }
+}
+
+/** For a first look at a list. A record that can't be read is rejected, with its place, when its turn comes. */
+export async function* readableIn(list: Pick<JsonList, 'items'>): AsyncGenerator<Record<string, unknown>> {
+  for await (const { read } of list.items()) {
+    try {
+      yield recordOf(read())
+    } catch (error) {
+      if (!(error instanceof BadInput)) throw error
+    }
+  }
+}
+
+/** The grades and notes that travel with a trace in Holdfast's own export, each with all its revisions. */
+export interface Reviews {
+  grades: (GradeBody & { reviewer: string })[]
+  notes: (NoteBody & { reviewer: string })[]
+  images: PreparedBlob[]
+}
+
+export type PlacedReviews = Reviews & { traceId: string }

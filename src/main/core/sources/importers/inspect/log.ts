@@ -1,0 +1,76 @@
+import { countOf, dig, recordOf, textOf } from '#core/lib/documents/loose.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { counted } from '#shared/text/display.ts'
+import type { Arrival, Entry, ImportContext, Importer } from '../importer.ts'
+import { archivedSamples, readMember } from './archive.ts'
+import { headlineOf } from './headline.ts'
+import { firstScorer, type Header, sampleArrival } from './sample.ts'
+import { fullMarks, type Range, rangeIn, type Samples } from './scale.ts'
+import { numberScored } from './score.ts'
+
+export const inspectJson: Importer = {
+  format: 'inspect-json',
+  async open(log, context) {
+    if (log.kind !== 'object' || !log.has('eval') || !(log.has('version') || log.has('status'))) return null
+    const header: Header = {
+      status: await log.get('status'),
+      eval: await log.get('eval'),
+      plan: await log.get('plan'),
+      results: await log.get('results'),
+      scorer: context.options.scorer,
+    }
+    return entries(() => log.items('samples'), header, context)
+  },
+}
+
+export const inspectEval: Importer = {
+  format: 'inspect-eval',
+  async open(log, context) {
+    if (log.kind !== 'zip') return null
+    // A run that died wrote no header, only the journal's first entry.
+    const name = ['header.json', '_journal/start.json'].find(log.has)
+    if (!name) return null
+    const { status = 'started', eval: evaluation, plan, results } = recordOf(await readMember(log, name))
+    return entries(
+      () => archivedSamples(log),
+      { status, eval: evaluation, plan, results, scorer: context.options.scorer },
+      context,
+    )
+  },
+}
+
+async function* entries(
+  samples: () => Samples,
+  header: Header,
+  context: ImportContext,
+): AsyncGenerator<Entry> {
+  const numberIn = (sample: unknown): number | null => numberScored(recordOf(sample), firstScorer(header))
+  const headline = headlineOf(header)
+  let range: Promise<Range> | undefined
+  const arrival = async (sample: unknown): Promise<Arrival> => {
+    // Only a log that scores in numbers is read twice.
+    if (numberIn(sample) !== null) range ??= rangeIn(samples(), numberIn)
+    const scale = range ? fullMarks(await range, context.options.scoreScale) : 1
+    const arrived = sampleArrival(sample, header, scale, context)
+    headline.count(arrived)
+    return arrived
+  }
+  let count = 0
+  for await (const { where, read } of samples()) {
+    count += 1
+    yield { where, read: async () => arrival(await read()) }
+  }
+  const status = textOf(header.status) ?? 'unknown'
+  if (count === 0) {
+    throw new BadInput(
+      `This Inspect log has no samples, only a header (status: ${status}), so there is nothing to import.`,
+      'samples',
+    )
+  }
+  const planned = countOf(dig(header.results, 'total_samples')) ?? 0
+  if (count < planned)
+    context.warn(`It holds ${counted(count, 'sample')} of the ${planned} that its header counts.`)
+  else if (status !== 'success')
+    context.warn(`The run did not finish (status: ${status}). It holds ${counted(count, 'sample')}.`)
+  else headline.compare(context.warn)
+}

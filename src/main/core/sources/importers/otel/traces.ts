@@ -1,0 +1,156 @@
+import type { StepDraft } from '#core/benchmark/traces/part.ts'
+import type { Document } from '#core/lib/documents/document.ts'
+import type { Item } from '#core/lib/documents/json-document.ts'
+import { asText, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
+import { amountOf, countOf } from '#core/lib/documents/quoted.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { counted } from '#shared/text/display.ts'
+import { countToolCalls, firstPrompt, lastAnswer, newMessages, withToolNames } from '../chat.ts'
+import { type Arrival, type Entry, type Importer, namedInFile } from '../importer.ts'
+import { messagesOf } from './messages.ts'
+import { OTLP_KEYS, type Span, spansIn } from './spans.ts'
+
+const INPUT = ['llm.token_count.prompt', 'gen_ai.usage.input_tokens', 'gen_ai.usage.prompt_tokens']
+const OUTPUT = ['llm.token_count.completion', 'gen_ai.usage.output_tokens', 'gen_ai.usage.completion_tokens']
+const MODEL = ['llm.model_name', 'gen_ai.request.model', 'gen_ai.response.model']
+
+export const otel: Importer = {
+  format: 'otel',
+  async open(document, { warn }) {
+    const batches = await batchesOf(document)
+    return batches && entries(batches, warn)
+  },
+}
+
+async function batchesOf(document: Document): Promise<AsyncIterable<Item> | null> {
+  if (document.kind === 'list')
+    return document.sample.some((each) => OTLP_KEYS.some((key) => key in recordOf(each)))
+      ? document.items()
+      : null
+  if (document.kind !== 'object') return null
+  const key = OTLP_KEYS.find(document.has)
+  if (key) return document.items(key)
+  for await (const first of document.items('data'))
+    return 'traceID' in recordOf(first.read()) ? document.items('data') : null
+  return null
+}
+
+/** A trace's spans may be in any batch, so one that can't be read rejects the file. */
+async function* entries(
+  batches: AsyncIterable<Item>,
+  warn: (message: string) => void,
+): AsyncGenerator<Entry> {
+  const spans = new Map<string, Span>()
+  for await (const { where, read } of batches) {
+    try {
+      for (const span of spansIn(read())) spans.set(`${span.traceId} ${span.id}`, span)
+    } catch (error) {
+      throw error instanceof BadInput ? new BadInput(error.message, where) : error
+    }
+  }
+  const traces = [...Map.groupBy(spans.values(), (span) => span.traceId)]
+  const ofModels = traces.filter(([, own]) => own.some(isModelCall))
+  if (ofModels.length === 0)
+    throw new BadInput("None of its spans is a model's call in the GenAI or OpenInference conventions.")
+  if (ofModels.length < traces.length)
+    warn(`Passed over ${counted(traces.length - ofModels.length, 'trace')} in which no model was called.`)
+  for (const [id, own] of ofModels)
+    yield {
+      where: `trace ${id}`,
+      read: () =>
+        arrival(
+          id,
+          own.toSorted((a, b) => a.start - b.start),
+        ),
+    }
+}
+
+const first = ({ attributes }: Span, names: string[]): unknown =>
+  names.map((name) => attributes[name]).find((value) => value !== undefined)
+const tokensOf = (span: Span, names: string[]): number | null => countOf(first(span, names))
+const kindOf = (span: Span): string =>
+  asText(first(span, ['openinference.span.kind', 'gen_ai.operation.name', 'llm.request.type'])).toLowerCase()
+const isTool = (span: Span): boolean => /^(execute_)?tool$/.test(kindOf(span))
+
+function isModelCall(span: Span): boolean {
+  const kind = kindOf(span)
+  return kind
+    ? /^(llm|chat|completion|text_completion|generate_content|responses?)$/.test(kind)
+    : first(span, [...MODEL, ...INPUT]) !== undefined
+}
+
+/** Wrappers repeat the usage and messages of the call inside them, so only the innermost that has any counts. */
+function innermost(spans: Span[], has: (span: Span) => boolean): Span[] {
+  // A call that a tool makes is one of its own, and not the call that the tool's span is under.
+  const parents = new Map(spans.filter((span) => !isTool(span)).map(({ id, parent }) => [id, parent]))
+  const found = spans.filter((span) => isModelCall(span) && has(span))
+  const wrappers = new Set<string>()
+  for (const span of found)
+    for (let at = parents.get(span.id); at && at !== span.id && !wrappers.has(at); at = parents.get(at))
+      wrappers.add(at)
+  return found.filter(({ id }) => !wrappers.has(id))
+}
+
+function transcriptOf(spans: Span[]): StepDraft[] {
+  const messages = new Map(spans.filter(isModelCall).map((span) => [span, messagesOf(span.attributes)]))
+  const calls = new Set(innermost(spans, (span) => Object.values(messages.get(span) ?? {}).flat().length > 0))
+  const answered = new Set(
+    [...calls].flatMap((span) => messages.get(span)?.input.map((step) => step.toolCallId) ?? []),
+  )
+  const unseen = newMessages()
+  return spans.flatMap((span): StepDraft[] => {
+    if (calls.has(span)) return unseen(Object.values(messages.get(span) ?? {}).flat() as StepDraft[])
+    const toolCallId = textOf(first(span, ['gen_ai.tool.call.id', 'tool.id'])) ?? undefined
+    if (!isTool(span) || (toolCallId && answered.has(toolCallId))) return []
+    const tool = textOf(first(span, ['gen_ai.tool.name', 'tool.name'])) ?? span.name
+    return [
+      {
+        role: 'tool',
+        tool,
+        toolCallId,
+        text: asText(first(span, ['gen_ai.tool.call.result', 'output.value'])),
+        failure: span.failure ?? undefined,
+      },
+    ]
+  })
+}
+
+function arrival(id: string, spans: Span[]): Arrival {
+  const steps = withToolNames(transcriptOf(spans))
+  const metered = innermost(spans, (span) => first(span, [...INPUT, ...OUTPUT]) !== undefined)
+  const calls = innermost(spans, () => true)
+  const stated = (names: string[]): string | null =>
+    [...calls, ...spans].map((span) => textOf(first(span, names))).find(Boolean) ?? null
+  const start = new Date(spans[0]?.start ?? Number.NaN)
+  const failure = calls.at(-1)?.failure
+  return {
+    task: { id: `otel/${id}`, prompt: firstPrompt(steps) },
+    identity: { kind: 'keyed', key: [] },
+    parts: [
+      {
+        slot: 'attempt',
+        facts: {
+          ...namedInFile(stated(MODEL)),
+          ...(failure && { status: 'error', statusDetail: failure }),
+          modelVersion: stated(['gen_ai.response.model']),
+          provider: stated(['gen_ai.provider.name', 'llm.provider', 'gen_ai.system']),
+          source: 'OpenTelemetry',
+          createdAt: Number.isNaN(start.getTime()) ? null : start.toISOString(),
+          latencyMs: amountOf(
+            Math.round(spans.reduce((end, span) => Math.max(end, span.end), 0) - start.getTime()),
+          ),
+          inputTokens: sumKnown(metered.map((span) => tokensOf(span, INPUT))),
+          outputTokens: sumKnown(metered.map((span) => tokensOf(span, OUTPUT))),
+          costUsd: sumKnown(
+            metered.map((span) => amountOf(first(span, ['llm.cost.total', 'gen_ai.usage.cost']))),
+          ),
+          toolCalls: spans.filter(isTool).length,
+          actions: countToolCalls(steps),
+        },
+        output: lastAnswer(steps),
+        steps,
+        metadata: { spans: spans.length, 'model calls': calls.length },
+      },
+    ],
+  }
+}

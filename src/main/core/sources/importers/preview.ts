@@ -1,0 +1,123 @@
+import { modelsOf } from '#core/benchmark/traces/counts.ts'
+import { fold, type SlottedPart } from '#core/benchmark/traces/fold.ts'
+import { openDocument } from '#core/lib/documents/document.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { headerKey } from '#core/lib/tables/row.ts'
+import type { Job } from '#core/storage/jobs/job.ts'
+import type { ImportPreview } from '#shared/api/imports.ts'
+import type { Params } from '#shared/api/index.ts'
+import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
+import { resultOf } from '#shared/model/trace.ts'
+import { contextFor } from './context.ts'
+import { findFiles } from './find-files.ts'
+import { warnOfNaming } from './import-file.ts'
+import { naming, prepareArrival } from './place-arrival.ts'
+import { detect } from './registry.ts'
+import { type OpenFile, walkFiles } from './walk-files.ts'
+
+interface Seen {
+  task: string
+  variant: string | undefined
+  parts: SlottedPart[]
+}
+
+const MOST = { records: 5000, bytes: 64 * 2 ** 20 }
+const FIRST_SHOWN = 5
+const KNOWN_COLUMNS = new Set(RESULT_COLUMNS.map(headerKey))
+
+/** Reads the start of an import as the import would, and stores nothing. */
+export async function previewImport(job: Job, options: Params<'imports.preview'>): Promise<ImportPreview> {
+  const { db } = job.vault
+  const { files, skipped, rejected } = findFiles(job, options)
+  const report = { skipped, rejected, warnings: [] as ImportPreview['warnings'] }
+  const [formats, headers, seen] = [new Map<string, number>(), new Set<string>(), new Map<string, Seen>()]
+  const read = { records: 0, bytes: 0, partial: false }
+  const isOver = (): boolean => {
+    read.partial = read.records >= MOST.records || read.bytes >= MOST.bytes
+    return read.partial
+  }
+
+  async function visit(file: OpenFile): Promise<void> {
+    const warnings = new Set<string>()
+    const warn = (message: string): void => void warnings.add(message)
+    const context = contextFor(db, file, options, {
+      warn,
+      caveat: warn,
+      columns: (names) => names.map((name) => headers.add(name)),
+    })
+    const { format, entries } = await detect(await openDocument(context.path, file.bytes), context)
+    for await (const { where, read: arrive } of entries) {
+      file.tick()
+      if (isOver()) break
+      read.records += 1
+      try {
+        const arrival = prepareArrival(await arrive(), { format, file: file.path, where })
+        const { task, identity, variant, parts } = arrival
+        warnOfNaming(arrival, { model: options.model, warn })
+        read.bytes += parts
+          .flatMap((part) => [part.content, ...part.steps])
+          .reduce((size, body) => size + body.length, 0)
+        // The files of a run are about one attempt at each task.
+        const key =
+          identity.kind === 'run' ? JSON.stringify([identity.run.path, task.id]) : String(read.records)
+        seen.set(key, {
+          task: task.id,
+          variant,
+          parts: [...(seen.get(key)?.parts ?? []), ...parts.map(({ slot, part }) => ({ slot, part }))],
+        })
+      } catch (error) {
+        if (!(error instanceof BadInput)) throw error
+        rejected.push({ file: file.path, where: error.where ?? where, reason: error.message })
+      }
+    }
+    formats.set(format, (formats.get(format) ?? 0) + 1)
+    report.warnings.push(...[...warnings].map((message) => ({ file: file.path, message })))
+  }
+
+  await walkFiles(files, { reporter: job, report, visit, isOver })
+  return {
+    ...report,
+    ...describe([...seen.values()], options, modelsOf(db, options.suite)),
+    formats: [...formats].map(([format, count]) => ({ format, files: count })),
+    unknownColumns: [...headers].filter((header) => !KNOWN_COLUMNS.has(headerKey(header))),
+    partial: read.partial,
+  }
+}
+
+function describe(
+  seen: Seen[],
+  { model, mergeModels }: Params<'imports.preview'>,
+  inSuite: string[],
+): Pick<ImportPreview, 'traces' | 'tasks' | 'results' | 'first' | 'models'> {
+  const results = { passed: 0, 'not-passed': 0, unscored: 0, error: 0 }
+  const counts = new Map<string, number>()
+  const rows = seen.map(({ task, variant, parts }) => {
+    const asWritten = fold(parts).facts.model
+    const { facts, score, passed, holder } = fold([
+      ...parts,
+      ...naming(parts, variant, { model, mergeModels }),
+    ])
+    const result = resultOf({ status: facts.status, passed })
+    results[result] += 1
+    if (asWritten !== null) counts.set(asWritten, (counts.get(asWritten) ?? 0) + 1)
+    return { task, model: facts.model, result, score, steps: holder('steps')?.part.steps?.count ?? 0 }
+  })
+  const names = [...new Set([...inSuite, ...counts.keys()])]
+  const likeOf = (name: string): string | null => {
+    const first = names.find((other) => bareName(other) === bareName(name))
+    return first === undefined || first === name ? null : first
+  }
+  return {
+    traces: rows.length,
+    tasks: new Set(rows.map(({ task }) => task)).size,
+    results,
+    first: rows.slice(0, FIRST_SHOWN),
+    models: [...counts].slice(0, 200).map(([name, traces]) => ({ model: name, traces, like: likeOf(name) })),
+  }
+}
+
+/** Without its provider, case or punctuation: openai/GPT-4o and gpt_4o are alike. */
+function bareName(model: string): string {
+  const [name = '', ...variant] = model.toLowerCase().split(' · ')
+  return [name.replace(/^.*\/|^(?:[a-z]+:)+(?=[a-z]+[-\d])/, '').replace(/[\s_-]/g, ''), ...variant].join()
+}

@@ -1,0 +1,64 @@
+import type { Document } from '#core/lib/documents/document.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { isRecord } from '#shared/model/json.ts'
+import { companions } from './companions.ts'
+import type { Place } from './file-set.ts'
+import { atif } from './harbor/atif.ts'
+import { harbor } from './harbor/trial.ts'
+import type { Entry, ImportContext, Importer } from './importer.ts'
+import { inspectEval, inspectJson } from './inspect/log.ts'
+import { lmEval } from './lm-eval.ts'
+import { openAiChat, tauBench } from './openai-chat.ts'
+import { openHands } from './openhands/runs.ts'
+import { otel } from './otel/traces.ts'
+import { promptfoo } from './promptfoo.ts'
+import { miniSweAgent } from './swe/mini-swe-agent.ts'
+import { swebenchPredictions } from './swe/predictions.ts'
+import { swebenchReport } from './swe/report.ts'
+import { swebenchResults } from './swe/results.ts'
+import { sweAgent } from './swe/swe-agent.ts'
+import { resultsTable } from './table/results-table.ts'
+
+/** Tried in order; the first that recognises a file reads it. */
+const IMPORTERS: Importer[] = [
+  inspectEval,
+  inspectJson,
+  promptfoo,
+  resultsTable,
+  harbor,
+  atif,
+  openHands,
+  lmEval,
+  otel,
+  tauBench,
+  sweAgent,
+  miniSweAgent,
+  swebenchPredictions,
+  openAiChat,
+  companions,
+  swebenchReport,
+  swebenchResults,
+]
+
+export interface Detected {
+  format: string
+  entries: AsyncIterable<Entry> | Iterable<Entry>
+}
+
+export async function detect(document: Document, context: ImportContext): Promise<Detected> {
+  for (const { format, open } of IMPORTERS) {
+    const entries = await open(document, context)
+    if (entries) return { format, entries }
+  }
+  const [record] = document.kind === 'list' ? document.sample : []
+  if (isRecord(record)) context.columns(Object.keys(record))
+  throw new BadInput(
+    'Its format is not recognised. The manual lists the harnesses that Holdfast reads. ' +
+      'A table needs the columns "task" and "model"; name others that stand for them with --column.',
+  )
+}
+
+export async function isReadWithAnother(place: Place): Promise<boolean> {
+  for (const { claims } of IMPORTERS) if (await claims?.(place)) return true
+  return false
+}

@@ -1,0 +1,75 @@
+import { asText, listOf, recordOf } from '#core/lib/documents/loose.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { isRecord } from '#shared/model/json.ts'
+import type { TestGroup } from '#shared/model/trace.ts'
+import { type Arrival, type Importer, importedLedger } from '../importer.ts'
+import { modelFromFolder, pathSegments, runFolderOf } from './run-folder.ts'
+
+const GROUP_NAMES = new Map([
+  ['FAIL_TO_PASS', 'Must turn green'],
+  ['PASS_TO_PASS', 'Must stay green'],
+])
+
+const REPORT_FIELDS = ['tests_status', 'patch_exists', 'patch_is_None', 'patch_successfully_applied']
+
+/** One instance's `report.json`: flat, or wrapped in its instance id. */
+export const swebenchReport: Importer = {
+  format: 'swebench-report',
+  async open(file, { path }) {
+    if (file.kind !== 'object') return null
+    if (
+      file.has('resolved') &&
+      (REPORT_FIELDS.some(file.has) || typeof (await file.get('resolved')) === 'boolean')
+    ) {
+      const report = Object.fromEntries(
+        await Array.fromAsync(file.keys, async (key) => [key, await file.get(key)]),
+      )
+      return [{ where: 'whole file', read: () => arrival(instanceFromFolder(path), report, path) }]
+    }
+    const first = await file.get(file.keys[0] ?? '')
+    if (!isRecord(first) || !('resolved' in first)) return null
+    return file.keys.map((id) => ({
+      where: file.lineOf(id),
+      read: async () => arrival(id, recordOf(await file.get(id)), path),
+    }))
+  },
+}
+
+function instanceFromFolder(path: string): string {
+  const id = pathSegments(path).at(-2)
+  if (!id)
+    throw new BadInput("Only this report's folder names its instance. Import the folder, not the file alone.")
+  return id
+}
+
+function arrival(id: string, report: Record<string, unknown>, path: string): Arrival {
+  const { resolved } = report
+  if (typeof resolved !== 'boolean') throw new BadInput('"resolved" must be true or false.')
+  const run = runFolderOf(path, id)
+  const tests = testGroups(report.tests_status)
+  const evidence = [
+    resolved ? 'The SWE-bench report says resolved.' : 'The SWE-bench report says not resolved.',
+    report.patch_exists === false
+      ? 'There was no patch.'
+      : report.patch_successfully_applied === false && 'The patch did not apply.',
+    ...tests.map(
+      ({ name, passed, failed }) => `${name}: ${passed.length} of ${passed.length + failed.length} passed.`,
+    ),
+  ]
+  const ledger = importedLedger('resolved', resolved ? 100 : 0, evidence.filter(Boolean).join('\n'), resolved)
+  return {
+    task: { id },
+    identity: { kind: 'run', run },
+    parts: [{ slot: 'report', facts: { ...modelFromFolder(run), source: 'SWE-bench' }, tests, ledger }],
+  }
+}
+
+function testGroups(status: unknown): TestGroup[] {
+  return Object.entries(recordOf(status))
+    .map(([key, group]) => ({
+      name: GROUP_NAMES.get(key) ?? key,
+      passed: listOf(recordOf(group).success).map(asText),
+      failed: listOf(recordOf(group).failure).map(asText),
+    }))
+    .filter((group) => group.passed.length + group.failed.length > 0)
+}

@@ -1,0 +1,78 @@
+import type { StepDraft } from '#core/benchmark/traces/part.ts'
+import type { Exchange } from '#shared/model/calls.ts'
+import type { Json } from '#shared/model/json.ts'
+import type { ProviderKind } from '#shared/model/provider-kinds.ts'
+import type { ToolCall } from '#shared/model/trace.ts'
+
+export interface Endpoint {
+  kind: ProviderKind
+  baseUrl: string
+  key: string | null
+  /** For `openai` and `openai-compatible`. The default is `chat`. */
+  api?: 'chat' | 'responses'
+  /** Without one, the environment's proxy variables apply. */
+  proxy?: string | null
+  connections: number
+}
+
+export interface ToolDefinition {
+  name: string
+  description: string
+  parameters: object
+}
+
+/** A request that an agent wrote. */
+export interface Verbatim {
+  body: Record<string, unknown>
+  headers: Record<string, string>
+}
+
+export interface ModelRequest {
+  model: string
+  /** Images are data URIs. */
+  messages: StepDraft[]
+  tools?: ToolDefinition[]
+  jsonSchema?: { name: string; schema: object }
+  temperature?: number
+  seed?: number
+  maxTokens?: number
+  /** Sent in place of the messages and settings. */
+  verbatim?: Verbatim
+  stream: boolean
+  /** For each attempt, not counting the wait for a free connection. */
+  timeoutMs: number
+  /** What is left of a task's time. A stream that is still bringing the reply after it is cut. */
+  budgetMs?: number
+}
+
+export interface Reply {
+  text: string
+  reasoning: string | null
+  toolCalls: ToolCall[]
+  finish: 'stop' | 'tool-calls' | 'length' | 'refusal' | 'other'
+  rawFinish: string | null
+  /** As the server returned it. */
+  model: string | null
+  responseId: string | null
+  /** Includes cached input. */
+  inputTokens: number | null
+  cachedTokens: number | null
+  /** What writing to the cache adds to the bill, in tokens at the input price. */
+  surchargeTokens?: number
+  /** Includes reasoning. */
+  outputTokens: number | null
+  /** Only if the server states it. */
+  costUsd: number | null
+}
+
+export type { Exchange }
+
+export type Ending =
+  /** `latencyMs` is that of the successful attempt alone. */
+  | { kind: 'reply'; reply: Reply; latencyMs: number }
+  /** `message` may quote the server, which may be quoting a holdout. */
+  | { kind: 'error'; message: string; timedOut: boolean }
+  | { kind: 'pause'; cause: 'key' | 'quota'; message: string }
+  | { kind: 'cancelled' }
+
+export type Outcome = { exchanges: Exchange[]; settings: Record<string, Json> } & Ending

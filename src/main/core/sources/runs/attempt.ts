@@ -1,0 +1,106 @@
+import { ledgerFor } from '#core/benchmark/scoring/rescore.ts'
+import { isCoding } from '#core/benchmark/tasks/coding-task.ts'
+import { packetOf } from '#core/benchmark/tasks/tasks.ts'
+import { type PartDraft, preparePart } from '#core/benchmark/traces/part.ts'
+import { addTrace } from '#core/benchmark/traces/store.ts'
+import { sha256 } from '#core/lib/signing/canonical.ts'
+import { VERSION } from '#core/lib/version.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { TaskPacket } from '#shared/model/task.ts'
+import { kitOf } from '../coding/kit.ts'
+import type { Lab } from '../coding/lab.ts'
+import type { Model } from '../providers/models.ts'
+import { answerOnce } from './answer-once.ts'
+import { guessAnswerCost } from './estimate.ts'
+import { revisionSetback } from './pins.ts'
+import { cellAt, type Judging, type Plan, seedOf } from './plan.ts'
+import { queueJudgings } from './store.ts'
+import type { Ask, Attempted, Work } from './work.ts'
+import { workOnCode } from './work-on-code.ts'
+
+export interface RunContext {
+  db: ReadDb
+  run: number
+  plan: Plan
+  clock(): Date
+  /** Only where the run has a coding task. */
+  lab: Lab | null
+  /** The judge's waiting work, which grows as answers arrive. */
+  judgings: Judging[]
+}
+
+/** One cell: has the model attempt the task, scores that with the task's rules, and stores the trace. */
+export function attemptWork(
+  { db, run, plan, clock, lab, judgings }: RunContext,
+  model: Model,
+  cell: number,
+): Work {
+  const { task, seed: chosen } = cellAt(plan, cell)
+  const packet = packetOf(db, task.taskRef, task.version)
+  const seed = chosen ?? seedOf(packet)
+  return {
+    task,
+    cell,
+    key: String(cell),
+    purpose: `Sent to ${model.name}`,
+    guessUsd: guessAnswerCost(model, packet) ?? 0,
+    async perform(ask) {
+      const createdAt = clock().toISOString()
+      const attempted = await attempt(db, lab, model, packet, seed, ask)
+      if (!attempted) return { kind: 'undone' }
+      const { content, work, setback } = attempted
+      const draft: PartDraft = {
+        ...content,
+        slot: 'attempt',
+        facts: {
+          model: model.name,
+          modelNamedBy: 'file',
+          provider: model.provider.name,
+          source: `Holdfast ${VERSION}, run ${run}`,
+          createdAt,
+          runSeed: seed,
+          ...content.facts,
+        },
+        metadata: { ...content.metadata, ...(model.settings.class && { class: model.settings.class }) },
+      }
+      // Rising within a run, so that new ids land together in the index.
+      const traceId = `r-${sha256(plan.nonce).slice(0, 10)}-${String(cell).padStart(5, '0')}`
+      return {
+        kind: 'done',
+        setback: setback ?? revisionSetback(model, packet, content.facts.modelVersion),
+        score() {
+          if (packet.checks && draft.facts.status !== 'error')
+            draft.ledger = ledgerFor({ packet, version: task.version }, plan.suite, draft.output ?? '', work)
+        },
+        store(tx) {
+          const traceRef = addTrace(tx, { traceId, suite: plan.suite.id, task }, [preparePart(draft)], {
+            format: 'run',
+            file: null,
+            where: null,
+          })
+          tx.run('INSERT INTO run_cells VALUES (?, ?, ?)', run, cell, traceRef)
+          const rows =
+            plan.judge === null ? [] : (draft.ledger?.rows ?? []).filter((row) => row.decidedBy === 'judge')
+          const owed = rows.map(({ check }) => ({ traceRef, taskRef: task.taskRef, check }))
+          queueJudgings(tx, run, owed)
+          judgings.push(...owed)
+        },
+      }
+    },
+  }
+}
+
+async function attempt(
+  db: ReadDb,
+  lab: Lab | null,
+  model: Model,
+  packet: TaskPacket,
+  seed: number,
+  ask: Ask,
+): Promise<Attempted | null> {
+  if (!lab || !isCoding(packet)) return answerOnce(db, model, packet, seed, ask)
+  const [{ agent }, { coding }] = [model, packet]
+  if (!agent || coding.kind !== 'repository') return workOnCode(lab, model, packet, seed, ask)
+  const { workAsAgent } = await import('./work-as-agent.ts')
+  return workAsAgent(lab, { agent, model, seed, kit: { ...kitOf(db, packet), coding } }, ask)
+}

@@ -1,0 +1,117 @@
+import type { CodeWork } from '#core/benchmark/scoring/answer.ts'
+import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
+import { withScriptedReview } from '#core/benchmark/scoring/scripted-review.ts'
+import type { Stored } from '#core/benchmark/scoring/stored.ts'
+import { testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
+import { packetOf } from '#core/benchmark/tasks/tasks.ts'
+import { type Folded, fold } from '#core/benchmark/traces/fold.ts'
+import { isScripted, partsOf, type StoredPart } from '#core/benchmark/traces/parts.ts'
+import { callsIn } from '#core/benchmark/traces/read.ts'
+import { standingsIn } from '#core/lib/test-reports/results.ts'
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { RecordedCall } from '#shared/model/calls.ts'
+import { type Ledger, type LedgerRow, withoutReviewer } from '#shared/model/ledger.ts'
+import type { Grading } from '#shared/model/playback.ts'
+import type { TaskPacket } from '#shared/model/task.ts'
+import type { Reply } from '../../providers/wire/call.ts'
+import { replyFromExchange, requestBodyFor } from '../../providers/wire/recorded.ts'
+import { isScrubbedFrom } from '../../providers/wire/scrub.ts'
+import { judgedRow, parseVerdict } from '../judge-question.ts'
+import { seenByJudge } from '../judging.ts'
+import type { Question } from '../request.ts'
+import type { Comparison } from './comparison.ts'
+
+/** A trace, as a replay reads it. */
+export interface TraceRecord extends Stored {
+  db: ReadDb
+  folded: Folded<StoredPart>
+  /** The version that it ran against, and the one that scored it. */
+  packet: TaskPacket
+  scoredPacket: TaskPacket
+  ledger: Ledger | undefined
+  /** The model's own calls, and the judge's. */
+  calls: RecordedCall[]
+  judgeCalls: RecordedCall[]
+  scripted: boolean
+}
+
+export function recordOf(db: ReadDb, trace: Stored): TraceRecord {
+  const parts = partsOf(db, trace.ref)
+  const folded = fold(parts)
+  const ledger = folded.scoredBy?.part.ledger
+  const calls = callsIn(db, parts)
+  return {
+    ...trace,
+    db,
+    folded,
+    ledger,
+    packet: packetOf(db, trace.taskRef, trace.version),
+    scoredPacket: packetOf(db, trace.taskRef, ledger?.scoredWith?.taskVersion ?? trace.version),
+    calls: calls.filter((call) => call.check === null),
+    judgeCalls: calls.filter((call) => call.check !== null),
+    scripted: isScripted(parts),
+  }
+}
+
+export function replyOf({ exchanges }: RecordedCall): Reply | null {
+  const last = exchanges.at(-1)
+  return last ? replyFromExchange(last) : null
+}
+
+export function compareRequest(step: number, call: RecordedCall, question: Question): Comparison {
+  const recorded = call.exchanges.at(-1)?.request ?? ''
+  const model = call.model.slice(call.model.indexOf('/') + 1)
+  const request = requestBodyFor(call, { ...question, model, stream: call.stream, timeoutMs: 0 })
+  // A local server's key can be an ordinary word, which a prompt may hold too.
+  return [step, 'the request', recorded, isScrubbedFrom(recorded, request) ? recorded : request, true]
+}
+
+export function compareTests(
+  step: number,
+  { packet, scoredPacket }: TraceRecord,
+  recorded: Grading | null,
+  grading: Grading,
+): Comparison[] {
+  const [before, now] = [standingsIn(recorded?.results ?? []), standingsIn(grading.results)]
+  return testSetsOf(scoredPacket)
+    .flatMap((set) => set.names)
+    .map((name, index) => [
+      step,
+      packet.split === 'public' ? `the test "${name}"` : `test ${index + 1}`,
+      before(name),
+      now(name),
+    ])
+}
+
+export function* compareLedger(
+  step: number,
+  record: TraceRecord,
+  output: string,
+  work?: CodeWork,
+): Generator<Comparison> {
+  const { db, folded, ledger, scoredPacket, judgeCalls, scripted } = record
+  if (!ledger?.scoredWith) return
+  const scored = scoreAnswer(scoredPacket, ledger.scoredWith.rubric, output, work)
+  const fresh = (scripted ? withScriptedReview(scored, output, work) : scored).rows
+  const verdicts = judgeCalls.flatMap((call) => parseVerdict(replyOf(call)?.text ?? '') ?? [])
+  const rejudged = (row: LedgerRow, recorded: LedgerRow): LedgerRow => {
+    // A rescoring can renumber the checks, so a verdict is known by what it said.
+    const seen = seenByJudge(db, folded, scoredPacket)
+    const judged = verdicts.map((verdict) => judgedRow(row, verdict, seen, recorded.decider ?? ''))
+    return (
+      judged.findLast(
+        (each) => each.evidence === recorded.evidence && Boolean(each.earned) === Boolean(recorded.earned),
+      ) ?? row
+    )
+  }
+  yield [step, 'the number of checks', ledger.rows.length, fresh.length]
+  for (const [index, recorded] of ledger.rows.map(withoutReviewer).entries()) {
+    const row = fresh[index]
+    // A reviewer's decision is a person's, and has nothing to replay.
+    if (!row || recorded.decidedBy === 'reviewer') continue
+    const replayed =
+      recorded.decidedBy === 'judge' && recorded.earned !== null ? rejudged(row, recorded) : row
+    yield [step, `what check ${index + 1} earned`, recorded.earned, replayed.earned]
+    yield [step, `the span of check ${index + 1}`, recorded.span, replayed.span]
+  }
+}

@@ -1,0 +1,103 @@
+import type { CodeWork } from '#core/benchmark/scoring/answer.ts'
+import type { PartDraft, StepDraft } from '#core/benchmark/traces/part.ts'
+import type { WriteDb } from '#core/storage/database/database.ts'
+import type { RecordedCall } from '#shared/model/calls.ts'
+import type { Route } from '../agents/gateway/routes.ts'
+import type { Model, Usage } from '../providers/models.ts'
+import type { Ending } from '../providers/wire/call.ts'
+import { CUT_AT_BUDGET } from '../providers/wire/fault.ts'
+import type { PlannedTask } from './plan.ts'
+import type { Question } from './request.ts'
+
+export interface Answered {
+  outcome: Exclude<Ending, { kind: 'pause' | 'cancelled' }>
+  call: RecordedCall
+  /** Set where the answer was kept from before a pause: the messages since the last reply, as the model then saw them. */
+  heard?: StepDraft[]
+}
+
+/** `null` means not now: the work is left undone, and a resume gives it the same answers up to there. An agent's call names its route. */
+export type Ask = (question: Question, route?: Route) => Promise<Answered | null>
+
+export class CallFailed extends Error {
+  readonly call: RecordedCall
+  constructor(message: string, call: RecordedCall) {
+    super(message)
+    this.call = call
+  }
+}
+
+/** Why a call ended in an error. Unlike the error's message, it can't quote a holdout. */
+export function causeOf({ exchanges }: RecordedCall): string {
+  return exchanges.at(-1)?.fault ?? 'the request could not be sent'
+}
+
+export function wasCut({ exchanges }: RecordedCall): boolean {
+  return exchanges.at(-1)?.fault === CUT_AT_BUDGET
+}
+
+/** A call that was cut is billed, but never says for what. */
+export const UNKNOWN_USAGE: Usage = {
+  inputTokens: null,
+  cachedTokens: null,
+  outputTokens: null,
+  costUsd: null,
+}
+
+/** What came of a model's attempt at a task, before it is scored. */
+export interface Attempted {
+  content: Omit<PartDraft, 'slot'>
+  work?: CodeWork
+  setback?: string
+}
+
+/** One thing that a run has to do: get a model's answer, or a judge's verdict. */
+export interface Work {
+  task: PlannedTask
+  /** Its name within the run. */
+  key: string
+  /** For the live grid. A judging has none. */
+  cell?: number
+  /** Its reason in the list of exposures. */
+  purpose: string
+  /** What a call of it is expected to cost, which is held against the cap while it is in flight. */
+  guessUsd: number
+  perform(ask: Ask): Promise<Performed>
+}
+
+export type Performed =
+  /**
+   * `score` runs before the write lock is taken, and may be repeated. `store` makes the work done.
+   * `setback` says why it brought no answer or verdict, in words that never quote the server.
+   */
+  | { kind: 'done'; setback?: string; score?(): void; store(tx: WriteDb): void }
+  /** The work is still to do, and a resume will find it. */
+  | { kind: 'undone' }
+
+/** The work that waits for one model. */
+export interface Lane {
+  model: Model
+  /** Each is built only when its turn comes, so that a run is never held in memory. */
+  waiting: { count(): number; peek(): Work; take(): void }
+  active: number
+}
+
+export function laneOf<Item>(model: Model, items: Item[], toWork: (item: Item) => Work): Lane {
+  let next = 0
+  let built: Work | undefined
+  return {
+    model,
+    active: 0,
+    waiting: {
+      count: () => items.length - next,
+      peek() {
+        built ??= toWork(items[next] as Item)
+        return built
+      },
+      take() {
+        built = undefined
+        next += 1
+      },
+    },
+  }
+}

@@ -1,0 +1,57 @@
+import { addTasks } from '#core/benchmark/suites/add-suite.ts'
+import { readTask } from '#core/benchmark/suites/folder/read-folder.ts'
+import { refuseMistakes, toMistake } from '#core/benchmark/suites/mistakes.ts'
+import type { WrittenTask } from '#core/benchmark/suites/revise.ts'
+import { findSuite } from '#core/benchmark/tasks/suites.ts'
+import { findTask } from '#core/benchmark/tasks/tasks.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { resolvePath } from '#core/lib/files/paths.ts'
+import type { Job } from '#core/storage/jobs/job.ts'
+import type { TaskListAdded } from '#shared/api/imports.ts'
+import type { Params } from '#shared/api/index.ts'
+import type { Mistake } from '#shared/api/tasks.ts'
+import type { ListedTask } from './listed-task.ts'
+import { readList } from './read-list.ts'
+
+/** Adds or updates tasks from a list, wholly or not at all. */
+export async function addTaskList(job: Job, options: Params<'imports.tasks'>): Promise<TaskListAdded> {
+  const { db } = job.vault
+  const [file, id] = [resolvePath(options.path), options.suite]
+  const suite = findSuite(db, id) ?? { id, title: id, version: '1' }
+  const [mistakes, warnings] = [[] as Mistake[], new Set<string>()]
+  const mistake = (where: string, message: string): void =>
+    void mistakes.push({ file: `${file}, ${where}`, field: '', message })
+  const { format, tasks: listed } = await readList({
+    file,
+    options,
+    mistake,
+    warn: (message) => warnings.add(message),
+  }).catch((error: unknown) => {
+    if (!(error instanceof BadInput)) throw error
+    mistake(error.where?.replace(/^\d+$/, 'line $&') ?? 'whole file', error.message)
+    return { format: 'table' as const, tasks: [] as ListedTask[] }
+  })
+  const tasks = new Map<string, WrittenTask>()
+  for (const [done, { where, fields }] of listed.entries()) {
+    job.progress({ label: 'Reading tasks', done, total: listed.length })
+    // A list that states no split leaves a task's as it is.
+    const value = JSON.parse(
+      JSON.stringify({ ...fields, split: fields.split ?? findTask(db, id, String(fields.id))?.packet.split }),
+    )
+    const { task, flaws } = readTask(
+      { file, value, lineOf: () => 0 },
+      { suiteFolder: file, base: file, ownsBase: false },
+      suite.rubric ?? {},
+    )
+    mistakes.push(...flaws.map((flaw) => ({ file: `${file}, ${where}`, ...toMistake(flaw) })))
+    if (task && tasks.has(task.id)) mistake(where, `It repeats the task ${task.id}.`)
+    if (task) tasks.set(task.id, task)
+  }
+  if (listed.length + mistakes.length === 0) mistake('whole file', 'It has no tasks.')
+  refuseMistakes(mistakes)
+  const added = addTasks(db, suite, [...tasks.values()])
+  const notCarried = listed.flatMap(({ fields, notCarried: own }) =>
+    own.map((each) => ({ task: String(fields.id), ...each })),
+  )
+  return { ...added, format, notCarried, warnings: [...warnings, ...added.warnings] }
+}

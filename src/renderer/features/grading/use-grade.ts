@@ -1,0 +1,70 @@
+import { useRef, useState } from 'react'
+import { type Grade, type GradeDraft, NO_DETAIL, type Outcome } from '#shared/model/grade.ts'
+import type { TraceDetail } from '#shared/model/trace.ts'
+import { call } from '../../client/core.ts'
+import { useDraftKeeper } from '../../client/drafts.ts'
+
+export type Draft = Required<GradeDraft>
+export type GradeFields = Omit<Draft, 'openNote' | 'outcome'> & { outcome: Outcome }
+
+export interface GradeEditing {
+  draft: Draft
+  /** `saved` means that the vault has committed exactly what is on screen. */
+  state: 'blank' | 'edited' | 'saved'
+  error: Error | null
+  /** The draft as of the last edit, for work that has awaited something. */
+  latest(): Draft
+  edit(change: Partial<Draft>): void
+  /** Resolves once the vault has the draft. */
+  settled(): Promise<void>
+}
+
+export function fieldsOf<From extends Grade | Draft>(
+  from: From,
+): Omit<GradeFields, 'outcome'> & Pick<From, 'outcome'> {
+  const { outcome, note, forBuyer, failureReason, marks, evidenceSeen, excerpt } = from
+  return { outcome, note: note ?? '', forBuyer, failureReason, marks, evidenceSeen, excerpt }
+}
+
+const BLANK: Draft = { outcome: null, note: '', forBuyer: false, ...NO_DETAIL, openNote: null }
+
+/** As the vault would store it: a blank note has no audience, and the order of a mark's members is no change. */
+function stored(draft: Draft): string {
+  const marks = draft.marks.map(({ check, met, reason, override }) => [check, met, reason, override])
+  return JSON.stringify({
+    ...fieldsOf(draft),
+    marks,
+    ...(!draft.note.trim() && { note: '', forBuyer: false }),
+  })
+}
+
+/** `final` edits the owner's final grade in place of their own. */
+export function useGrade({ traceId, grades, draft: kept }: TraceDetail, final = false): GradeEditing {
+  const mine = grades.find((grade) => grade.own && grade.current && grade.final === final)
+  const saved: Draft = mine ? { ...BLANK, ...fieldsOf(mine) } : BLANK
+  const isSaved = (draft: Draft): boolean => stored(draft) === stored(saved)
+  const [edited, setEdited] = useState<Draft | null>(kept && { ...saved, ...kept })
+  // Once its grade is saved, the form follows the vault again.
+  const [savedBefore, setSavedBefore] = useState(mine?.createdAt)
+  if (savedBefore !== mine?.createdAt) {
+    setSavedBefore(mine?.createdAt)
+    if (edited && isSaved(edited) && !edited.openNote) setEdited(null)
+  }
+  const draft = edited ?? saved
+  const latest = useRef(draft)
+  latest.current = draft
+  const drafts = useDraftKeeper((next: Draft | null) => call('grades.draft', { traceId, draft: next }))
+
+  return {
+    draft,
+    state: !isSaved(draft) ? 'edited' : mine ? 'saved' : 'blank',
+    error: drafts.error,
+    settled: drafts.settled,
+    latest: () => latest.current,
+    edit(change) {
+      latest.current = { ...latest.current, ...change }
+      setEdited(latest.current)
+      drafts.keep(isSaved(latest.current) && !latest.current.openNote ? null : latest.current)
+    },
+  }
+}

@@ -1,0 +1,6 @@
+import type { SuiteSummary } from '#shared/api/suites.ts'
+
+export interface SuiteDialogProps {
+  suite: SuiteSummary
+  onClose(): void
+}

@@ -1,0 +1,93 @@
+import { OUTCOMES } from '../model/grade.ts'
+import type { Leaderboard, Power, Standing } from '../model/leaderboard.ts'
+import {
+  counted,
+  showCost,
+  showCount,
+  showDuration,
+  showInterval,
+  showP,
+  showRate,
+  showScore,
+  UNKNOWN,
+} from './display.ts'
+
+// The words for a leaderboard's figures, which the window, the command line and the brief share.
+
+export type Column = [heading: string, cell: (standing: Standing) => string]
+
+const listed = (values: string[]): string => values.join(', ') || UNKNOWN
+const outOf = (figure: string, samples: number): string =>
+  samples > 0 ? `${figure} (n=${showCount(samples)})` : UNKNOWN
+
+export const IDENTITY_COLUMNS: Column[] = [
+  ['Class', ({ classes }) => listed(classes)],
+  ['Provider', ({ providers }) => listed(providers)],
+  ['Version', ({ versions }) => listed(versions)],
+]
+
+export const RELIABILITY_COLUMNS: Column[] = [
+  ['Coverage', ({ coverage }) => showRate(coverage)],
+  ['pass@k', (standing) => showAtK(standing, 'any')],
+  ['pass^k', (standing) => showAtK(standing, 'all')],
+  ['Recovery', ({ recovery, recoverySamples }) => outOf(showRate(recovery), recoverySamples)],
+  ['Reviews', showOutcomes],
+]
+
+export const COST_COLUMNS: Column[] = [
+  ['Cost index', ({ costIndex }) => (costIndex === null ? UNKNOWN : costIndex.toFixed(0))],
+  ['Cost a pass', ({ costPerPassUsd }) => showCost(costPerPassUsd)],
+  ['P95 time', ({ p95LatencyMs, latencySamples }) => outOf(showDuration(p95LatencyMs), latencySamples)],
+]
+
+export const COLUMNS_EXPLAINED =
+  'pass@k is the chance that any of k tries passes, and pass^k that all do. Recovery is the share of traces that met a failure and still passed. ' +
+  'Reviews are accepted / accepted with review / partial / rejected. A higher cost index is cheaper.'
+
+function showAtK({ passAtK }: Standing, field: 'any' | 'all'): string {
+  const most = passAtK.at(-1)
+  return most ? `${showRate(most[field])} (k=${most.k})` : UNKNOWN
+}
+
+function showOutcomes({ outcomes }: Standing): string {
+  return OUTCOMES.some((each) => outcomes[each] > 0)
+    ? OUTCOMES.map((each) => outcomes[each]).join(' / ')
+    : UNKNOWN
+}
+
+/** A shared rank is marked with an equals sign. */
+export function showRank({ rank }: Standing, models: Standing[]): string {
+  if (rank === null) return UNKNOWN
+  return models.filter((each) => each.rank === rank).length > 1 ? `${rank}=` : String(rank)
+}
+
+export function powerSentence(power: Power | null): string | null {
+  if (!power) return null
+  const { tasks, detectableGap, smallerGaps } = power
+  const reach =
+    detectableGap > 100
+      ? "can't reliably detect any gap"
+      : `can detect a gap of about ${showScore(detectableGap)} points`
+  const needs = smallerGaps.map(
+    ({ gap, tasks: needed }) => `${counted(gap, 'point')} would take ${counted(needed, 'task')}`,
+  )
+  return `With ${counted(tasks, 'shared task')}, this suite ${reach} between neighbours.${needs.length > 0 ? ` A gap of ${needs.join('; ')}.` : ''}`
+}
+
+export function publicGapWarnings({ publicGaps }: Leaderboard): string[] {
+  return publicGaps
+    .filter(({ flagged }) => flagged)
+    .map(
+      ({ model, gap, p }) =>
+        `Relative to the others, ${model} does ${showScore(gap)} points better on public tasks than on holdouts (${showP(p)}). It may have seen the public ones.`,
+    )
+}
+
+export function correctionSentences({ models }: Leaderboard): string[] {
+  return models.flatMap(({ model, corrected }) =>
+    corrected.map(
+      ({ of, byJudge, estimate, interval, tasks, reviewedTasks }) =>
+        `On ${counted(tasks, 'judged task')}, the judge gives ${model} a ${of} of ${showScore(byJudge)}. Corrected by random reviews of ${showCount(reviewedTasks)}, it is ${showScore(estimate)} (95% interval ${showInterval(interval)}).`,
+    ),
+  )
+}
