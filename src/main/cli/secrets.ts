@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 
@@ -35,14 +36,11 @@ async function ask(message: string): Promise<string> {
   })
 }
 
-/** Editors add a line end, and on Windows a byte-order mark or UTF-16; none of that is part of the secret. */
+/** Editors add a line end, which is no part of the secret. */
 function firstLine(file: string, flag: string): string {
-  let bytes: Buffer
   try {
-    bytes = readFileSync(resolvePath(file))
+    return decodeText(readFileSync(resolvePath(file))).split(/\r?\n/)[0] ?? ''
   } catch {
     throw new HoldfastError('bad-input', `${flag}: ${file} could not be read.`)
   }
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8'
-  return new TextDecoder(encoding).decode(bytes).split(/\r?\n/)[0] ?? ''
 }

@@ -1,4 +1,5 @@
-import { parsePatch, type StructuredPatch } from 'diff'
+import type { StructuredPatch } from 'diff'
+import { type FilePatch, namesOfFile, readPatchSections } from '#shared/model/patch.ts'
 import { type Hiding, hidingIn } from './hidden-characters.ts'
 
 export interface DiffLine {
@@ -15,6 +16,8 @@ export interface DiffLine {
 
 export interface ChangedFile {
   path: string
+  /** Each name under which a note can point at it. */
+  names: string[]
   kind: 'text' | 'binary' | 'unchanged' | 'malformed'
   change: 'new' | 'deleted' | 'renamed' | 'copied' | null
   /** The path that it was renamed or copied from. */
@@ -28,47 +31,12 @@ export interface ChangedFile {
 
 const UNNAMED = 'unnamed file'
 
-/** Each file is parsed alone, so that one bad hunk, which models often write, doesn't hide the others. */
+/** A section whose changes were not all parsed is shown as written, because a reviewer must see every one. */
 export function changedFiles(patch: string): ChangedFile[] {
-  // A patch that went through a terminal has CRLF on its headers too.
-  const isCrlf =
-    patch.includes('\r') &&
-    /(^|\n)(diff --git |@@ [^@\n]*@@(?=\r)|\+\+\+ )[^\n]*\r\n/.test(patch) &&
-    !/[^\r]\n./s.test(patch)
-  const text = (isCrlf ? patch.replaceAll('\r\n', '\n') : patch).replace(/^\ufeff/, '')
-  const files = text
-    .split('\ndiff --git ')
-    .flatMap((piece, index, { length }) =>
-      filesIn(`${index > 0 ? 'diff --git ' : ''}${piece}${index < length - 1 ? '\n' : ''}`),
-    )
-  return files.length > 0 || !text.trim() ? files : [malformed(text)]
-}
-
-function filesIn(section: string): ChangedFile[] {
-  let parsed: StructuredPatch[]
-  try {
-    parsed = parsePatch(section).filter(
-      (file) => file.oldFileName || file.newFileName || file.hunks.length > 0,
-    )
-  } catch {
-    return [malformed(section)]
-  }
-  if (parsed.length === 0) return section.startsWith('diff --git') ? [malformed(section)] : []
-  const written = section.split('\n')
-  const headings = written.filter((line) => line[0] === '@' && /^@@\s/.test(line))
-  const files = parsed.map((file) => describe(file, headings.splice(0, file.hunks.length), section))
-  // The parser passes over changes that lie outside any hunk, and a reviewer must still see them.
-  const kept = parsed
-    .flatMap(({ hunks }) => hunks)
-    .reduce((count, hunk) => count + changesAmong(hunk.lines), 0)
-  const isNumbered = parsed.every(({ hunks }) => hunks.every((hunk) => Number.isInteger(hunk.oldStart)))
-  const afterPreamble = written.slice(written.findIndex((line) => /^(diff |--- |\+\+\+ |@@)/.test(line)))
-  return isNumbered && changesAmong(afterPreamble) === kept ? files : [malformed(section)]
-}
-
-function changesAmong(lines: string[]): number {
-  const isHeader = (line: string): boolean => line[1] === line[0] && /^(\+\+\+|---)(\s|$)|^-- $/.test(line)
-  return lines.filter((line) => (line[0] === '+' || line[0] === '-') && !isHeader(line)).length
+  const files = readPatchSections(patch).flatMap(({ text, files, isWhole }) =>
+    isWhole ? files.map((file) => describe(file, text)) : [malformed(text)],
+  )
+  return files.length > 0 || !patch.trim() ? files : [malformed(patch)]
 }
 
 function malformed(section: string): ChangedFile {
@@ -76,6 +44,7 @@ function malformed(section: string): ChangedFile {
   const path = /^(?:diff --git .* |\+\+\+ )(?:b\/)?(\S+)/m.exec(section)?.[1] ?? UNNAMED
   return {
     path,
+    names: [path],
     kind: 'malformed',
     change: null,
     from: null,
@@ -86,10 +55,8 @@ function malformed(section: string): ChangedFile {
   }
 }
 
-function describe(file: StructuredPatch, headings: string[], section: string): ChangedFile {
-  const [from, to] = [file.oldFileName, file.newFileName].map((name) =>
-    name === '/dev/null' ? undefined : name?.replace(/^[ab]\//, ''),
-  )
+function describe(read: FilePatch, section: string): ChangedFile {
+  const { from, to, headings, parsed: file } = read
   const path = to ?? from ?? UNNAMED
   const change = changeOf(file, from, to)
   const lines = linesOf(file, headings)
@@ -99,9 +66,10 @@ function describe(file: StructuredPatch, headings: string[], section: string): C
   const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length
   return {
     path,
+    names: [path, ...namesOfFile(read)],
     kind: isBinary ? 'binary' : lines.length > 0 ? 'text' : 'unchanged',
     change,
-    from: change === 'renamed' || change === 'copied' ? (from ?? null) : null,
+    from: change === 'renamed' || change === 'copied' ? from : null,
     mode:
       file.oldMode && file.newMode && file.oldMode !== file.newMode
         ? `${file.oldMode} → ${file.newMode}`
@@ -112,9 +80,9 @@ function describe(file: StructuredPatch, headings: string[], section: string): C
   }
 }
 
-function changeOf(file: StructuredPatch, from?: string, to?: string): ChangedFile['change'] {
-  if (file.isCreate || (to && !from)) return 'new'
-  if (file.isDelete || (from && !to)) return 'deleted'
+function changeOf(file: StructuredPatch, from: string | null, to: string | null): ChangedFile['change'] {
+  if (to && !from) return 'new'
+  if (from && !to) return 'deleted'
   if (file.isCopy) return 'copied'
   return from === to ? null : 'renamed'
 }

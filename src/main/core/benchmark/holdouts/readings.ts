@@ -1,15 +1,9 @@
-import { isUtf8 } from 'node:buffer'
-import { decodeText, utf16Of } from '#core/lib/documents/encoding.ts'
+import { guessText, looksBinary } from '#core/lib/documents/encoding.ts'
 
-export function looksBinary(bytes: Buffer): boolean {
-  return !utf16Of(bytes) && bytes.subarray(0, 8192).includes(0)
-}
-
-/** A file's text in any encoding that an editor saves, or nothing for a binary file. */
+/** A file's text in any encoding that an editor saves. Nothing for a binary file that doesn't decode either. */
 export function fileText(bytes: Buffer): string {
-  const utf16 = utf16Of(bytes)
-  if (utf16) return new TextDecoder(utf16).decode(bytes)
-  return looksBinary(bytes) && !isUtf8(bytes) ? '' : decodeText(bytes)
+  const text = guessText(bytes)
+  return looksBinary(text) && text.includes('\uFFFD') ? '' : text
 }
 
 /**

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { decodeText, utf16Of } from '#core/lib/documents/encoding.ts'
+import { encodingOf, guessText, looksBinary } from '#core/lib/documents/encoding.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Params } from '#shared/api/index.ts'
@@ -10,7 +10,6 @@ import { excerpt } from '#shared/text/display.ts'
 import { requireSuite } from '../tasks/suites.ts'
 import { packetSecrets, vaultCorpus, versionsOfSplit } from './corpus.ts'
 import { findOverlaps, type Secret } from './overlap.ts'
-import { looksBinary } from './readings.ts'
 
 // Pieces overlap by more than any passage that matters, so that none is lost on an edge.
 const PIECE_BYTES = 2 * 2 ** 20
@@ -90,13 +89,13 @@ function* textPieces(file: string): Generator<string> {
   const handle = openSync(file, 'r')
   try {
     const buffer = Buffer.allocUnsafe(PIECE_BYTES + OVERLAP_BYTES)
-    let utf16: string | undefined
+    let encoding: string | undefined
     for (let offset = 0; ; offset += PIECE_BYTES) {
       const bytes = buffer.subarray(0, readSync(handle, buffer, 0, buffer.length, offset))
-      if (offset === 0) utf16 = utf16Of(bytes)
-      if (offset === 0 && looksBinary(bytes)) throw new Error('Not text')
-      const isWhole = offset === 0 && bytes.length < buffer.length
-      yield utf16 ? new TextDecoder(utf16).decode(bytes) : isWhole ? decodeText(bytes) : bytes.toString()
+      encoding ??= encodingOf(bytes)
+      const text = guessText(bytes, encoding)
+      if (offset === 0 && looksBinary(text)) throw new Error('Not text')
+      yield text
       if (bytes.length < buffer.length) return
     }
   } finally {

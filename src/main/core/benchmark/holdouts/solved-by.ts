@@ -1,4 +1,5 @@
-import { addedLines, patchText } from '#core/lib/patches/patch.ts'
+import { decodeText } from '#core/lib/documents/decode.ts'
+import { addedLines } from '#core/lib/patches/patch.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import { HoldfastError } from '#shared/api/result.ts'
@@ -88,7 +89,7 @@ function unseenLines(db: ReadDb, packet: TaskPacket): Line[][] {
       linesOf(db, sha256).map((text): Line => [path.slice(folder.length + 1), text]),
     )
   const patch = packet.files?.find(({ path }) => /^solution(\.patch|\.diff)?$/.test(path))
-  const fix = patch ? addedLines(patchText(readBlob(db, patch.sha256))) : under('solution')
+  const fix = patch ? addedLines(decodeText(readBlob(db, patch.sha256))) : under('solution')
   const isShown = holdsLine(db, packet)
   return [under('hidden'), fix].map((lines) =>
     lines.filter((line) => line[1].trim().length >= SHORTEST && !isShown(line)),

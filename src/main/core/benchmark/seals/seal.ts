@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { outputFile } from '#core/lib/files/output-file.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
-import { canonicalJson } from '#core/lib/signing/canonical.ts'
-import { signMessage } from '#core/lib/signing/ssh-signature.ts'
+import { signJson } from '#core/lib/signing/signed-json.ts'
 import type { WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
@@ -35,7 +34,7 @@ export function sealCurrentVersion(tx: WriteDb, suite: string): StoredSeal {
     .sort((a, b) => (a.salt < b.salt ? -1 : 1))
   if (tasks.length === 0) throw new HoldfastError('bad-input', `The suite ${suite} has no tasks to seal.`)
   const seal = { suite, version, rubric, tasks: tasks.length, root: rootOf(tasks), sealedAt: tx.now }
-  const signature = signMessage(readOwner(tx).seed, SEAL_NAMESPACE, Buffer.from(canonicalJson(seal)))
+  const signature = signJson(readOwner(tx).seed, SEAL_NAMESPACE, seal)
   keepSeal(tx, { format: 'holdfast-seal-1', seal, signature }, tasks)
   return sealOf(tx, suite, version) as StoredSeal
 }

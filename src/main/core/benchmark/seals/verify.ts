@@ -1,9 +1,11 @@
 import { readFileSync, statSync } from 'node:fs'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { parseJson } from '#core/lib/documents/parse-json.ts'
 import { canonicalJson, sha256 } from '#core/lib/signing/canonical.ts'
 import { rootFromProof } from '#core/lib/signing/merkle.ts'
+import { checkSignedJson } from '#core/lib/signing/signed-json.ts'
 import { conclude } from '#core/lib/signing/signer.ts'
-import { checkSignature, fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
+import { fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
 import type { Verification } from '#shared/api/briefs.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
@@ -30,7 +32,7 @@ export function verifySealed(
   const disclosure = kind === 'disclosure' ? disclosureFile.safeParse(value).data : undefined
   const file = kind === 'seal' ? sealFile.safeParse(value).data : disclosure?.sealFile
   if (!file) return conclude(kind, null, expectedSigner, ['It is damaged, or comes from a newer Holdfast.'])
-  const checked = checkSignature(file.signature, SEAL_NAMESPACE, Buffer.from(canonicalJson(file.seal)))
+  const checked = checkSignedJson(file.signature, SEAL_NAMESPACE, file.seal)
   if (!checked.ok) return conclude(kind, null, expectedSigner, [`The seal's signature ${checked.reason}.`])
 
   const faults = [
@@ -97,7 +99,7 @@ export function heldFaults(file: SealFile, heldSeal: string): string[] {
 }
 
 function readDocument(path: string): { kind: 'seal' | 'disclosure'; value: unknown } {
-  const text = statSync(path).size <= MAX_BYTES ? readFileSync(path, 'utf8').replace(/^\uFEFF/, '') : ''
+  const text = statSync(path).size <= MAX_BYTES ? decodeText(readFileSync(path)) : ''
   if (!/"holdfast-(seal|disclosure)-\d/.test(text)) {
     const advice = /\.zip$/i.test(path) ? ' Unzip it, and name the folder.' : ''
     throw new HoldfastError('bad-input', `${path} is not a brief's folder, a seal or a disclosure.${advice}`)

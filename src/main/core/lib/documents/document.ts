@@ -1,6 +1,7 @@
 import { isRecord } from '#shared/model/json.ts'
 import { BadInput } from '../errors/bad-input.ts'
-import { asUtf8, withoutBom } from './encoding.ts'
+import { decodeText } from './decode.ts'
+import { asUtf8, looksBinary } from './encoding.ts'
 import { asList, type JsonList, type JsonObject, openJson, openJsonLines } from './json-document.ts'
 import type { Bytes } from './source.ts'
 import { openZip, type Zip } from './zip.ts'
@@ -21,10 +22,11 @@ export async function recordsWith(
 
 export async function openDocument(name: string, raw: Bytes): Promise<Document> {
   if ((await raw.read(0, 4)).toString('hex') === '504b0304') return openZip(raw)
-  const bytes = await withoutBom(raw)
-  const head = (await bytes.read(0, 65_536)).toString('latin1')
-  const start = head.search(/[^ \t\r\n]/)
-  if (start < 0) throw new BadInput('The file is empty.')
+  const bytes = await asUtf8(raw)
+  const first = await bytes.read(0, 65_536)
+  const head = decodeText(first)
+  const opening = head.trimStart()[0]
+  if (opening === undefined) throw new BadInput('The file is empty.')
   if (head.startsWith('age-encryption.org/v1') && head.includes('-> holdfast-pack ')) {
     throw new BadInput('It is a pack. Open it under Review, on Team, or with "holdfast pack open".')
   }
@@ -32,25 +34,16 @@ export async function openDocument(name: string, raw: Bytes): Promise<Document> 
     throw new BadInput(
       'It is an identity file. Enrol its owner under Review, on Team, or with "holdfast team add".',
     )
-  if (isBinary(head))
+  if (looksBinary(head))
     throw new BadInput('It is neither text, nor a workbook, nor a zip, gzip or tar archive.')
   if (/^version https:\/\/git-lfs/.test(head)) {
     throw new BadInput('It is a Git LFS pointer, not the file itself. Run "git lfs pull" first.')
   }
-  const opening = head[start]
   if (/\.(jsonl|ndjson)$/i.test(name) && opening !== '[') return openJsonLines(bytes)
   if ((opening === '{' || opening === '[') && !/\.[ct]sv$/i.test(name)) {
-    return openJson(bytes, start, head.slice(0, start).split('\n').length)
+    return openJson(bytes, first.indexOf(opening), head.slice(0, head.indexOf(opening)).split('\n').length)
   }
   if (/\.(json|traj|eval)$/i.test(name))
     throw new BadInput('It is not valid JSON: it does not start with { or [.', 'line 1')
-  return { kind: 'delimited', bytes: await asUtf8(bytes) }
-}
-
-/** A model's output can hold a NUL, but a header doesn't, and text has few control bytes. */
-function isBinary(head: string): boolean {
-  const firstNul = head.indexOf('\0')
-  if (firstNul < 0) return false
-  const controls = [...head].filter((byte) => byte < '\t').length
-  return !/[\r\n]/.test(head.slice(0, firstNul)) || controls > 4 + head.length / 100
+  return { kind: 'delimited', bytes }
 }

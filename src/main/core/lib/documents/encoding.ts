@@ -1,55 +1,57 @@
-import { isUtf8 } from 'node:buffer'
+import { isAscii } from 'node:buffer'
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import { chardet } from 'jschardet'
 import { BadInput } from '../errors/bad-input.ts'
 import { LIMITS, megabytes } from './limits.ts'
-import { type Bytes, bytesOf, chunksOf } from './source.ts'
+import { type Bytes, bytesOf } from './source.ts'
 
-/** Text that isn't UTF-8 is taken as Windows-1252, which is what spreadsheets save by default. */
-export function decodeText(bytes: Buffer): string {
-  return isUtf8(bytes) ? bytes.toString() : decodeWith('windows-1252', bytes)
+/**
+ * What Excel and Notepad save, by the detector's names and the decoder's.
+ * Left to choose among all encodings, the detector misreads about a third of short Western tables.
+ */
+const SAVED_AS: Record<string, string> = {
+  'utf-8': 'utf-8',
+  cp1252: 'windows-1252',
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
+}
+const SAMPLE_BYTES = 65_536
+
+/** Such bytes read the same in every encoding above, and the detector takes a fifth of a second to load. */
+function tellsNothing(bytes: Buffer): boolean {
+  return isAscii(bytes) && !bytes.includes(0)
 }
 
-/** The encoding that a byte-order mark names, where that is UTF-16. */
-export function utf16Of(bytes: Buffer): string | undefined {
-  return { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
+export function encodingOf(sample: Buffer): string {
+  if (tellsNothing(sample)) return 'utf-8'
+  const options = { includeEncodings: Object.keys(SAVED_AS), compatNames: false, maxBytes: sample.length }
+  return getBOMEncoding(sample) ?? SAVED_AS[String(chardet.detect(sample, options).encoding)] ?? 'utf-8'
 }
 
-/** The file without its byte-order mark, and converted to UTF-8 if it is UTF-16. */
-export async function withoutBom(bytes: Bytes): Promise<Bytes> {
-  const start = await bytes.read(0, 4)
-  const mark = start.toString('hex')
-  if (mark.startsWith('efbbbf')) {
-    return withoutBom({ size: bytes.size - 3, read: (offset, length) => bytes.read(offset + 3, length) })
-  }
-  if (/^(fffe|(?!00)..00(?!00)..00)/.test(mark)) return convert(bytes, 'utf-16le')
-  if (/^(feff|00(?!00)..00(?!00)..)/.test(mark)) return convert(bytes, 'utf-16be')
-  return bytes
+/** For what people write and save themselves: tables, tasks, and text that may hold a leak. */
+export function guessText(bytes: Buffer, encoding = encodingOf(bytes)): string {
+  return legacyHookDecode(bytes, encoding)
 }
 
+/** The same for a file that is read in pieces. One in UTF-8 is left where it is. */
 export async function asUtf8(bytes: Bytes): Promise<Bytes> {
-  const validator = new TextDecoder('utf-8', { fatal: true })
-  const accepts = (chunk?: Buffer): boolean => {
-    try {
-      validator.decode(chunk, { stream: chunk !== undefined })
-      return true
-    } catch {
-      return false
-    }
-  }
-  for await (const chunk of chunksOf(bytes)) if (!accepts(chunk)) return convert(bytes, 'windows-1252')
-  return accepts() ? bytes : convert(bytes, 'windows-1252')
-}
-
-async function convert(bytes: Bytes, encoding: string): Promise<Bytes> {
-  if (bytes.size > LIMITS.convertedFileBytes) {
+  const end = Math.min(bytes.size, LIMITS.convertedFileBytes)
+  let at = 0
+  while (at < end && tellsNothing(await bytes.read(at, SAMPLE_BYTES))) at += SAMPLE_BYTES
+  const encoding = encodingOf(await bytes.read(Math.min(at, end), 2 * SAMPLE_BYTES))
+  if (encoding === 'utf-8') return bytes
+  if (bytes.size > LIMITS.convertedFileBytes)
     throw new BadInput(
       `It is ${encoding} text of over ${megabytes(LIMITS.convertedFileBytes)}. Save it as UTF-8.`,
     )
-  }
-  return bytesOf(Buffer.from(decodeWith(encoding, await bytes.read(0, bytes.size))))
+  return bytesOf(Buffer.from(guessText(await bytes.read(0, bytes.size), encoding)))
 }
 
-function decodeWith(encoding: string, bytes: Buffer): string {
-  // Streaming mode, because some Node releases otherwise read Windows-1252 as Latin-1 and lose "€" and curly quotes.
-  const decoder = new TextDecoder(encoding)
-  return decoder.decode(bytes, { stream: true }) + decoder.decode()
+/** A model's output can hold a NUL, but a first line doesn't, and text has few control characters. */
+export function looksBinary(text: string): boolean {
+  const head = text.slice(0, SAMPLE_BYTES)
+  const firstNul = head.indexOf('\0')
+  if (firstNul < 0) return false
+  const controls = [...head].filter((character) => character < '\t').length
+  return !/[\r\n]/.test(head.slice(0, firstNul)) || controls > 4 + head.length / 100
 }

@@ -1,5 +1,5 @@
 import { BadInput } from '../errors/bad-input.ts'
-import { decodeText } from './encoding.ts'
+import { decodeText } from './decode.ts'
 import { LIMITS, megabytes } from './limits.ts'
 import { JsonSyntaxError, parseJson } from './parse-json.ts'
 import { type Span, scanContainer } from './scan-json.ts'
@@ -69,8 +69,8 @@ async function membersAt(
 export function openJsonLines(bytes: Bytes): Promise<JsonList> {
   return listOf(async function* () {
     for await (const { line, content } of linesOf(bytes)) {
-      const text = decodeText(content).replace(/^\uFEFF/, '')
-      if (text.trim()) yield { where: `line ${line}`, read: () => parseLine(text) }
+      const text = decodeText(content).trim()
+      if (text) yield { where: `line ${line}`, read: () => parseLine(text) }
     }
   })
 }

@@ -1,10 +1,11 @@
 import type { z } from 'zod'
 import { HoldfastError } from '#shared/api/result.ts'
+import { decodeText } from './decode.ts'
 
 /** `undefined` unless the text is JSON of that shape. */
 export function fromJson<Value>(schema: z.ZodType<Value>, text: string | Buffer): Value | undefined {
   try {
-    return schema.parse(JSON.parse(text.toString()))
+    return schema.parse(JSON.parse(typeof text === 'string' ? text : decodeText(text)))
   } catch {
     return undefined
   }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
-import { applyPatch, formatPatch, parsePatch, type StructuredPatch, structuredPatch } from 'diff'
-import { messageOf } from '#shared/api/result.ts'
+import { applyPatch, formatPatch, type StructuredPatch, structuredPatch } from 'diff'
+import { readPatchSections } from '#shared/model/patch.ts'
 import { excerpt } from '#shared/text/display.ts'
 import { type Entry, foldersOf, isPlainPath, type PathTest, type Tree, textEntry } from './tree.ts'
 
@@ -82,44 +82,22 @@ export interface FileChange {
 }
 
 export function changesIn(patch: string): FileChange[] {
-  const changes = parsed(patch).flatMap((file): FileChange[] => {
-    if (file.oldFileName === undefined && file.newFileName === undefined) return []
-    // Patches are made one folder up, as `git diff` and `diff -ru old new` make them, or in place.
-    const [old = '', now = ''] = [file.oldFileName, file.newFileName]
-    const isPrefixed =
-      (/^(a\/|\/dev\/null)/.test(old) && /^(b\/|\/dev\/null)/.test(now)) ||
-      (!file.isGit && old !== now && now.includes('/') && inner(old) === inner(now))
-    const pathOf = (name: string | undefined): string | null =>
-      name === undefined || name === '/dev/null' ? null : isPrefixed ? inner(name) : name.replace(/^\.\//, '')
-    const [from, to] = [
-      file.isCreate ? null : pathOf(file.oldFileName),
-      file.isDelete ? null : pathOf(file.newFileName),
-    ]
-    const paths = [...new Set([file.isCopy ? null : from, to])].filter((path) => path !== null)
-    const lines = file.hunks.flatMap((hunk) => hunk.lines).filter((line) => /^[+-]/.test(line)).length
-    return [{ from, to, paths, lines, patch: file }]
-  })
+  const sections = readPatchSections(patch)
+  const fault = sections.find((section) => section.fault)?.fault
+  if (fault) throw new BadPatch(`It is malformed: ${excerpt(fault, 200)}`)
+  const changes = sections
+    .flatMap(({ files }) => files)
+    .filter(({ from, to }) => from !== null || to !== null)
+    .map(({ from, to, parsed }): FileChange => {
+      const paths = [...new Set([parsed.isCopy ? null : from, to])].filter((path) => path !== null)
+      const lines = parsed.hunks.flatMap((hunk) => hunk.lines).filter((line) => /^[+-]/.test(line)).length
+      return { from, to, paths, lines, patch: parsed }
+    })
   if (changes.length === 0 && patch.trim()) throw new BadPatch('It is not a unified diff.')
   const outside = changes.flatMap(({ paths }) => paths).find((path) => !isPlainPath(path))
   if (outside !== undefined)
     throw new BadPatch(`It names ${excerpt(outside)}, which is outside the workspace.`)
   return changes
-}
-
-function inner(path: string): string {
-  return path.slice(path.indexOf('/') + 1)
-}
-
-function parsed(patch: string): StructuredPatch[] {
-  // A patch that went through a Windows editor has CRLF on its headers too, which one for a CRLF file has not.
-  const text = /^(diff --git|--- ).*\r$/m.test(patch.slice(0, patch.search(/^@@|$(?![\s\S])/m)))
-    ? patch.replaceAll('\r\n', '\n')
-    : patch
-  try {
-    return parsePatch(text.replace(/^\uFEFF/, ''))
-  } catch (error) {
-    throw new BadPatch(`It is malformed: ${excerpt(messageOf(error), 200)}`)
-  }
 }
 
 /** Changes to files that `drops` names, to binary files and to links are left out, and listed. */
@@ -159,7 +137,7 @@ function patched(old: Entry | undefined, { from, paths, patch }: FileChange): En
   return textEntry(text, executable)
 }
 
-/** Those of code, and not of notes. */
+/** The lines that a patch adds to code, and not to notes. */
 export function addedLines(patch: string): [path: string, text: string][] {
   try {
     return changesIn(patch)
@@ -173,9 +151,4 @@ export function addedLines(patch: string): [path: string, text: string][] {
     if (error instanceof BadPatch) return []
     throw error
   }
-}
-
-/** PowerShell saves `git diff > file` as UTF-16. Other patches are left as they are, because their line ends matter. */
-export function patchText(bytes: Buffer): string {
-  return bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString('utf16le') : String(bytes)
 }

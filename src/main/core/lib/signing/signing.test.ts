@@ -2,7 +2,8 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { canonicalJson } from './canonical.ts'
 import { leafHash, merkleProof, merkleRoot, rootFromProof } from './merkle.ts'
-import { checkSignature, fingerprintOf, principalOf, publicKeyOf, signMessage } from './ssh-signature.ts'
+import { principalOf } from './ssh-format.ts'
+import { checkSignature, fingerprintOf, publicKeyOf, signMessage } from './ssh-signature.ts'
 
 describe('SSH signatures', () => {
   const seed = Buffer.from(Array.from({ length: 32 }, (_, index) => index))

@@ -1,8 +1,6 @@
 import { createPrivateKey, createPublicKey, hash, type KeyObject, sign, verify } from 'node:crypto'
 import { armour, keyLine, readSignature, type SignatureCheck, signedData, verdictOn } from './ssh-format.ts'
 
-export { allowedSigners, principalOf, type SignatureCheck } from './ssh-format.ts'
-
 const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex')
 const SPKI_PREFIX = Buffer.from('302a300506032b6570032100', 'hex')
 

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream'
 import { CsvError, type Options, parse } from 'csv-parse'
 import { parse as parseSync } from 'csv-parse/sync'
+import { decodeText } from '../documents/decode.ts'
 import type { Item } from '../documents/json-document.ts'
 import { LIMITS, megabytes } from '../documents/limits.ts'
 import { type Bytes, chunksOf } from '../documents/source.ts'
@@ -37,7 +38,7 @@ export async function openDelimited(
     .toString('latin1')
     .split(/(?<=\r\n|\n|\r(?!\n))/, HEADER_WITHIN_LINES)
     .entries()) {
-    const line = head.toString('utf8', offset, offset + raw.length).replace(/[\r\n]+$/, '')
+    const line = decodeText(head.subarray(offset, offset + raw.length)).replace(/[\r\n]+$/, '')
     for (const delimiter of DELIMITERS) {
       const header = cellsOf(line, delimiter)
       if (!isHeader(header)) continue

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import sax from 'sax'
-import { decodeText } from '../documents/encoding.ts'
+import { decodeText } from '../documents/decode.ts'
 import type { Zip } from '../documents/zip.ts'
 import { BadInput } from '../errors/bad-input.ts'
 
@@ -187,5 +187,5 @@ async function walk(
     path.pop()
     text = ''
   }
-  parser.write(decodeText(await zip.read(member)).replace(/^\uFEFF/, '')).close()
+  parser.write(decodeText(await zip.read(member))).close()
 }

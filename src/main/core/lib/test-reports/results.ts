@@ -4,8 +4,7 @@ import { readJunit } from './junit.ts'
 import { readTap } from './tap.ts'
 
 /** A report in any of the formats, which may follow other output. */
-export function readReport(written: string): TestResult[] {
-  const text = written.replace(/^\uFEFF/, '')
+export function readReport(text: string): TestResult[] {
   const jest = readJest(text)
   if (jest) return jest
   const xml = text.search(/^(<\?xml|<testsuites?[\s>])/m)

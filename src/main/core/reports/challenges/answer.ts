@@ -14,8 +14,7 @@ import {
 import { megabytes } from '#core/lib/documents/limits.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
 import { chooseFile } from '#core/lib/files/write-out.ts'
-import { canonicalJson } from '#core/lib/signing/canonical.ts'
-import { signMessage } from '#core/lib/signing/ssh-signature.ts'
+import { signJson } from '#core/lib/signing/signed-json.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
@@ -70,7 +69,7 @@ export async function answerChallenge(job: Job, order: Order): Promise<AnsweredC
     traces: traces.map(({ answered }) => answered),
     bodies: Object.fromEntries(traces.flatMap(({ bodies }) => bodies)),
   }
-  const signature = signMessage(readOwner(db).seed, NAMESPACE, Buffer.from(canonicalJson(answer)))
+  const signature = signJson(readOwner(db).seed, NAMESPACE, answer)
   const encrypted = await encrypter.encrypt(JSON.stringify({ format: FORMAT, answer, signature }))
   if (encrypted.length > MAX_BYTES)
     throw new HoldfastError(

@@ -1,5 +1,5 @@
 import { Encrypter, generateIdentity, identityToRecipient } from 'age-encryption'
-import { utf16Of } from '#core/lib/documents/encoding.ts'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
 import { chooseFile, startOf } from '#core/lib/files/write-out.ts'
@@ -18,8 +18,7 @@ export async function makeKey(typed: string): Promise<{ out: string; recipient: 
 
 export async function readKeys(typed: string): Promise<{ identity: string; recipient: string }[]> {
   const file = resolvePath(typed)
-  const bytes = startOf(file, MAX_KEY_FILE_BYTES)
-  const identities = new TextDecoder(utf16Of(bytes)).decode(bytes).match(/AGE-SECRET-KEY-[0-9A-Z-]+/g)
+  const identities = decodeText(startOf(file, MAX_KEY_FILE_BYTES)).match(/AGE-SECRET-KEY-[0-9A-Z-]+/g)
   if (!identities)
     throw new HoldfastError(
       'bad-input',

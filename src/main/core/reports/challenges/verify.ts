@@ -4,9 +4,9 @@ import { SEAL_NAMESPACE } from '#core/benchmark/seals/format.ts'
 import { fileFaults, heldFaults, proofFaults } from '#core/benchmark/seals/verify.ts'
 import { megabytes } from '#core/lib/documents/limits.ts'
 import { fromJson } from '#core/lib/documents/parse-with-schema.ts'
-import { canonicalJson } from '#core/lib/signing/canonical.ts'
+import { checkSignedJson } from '#core/lib/signing/signed-json.ts'
 import { conclude } from '#core/lib/signing/signer.ts'
-import { checkSignature, fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
+import { fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
 import type { DisclosedTrace, Verification } from '#shared/api/briefs.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { counted, showCount, showTime } from '#shared/text/display.ts'
@@ -86,7 +86,7 @@ async function openAnswer(
   }
   const { answer, signature } = fromJson(answerFile, text) ?? {}
   if (!answer || !signature) return 'It is not the answer to a challenge, or comes from a newer Holdfast.'
-  const checked = checkSignature(signature, NAMESPACE, Buffer.from(canonicalJson(answer)))
+  const checked = checkSignedJson(signature, NAMESPACE, answer)
   if (!checked.ok) return `Its signature ${checked.reason}.`
   if (keys.every(({ recipient }) => recipient !== answer.to.recipient))
     return `It was signed for ${answer.to.name}, who has another key, and was passed on.`
@@ -121,7 +121,7 @@ function taskFaults(
 ): string[] {
   const seals = versions.flatMap(({ proofs }) => proofs.map(({ sealFile }) => sealFile))
   const isOwn = seals.every(({ seal, signature }) => {
-    const checked = checkSignature(signature, SEAL_NAMESPACE, Buffer.from(canonicalJson(seal)))
+    const checked = checkSignedJson(signature, SEAL_NAMESPACE, seal)
     return checked.ok && checked.publicKey === publicKey && seal.suite === evidence.suite.id
   })
   const isHeld = !heldSeal || seals.some((each) => heldFaults(each, heldSeal).length === 0)

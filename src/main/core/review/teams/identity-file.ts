@@ -1,10 +1,9 @@
-import { decodeText, withoutBom } from '#core/lib/documents/encoding.ts'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { fromJson } from '#core/lib/documents/parse-with-schema.ts'
-import { bytesOf } from '#core/lib/documents/source.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
 import { chooseFile, startOf } from '#core/lib/files/write-out.ts'
-import { principalOf } from '#core/lib/signing/ssh-signature.ts'
+import { principalOf } from '#core/lib/signing/ssh-format.ts'
 import type { Owner } from '#core/storage/vault/owner.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { IDENTITY_FORMAT, type Identity, identityOf, identitySchema, isSelfSigned } from './identity.ts'
@@ -22,8 +21,7 @@ export async function writeIdentity(owner: Owner, typed: string | undefined): Pr
 
 export async function readIdentity(typed: string): Promise<Identity> {
   const file = resolvePath(typed)
-  const bytes = await withoutBom(bytesOf(startOf(file, MAX_BYTES)))
-  const text = decodeText(await bytes.read(0, bytes.size))
+  const text = decodeText(startOf(file, MAX_BYTES))
   const format = /"format"\s*:\s*"(holdfast-identity-\d+)"/.exec(text)?.[1]
   if (format !== IDENTITY_FORMAT) {
     const cause = format

@@ -1,8 +1,7 @@
 import { hkdfSync, type webcrypto } from 'node:crypto'
 import { identityToRecipient } from 'age-encryption'
 import { z } from 'zod'
-import { canonicalJson } from '#core/lib/signing/canonical.ts'
-import { checkSignature, signMessage } from '#core/lib/signing/ssh-signature.ts'
+import { checkSignedJson, signJson } from '#core/lib/signing/signed-json.ts'
 import type { Owner } from '#core/storage/vault/owner.ts'
 import { label } from '#shared/api/method.ts'
 
@@ -29,11 +28,11 @@ export async function identityOf(owner: Owner): Promise<Identity> {
     publicKey: owner.publicKey,
     recipient: await identityToRecipient(await decryptionKey(owner)),
   } as const
-  return { ...body, signature: signMessage(owner.seed, NAMESPACE, Buffer.from(canonicalJson(body))) }
+  return { ...body, signature: signJson(owner.seed, NAMESPACE, body) }
 }
 
 export function isSelfSigned({ signature, ...body }: Identity): boolean {
-  const check = checkSignature(signature, NAMESPACE, Buffer.from(canonicalJson(body)))
+  const check = checkSignedJson(signature, NAMESPACE, body)
   return check.ok && check.publicKey === body.publicKey
 }
 

@@ -1,10 +1,11 @@
 import { z } from 'zod'
-import { textOf } from '#core/benchmark/suites/folder/source-text.ts'
 import { taskDigest } from '#core/benchmark/tasks/attestations.ts'
 import { readLimited } from '#core/benchmark/tasks/task-files.ts'
-import { canonicalJson, sha256 } from '#core/lib/signing/canonical.ts'
+import { decodeText } from '#core/lib/documents/decode.ts'
+import { sha256 } from '#core/lib/signing/canonical.ts'
+import { checkSignedJson, signJson } from '#core/lib/signing/signed-json.ts'
 import { conclude } from '#core/lib/signing/signer.ts'
-import { checkSignature, fingerprintOf, signMessage } from '#core/lib/signing/ssh-signature.ts'
+import { fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
 import { label } from '#shared/api/method.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { ROLES } from '#shared/model/acceptance.ts'
@@ -43,7 +44,7 @@ export function saltedDigest(salt: string, packet: TaskPacket): string {
 }
 
 export function signedAttestation(seed: Buffer, attestation: Attested): string {
-  const signature = signMessage(seed, NAMESPACE, Buffer.from(canonicalJson(attestation)))
+  const signature = signJson(seed, NAMESPACE, attestation)
   return `${JSON.stringify({ format: 'holdfast-attestation-1', attestation, signature }, null, 2)}\n`
 }
 
@@ -57,13 +58,13 @@ export interface Signed {
 }
 
 export function readAttestation(file: string, signer: string | undefined): Signed {
-  return checkAttestation(file, textOf(readLimited(file)), signer)
+  return checkAttestation(file, decodeText(readLimited(file)), signer)
 }
 
 /** Refuses a text that was altered, or that another than `signer` signed. */
 export function checkAttestation(file: string, text: string, signer: string | undefined): Signed {
   const { attestation, signature } = parsed(file, text)
-  const checked = checkSignature(signature, NAMESPACE, Buffer.from(canonicalJson(attestation)))
+  const checked = checkSignedJson(signature, NAMESPACE, attestation)
   if (!checked.ok)
     throw new HoldfastError('blocked', `${file} was not accepted: its signature ${checked.reason}.`)
   const fingerprint = fingerprintOf(checked.publicKey)

@@ -1,5 +1,6 @@
 import { filesUnder } from '#core/benchmark/tasks/coding-task.ts'
-import { BadPatch, changesIn, diffTrees, patchText } from '#core/lib/patches/patch.ts'
+import { decodeText } from '#core/lib/documents/decode.ts'
+import { BadPatch, changesIn, diffTrees } from '#core/lib/patches/patch.ts'
 import { type Tree, textEntry } from '#core/lib/patches/tree.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
@@ -18,7 +19,7 @@ export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: K
     tree.size > 0 ? diffTrees(repo, new Map([...repo, ...tree])) : undefined
   const written = (name: string): string | undefined => {
     const file = packet.files?.find(({ path }) => [name, `${name}.patch`, `${name}.diff`].includes(path))
-    return file ? patchText(readBlob(db, file.sha256)) : over(treeUnder(db, packet, name))
+    return file ? decodeText(readBlob(db, file.sha256)) : over(treeUnder(db, packet, name))
   }
   const reference = written('solution') ?? over(blackBox)
   const wrong = new Set(

@@ -21,8 +21,7 @@ const INSTALLERS = {
 export const MANIFESTS: string[] = ['package.json', ...Object.keys(INSTALLERS)]
 
 export function manifestOf(tree: Tree): z.output<typeof manifestSchema> {
-  const text = String(tree.get('package.json')?.content ?? '{}').replace(/^\uFEFF/, '')
-  const manifest = fromJson(manifestSchema, text)
+  const manifest = fromJson(manifestSchema, tree.get('package.json')?.content ?? '{}')
   if (manifest) return manifest
   throw new HoldfastError('bad-input', "The commit's package.json, or its parent's, is not a valid one.")
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { gunzipped, isGzip } from '#core/lib/documents/archive.ts'
-import { decodeText, withoutBom } from '#core/lib/documents/encoding.ts'
+import { guessText } from '#core/lib/documents/encoding.ts'
 import { LIMITS, megabytes } from '#core/lib/documents/limits.ts'
 import { parseJson } from '#core/lib/documents/parse-json.ts'
 import { buffered } from '#core/lib/documents/source.ts'
@@ -45,7 +45,7 @@ export function placesOf(files: FoundFile[]): (file: FoundFile) => Place {
       read,
       async json() {
         try {
-          return parseJson(decodeText(await read()))
+          return parseJson(guessText(await read()))
         } catch (error) {
           throw error instanceof BadInput
             ? new BadInput(error.message, [path, error.where].filter(Boolean).join(', '))
@@ -69,8 +69,7 @@ async function readWhole(file: FoundFile | undefined, path: string): Promise<Buf
     const bytes = (await isGzip(raw)) ? await gunzipped(raw) : raw
     if (bytes.size > LIMITS.recordBytes)
       throw new BadInput(`It is larger than the limit of ${megabytes(LIMITS.recordBytes)}.`, path)
-    const content = /\.json$/i.test(path) ? await withoutBom(bytes) : bytes
-    return await content.read(0, content.size)
+    return await bytes.read(0, bytes.size)
   } finally {
     await opened.close()
   }

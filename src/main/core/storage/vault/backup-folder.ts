@@ -12,6 +12,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { systemCode } from '#core/lib/errors/failure.ts'
 import { namesIn } from '#core/lib/files/names-in.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
@@ -94,7 +95,7 @@ export function readManifest(backup: string): Manifest {
   const path = join(backup, BACKUP_MANIFEST)
   let stored: unknown
   try {
-    stored = JSON.parse(readFileSync(path, 'utf8'))
+    stored = JSON.parse(decodeText(readFileSync(path)))
   } catch (error) {
     if (systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR') {
       const inside = systemCode(error) === 'ENOENT' ? namesIn(backup).sort() : []

@@ -2,6 +2,7 @@ import { createCipheriv, createDecipheriv, randomBytes, scrypt } from 'node:cryp
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { systemCode } from '#core/lib/errors/failure.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
 import { canonicalJson, sha256 } from '#core/lib/signing/canonical.ts'
@@ -96,7 +97,7 @@ function checksumOf(value: Keys): string {
 
 function readJson(path: string, folder: string): unknown {
   try {
-    return JSON.parse(readFileSync(path, 'utf8'))
+    return JSON.parse(decodeText(readFileSync(path)))
   } catch (error) {
     if (error instanceof SyntaxError) return null
     if (systemCode(error) !== 'ENOENT' && systemCode(error) !== 'ENOTDIR') throw error

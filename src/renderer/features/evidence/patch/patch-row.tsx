@@ -32,7 +32,7 @@ function lookOf({ kind, text }: DiffLine): string {
 }
 
 export function isAt(anchor: Anchor, file: ChangedFile, line: DiffLine | undefined): boolean {
-  return anchor.kind === 'line' && anchor.path === file.path && line?.[anchor.side] === anchor.line
+  return anchor.kind === 'line' && file.names.includes(anchor.path) && line?.[anchor.side] === anchor.line
 }
 
 export function PatchRow(props: Props): ReactNode {
@@ -75,7 +75,9 @@ function noticeOf({ file, isFolded, onFold }: Props): ReactNode {
 }
 
 function FileHeading({ row, file, cursor, isFolded, notes, onFold }: Props): ReactNode {
-  const noted = notes.filter(({ anchor }) => anchor.kind === 'line' && anchor.path === file.path).length
+  const noted = notes.filter(
+    ({ anchor }) => anchor.kind === 'line' && file.names.includes(anchor.path),
+  ).length
   return (
     <button
       type="button"

@@ -1,6 +1,6 @@
 import { type Node, parseTree } from 'jsonc-parser'
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml'
-import { decodeText, utf16Of } from '#core/lib/documents/encoding.ts'
+import { guessText } from '#core/lib/documents/encoding.ts'
 import { parseJson } from '#core/lib/documents/parse-json.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { messageOf } from '#shared/api/result.ts'
@@ -22,9 +22,7 @@ const TEXT_FIELDS =
 const holdsJson = (type: unknown): boolean => type === 'json-equals' || type === 'json-schema'
 
 export function textOf(bytes: Buffer): string {
-  const utf16 = utf16Of(bytes)
-  const text = utf16 ? new TextDecoder(utf16).decode(bytes) : decodeText(bytes)
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  return guessText(bytes).replace(/\r\n?/g, '\n')
 }
 
 /** One row of tasks.jsonl. As in YAML, the answer 12.50 stays as it was typed. */

@@ -3,7 +3,7 @@ import { holdoutsAmong, recordExposure, tasksAmong } from '#core/benchmark/holdo
 import { exposeSolved, solvedByIn } from '#core/benchmark/holdouts/solved-by.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { modelsOf } from '#core/benchmark/traces/counts.ts'
-import { principalOf } from '#core/lib/signing/ssh-signature.ts'
+import { principalOf } from '#core/lib/signing/ssh-format.ts'
 import type { Db, ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'

@@ -1,4 +1,4 @@
-import { principalOf } from '#core/lib/signing/ssh-signature.ts'
+import { principalOf } from '#core/lib/signing/ssh-format.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'

@@ -1,5 +1,5 @@
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
-import { decodeText } from '#core/lib/documents/encoding.ts'
+import { guessText } from '#core/lib/documents/encoding.ts'
 import { asList, type JsonObject } from '#core/lib/documents/json-document.ts'
 import {
   dig,
@@ -117,7 +117,7 @@ async function arrival(result: Fields, context: ImportContext): Promise<Arrival>
   }
   const handedIn = async (name: string): Promise<string | undefined> => {
     const file = place.near(`verifier/${name}`)
-    return file.exists ? decodeText(await file.read()) : undefined
+    return file.exists ? guessText(await file.read()) : undefined
   }
   // Holdfast's own tasks are scored in the vault. Their reward only says that something was handed in.
   const own = returnedTask(id, context)

@@ -1,4 +1,4 @@
-import { decodeText } from '#core/lib/documents/encoding.ts'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { listOf, recordOf } from '#core/lib/documents/loose.ts'
 import { parseJson } from '#core/lib/documents/parse-json.ts'
 import type { Zip } from '#core/lib/documents/zip.ts'
