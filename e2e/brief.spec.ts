@@ -42,6 +42,7 @@ test('an author signs a brief, and a buyer with only its folder and a fingerprin
   await page.getByLabel("Signer's fingerprint").fill(fingerprint)
   await button(page, 'Verify').click()
   await expect(page.getByRole('dialog')).toContainText('Verified: the brief is intact')
+  await expect(page.getByRole('table')).toContainText(/weak3.*Not ready/)
   await inspect(page, 'buyer-verify')
   await page.getByLabel('Folder or file to verify').fill(cli.home)
   await expect(page.getByRole('dialog')).not.toContainText('Verified')
@@ -55,7 +56,7 @@ test('an author signs a brief, and a buyer with only its folder and a fingerprin
   await expect(result).toContainText('the signer is unconfirmed')
   await buyer.getByLabel("The signer's fingerprint").fill(fingerprint)
   await expect(result).toContainText(/Verified.*recomputed from evidence\.json, and agree/s)
-  await expect(buyer.getByRole('article')).toContainText('Both leaders handle <b>refunds</b> well.')
+  await expect(buyer.getByRole('table')).toContainText(/First choice: cheap.*weak3.*Not ready/)
   await inspect(buyer, 'verifier')
 
   editAndSign(db, out, 'brief.md', (text) => text.replace(/(\| weak \| 3 \|) [\d.]+/, '$1 90.0'))

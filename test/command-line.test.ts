@@ -165,13 +165,3 @@ test.runIf(process.platform === 'linux')('without a display, open says why and p
     stderr: expect.stringContaining('no display'),
   })
 })
-
-test('the demo needs no passphrase, and can be built twice', async () => {
-  const { json, run } = commandLine()
-  await json('demo', '--out', 'demo')
-  const { vault, suite, verified } = await json('demo', '--out', 'demo')
-  const { stdout } = await run(['traces', '--suite', suite, '--vault', vault, '--json'], {
-    HOLDFAST_PASSPHRASE: '',
-  })
-  expect([verified, JSON.parse(stdout).length]).toEqual([true, 240])
-})

@@ -16,8 +16,8 @@ import { createProgram } from '../src/main/cli/program.ts'
 const BUNDLE = bundleAround(pathToFileURL(join(ROOT, 'out/main/cli.js')).href)
 
 /** The real tree of commands, which stops short of every action. */
-function idleProgram() {
-  const { program, cli } = createProgram(BUNDLE)
+async function idleProgram() {
+  const { program, cli } = await createProgram(BUNDLE)
   afterTest(cli.core.close)
   let printed = ''
   const write = (text) => {
@@ -51,7 +51,7 @@ function idleProgram() {
 
 /** Runs a command in this process, which spares it the start of a new one. */
 async function run(words) {
-  const { program, cli } = createProgram(BUNDLE)
+  const { program, cli } = await createProgram(BUNDLE)
   const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true)
   try {
     await program.parseAsync(words, { from: 'user' })
@@ -63,8 +63,8 @@ async function run(words) {
   }
 }
 
-test("every command's help has an example of that command, and every example parses", () => {
-  const { commands, helpOf, parse } = idleProgram()
+test("every command's help has an example of that command, and every example parses", async () => {
+  const { commands, helpOf, parse } = await idleProgram()
   const isWithin = (command, group) =>
     Boolean(command) && (command === group || isWithin(command.parent, group))
   const faults = commands.flatMap((command) => {
@@ -79,8 +79,8 @@ test("every command's help has an example of that command, and every example par
   expect(commands.length).toBeGreaterThan(100)
 })
 
-test("every command in the manual's code blocks parses, and a wrong one would not", () => {
-  const { parse } = idleProgram()
+test("every command in the manual's code blocks parses, and a wrong one would not", async () => {
+  const { parse } = await idleProgram()
   const lines = PAGES.flatMap((page) =>
     codeBlocks(page)
       .flatMap(commandsIn)

@@ -1,6 +1,8 @@
+import type { RecomputedResults } from '#shared/api/briefs.ts'
+import { resultsCaption } from '#shared/text/verification-summary.ts'
 import './no-eval.ts'
-import { type BriefFolder, checkBrief } from '#core/reports/briefs/check.ts'
-import { renderBody } from '#core/reports/briefs/render-html.ts'
+import type { FolderReader } from '#core/lib/signing/signed-folder.ts'
+import { checkBrief } from '#core/reports/briefs/check.ts'
 import { messageOf } from '#shared/api/result.ts'
 import { verificationSummary } from '#shared/text/verification-summary.ts'
 
@@ -8,13 +10,35 @@ const element = <Kind extends HTMLElement>(id: string): Kind => document.getElem
 const [chooser, signer] = [element<HTMLInputElement>('folder'), element<HTMLInputElement>('signer')]
 let latest = 0
 
-function show(tone: string, lines: string[], brief = ''): void {
+function show(tone: string, lines: string[], results?: RecomputedResults): void {
   Object.assign(element('result'), { className: tone, textContent: lines.join('\n') })
-  // Made here from the evidence, with every string escaped. The sender's own HTML is never shown.
-  element('brief').innerHTML = brief
+  // Made here from the evidence. The sender's own HTML is never shown.
+  element('results').replaceChildren(...(results ? [tableOf(results)] : []))
 }
 
-function folderOf(chosen: File[]): BriefFolder {
+function tableOf(results: RecomputedResults): HTMLTableElement {
+  const table = document.createElement('table')
+  table.createCaption().textContent = resultsCaption(results)
+  const addRow = (section: HTMLTableSectionElement, tag: 'th' | 'td', texts: string[]): void => {
+    const cells = texts.map((textContent, column) =>
+      Object.assign(document.createElement(tag), {
+        textContent,
+        className: results.headers[column]?.endsWith(':') ? 'number' : '',
+      }),
+    )
+    section.insertRow().append(...cells)
+  }
+  addRow(
+    table.createTHead(),
+    'th',
+    results.headers.map((header) => header.replace(/:$/, '')),
+  )
+  const body = table.createTBody()
+  for (const row of results.rows) addRow(body, 'td', row)
+  return table
+}
+
+function folderOf(chosen: File[]): FolderReader {
   const files = new Map(chosen.map((file) => [file.webkitRelativePath.replace(/^[^/]*\//, ''), file]))
   return {
     names: [...new Set([...files.keys()].map((path) => path.replace(/\/.*/, '')))],
@@ -37,7 +61,7 @@ async function verify(): Promise<void> {
     show(
       ok ? (signerConfirmed ? 'good' : 'warn') : 'bad',
       [verificationSummary(checked.verification), ...problems],
-      checked.document && renderBody(checked.document),
+      checked.verification.results,
     )
   } catch (error) {
     const advice = 'Choose the folder again, in a current Chrome, Edge, Firefox or Safari.'

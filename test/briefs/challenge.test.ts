@@ -172,7 +172,7 @@ test("an imported trace's note needs consent, another holdout's canary stops an 
 
 test('a correction names the brief that it supersedes, and its changes follow from the two', async () => {
   const { call, db, at, issue, first, disputed } = await briefedMonth()
-  expect(first.evidence.format).toBe(2)
+  expect(first.evidence.format).toBe(4)
   const { traceId } = await call('briefs.lookUp', { suite, number: 1, name: disputed.digest })
   await call('traces.override', { traceId, check: 'contains-1', met: true, reason: 'A numeral is fine.' })
   await expect(issue('no', { corrects: { number: 1, reason: 'We got lamp oil wrong.' } })).rejects.toThrow(
@@ -207,6 +207,6 @@ test('a correction names the brief that it supersedes, and its changes follow fr
   const { checkEarlier } = await import('#core/reports/briefs/history/faults.ts')
   const silent = { ...second.evidence, correction: { ...second.evidence.correction, changes: [] } }
   expect(checkEarlier(silent, first.evidence, sha256(first.markdown))).toHaveProperty('fault')
-  editAndSign(db, at('second'), 'brief.md', (text) => text.replace('| 75.0 | 87.5 |', '| 85.0 | 87.5 |'))
-  expect((await verify({ brief: undefined })).problems.join()).toContain('it says "85.0"')
+  editAndSign(db, at('second'), 'evidence.json', (text) => text.replace('"score": 75,', '"score": 85,'))
+  expect((await verify()).problems.join()).toContain('not the difference between the two briefs')
 })

@@ -79,17 +79,27 @@ test('a wrong figure fails even when it is properly signed, and is named', async
     return (await verify(copy)).problems.join()
   }
   expect(await problemAfter('brief.md', /(\| weak \| 3 \|) [\d.]+/, '$1 90.0')).toMatch(
-    /brief\.md, line \d+, under "Readout", "Score" of weak: it says "90\.0", but the evidence gives "4\d\.\d"/,
+    /brief\.md, line \d+, "Score" of weak: it says "90\.0", but the evidence gives "4\d\.\d"/,
   )
-  expect(await problemAfter('brief.md', '108 traces', '180 traces')).toMatch(/says ".*180.*gives ".*108/)
-  expect(await problemAfter('brief.md', "Can't be told apart (", 'dear is better (')).toContain(
-    '"Verdict" of dear',
+  expect(await problemAfter('brief.md', '| Not ready |', '| Recommended |')).toContain('"Verdict" of weak')
+  expect(await problemAfter('brief.md', /\| weak \| 3 .*\n/, '')).toContain('lacks the row of weak')
+  expect(await problemAfter('brief.md', /\| weak( \| 3 .*\n)/, '$&best$1')).toContain(
+    'a row that the evidence does not give',
   )
-  expect(await problemAfter('brief.html', '108 traces', '180 traces')).toMatch(/^brief\.html.*180/)
-  expect(await problemAfter('scores.svg', /cx="\d/, 'cx="9')).toMatch(/^scores\.svg.*not drawn/)
+  expect(await problemAfter('brief.md', /\| Model \| Rank .*\n.*\n/, '$&\n$&')).toContain('a second table')
+  expect(await problemAfter('brief.md', '| Model | Rank |', '| Model | Place |')).toContain(
+    'does not begin with its table',
+  )
+  expect(await problemAfter('evidence.json', '"choice": "cheap"', '"choice": "dear"')).toContain(
+    'choice as "dear"',
+  )
+  expect(await problemAfter('evidence.json', '"verdict": "not-ready"', '"verdict": "pilot"')).toContain(
+    'verdicts.2.verdict',
+  )
+  expect(await problemAfter('evidence.json', /"passed": \d+,/, '')).toContain('passed as nothing')
   expect(await problemAfter('evidence.json', /"score":\d+/, '"score":0')).toMatch(/^brief\.md, line/)
-  expect(await problemAfter('evidence.json', '"lacks":[]', '"lacks":["source"]')).toMatch(
-    /Controlled.*Prototype/,
+  expect(await problemAfter('evidence.json', '"lacks":[]', '"lacks":["source"]')).toContain(
+    'controls.provenance as true',
   )
   expect(await problemAfter('evidence.json', /"passed": \d+/, '"passed": 99')).toContain(
     'leaderboard.models.0.passed as 99',
@@ -97,8 +107,9 @@ test('a wrong figure fails even when it is properly signed, and is named', async
   expect(await problemAfter('evidence.json', /"score":\d+/, '"score":"high"')).toContain(
     "can't be read: traces.0.score",
   )
-  expect(await problemAfter('evidence.json', '"format": 2', '"format": 1')).toContain('there is none')
-  expect(await problemAfter('evidence.json', '"format": 2', '"format": 4')).toContain('a newer Holdfast')
+  expect(await problemAfter('evidence.json', '"format": 4', '"format": 1')).toContain('there is none')
+  expect(await problemAfter('evidence.json', '"format": 4', '"format": 3')).toContain('is of another')
+  expect(await problemAfter('evidence.json', '"format": 4', '"format": 5')).toContain('a newer Holdfast')
 })
 
 test("a holdout's handle and digests are fresh, its cost, time and seed are blurred, and only the vault opens them", async () => {

@@ -10,7 +10,7 @@ const at = (path) => join(ROOT, 'test/released', path)
 const brief = at('challenge-1/brief')
 
 // It is a correction that follows a rollover, so it has every field of its format.
-test('a brief of the third format is still recomputed to the byte, and agrees with the month before', async () => {
+test('a brief of the third format is still recomputed, and agrees with the month before', async () => {
   const verification = await startCore().call('briefs.verify', { path: at('brief-3'), brief })
   expect(verification).toMatchObject({ problems: [], recomputed: true })
 })

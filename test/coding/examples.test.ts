@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
-import { expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, test } from 'vitest'
 import { DEMO_SUITES, RECORDING, readRecording } from '#core/app/demo/recording.ts'
 import { commandLine } from '#test/command.ts'
 import { IS_LONG_RUN, ROOT } from '#test/paths.ts'
@@ -12,22 +13,42 @@ import { startCore } from '#test/vault.ts'
 const MAINTENANCE = 'coding-agent-maintenance-suite'
 const TASK = 'refactor-api-error-handling'
 
-async function openDemo(ports = {}) {
-  const { call } = startCore(ports)
-  await call('vault.openDemo', { vault: join(scratch(), 'demo') })
+// Built once, by the command and with no program on the PATH. Each test works on a copy.
+const DEMO = mkdtempSync(join(tmpdir(), 'holdfast-demo-'))
+let built
+beforeAll(async () => {
+  built = await commandLine().run(['demo', '--out', DEMO], { PATH: '' })
+})
+afterAll(() => rmSync(DEMO, { recursive: true }))
+
+function copyOfDemo() {
+  const copy = scratch()
+  cpSync(DEMO, copy, { recursive: true })
+  return copy
+}
+
+async function openDemo() {
+  const { call } = startCore()
+  await call('vault.openDemo', { vault: join(copyOfDemo(), 'vault') })
   return call
 }
 
+test('the demo needs no passphrase, and can be built twice', async () => {
+  const { json, run } = commandLine()
+  const { vault, suite, verified } = await json('demo', '--out', copyOfDemo())
+  const { stdout } = await run(['traces', '--suite', suite, '--vault', vault, '--json'], {
+    HOLDFAST_PASSPHRASE: '',
+  })
+  expect([verified, JSON.parse(stdout).length]).toEqual([true, 240])
+})
+
 test('the demo loads with no sandbox, and holds what the manual says', async () => {
-  const { run, home } = commandLine()
-  const built = await run(['demo', '--out', 'demo'], { PATH: '' })
   expect(built).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('holdouts are examples, not secrets'),
   })
-  expect(readFileSync(join(home, 'demo/brief/brief.md'), 'utf8')).toContain('scripted baselines, not models')
-  const { call } = startCore()
-  await call('vault.openDemo', { vault: join(home, 'demo/vault') })
+  expect(readFileSync(join(DEMO, 'brief/brief.md'), 'utf8')).toContain('scripted baselines, not models')
+  const call = await openDemo()
   const suites = await call('suites.list', {})
   expect(suites.map(({ id, tasks, holdouts, traces }) => [id, tasks, holdouts, traces])).toEqual([
     [MAINTENANCE, 20, 12, 240],

@@ -25,8 +25,6 @@ test('a fix in a package with a dependency becomes a task, once its installation
   expect(preparation).toMatchObject({ command: 'npm ci --ignore-scripts', prepared: false })
   expect(await call('suites.list', {})).toEqual([])
 
-  // The month's test installs it too.
-  if (!IS_LONG_RUN) return
   const drafted = await call('tasks.fromGit', { ...request, approved: [preparation.key] })
   expect(drafted).toMatchObject({ turnGreen, stayGreen })
   expect(await call('suites.check', { suite: 'fixes', repeats: 1 })).toMatchObject({ ok: true })

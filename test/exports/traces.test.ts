@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { eachStep, readPatch, readTests, readTrace } from '#core/benchmark/traces/read.ts'
+import { eachStep, readPatch, readTests } from '#core/benchmark/traces/read.ts'
+import { readReviewedTrace } from '#core/review/traces/reviewed-trace.ts'
 import { PNG } from '#test/harnesses.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
 import { filesHolding, filesIn, scratch } from '#test/scratch.ts'
@@ -26,7 +27,7 @@ async function everything({ db, traces }, suite) {
         notes,
         earlierLedgers,
         ...trace
-      } = readTrace(db, traceId)
+      } = readReviewedTrace(db, traceId)
       const bodies = {
         steps: [...eachStep(db, traceId)],
         patch: readPatch(db, traceId),

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { RECORD_KINDS } from '#core/app/record-kinds.ts'
+import { CATALOGUE } from '#core/app/features.ts'
 import { digestContent, GENESIS, hashLink } from '#core/storage/chain/link.ts'
 import { commandLine } from '#test/command.ts'
 import { copyOf } from '#test/copies.ts'
@@ -78,7 +78,7 @@ test('a vault too damaged to open says so, never that the passphrase is wrong, a
 function rehash(tx) {
   const heads = new Map()
   for (const link of tx.all('SELECT * FROM links ORDER BY ref')) {
-    const { chain, ...content } = tx.get(RECORD_KINDS.get(link.kind).select, link.subject)
+    const { chain, ...content } = tx.get(CATALOGUE.recordKinds.get(link.kind).select, link.subject)
     const digest = digestContent(content, link.salt)
     heads.set(chain, hashLink({ ...link, digest, previous: heads.get(chain) ?? GENESIS }))
     tx.run(
@@ -96,7 +96,7 @@ function cutBefore(tx, ref) {
     'SELECT kind, subject FROM links WHERE ref >= ? ORDER BY ref DESC',
     ref,
   ))
-    tx.run(`DELETE FROM ${RECORD_KINDS.get(kind).table} WHERE ref = ?`, subject)
+    tx.run(`DELETE FROM ${CATALOGUE.recordKinds.get(kind).table} WHERE ref = ?`, subject)
   tx.run('DELETE FROM links WHERE ref >= ?', ref)
   tx.run("UPDATE sqlite_sequence SET seq = ? WHERE name = 'links'", ref - 1)
 }

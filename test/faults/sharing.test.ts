@@ -110,4 +110,4 @@ test('a locked vault answers no method, and gives no image', async () => {
 
 /** These need no vault, or are how one is opened. */
 const WAYS_IN =
-  /^(app\.|jobs\.|keychain\.(status|unlock|forget)$|vault\.(status|peek|peekBackup|create|unlock|recover|restore|rawKey|openDemo|lock|touch)$|briefs\.(verify|saveVerifier)$|team\.(readIdentity|enrol)$|tasks\.checkForms$|challenges\.makeKey$)/
+  /^(app\.|jobs\.|keychain\.(status|unlock|forget)$|vault\.(status|peek|peekBackup|create|unlock|recover|restore|rawKey|openDemo|lock|touch)$|briefs\.(verify|saveVerifier)$|team\.(readIdentity|enrol)$|tasks\.checkForms$|providers\.kinds$|challenges\.makeKey$)/

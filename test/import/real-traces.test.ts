@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { eachStep, readTests, readTrace } from '#core/benchmark/traces/read.ts'
@@ -9,6 +9,20 @@ const files = LACKS_REAL_TRACES
   ? {}
   : JSON.parse(readFileSync(join(REAL_TRACES, 'expected.json'), 'utf8')).files
 const expectations = Object.entries(files).filter(([, { format }]) => format !== 'human-ratings')
+
+/** The fields that expected.json must give only for some formats. It must give every other for all. */
+const STATED_ONLY_FOR = {
+  model_from_folder: [],
+  mean_of_scored: ['inspect-eval', 'inspect-json'],
+  cost_usd: ['harbor-result', 'mini-swe-agent', 'openhands', 'promptfoo', 'swe-agent'],
+  actions: ['mini-swe-agent', 'swe-agent'],
+  messages: ['inspect-eval', 'inspect-json', 'mini-swe-agent', 'openai-chat', 'swe-agent'],
+  tool_errors: ['inspect-eval', 'inspect-json'],
+  exit_status: ['mini-swe-agent', 'swe-agent'],
+}
+const isStatedFor = (field, format) => STATED_ONLY_FOR[field]?.includes(format) ?? true
+// Each trace of spans is given a task of its own.
+const isReadOtherwise = (field, format) => field === 'distinct_tasks' && format === 'otel'
 
 function measure(db, summaries) {
   const traces = summaries.map(({ traceId }) => readTrace(db, traceId))
@@ -60,15 +74,18 @@ describe.skipIf(LACKS_REAL_TRACES)('the real traces', () => {
       const imported = await call('imports.run', { suite, paths: [join(REAL_TRACES, file)] })
       const reasons = imported.rejected.map(({ reason }) => reason)
       expect.soft(reasons, file).toEqual(expected.traces === 0 ? [expect.stringContaining('no samples')] : [])
-      if (imported.imported === 0) continue
+      expect.soft(imported.imported, `${file}: traces`).toBe(expected.traces)
+      if (expected.traces === 0) continue
+
       const summaries = await traces(suite)
       const measured = measure(db, summaries)
       // A file that spells its one model in two ways is ranked under its agent's.
       const wanted = file.includes('terminus2') ? { ...expected, models: ['openai/gpt-4o'] } : expected
-      // Each trace of spans is given a task of its own.
-      for (const field of Object.keys(measured).filter(
-        (each) => each in wanted && !(each === 'distinct_tasks' && wanted.format === 'otel'),
-      )) {
+      const fields = Object.keys(measured).filter(
+        (field) => field in wanted || isStatedFor(field, wanted.format),
+      )
+      for (const field of fields.filter((each) => !isReadOtherwise(each, wanted.format))) {
+        expect.soft(wanted, `${file}: expected.json lacks ${field}`).toHaveProperty(field)
         expect
           .soft(measured[field], `${file}: ${field}`)
           .toEqual(typeof wanted[field] === 'number' ? expect.closeTo(wanted[field], 9) : wanted[field])
@@ -85,6 +102,20 @@ describe.skipIf(LACKS_REAL_TRACES)('the real traces', () => {
       }))
       expect.soft(groups, file).toEqual(counts)
     }
+  })
+
+  test('each folder that has no expected values is imported, or refused with a reason', async () => {
+    const folders = readdirSync(REAL_TRACES, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && entry.name !== 'LICENSES')
+      .map(({ name }) => name)
+      .filter((name) => !Object.keys(files).some((file) => file.startsWith(`${name}/`)))
+    const { call } = await openTestVault()
+    const outcomes = {}
+    for (const suite of folders) {
+      const { imported, rejected } = await call('imports.run', { suite, paths: [join(REAL_TRACES, suite)] })
+      outcomes[suite] = { imported, refused: rejected.length }
+    }
+    expect(outcomes).toEqual({})
   })
 
   test('tau-bench gives its published pass^k', async () => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { PROVIDER_KINDS } from '#shared/model/provider-kinds.ts'
+import { listProviderKinds } from '#core/sources/providers/wire/registry.ts'
 import { commandLine } from '#test/command.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { filesHolding, scratch } from '#test/scratch.ts'
@@ -81,8 +81,9 @@ test('fourteen models, with a third of the requests dropped, throttled or cut sh
     flying.delete(model)
     return { fault }
   }
-  for (const kind of PROVIDER_KINDS) await addProvider(kind, { respond }, { kind })
-  const models = Array.from({ length: 14 }, (_, index) => `${PROVIDER_KINDS[index % 6]}/m${index}`)
+  const kinds = listProviderKinds().map(({ name }) => name)
+  for (const kind of kinds) await addProvider(kind, { respond }, { kind })
+  const models = Array.from({ length: 14 }, (_, index) => `${kinds[index % 6]}/m${index}`)
   expect(await run({ models })).toMatchObject({
     state: 'finished',
     traces: 84,

@@ -1,9 +1,12 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { sha256 } from '#core/lib/signing/canonical.ts'
+import { allowedSigners } from '#core/lib/signing/ssh-format.ts'
 import { signMessage } from '#core/lib/signing/ssh-signature.ts'
 import { parseManifest, renderManifest } from '#core/reports/briefs/manifest.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
+import { ROOT } from './paths.ts'
+import { scratch } from './scratch.ts'
 
 /** Three models on twelve tasks with three seeds, which meet every control. The two leaders can't be told apart. */
 export function soundRows(changes = {}) {
@@ -51,4 +54,22 @@ export function editAndSign(db, folder, name, edit) {
     join(folder, 'brief.md.sig'),
     signMessage(readOwner(db).seed, 'holdfast-brief', Buffer.from(markdown)),
   )
+}
+
+/** A copy of a released brief that this vault's owner has signed, since its own signer's key is gone. */
+export function adoptBrief(db, released) {
+  const folder = scratch()
+  cpSync(join(ROOT, 'test/released', released), folder, {
+    recursive: true,
+    filter: (path) => !path.includes('countersignature'),
+  })
+  const { fingerprint, publicKey } = readOwner(db)
+  const signer = parseManifest(readFileSync(join(folder, 'brief.md'), 'utf8'))
+  writeFileSync(
+    join(folder, 'allowed_signers'),
+    allowedSigners(signer.principal, 'holdfast-brief', publicKey),
+  )
+  for (const name of ['brief.md', 'evidence.json'])
+    editAndSign(db, folder, name, (text) => text.replaceAll(signer.fingerprint, fingerprint))
+  return folder
 }

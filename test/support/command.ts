@@ -7,8 +7,11 @@ import { afterTest, scratch } from './scratch.ts'
 
 export const PASSPHRASE = 'a long test passphrase'
 
-/** The built command, with a home, a temporary folder and a vault of its own. */
-export function commandLine(vault?: string, program = [process.execPath, join(ROOT, 'bin/holdfast.js')]) {
+const BUILT = [process.execPath, join(ROOT, 'bin/holdfast.js')]
+let isBusy = false
+
+/** The command, with a home, a temporary folder and a vault of its own. */
+export function commandLine(vault?: string, program = BUILT) {
   const home = scratch({ 'tmp/.keep': '' })
   const env = {
     PATH: process.env.PATH,
@@ -19,6 +22,7 @@ export function commandLine(vault?: string, program = [process.execPath, join(RO
     HOLDFAST_PASSPHRASE: PASSPHRASE,
   }
 
+  /** In a process of its own. */
   function start(args: string[], more = {}) {
     const child = spawn(program[0], [...program.slice(1), ...args], {
       cwd: home,
@@ -39,7 +43,18 @@ export function commandLine(vault?: string, program = [process.execPath, join(RO
     return { child, ended, stop }
   }
 
-  const run = (args: string[], more = {}) => start(args, more).ended
+  /** In this process, unless it needs another program or other variables than Holdfast's, or runs beside another command. */
+  async function run(args: string[], more = {}) {
+    if (isBusy || program !== BUILT || Object.keys(more).some((name) => !name.startsWith('HOLDFAST_')))
+      return start(args, more).ended
+    isBusy = true
+    try {
+      const { runInProcess } = await import('./in-process.ts')
+      return await runInProcess(args, home, { ...env, ...more })
+    } finally {
+      isBusy = false
+    }
+  }
 
   async function json(...args: string[]) {
     const { code, stdout, stderr } = await run([...args, '--json'])

@@ -4,6 +4,7 @@ import type { Call } from '#shared/api/index.ts'
 import type { Page } from '#shared/api/method.ts'
 import { HoldfastError, unwrap } from '#shared/api/result.ts'
 import { type Bundle, portsFor } from '../bundle.ts'
+import { TERMINAL_REMEDIES } from './remedies.ts'
 import { readSecret } from './secrets.ts'
 import { clearProgress, print, printJson, showProgress } from './terminal.ts'
 
@@ -32,7 +33,7 @@ export interface Cli {
 
 export function createCli(program: Command, bundle: Bundle): Cli {
   const core = createCore(portsFor(bundle))
-  const call = (async (method, input) => unwrap(await core.call(method, input))) as Call
+  const call = (async (method, input) => unwrap(await core.call(method, input), TERMINAL_REMEDIES)) as Call
   const options = (): GlobalOptions => program.opts()
   const vault = (): string => {
     const folder = options().vault || process.env.HOLDFAST_VAULT

@@ -38,7 +38,7 @@ const GROUPS = {
 }
 
 /** The whole tree of commands, over a core that the caller closes. */
-export function createProgram(bundle: Bundle): { program: Command; cli: Cli } {
+export async function createProgram(bundle: Bundle): Promise<{ program: Command; cli: Cli }> {
   const program = new Command('holdfast')
     .description('Judge AI models on private tasks, offline, and sign the result.')
     .version(VERSION)
@@ -55,7 +55,7 @@ export function createProgram(bundle: Bundle): { program: Command; cli: Cli } {
   const cli = createCli(program, bundle)
   for (const [heading, group] of Object.entries(GROUPS)) {
     program.commandsGroup(heading)
-    for (const add of group) add(program, cli)
+    for (const add of group) await add(program, cli)
   }
   program.commandsGroup('Help:').helpCommand(true)
   return { program, cli }

@@ -4,6 +4,7 @@ import type { Input } from '#shared/api/index.ts'
 import { proposalSummary } from '#shared/text/audit-summaries.ts'
 import { type Cli, number } from './cli.ts'
 import { executeAndReport } from './commands/runs.ts'
+import { inTerminalWords, wordedProposal } from './remedies.ts'
 import { warn } from './terminal.ts'
 
 export interface ProposalOptions {
@@ -26,8 +27,8 @@ export function termsOf({ suite, judge, cap, estimate }: ProposalOptions): Input
 }
 
 export async function startProposed(cli: Cli, suite: string, proposal: ProposedRun): Promise<void> {
-  const text = [proposalSummary(proposal), ...proposal.estimate.obstacles].join('\n')
-  if (proposal.run === null) return cli.report(proposal, () => text)
+  const text = [proposalSummary(proposal), ...proposal.estimate.obstacles.map(inTerminalWords)].join('\n')
+  if (proposal.run === null) return cli.report(wordedProposal(proposal), () => text)
   warn(text)
   await executeAndReport(cli, suite, { run: proposal.run })
 }

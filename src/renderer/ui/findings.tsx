@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { inWindowWords } from './window-words.ts'
 
 const LISTED = 200
 
@@ -19,7 +18,7 @@ export function Findings({
         {findings.slice(0, LISTED).map(([place, message]) => (
           <li key={place + message}>
             <div className="muted small">{place}</div>
-            {inWindowWords(message)}
+            {message}
           </li>
         ))}
         {findings.length > LISTED && (

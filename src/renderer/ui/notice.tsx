@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { inFormWords, inWindowWords } from './window-words.ts'
+import { describeFailure } from './mistakes.ts'
 
 const ICONS = { info: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert }
 
@@ -15,11 +15,11 @@ export function Notice({
   return (
     <div className={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
       <Icon />
-      <div>{typeof children === 'string' ? inWindowWords(children) : children}</div>
+      <div>{children}</div>
     </div>
   )
 }
 
 export function Failure({ error }: { error: Error | null }): ReactNode {
-  return error && <Notice tone="bad">{inFormWords(error)}</Notice>
+  return error && <Notice tone="bad">{describeFailure(error)}</Notice>
 }

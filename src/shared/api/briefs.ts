@@ -126,6 +126,19 @@ export interface Disclosed {
   out: string | null
 }
 
+export interface ResultsTable {
+  /** One that ends in `:` is aligned right. */
+  headers: string[]
+  rows: string[][]
+}
+
+/** What `verify` worked out from a brief's evidence, whatever the brief's prose says. */
+export interface RecomputedResults extends ResultsTable {
+  format: number
+  status: BriefStatus
+  choice: string | null
+}
+
 export interface Verification {
   ok: boolean
   kind: 'brief' | 'seal' | 'disclosure' | 'dossier'
@@ -138,6 +151,7 @@ export interface Verification {
   /** For a brief: whether its figures were recomputed, and the fingerprints of its countersignatures. */
   recomputed?: boolean
   countersigners?: string[]
+  results?: RecomputedResults
   disclosed?: Disclosed
 }
 

@@ -3,12 +3,14 @@ import { RESULT_COLUMNS } from '../model/results-table.ts'
 import { SPLITS } from '../model/task.ts'
 import type { TraceResult } from '../model/trace.ts'
 import { job, label, path, suiteId, takes } from './method.ts'
+import type { Problem, Remedy } from './problem.ts'
 import type { SuiteAdded } from './suites.ts'
 
 export interface Rejection {
   file: string
   where: string
   reason: string
+  remedy?: Remedy
 }
 
 export interface ImportReport {
@@ -22,7 +24,7 @@ export interface ImportReport {
   /** Grades and notes that came with Holdfast's own export. */
   reviews: number
   rejected: Rejection[]
-  warnings: { file: string; message: string }[]
+  warnings: ({ file: string } & Problem)[]
   /** Files in a folder whose kind is never a trace, such as `.md` or `.log`. */
   skipped: string[]
   /** When true, the files counted above are in and the rest are not. */
@@ -65,7 +67,8 @@ export interface Withdrawal {
   tasks: number
 }
 
-export interface TaskListAdded extends SuiteAdded {
+export interface TaskListAdded extends Omit<SuiteAdded, 'warnings'> {
+  warnings: Problem[]
   format: 'table' | 'promptfoo'
   /** Each stands in its task as a criterion for a reviewer, so that no score ignores it. */
   notCarried: { task: string; assertion: string; reason: string }[]

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '../model/model-settings.ts'
-import { PROVIDER_KINDS } from '../model/provider-kinds.ts'
+import type { ProviderKind } from '../model/provider-kind.ts'
 import { job, label, suiteId, takes } from './method.ts'
 
 const address = z
@@ -23,7 +23,7 @@ const modelSettings = z.strictObject({
 
 const connection = {
   name: suiteId,
-  kind: z.enum(PROVIDER_KINDS),
+  kind: label,
   baseUrl: address.optional(),
   api: z.enum(['chat', 'responses']).default('chat'),
   proxy: address.nullable().default(null),
@@ -42,6 +42,8 @@ export interface Provider extends Required<z.output<z.ZodObject<typeof connectio
 }
 
 export const providerMethods = {
+  /** Needs no vault. */
+  'providers.kinds': takes({}).returns<ProviderKind[]>(),
   'providers.list': takes({}).returns<{ providers: Provider[]; offline: boolean }>(),
   /** Without `key`, a stored key is kept for as long as the base URL stays the same. */
   'providers.save': takes({

@@ -1,3 +1,4 @@
+import { asProblem, type Problem, type RemedyWords, wordProblem } from './problem.ts'
 /** Why a call failed. Every code but `bug` is an expected outcome, with a message written for the user. */
 export type ErrorCode =
   | 'bad-input'
@@ -15,6 +16,8 @@ export type ErrorCode =
 export interface Failure {
   code: ErrorCode
   message: string
+  /** The lines of `message` with what the user can do about each. Present only where that depends on the host. */
+  problems?: Problem[]
   details?: unknown
 }
 
@@ -23,19 +26,29 @@ export type Result<T> = { ok: true; value: T } | { ok: false; error: Failure }
 
 export class HoldfastError extends Error {
   readonly code: ErrorCode
+  readonly problems: Problem[] | undefined
   readonly details: unknown
 
-  constructor(code: ErrorCode, message: string, details?: unknown) {
-    super(message)
+  /** Several problems make a line each. */
+  constructor(code: ErrorCode, said: string | Problem | Problem[], details?: unknown) {
+    const problems = [said].flat().map(asProblem)
+    super(problems.map(({ message }) => message).join('\n'))
     this.name = 'HoldfastError'
     this.code = code
+    this.problems = problems.some(({ remedy }) => remedy) ? problems : undefined
     this.details = details
   }
 }
 
-export function unwrap<T>(result: Result<T>): T {
+/** A host passes its `words`, and gets errors whose message says what to do there. */
+export function unwrap<T>(result: Result<T>, words?: RemedyWords): T {
   if (result.ok) return result.value
-  throw new HoldfastError(result.error.code, result.error.message, result.error.details)
+  const { code, message, problems = [{ message }], details } = result.error
+  throw new HoldfastError(
+    code,
+    words ? problems.map((each) => wordProblem(each, words)).join('\n') : problems,
+    details,
+  )
 }
 
 export function messageOf(error: unknown): string {

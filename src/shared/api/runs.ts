@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { job, label, type Page, pageOf, suiteId, takes } from './method.ts'
+import type { Problem } from './problem.ts'
 
 export interface Estimate {
   calls: number
@@ -7,7 +8,7 @@ export interface Estimate {
   costUsd: number | null
   models: { model: string; isJudge: boolean; calls: number; costUsd: number | null }[]
   /** Why the run would be refused. */
-  obstacles: string[]
+  obstacles: Problem[]
   warnings: string[]
 }
 

@@ -5,13 +5,13 @@ import type { JudgeShare } from '../model/judge-share.ts'
 import type { LedgerRow, Tally } from '../model/ledger.ts'
 import { SPLITS, type TaskPacket, type TaskSummary } from '../model/task.ts'
 import { job, label, type Page, pageOf, path, suiteId, takes, text } from './method.ts'
+import type { Problem } from './problem.ts'
 
 /** A mistake in a task or suite. `file` and `line` are known when it came from a folder. */
-export interface Mistake {
+export interface Mistake extends Problem {
   file?: string
   line?: number
   field: string
-  message: string
 }
 
 /** How the editor draws a type of check. */

@@ -1,5 +1,4 @@
 import type { Json } from './json.ts'
-import type { ProviderKind } from './provider-kinds.ts'
 
 /** One attempt as it crossed the wire, less the key. */
 export interface Exchange {
@@ -24,7 +23,7 @@ export interface RecordedCall {
   model: string
   /** The check that a judge was asked about; `null` for the model's own answer. */
   check: string | null
-  kind: ProviderKind
+  kind: string
   api: 'chat' | 'responses'
   stream: boolean
   /** What was really sent, apart from the messages. */

@@ -2,6 +2,8 @@ import type { Outcome } from './grade.ts'
 
 export type Interval = [low: number, high: number]
 
+export type Verdict = 'recommended' | 'pilot' | 'not-ready' | 'none'
+
 /** One model's row. Scores and rates run from 0 to 100; what wasn't measured is `null`. */
 export interface Standing {
   model: string

@@ -48,6 +48,19 @@ export interface TestGroup {
 }
 
 /** What is known about an attempt. A fact that the source didn't record is `null`. */
+/** What cut an attempt short. `fault` is the provider's, the sandbox's or the harness's; the others are the model's doing. */
+export const ENDINGS = [
+  'token-limit',
+  'step-limit',
+  'time-limit',
+  'cost-limit',
+  'refused',
+  'gave-up',
+  'crashed',
+  'fault',
+] as const
+export type Ending = (typeof ENDINGS)[number]
+
 export interface TraceFacts {
   model: string | null
   modelNamedBy: 'file' | 'user' | 'folder' | null
@@ -55,6 +68,8 @@ export interface TraceFacts {
   modelVersion: string | null
   source: string | null
   status: Status | null
+  /** `null` where nothing did, or where only `statusDetail` says what. */
+  endedBy: Ending | null
   statusDetail: string | null
   createdAt: string | null
   runSeed: number | null

@@ -3,14 +3,14 @@ import { showRank } from './comparison.ts'
 import { counted, inWords, UNKNOWN } from './display.ts'
 import { readout } from './readout.ts'
 
-// For the window and the terminal, which may hold many harnesses' models at once. A brief's words are fixed by its format.
+// For the window and the terminal, which may hold many harnesses' models at once.
 
 const MOST_NAMED = 5
 
 export function shortReadout(leaderboard: Leaderboard): string {
-  return readout(leaderboard, String, (names) =>
-    names.length > MOST_NAMED ? counted(names.length, 'other model') : inWords(names),
-  )
+  return readout(leaderboard, {
+    list: (names) => (names.length > MOST_NAMED ? counted(names.length, 'other model') : inWords(names)),
+  })
 }
 
 /** A model that shares no task with any other has lost to none, which is not to be first. */

@@ -14,11 +14,11 @@ import {
 
 // The words for a leaderboard's figures, which the window, the command line and the brief share.
 
-export type Column = [heading: string, cell: (standing: Standing) => string]
+export type Column = [heading: string, cell: (standing: Standing, hidesSamples?: boolean) => string]
 
 const listed = (values: string[]): string => values.join(', ') || UNKNOWN
-const outOf = (figure: string, samples: number): string =>
-  samples > 0 ? `${figure} (n=${showCount(samples)})` : UNKNOWN
+const outOf = (figure: string, samples: number, hidesSamples = false): string =>
+  samples > 0 ? `${figure}${hidesSamples ? '' : ` (n=${showCount(samples)})`}` : UNKNOWN
 
 export const IDENTITY_COLUMNS: Column[] = [
   ['Class', ({ classes }) => listed(classes)],
@@ -26,18 +26,23 @@ export const IDENTITY_COLUMNS: Column[] = [
   ['Version', ({ versions }) => listed(versions)],
 ]
 
+export const REVIEWS_COLUMN: Column = ['Reviews', showOutcomes]
+
 export const RELIABILITY_COLUMNS: Column[] = [
   ['Coverage', ({ coverage }) => showRate(coverage)],
   ['pass@k', (standing) => showAtK(standing, 'any')],
   ['pass^k', (standing) => showAtK(standing, 'all')],
-  ['Recovery', ({ recovery, recoverySamples }) => outOf(showRate(recovery), recoverySamples)],
-  ['Reviews', showOutcomes],
+  ['Recovery', ({ recovery, recoverySamples }, hides) => outOf(showRate(recovery), recoverySamples, hides)],
+  REVIEWS_COLUMN,
 ]
 
 export const COST_COLUMNS: Column[] = [
   ['Cost index', ({ costIndex }) => (costIndex === null ? UNKNOWN : costIndex.toFixed(0))],
   ['Cost a pass', ({ costPerPassUsd }) => showCost(costPerPassUsd)],
-  ['P95 time', ({ p95LatencyMs, latencySamples }) => outOf(showDuration(p95LatencyMs), latencySamples)],
+  [
+    'P95 time',
+    ({ p95LatencyMs, latencySamples }, hides) => outOf(showDuration(p95LatencyMs), latencySamples, hides),
+  ],
 ]
 
 export const COLUMNS_EXPLAINED =

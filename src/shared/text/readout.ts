@@ -3,33 +3,33 @@ import { SCRIPTED } from '../model/trace.ts'
 import { publicGapWarnings } from './comparison.ts'
 import { counted, inWords, settled, showInterval, showP, showScore, UNKNOWN } from './display.ts'
 
-/** How a model's name is set off in a sentence, such as bold in markdown. */
-type Name = (model: string) => string
+interface ReadoutStyle {
+  list?(names: string[]): string
+  /** False for a brief that gives no exact volumes. */
+  countsTasks?: boolean
+}
 
 /** What the evidence supports about the lead, in the words that the window and the brief both use. */
 export function readout(
   { models, pairs }: Leaderboard,
-  name: Name = String,
-  list: (names: string[]) => string = inWords,
+  { list = inWords, countsTasks = true }: ReadoutStyle = {},
 ): string {
   const [leader, ...others] = models.filter((each) => each.score !== null)
   if (!leader) return 'No trace with a named model has a score yet, so nothing can be ranked.'
-  const figures = `${showScore(leader.score)} out of 100 (95% interval ${showInterval(leader.interval)}) over ${counted(leader.tasks, 'task')}`
-  if (others.length === 0)
-    return `${name(leader.model)} scores ${figures}. It is the only model with a score.`
+  const figures = `${showScore(leader.score)} out of 100 (95% interval ${showInterval(leader.interval)})${countsTasks ? ` over ${counted(leader.tasks, 'task')}` : ''}`
+  if (others.length === 0) return `${leader.model} scores ${figures}. It is the only model with a score.`
 
   const rivals = pairs.filter(
     (pair) => pair.a === leader.model && others.some((each) => each.model === pair.b),
   )
-  const named = (test: (pair: Pair) => boolean): string =>
-    list(rivals.filter(test).map((pair) => name(pair.b)))
+  const named = (test: (pair: Pair) => boolean): string => list(rivals.filter(test).map((pair) => pair.b))
   const ahead = named((pair) => pair.decided && Number(pair.difference) > 0)
   const behind = named((pair) => pair.decided && Number(pair.difference) < 0)
   const level = named((pair) => !pair.decided && pair.tasks > 0)
   const apart = named((pair) => pair.tasks === 0)
   const tied = settled(Number(others[0]?.score)) === settled(Number(leader.score))
   return [
-    `${name(leader.model)} ${tied ? 'shares' : 'has'} the highest score: ${figures}.`,
+    `${leader.model} ${tied ? 'shares' : 'has'} the highest score: ${figures}.`,
     level && `On this evidence it can't be told apart from ${level}.`,
     ahead && `It is ahead of ${ahead} by more than chance explains.`,
     behind && `On the tasks that both attempted, it is behind ${behind}.`,
@@ -39,10 +39,10 @@ export function readout(
     .join(' ')
 }
 
-export function pairVerdict(pair: Pair, name: Name = String): string {
+export function pairVerdict(pair: Pair): string {
   if (pair.p === null) return 'No shared tasks'
   const verdict = pair.decided
-    ? `${name(Number(pair.difference) > 0 ? pair.a : pair.b)} is better`
+    ? `${Number(pair.difference) > 0 ? pair.a : pair.b} is better`
     : "Can't be told apart"
   return `${verdict} (${showP(pair.p)})`
 }

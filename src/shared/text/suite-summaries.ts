@@ -3,7 +3,13 @@ import { counted, sentences } from './display.ts'
 
 // How the window and the command line report each action on a suite.
 
-export function addedSummary({ suite, version, added, changed, unchanged }: SuiteAdded): string {
+export function addedSummary({
+  suite,
+  version,
+  added,
+  changed,
+  unchanged,
+}: Omit<SuiteAdded, 'warnings'>): string {
   return `${suite}, version ${version}: ${counted(added, 'task')} added, ${changed} changed, ${unchanged} unchanged.`
 }
 

@@ -1,4 +1,10 @@
-import type { AnsweredChallenge, DisclosedTrace, KeptBrief, Verification } from '../api/briefs.ts'
+import type {
+  AnsweredChallenge,
+  DisclosedTrace,
+  KeptBrief,
+  RecomputedResults,
+  Verification,
+} from '../api/briefs.ts'
 import { RESULT_LABELS, resultOf } from '../model/trace.ts'
 import { counted, sentences, showScore } from './display.ts'
 
@@ -39,4 +45,8 @@ export function lineage({ supersedes, supersededBy }: KeptBrief): string {
     supersedes !== null && `Corrects brief ${supersedes}.`,
     supersededBy !== null && `Superseded by brief ${supersededBy}.`,
   )
+}
+
+export function resultsCaption({ format, status, choice }: RecomputedResults): string {
+  return `Recomputed by the method of format ${format}. Status: ${status}. First choice: ${choice ?? 'none'}.`
 }

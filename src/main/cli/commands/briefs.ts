@@ -1,9 +1,14 @@
 import type { Command } from 'commander'
-import type { BriefDraft, Disclosed } from '#shared/api/briefs.ts'
+import type { BriefDraft, Disclosed, RecomputedResults } from '#shared/api/briefs.ts'
 import type { Input } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { showCount, showTime, UNKNOWN } from '#shared/text/display.ts'
-import { lineage, traceHeadline, verificationSummary } from '#shared/text/verification-summary.ts'
+import {
+  lineage,
+  resultsCaption,
+  traceHeadline,
+  verificationSummary,
+} from '#shared/text/verification-summary.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { table } from '../terminal.ts'
 import { addChallengeCommands } from './challenges.ts'
@@ -104,6 +109,7 @@ export function addBriefCommands(program: Command, cli: Cli): void {
         [
           verificationSummary(verification),
           ...verification.problems.map((problem) => `- ${problem}`),
+          ...resultLines(verification.results),
           ...disclosedLines(verification.disclosed),
         ].join('\n'),
       )
@@ -201,4 +207,8 @@ function addKeptBriefCommands(briefs: Command, cli: Cli): void {
           : `The trace ${found.traceId}, with the salt ${found.salt}`,
       )
     })
+}
+
+function resultLines(results: RecomputedResults | undefined): string[] {
+  return results ? ['', resultsCaption(results), table(results.headers, results.rows)] : []
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import type { Input } from '#shared/api/index.ts'
 import { gradesExportSummary, gradesImportSummary } from '#shared/text/team-summaries.ts'
 import { type Cli, EXIT, example } from '../cli.ts'
+import { wordedFindings } from '../remedies.ts'
 import { warn } from '../terminal.ts'
 
 export function addGradeTableCommands(program: Command, cli: Cli): void {
@@ -19,7 +20,7 @@ export function addGradeTableCommands(program: Command, cli: Cli): void {
     .addHelpText('after', example('grades import grades.csv --suite support-bot'))
     .action(async (file: string, options: { suite: string; sheet?: string }) => {
       await cli.unlock()
-      const report = await cli.callLong('grades.import', { ...options, file })
+      const report = wordedFindings(await cli.callLong('grades.import', { ...options, file }))
       for (const { file, message } of report.warnings) warn(`Warning: ${file}: ${message}`)
       for (const { file, where, reason } of report.rejected) warn(`Rejected: ${file}, ${where}: ${reason}`)
       if (report.rejected.length > 0) process.exitCode = EXIT.badInput

@@ -8,6 +8,7 @@ import { importSummary, previewSummary, withdrawalSummary } from '#shared/text/i
 import { readRenaming } from '#shared/text/renaming.ts'
 import { addedSummary } from '#shared/text/suite-summaries.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
+import { inTerminalWords, wordedFindings } from '../remedies.ts'
 import { table, warn } from '../terminal.ts'
 
 type Options = Omit<Input<'imports.run'>, 'scoreScale' | 'columns' | 'mergeModels'> & {
@@ -46,7 +47,7 @@ export function addImportCommand(program: Command, cli: Cli): void {
         columns: column,
         mergeModels: mergeModel,
       }
-      const report = await cli.callLong(preview ? 'imports.preview' : 'imports.run', input)
+      const report = wordedFindings(await cli.callLong(preview ? 'imports.preview' : 'imports.run', input))
       warnOf(report)
       if ('cancelled' in report && report.cancelled) process.exitCode = EXIT.interrupted
       cli.report(report, () => ('first' in report ? describePreview(report) : importSummary(report)))
@@ -72,10 +73,11 @@ export function addImportCommand(program: Command, cli: Cli): void {
       async (path: string, { column, ...options }: Input<'imports.tasks'> & Pick<Options, 'column'>) => {
         await cli.unlock()
         const added = await cli.callLong('imports.tasks', { ...options, path, columns: column })
-        for (const warning of added.warnings) warn(`Warning: ${warning}`)
+        const warnings = added.warnings.map(inTerminalWords)
+        for (const warning of warnings) warn(`Warning: ${warning}`)
         for (const { task, assertion, reason } of added.notCarried)
           warn(`Not carried over, in ${task}: ${assertion}. ${reason}`)
-        cli.report(added, () => addedSummary(added))
+        cli.report({ ...added, warnings }, () => addedSummary(added))
       },
     )
 

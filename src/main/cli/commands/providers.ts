@@ -2,7 +2,6 @@ import { Argument, type Command, Option } from 'commander'
 import type { Input } from '#shared/api/index.ts'
 import type { Provider } from '#shared/api/providers.ts'
 import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '#shared/model/model-settings.ts'
-import { PROVIDER_KINDS, RETENTION } from '#shared/model/provider-kinds.ts'
 import { counted } from '#shared/text/display.ts'
 import { type Cli, example, number } from '../cli.ts'
 import { readSecret } from '../secrets.ts'
@@ -10,7 +9,8 @@ import { table } from '../terminal.ts'
 
 type AddOptions = Omit<Input<'providers.save'>, 'name' | 'key'> & { keyFile?: string; askKey?: boolean }
 
-export function addProviderCommands(program: Command, cli: Cli): void {
+export async function addProviderCommands(program: Command, cli: Cli): Promise<void> {
+  const kinds = await cli.call('providers.kinds', {})
   const providers = program
     .command('provider')
     .description('set up the servers that run models')
@@ -26,7 +26,9 @@ export function addProviderCommands(program: Command, cli: Cli): void {
     'add a provider, or replace its connection',
     'add local --kind openai-compatible --base-url http://127.0.0.1:8080/v1 --allow-holdout',
   )
-    .addOption(new Option('--kind <kind>', 'its API').choices(PROVIDER_KINDS).makeOptionMandatory())
+    .addOption(
+      new Option('--kind <kind>', 'its API').choices(kinds.map(({ name }) => name)).makeOptionMandatory(),
+    )
     .option('--base-url <url>', "its address (default: the kind's usual one)")
     .option('--key-env <variable>', 'read the key from this environment variable at each run')
     .option('--key-file <file>', 'keep the key in the vault, read from this file')
@@ -49,7 +51,7 @@ export function addProviderCommands(program: Command, cli: Cli): void {
       cli.report(
         provider,
         () =>
-          `Saved ${name}. ${provider.allowHoldout ? `It may see holdouts. ${RETENTION[provider.kind]}` : 'It may see only public tasks.'}`,
+          `Saved ${name}. ${provider.allowHoldout ? `It may see holdouts. ${kinds.find((each) => each.name === provider.kind)?.retention}` : 'It may see only public tasks.'}`,
       )
     })
 

@@ -7,6 +7,7 @@ import { rolloverSteps } from '#shared/text/rollover-summary.ts'
 import { runSummary } from '#shared/text/run-summaries.ts'
 import { type Cli, EXIT, example } from '../cli.ts'
 import { addProposalOptions, type ProposalOptions, startProposed, termsOf } from '../proposed-run.ts'
+import { inTerminalWords, wordedProposal } from '../remedies.ts'
 import { table, warn } from '../terminal.ts'
 
 interface Options extends ProposalOptions {
@@ -57,13 +58,15 @@ export function addRolloverCommands(program: Command, cli: Cli): void {
       const choices = await choicesOf(cli, options)
       if (!options.apply) {
         const plan = await cli.callLong('rollover.preview', choices)
-        return cli.report(plan, () => previewText(plan))
+        return cli.report({ ...plan, missing: plan.missing && wordedProposal(plan.missing) }, () =>
+          previewText(plan),
+        )
       }
       const done = await cli.callLong('rollover.apply', { ...choices, out })
       const sealed = `Rolled over to version ${done.version}. Send the buyer its seal, ${done.seal.out}`
       const isDue = done.missing !== null
       const run = isDue && options.run ? await runMissing(cli, terms, sealed) : null
-      cli.report({ ...done, run }, () =>
+      cli.report({ ...done, missing: done.missing && wordedProposal(done.missing), run }, () =>
         [
           ...stepsText(done),
           sealed,
@@ -135,7 +138,7 @@ function previewText(plan: RolloverPlan): string {
     ...(rows.length > 0 ? [table(['Could retire', 'Split', 'Why'], rows), ''] : []),
     'With --apply, this would:',
     ...stepsText(plan),
-    ...(plan.missing?.estimate.obstacles ?? []),
+    ...(plan.missing?.estimate.obstacles.map(inTerminalWords) ?? []),
     'Nothing was changed.',
   ].join('\n')
 }

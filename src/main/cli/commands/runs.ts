@@ -7,6 +7,7 @@ import type { Estimate, RunSummary } from '#shared/api/runs.ts'
 import { SPLITS, type Split } from '#shared/model/task.ts'
 import { divergenceOf, estimateSummary, replaySummary, runSummary } from '#shared/text/run-summaries.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
+import { inTerminalWords, wordedEstimate } from '../remedies.ts'
 import { warn } from '../terminal.ts'
 
 interface RunOptions {
@@ -70,7 +71,7 @@ export function addRunCommands(program: Command, cli: Cli): void {
       await cli.unlock()
       if (options.estimate) {
         const estimate = await cli.call('runs.estimate', planOf(options))
-        return cli.report(estimate, () => describeEstimate(estimate))
+        return cli.report(wordedEstimate(estimate), () => describeEstimate(estimate))
       }
       const run = await runToExecute(cli, options)
       await executeAndReport(cli, options.suite, {
@@ -208,5 +209,7 @@ function planOf({
 }
 
 function describeEstimate(estimate: Estimate): string {
-  return [estimateSummary(estimate), ...estimate.warnings, ...estimate.obstacles].join('\n')
+  return [estimateSummary(estimate), ...estimate.warnings, ...estimate.obstacles.map(inTerminalWords)].join(
+    '\n',
+  )
 }

@@ -4,6 +4,7 @@ import type { Input } from '#shared/api/index.ts'
 import { proposalSummary } from '#shared/text/audit-summaries.ts'
 import { go } from '../../app/navigation.ts'
 import { useJob, useJobCall } from '../../client/jobs.ts'
+import { inWindowWords } from '../../client/remedies.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Form, NumberField } from '../../ui/field.tsx'
@@ -30,7 +31,7 @@ export function ProposedRunDialog({ title, description, method, input, onClose }
     if (run !== null) void execute({ run })
     go({ name: 'runs' })
   }
-  const obstacles = proposal.data?.estimate.obstacles
+  const obstacles = proposal.data?.estimate.obstacles.map(inWindowWords)
   return (
     <Dialog title={title} description={description} busy={create.isPending} onClose={onClose}>
       <Form onSubmit={() => create.mutate({ ...input, capUsd: capUsd ?? undefined }, { onSuccess })}>

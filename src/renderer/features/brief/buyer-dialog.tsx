@@ -11,7 +11,7 @@ import { Form, TextField } from '../../ui/field.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { PathField, useChosenPath } from '../../ui/path-field.tsx'
 import { DisclosedView } from './disclosed-view.tsx'
-import { Verdict, VerifyForm } from './verify-form.tsx'
+import { VerificationNotice, VerifyForm } from './verify-form.tsx'
 
 /** What a buyer does, none of which needs a vault. */
 export function BuyerLink(): ReactNode {
@@ -57,7 +57,7 @@ function BuyerDialog({ onClose }: { onClose(): void }): ReactNode {
   const open = (): void =>
     verify.mutate({ ...fields, key, signer: fields.signer.trim() || undefined, out: fields.out || undefined })
   const result = verify.data
-  const verdict = result && <Verdict result={result} />
+  const verdict = result && <VerificationNotice result={result} />
   return (
     <Dialog
       title="Challenge a brief"

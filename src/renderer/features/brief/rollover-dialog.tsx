@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react'
 import type { RolledOver, RolloverPlan } from '#shared/api/rollover.ts'
 import { rolloverSteps } from '#shared/text/rollover-summary.ts'
 import { useJob } from '../../client/jobs.ts'
+import { inWindowWords } from '../../client/remedies.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Form, TextField } from '../../ui/field.tsx'
@@ -127,7 +128,7 @@ function RolloverDialog({ suite, onRun, onClose }: Props): ReactNode {
 }
 
 function Steps({ plan }: { plan: RolloverPlan }): ReactNode {
-  const warnings = [...plan.warnings, ...(plan.missing?.estimate.obstacles ?? [])]
+  const warnings = [...plan.warnings, ...(plan.missing?.estimate.obstacles.map(inWindowWords) ?? [])]
   return (
     <>
       <ol className="rollover-steps">

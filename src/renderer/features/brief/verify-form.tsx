@@ -1,13 +1,15 @@
 import { useMutation } from '@tanstack/react-query'
 import { ShieldCheck } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { RecomputedResults } from '#shared/api/briefs.ts'
 import type { Output } from '#shared/api/index.ts'
-import { verificationSummary } from '#shared/text/verification-summary.ts'
+import { resultsCaption, verificationSummary } from '#shared/text/verification-summary.ts'
 import { call } from '../../client/core.ts'
 import { Button } from '../../ui/button.tsx'
 import { Form, TextField } from '../../ui/field.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { PathField } from '../../ui/path-field.tsx'
+import { ScrollRegion } from '../../ui/scroll-region.tsx'
 
 interface Props {
   /** What can be done with it once it has verified. */
@@ -49,16 +51,50 @@ export function VerifyForm({ next }: Props): ReactNode {
         Verify
       </Button>
       <Failure error={verify.error} />
-      {result && <Verdict result={result} />}
+      {result && <VerificationNotice result={result} />}
+      {result?.results && <RecomputedTable results={result.results} />}
       {result?.ok && next?.(path, result)}
     </Form>
   )
 }
 
-export function Verdict({ result }: { result: Output<'briefs.verify'> }): ReactNode {
+export function VerificationNotice({ result }: { result: Output<'briefs.verify'> }): ReactNode {
   return (
     <Notice tone={!result.ok ? 'bad' : result.signerConfirmed ? 'good' : 'warn'}>
       {[verificationSummary(result), ...result.problems].join('\n')}
     </Notice>
+  )
+}
+
+function RecomputedTable({ results }: { results: RecomputedResults }): ReactNode {
+  const alignments = results.headers.map((header) => (header.endsWith(':') ? 'figure' : undefined))
+  return (
+    <div className="stack tight">
+      <p>{resultsCaption(results)}</p>
+      <ScrollRegion label="Recomputed results">
+        <table className="table">
+          <thead>
+            <tr>
+              {results.headers.map((header, column) => (
+                <th key={header} className={alignments[column]}>
+                  {header.replace(/:$/, '')}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {results.rows.map((row) => (
+              <tr key={row[0]}>
+                {results.headers.map((header, column) => (
+                  <td key={header} className={alignments[column]}>
+                    {row[column]}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </ScrollRegion>
+    </div>
   )
 }

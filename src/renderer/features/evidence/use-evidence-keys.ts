@@ -1,6 +1,7 @@
 import { useCommands } from '../../app/commands.ts'
 import { type Keystroke, useKeyName } from '../../app/keys.ts'
-import { EVIDENCE_ACTIONS, type EvidenceAction } from './pane/actions.ts'
+import { EVIDENCE_ACTIONS } from './pane/actions.ts'
+import type { EvidenceAction } from './pane/pane.ts'
 
 const KEYS: Record<EvidenceAction, Keystroke> = {
   nextStep: 'KeyJ',

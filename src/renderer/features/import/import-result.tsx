@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { ImportReport } from '#shared/api/imports.ts'
 import { counted } from '#shared/text/display.ts'
 import { importSummary } from '#shared/text/import-summary.ts'
+import { inWindowWords } from '../../client/remedies.ts'
 import { Button } from '../../ui/button.tsx'
 import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
@@ -21,9 +22,15 @@ export function ImportResult({
       <Notice tone={rejected.length > 0 || cancelled ? 'warn' : 'good'}>{importSummary(report)}</Notice>
       <Findings
         title="Rejected"
-        findings={rejected.map(({ file, where, reason }) => [`${file}, ${where}`, reason])}
+        findings={rejected.map(({ file, where, reason, remedy }) => [
+          `${file}, ${where}`,
+          inWindowWords({ message: reason, remedy }),
+        ])}
       />
-      <Findings title="Warnings" findings={warnings.map(({ file, message }) => [file, message])} />
+      <Findings
+        title="Warnings"
+        findings={warnings.map((warning) => [warning.file, inWindowWords(warning)])}
+      />
       {skipped.length > 0 && (
         <p className="muted wrap">
           Skipped {counted(skipped.length, 'file')} of other kinds, such as {skipped[0]}.

@@ -5,6 +5,7 @@ import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
 import { counted, showCount, showScore, UNKNOWN } from '#shared/text/display.ts'
 import { previewSummary } from '#shared/text/import-summary.ts'
 import { useJobCall } from '../../client/jobs.ts'
+import { inWindowWords } from '../../client/remedies.ts'
 import { ResultBadge } from '../../ui/badges.tsx'
 import { SelectField } from '../../ui/field.tsx'
 import { Findings } from '../../ui/findings.tsx'
@@ -67,9 +68,15 @@ function Contents({ preview, ...mapping }: { preview: ImportPreview } & MappingP
       <Models preview={preview} {...mapping} />
       <Findings
         title="Would be rejected"
-        findings={preview.rejected.map(({ file, where, reason }) => [`${file}, ${where}`, reason])}
+        findings={preview.rejected.map(({ file, where, reason, remedy }) => [
+          `${file}, ${where}`,
+          inWindowWords({ message: reason, remedy }),
+        ])}
       />
-      <Findings title="Warnings" findings={preview.warnings.map(({ file, message }) => [file, message])} />
+      <Findings
+        title="Warnings"
+        findings={preview.warnings.map((warning) => [warning.file, inWindowWords(warning)])}
+      />
     </>
   )
 }

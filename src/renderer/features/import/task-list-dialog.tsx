@@ -3,6 +3,7 @@ import type { Input } from '#shared/api/index.ts'
 import { readRenaming } from '#shared/text/renaming.ts'
 import { addedSummary } from '#shared/text/suite-summaries.ts'
 import { openSuite } from '../../app/navigation.ts'
+import { inWindowWords } from '../../client/remedies.ts'
 import { AreaField, SelectField, TextField } from '../../ui/field.tsx'
 import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
@@ -44,7 +45,7 @@ export function TaskListDialog({
       result={(added) => (
         <>
           <Notice tone={added.warnings.length + added.notCarried.length > 0 ? 'warn' : 'good'}>
-            {[addedSummary(added), ...added.warnings].join('\n')}
+            {[addedSummary(added), ...added.warnings.map(inWindowWords)].join('\n')}
           </Notice>
           <Findings
             title="Not carried over, and left to a reviewer"

@@ -1,25 +1,10 @@
 import { type ReactNode, useState } from 'react'
 import type { Provider } from '#shared/api/providers.ts'
-import {
-  DEFAULT_BASE_URLS,
-  PROVIDER_KINDS,
-  type ProviderKind,
-  RETENTION,
-} from '#shared/model/provider-kinds.ts'
 import { useAction, useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Form, SelectField, TextField } from '../../ui/field.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
-
-const KIND_LABELS: Record<ProviderKind, string> = {
-  'openai-compatible': 'OpenAI-compatible',
-  openai: 'OpenAI',
-  anthropic: 'Anthropic',
-  gemini: 'Gemini',
-  openrouter: 'OpenRouter',
-  ollama: 'Ollama',
-}
 
 export function ProviderDialog({ provider, onClose }: { provider?: Provider; onClose(): void }): ReactNode {
   const [name, setName] = useState(provider?.name ?? '')
@@ -31,6 +16,8 @@ export function ProviderDialog({ provider, onClose }: { provider?: Provider; onC
   const [proxy, setProxy] = useState(provider?.proxy ?? '')
   const [allowHoldout, setAllowHoldout] = useState(provider?.allowHoldout ?? false)
   const [save, remove] = [useAction('providers.save'), useAction('providers.remove')]
+  const kinds = useCall('providers.kinds', {}).data ?? []
+  const chosen = kinds.find((each) => each.name === kind)
   const isTaken = useCall('providers.list', {}).data?.providers.some(
     (each) => each.name === name && !provider,
   )
@@ -70,9 +57,9 @@ export function ProviderDialog({ provider, onClose }: { provider?: Provider; onC
             label="Kind"
             value={kind}
             onChange={setKind}
-            options={PROVIDER_KINDS.map((each) => [each, KIND_LABELS[each]])}
+            options={kinds.map((each) => [each.name, each.label])}
           />
-          {kind.startsWith('openai') && (
+          {chosen?.apis.includes('responses') && (
             <SelectField
               label="API"
               value={api}
@@ -86,8 +73,8 @@ export function ProviderDialog({ provider, onClose }: { provider?: Provider; onC
         </div>
         <TextField
           label="Base URL"
-          required={DEFAULT_BASE_URLS[kind] === null}
-          placeholder={DEFAULT_BASE_URLS[kind] ?? 'http://127.0.0.1:8080/v1'}
+          required={chosen?.defaultBaseUrl === null}
+          placeholder={chosen?.defaultBaseUrl ?? 'http://127.0.0.1:8080/v1'}
           value={baseUrl}
           onChange={setBaseUrl}
         />
@@ -115,7 +102,7 @@ export function ProviderDialog({ provider, onClose }: { provider?: Provider; onC
           />
           Allow this provider to see holdouts
         </label>
-        <Notice tone={allowHoldout ? 'warn' : 'info'}>{RETENTION[kind]}</Notice>
+        <Notice tone={allowHoldout ? 'warn' : 'info'}>{chosen?.retention}</Notice>
         <Failure error={save.error ?? remove.error} />
         <div className="row">
           {provider && <Button onClick={() => remove.mutate({ name })}>Remove, with its key</Button>}

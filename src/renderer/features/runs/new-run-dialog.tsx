@@ -5,6 +5,7 @@ import type { Split } from '#shared/model/task.ts'
 import { entriesOf } from '#shared/text/agent-entries.ts'
 import { estimateSummary } from '#shared/text/run-summaries.ts'
 import { useAction, useCall } from '../../client/queries.ts'
+import { inWindowWords } from '../../client/remedies.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Form, NumberField, SelectField, TextField } from '../../ui/field.tsx'
@@ -81,7 +82,7 @@ export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(
         {isList && estimate.data && (
           <Notice>{[estimateSummary(estimate.data), ...estimate.data.warnings].join('\n')}</Notice>
         )}
-        {estimate.data?.obstacles.map((obstacle) => (
+        {estimate.data?.obstacles.map(inWindowWords).map((obstacle) => (
           <Notice key={obstacle} tone="bad">
             {obstacle}
           </Notice>

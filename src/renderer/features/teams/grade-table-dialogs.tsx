@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { gradesExportSummary, gradesImportSummary } from '#shared/text/team-summaries.ts'
+import { inWindowWords } from '../../client/remedies.ts'
 import { TextField } from '../../ui/field.tsx'
 import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
@@ -24,8 +25,17 @@ export function ImportGradesDialog({ suite, onClose }: SuiteDialogProps): ReactN
           <Notice tone={report.rejected.length > 0 || report.cancelled ? 'warn' : 'good'}>
             {gradesImportSummary(report)}
           </Notice>
-          <Findings title="Rejected" findings={report.rejected.map(({ where, reason }) => [where, reason])} />
-          <Findings title="Warnings" findings={report.warnings.map(({ file, message }) => [file, message])} />
+          <Findings
+            title="Rejected"
+            findings={report.rejected.map(({ where, reason, remedy }) => [
+              where,
+              inWindowWords({ message: reason, remedy }),
+            ])}
+          />
+          <Findings
+            title="Warnings"
+            findings={report.warnings.map((warning) => [warning.file, inWindowWords(warning)])}
+          />
         </>
       )}
       onClose={onClose}

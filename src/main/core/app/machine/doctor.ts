@@ -38,12 +38,15 @@ export async function diagnose(ports: Ports): Promise<Diagnosis[]> {
 }
 
 async function isolation(): Promise<Finding> {
+  const { NoIsolation, openSandbox } = await import('#core/lib/sandbox/sandbox.ts')
   try {
-    const { openSandbox } = await import('#core/lib/sandbox/sandbox.ts')
     await (await openSandbox(settingsFolder(), new AbortController().signal)).close()
     return fine('A trial command ran in the sandbox.')
   } catch (error) {
-    return lacking("Coding tasks can't run here.", messageOf(error).replace(/^No code was run[^.]*\. /, ''))
+    return lacking(
+      "Coding tasks can't run here.",
+      error instanceof NoIsolation ? error.advice : messageOf(error),
+    )
   }
 }
 

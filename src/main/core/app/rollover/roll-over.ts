@@ -66,10 +66,10 @@ export function applyRollover(job: Job, { out: typed, ...choices }: Params<'roll
   try {
     writeFileAtomically(out, file)
   } catch {
-    throw new HoldfastError(
-      'storage',
-      `The suite rolled over to version ${plan.version}, but its seal could not be written to ${out}. Write it elsewhere with "holdfast suite seal", and don't roll over again.`,
-    )
+    throw new HoldfastError('storage', {
+      message: `The suite rolled over to version ${plan.version}, but its seal could not be written to ${out}.`,
+      remedy: { code: 'write-seal-elsewhere' },
+    })
   }
   return {
     ...plan,

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
+import { readIfFile } from '#core/lib/signing/folder-on-disk.ts'
 import { checkSignature, fingerprintOf } from '#core/lib/signing/web-crypto.ts'
 import {
   BRIEF_FILE,
@@ -10,7 +11,6 @@ import {
   SIGNATURE_FILE,
 } from '#core/reports/briefs/manifest.ts'
 import { signedHeads } from '#core/reports/briefs/store.ts'
-import { readIfFile } from '#core/reports/briefs/verify.ts'
 import { latestEvent } from '#core/storage/chain/events.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'

@@ -1,6 +1,6 @@
 import { awaitsJudge, type Decision, type LedgerRow } from '#shared/model/ledger.ts'
+import { endingOf } from '../traces/ending.ts'
 import { digestSteps, type Part } from '../traces/part.ts'
-import { CUT_OFF } from '../traces/traits.ts'
 
 // What is left of an erased trace: every figure, so that erasing can't improve a model's standing, and no text.
 // Each field that stays is named, so that one added later is erased by default.
@@ -17,7 +17,8 @@ export function remnantOfPart({ facts, steps, ledger, metadata }: Part, erasedAt
   return {
     facts: {
       ...figures,
-      statusDetail: statusDetail ? (CUT_OFF.test(statusDetail) ? 'token limit' : ERASED) : undefined,
+      endedBy: endingOf(facts) ?? undefined,
+      statusDetail: statusDetail ? ERASED : undefined,
       reviewerNote: reviewerNote ? ERASED : undefined,
     },
     steps: steps && { count: 0, digest: digestSteps([]), metFailure: steps.metFailure, images: [] },

@@ -2,6 +2,7 @@ import { decodeText } from '#core/lib/documents/decode.ts'
 import { addedLines } from '#core/lib/patches/patch.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
+import { asProblem, type Problem } from '#shared/api/problem.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Exposure } from '#shared/api/tasks.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
@@ -60,8 +61,10 @@ export function exposeSolved(
     recordExposure(tx, holdout, { ...to, reason: "Its fix or tests were in another task's snapshot" })
 }
 
-export function refuseIfSolves(task: string, solved: SolvedHoldout[], advice: string): void {
-  if (solved.length > 0) throw new HoldfastError('blocked', `${describeSolved(task, solved)} ${advice}`)
+export function refuseIfSolves(task: string, solved: SolvedHoldout[], advice: string | Problem): void {
+  const { message, remedy } = asProblem(advice)
+  if (solved.length > 0)
+    throw new HoldfastError('blocked', { message: `${describeSolved(task, solved)} ${message}`, remedy })
 }
 
 export function describeSolved(task: string, solved: SolvedHoldout[]): string {

@@ -98,13 +98,13 @@ export function toMistake({ path, message }: Flaw): Mistake {
 export function refuseMistakes(mistakes: Mistake[]): void {
   if (mistakes.length === 0) return
   const listed = mistakes.slice(0, MISTAKES_LISTED)
-  const lines = listed.map(
-    ({ file, line, field, message }) =>
-      `- ${file ? `${file}${line ? `, line ${line}` : ''}: ` : ''}${`${field} ${message}`.trim()}`,
-  )
+  const lines = listed.map(({ file, line, field, message, remedy }) => ({
+    message: `- ${file ? `${file}${line ? `, line ${line}` : ''}: ` : ''}${`${field} ${message}`.trim()}`,
+    remedy,
+  }))
   throw new HoldfastError(
     'bad-input',
-    [`Nothing was changed: ${counted(mistakes.length, 'mistake')} to mend.`, ...lines].join('\n'),
+    [{ message: `Nothing was changed: ${counted(mistakes.length, 'mistake')} to mend.` }, ...lines],
     listed,
   )
 }

@@ -18,7 +18,7 @@ export function revisionsOf(db: ReadDb, taskRef: number): number[] {
 }
 
 /** A score averages all of a task's traces, so a reader must be told where they answer different versions of it. */
-export function revisionCaveats(db: ReadDb, suite: string): string[] {
+export function revisionCaveats(db: ReadDb, suite: string, amount = counted): string[] {
   // From the tasks, since few have a second version.
   const mixed = db
     .all<{ taskRef: number; first: number; last: number }>(
@@ -31,7 +31,7 @@ export function revisionCaveats(db: ReadDb, suite: string): string[] {
     .filter(({ taskRef, first, last }) =>
       revisionsOf(db, taskRef).some((version) => first < version && version <= last),
     )
-  const caveat = `The scores on ${counted(mixed.length, 'task')} mix traces from before and after a revision, so models may have met different versions.`
+  const caveat = `The scores on ${amount(mixed.length, 'task')} mix traces from before and after a revision, so models may have met different versions.`
   return mixed.length > 0 ? [caveat] : []
 }
 

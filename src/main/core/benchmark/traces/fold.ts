@@ -1,5 +1,6 @@
 import { type Tally, tally, UNSCORED } from '#shared/model/ledger.ts'
 import type { Status, TraceFacts } from '#shared/model/trace.ts'
+import { endingOf } from './ending.ts'
 import { imagesIn, type Part, SLOTS, type Slot } from './part.ts'
 
 export interface SlottedPart {
@@ -25,6 +26,7 @@ const NOTHING_KNOWN: TraceFacts = {
   modelVersion: null,
   source: null,
   status: null,
+  endedBy: null,
   statusDetail: null,
   createdAt: null,
   runSeed: null,
@@ -60,6 +62,7 @@ export function fold<P extends SlottedPart>(parts: P[]): Folded<P> {
     model: namer?.model ?? null,
     modelNamedBy: namer?.modelNamedBy ?? null,
     status: ending?.status ?? 'completed',
+    endedBy: ending ? endingOf(ending) : null,
     statusDetail: ending?.statusDetail ?? null,
   }
   const scoredBy = LEDGER_PRECEDENCE.map(latestIn).find((each) => each?.part.ledger)

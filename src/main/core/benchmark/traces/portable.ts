@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { text } from '#shared/api/method.ts'
-import { STATUSES } from '#shared/model/trace.ts'
+import { ENDINGS, STATUSES } from '#shared/model/trace.ts'
 
 // A trace as packs and exports carry it. Both outlive releases: add only optional fields, or start a new format.
 
@@ -16,6 +16,7 @@ export const portableFacts = z
     ...{ runSeed: figure, epoch: figure, toolCalls: figure, actions: figure },
     modelNamedBy: z.enum(['file', 'user', 'folder']).nullable(),
     status: z.enum(STATUSES),
+    endedBy: z.enum(ENDINGS).nullable(),
   })
   .partial()
 

@@ -21,8 +21,6 @@ export interface Traits {
   judged?: Judged
 }
 
-export const CUT_OFF = /token (limit|budget)|\btokens$/
-
 /** The columns of the `traces` table that a vault of format 9 lacks. */
 export function traitColumns(
   parts: SourcedPart[],
@@ -35,7 +33,7 @@ export function traitColumns(
     class: parts.map(({ part }) => part.metadata?.class).findLast((each) => typeof each === 'string'),
     source: facts.source ?? undefined,
     synthetic: isSynthetic(parts, facts.model, facts.source) || undefined,
-    cutOff: CUT_OFF.test(facts.statusDetail ?? '') || undefined,
+    cutOff: facts.endedBy === 'token-limit' || undefined,
     noted: facts.reviewerNote !== null || undefined,
     judged: ledger && byJudge(ledger),
   }

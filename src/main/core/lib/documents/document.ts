@@ -28,12 +28,10 @@ export async function openDocument(name: string, raw: Bytes): Promise<Document> 
   const opening = head.trimStart()[0]
   if (opening === undefined) throw new BadInput('The file is empty.')
   if (head.startsWith('age-encryption.org/v1') && head.includes('-> holdfast-pack ')) {
-    throw new BadInput('It is a pack. Open it under Review, on Team, or with "holdfast pack open".')
+    throw new BadInput({ message: 'It is a pack.', remedy: { code: 'open-pack' } })
   }
   if (/^\s*\{\s*"format":\s*"holdfast-identity-/.test(head))
-    throw new BadInput(
-      'It is an identity file. Enrol its owner under Review, on Team, or with "holdfast team add".',
-    )
+    throw new BadInput({ message: 'It is an identity file.', remedy: { code: 'enrol-owner' } })
   if (looksBinary(head))
     throw new BadInput('It is neither text, nor a workbook, nor a zip, gzip or tar archive.')
   if (/^version https:\/\/git-lfs/.test(head)) {

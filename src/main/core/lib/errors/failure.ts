@@ -31,11 +31,16 @@ export function systemCode(error: unknown): string | undefined {
   return code?.replace(/^(SQLITE_[A-Z]+)_.*/, '$1')
 }
 
+/** For a caller that names the file itself. */
+export function causeOfFailure(error: unknown): string {
+  return STORAGE_CAUSES[systemCode(error) ?? ''] ?? toFailure(error).message
+}
+
 /** Sorts what was thrown into expected failures, which users can act on, and bugs. */
 export function toFailure(error: unknown): Failure {
   if (error instanceof HoldfastError) {
-    const { code, message, details } = error
-    return details === undefined ? { code, message } : { code, message, details }
+    const { code, message, problems, details } = error
+    return { code, message, ...(problems && { problems }), ...(details !== undefined && { details }) }
   }
   const code = systemCode(error) ?? ''
   if (code === 'SQLITE_CORRUPT' || code === 'SQLITE_NOTADB') {

@@ -64,14 +64,14 @@ const TRIAL: Limits = { seconds: 30, memoryMb: 256, outputKb: 16 }
 /** Refuses, saying what to install, unless a trial command really runs in isolation. */
 export async function openSandbox(vaultFolder: string, cancelled: AbortSignal): Promise<Sandbox> {
   if (process.platform !== 'linux' && process.platform !== 'darwin')
-    throw refusal('Code runs only on Linux and macOS. On Windows, run Holdfast in WSL 2.')
+    throw new NoIsolation('Code runs only on Linux and macOS. On Windows, run Holdfast in WSL 2.')
   const missing = await missingForIsolation()
   if (missing.length > 0) {
     const advice =
       process.platform === 'darwin'
         ? 'Install it with Homebrew, such as: brew install ripgrep'
         : 'Install bubblewrap, socat and ripgrep: on Debian or Ubuntu, sudo apt-get install bubblewrap socat ripgrep'
-    throw refusal(`${missing.join('; ')}. ${advice}.`)
+    throw new NoIsolation(`${missing.join('; ')}. ${advice}.`)
   }
   sweepScratch()
   const sandbox = createSandbox([vaultFolder, settingsFolder()], cancelled)
@@ -81,17 +81,20 @@ export async function openSandbox(vaultFolder: string, cancelled: AbortSignal): 
   } catch (error) {
     await sandbox.close()
     if (!(error instanceof SandboxFault)) throw error
-    throw refusal(
+    throw new NoIsolation(
       `${error.message} Install bubblewrap 0.8 or later, and let it make user namespaces: on Ubuntu, see kernel.apparmor_restrict_unprivileged_userns.`,
     )
   }
 }
 
-function refusal(cause: string): HoldfastError {
-  return new HoldfastError(
-    'blocked',
-    `No code was run, because it can't be isolated here. ${cause} ${STILL_WORKS}`,
-  )
+export class NoIsolation extends HoldfastError {
+  readonly advice: string
+
+  constructor(cause: string) {
+    const advice = `${cause} ${STILL_WORKS}`
+    super('blocked', `No code was run, because it can't be isolated here. ${advice}`)
+    this.advice = advice
+  }
 }
 
 function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {

@@ -56,7 +56,7 @@ function calendarDay(text: string, order: DateOrder | null): [year: number, mont
   const [first, second, year] = [Number(match[1]), Number(match[3]), Number(match[4])]
   const settled = order ?? dateOrderIn(text)
   if (settled === null && first !== second) {
-    throw new BadInput('could be day/month or month/day; say which with --date-order dmy or mdy')
+    throw new BadInput({ message: 'could be day/month or month/day', remedy: { code: 'choose-date-order' } })
   }
   return settled === 'mdy' ? [year, first, second] : [year, second, first]
 }

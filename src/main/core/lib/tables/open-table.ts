@@ -100,7 +100,10 @@ async function openSheet(
       })
   }
   if (tables.length > 1)
-    throw new BadInput(`The sheets ${listed(tables)} each hold such a table. Say which with --sheet.`)
+    throw new BadInput({
+      message: `The sheets ${listed(tables)} each hold such a table.`,
+      remedy: { code: 'choose-sheet' },
+    })
   const [table] = tables
   if (!table) return null
   for (const message of table.warnings) warn(message)

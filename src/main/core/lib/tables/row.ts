@@ -54,7 +54,10 @@ function readCell<T>(column: string, raw: unknown, convert: (text: string, raw: 
     return convert(text, raw)
   } catch (error) {
     throw error instanceof BadInput
-      ? new BadInput(`${column} "${excerpt(text, 40)}" ${error.message}.`)
+      ? new BadInput({
+          message: `${column} "${excerpt(text, 40)}" ${error.message}${error.message.endsWith('.') ? '' : '.'}`,
+          remedy: error.remedy,
+        })
       : error
   }
 }

@@ -1,6 +1,5 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { decodeText } from '../documents/decode.ts'
 import { readReport, standingsIn } from './results.ts'
 
 const lines = (text: string) => readReport(text).map(({ name, passed }) => `${passed ? '+' : '-'} ${name}`)
@@ -35,7 +34,7 @@ test('TAP is read with its subtests and directives, and not inside a failure or 
     '+ 404 pages',
   ]
   expect(lines(tap.join('\n'))).toEqual(expected)
-  expect(lines(decodeText(Buffer.from(`\uFEFF${tap.join('\r\n')}`)))).toEqual(expected)
+  expect(lines(`\uFEFF${tap.join('\r\n')}`)).toEqual(expected)
 })
 
 test('JUnit is read as pytest, Surefire and Node write it, after other output too', () => {

@@ -4,7 +4,9 @@ import { readJunit } from './junit.ts'
 import { readTap } from './tap.ts'
 
 /** A report in any of the formats, which may follow other output. */
-export function readReport(text: string): TestResult[] {
+export function readReport(printed: string): TestResult[] {
+  // From its first word or indent, whatever the runner or its shell put before that.
+  const text = printed.replace(/^[^\S ]+/, '')
   const jest = readJest(text)
   if (jest) return jest
   const xml = text.search(/^(<\?xml|<testsuites?[\s>])/m)

@@ -14,8 +14,6 @@ import {
   type TaskResult,
 } from './results.ts'
 
-export type { ScoreRow, TaskLabels }
-
 const USUAL_K = [1, 2, 3, 5, 10]
 // An error may cost a task a repeat, but a pass@k of only a few tasks would be taken for the whole suite's.
 const SHARE_OF_TASKS_FOR_K = 0.8

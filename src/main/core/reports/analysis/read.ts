@@ -4,9 +4,9 @@ import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
 import { countPreferences, type PreferenceCount } from '#core/review/grades/preferences.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Leaderboard, Pair } from '#shared/model/leaderboard.ts'
-import { uncountedCaveats } from '#shared/text/caveats.ts'
 import { counted } from '#shared/text/display.ts'
-import { buildLeaderboard, type TaskLabels } from './leaderboard.ts'
+import { buildLeaderboard } from './leaderboard.ts'
+import type { TaskLabels } from './results.ts'
 import { readScoreRows } from './score-rows.ts'
 
 /** Of the tasks that count. */
@@ -23,17 +23,25 @@ export function readCaveats(
   db: ReadDb,
   suite: string,
   uncounted: Map<number, string> = uncountedTasks(db, suite),
+  amount = counted,
 ): string[] {
   return [
     ...importCaveats(db, suite),
-    ...revisionCaveats(db, suite),
-    ...uncountedCaveats(uncounted.size),
-    ...pendingCaveats(db, suite, uncounted),
+    ...revisionCaveats(db, suite, amount),
+    ...(uncounted.size > 0
+      ? [`Left out of every score, as retired or leaked: ${amount(uncounted.size, 'task')}.`]
+      : []),
+    ...pendingCaveats(db, suite, uncounted, amount),
   ]
 }
 
 /** Leaving these out flatters a model, since a trace that has failed its rules waits like any other. */
-function pendingCaveats(db: ReadDb, suite: string, uncounted: Map<number, string>): string[] {
+function pendingCaveats(
+  db: ReadDb,
+  suite: string,
+  uncounted: Map<number, string>,
+  amount: typeof counted,
+): string[] {
   const pending = db
     .all<{ task: number; best: number }>(
       `SELECT task_ref AS task, score_high AS best FROM visible_traces
@@ -43,9 +51,9 @@ function pendingCaveats(db: ReadDb, suite: string, uncounted: Map<number, string
     .filter(({ task }) => !uncounted.has(task))
   const short = pending.filter(({ best }) => best < 100).length
   if (short === 0) return []
-  const waiting = counted(pending.length, 'trace awaits', 'traces await')
+  const waiting = amount(pending.length, 'trace awaits', 'traces await')
   return [
-    `${waiting} a judge or a reviewer. Of those, ${counted(short, 'has', 'have')} already lost points, so the scores and pass rates here may be too high.`,
+    `${waiting} a judge or a reviewer. Of those, ${amount(short, 'has', 'have')} already lost points, so the scores and pass rates here may be too high.`,
   ]
 }
 

@@ -4,7 +4,7 @@ import type { Factor } from '#shared/model/audit.ts'
 import type { Pins, Rubric, TaskPacket } from '#shared/model/task.ts'
 import { counted, sentences, showCount, showRate } from '#shared/text/display.ts'
 import { modelScores } from '../controls/ranking.ts'
-import type { TraceRow } from '../controls/read.ts'
+import type { TraceRow } from '../controls/trace-rows.ts'
 
 // No reason quotes a prompt, a check or a file's name, so a masked holdout's audit can be shown.
 

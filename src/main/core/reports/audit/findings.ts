@@ -2,8 +2,8 @@ import type { AuditFinding } from '#shared/model/audit.ts'
 import type { Thresholds } from '#shared/model/controls.ts'
 import { counted, showRate } from '#shared/text/display.ts'
 import { atCeiling, type ModelScore } from '../controls/ranking.ts'
-import type { TraceRow } from '../controls/read.ts'
 import type { ControlTask } from '../controls/rows.ts'
+import type { TraceRow } from '../controls/trace-rows.ts'
 
 const DIFFICULTIES = ['easy', 'medium', 'hard']
 const GATHERED = { leastErrors: 2, share: 0.8, timesTheRest: 2 }

@@ -14,7 +14,7 @@ import type {
 } from '#shared/model/audit.ts'
 import { tally } from '#shared/model/ledger.ts'
 import { tellingTraces } from '../controls/ranking.ts'
-import type { TraceRow } from '../controls/read.ts'
+import type { TraceRow } from '../controls/trace-rows.ts'
 import { type AuditScope, auditTask, readScope, type Unmasked } from './audit-task.ts'
 import { compareRevision, strongModels } from './compare.ts'
 import { labelsOutOfOrder, providerErrors } from './findings.ts'

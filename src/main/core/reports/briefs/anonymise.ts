@@ -1,4 +1,3 @@
-import { band } from './document/volumes.ts'
 import type { Evidence } from './evidence.ts'
 import { NO_HISTORY } from './history/schema.ts'
 import { relabel } from './relabel.ts'
@@ -29,9 +28,7 @@ export function anonymise(evidence: Evidence, earlierClients: string[]): Evidenc
       contact: mentions(rest.prose.contact) ? '' : rest.prose.contact,
     },
     rubric: rest.rubric.map((each) => ({ ...each, component: label(each.component) })),
-    caveats: rest.caveats.map((text) =>
-      label(text).replace(/\d+(?:,\d{3})*/g, (digits) => band(Number(digits.replaceAll(',', '')))),
-    ),
+    caveats: rest.caveats.map(label),
     preferences: [],
     tasks: tasks.map((task) => ({ ...task, domain: null, category: null })),
     traces: traces.map((trace, index) => ({

@@ -2,13 +2,14 @@ import { join } from 'node:path'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
+import { readIfFile } from '#core/lib/signing/folder-on-disk.ts'
 import { signMessage } from '#core/lib/signing/ssh-signature.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
 import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { BRIEF_FILE, COUNTERSIGN_NAMESPACE } from './manifest.ts'
-import { readIfFile, verifyBrief } from './verify.ts'
+import { verifyBrief } from './verify.ts'
 
 /** Adds this vault's owner's signature to another's brief, once that verifies. */
 export async function countersignBrief(

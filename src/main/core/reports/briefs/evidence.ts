@@ -1,15 +1,12 @@
 import { z } from 'zod'
 import { PROVENANCE_FIELDS, THRESHOLD_NAMES } from '#shared/model/controls.ts'
 import { OUTCOMES } from '#shared/model/grade.ts'
-import type { Leaderboard } from '#shared/model/leaderboard.ts'
 import { isCounted, SPLITS } from '#shared/model/task.ts'
 import { STATUSES } from '#shared/model/trace.ts'
-import { buildLeaderboard } from '../analysis/leaderboard.ts'
 import { historyShape } from './history/schema.ts'
 
 // All that a brief is made from. Nothing else reaches its files, and all free text in it has met the gate.
-// Format 3 only adds fields, and a brief that needs none has format 2, which older verifiers can read.
-export const NEWEST_FORMAT = 3
+export const NEWEST_FORMAT = 4
 
 const [text, flag, count] = [z.string(), z.boolean(), z.int().nonnegative()]
 const [label, figure] = [text.nullable(), z.number().nullable()]
@@ -62,7 +59,7 @@ const seal = z.object({
 
 export const evidenceSchema = z
   .object({
-    format: z.literal([2, NEWEST_FORMAT]),
+    format: z.literal([2, 3, NEWEST_FORMAT]),
     suite: z.object({ id: text, title: text, version: text }),
     issuedAt: z.iso.datetime(),
     chainHead: text,
@@ -100,33 +97,11 @@ export type EvidenceTask = z.output<typeof task>
 export type EvidenceTrace = z.output<typeof trace>
 export type Previous = z.output<typeof previous>
 
-export function leaderboardOf({ tasks, traces, caveats, preferences }: Evidence): Leaderboard {
-  const counted = tasks.filter(isCounted)
-  const numbers = new Map(counted.map((each, index) => [each.task, index]))
-  const rows = traces.map((each) => ({
-    ...each,
-    task: numbers.get(each.task) as number,
-    passed: each.passed === null ? null : Number(each.passed),
-    metFailure: Number(each.metFailure),
-  }))
-  const leaderboard = buildLeaderboard(rows, caveats, new Map(counted.entries()))
-  for (const { a, b, forA, forB, equal } of preferences) {
-    for (const pair of leaderboard.pairs) {
-      if (pair.a === a && pair.b === b) pair.preferences = { a: forA, b: forB, equal }
-      if (pair.a === b && pair.b === a) pair.preferences = { a: forB, b: forA, equal }
-    }
-  }
-  return leaderboard
-}
-
 /** A line for each task and trace, which keeps a large suite's file small enough to read. */
-export function writeEvidence(
-  { tasks, traces, lastMonth, ...head }: Evidence,
-  leaderboard: Leaderboard,
-): string {
+export function writeEvidence({ tasks, traces, lastMonth, ...head }: Evidence, figures: object): string {
   const lines = (rows: object[]): string =>
     `[${rows.map((row) => `\n  ${JSON.stringify(row)}`).join(',')}\n ]`
-  const opening = JSON.stringify({ ...head, leaderboard }, null, 1).slice(0, -2)
+  const opening = JSON.stringify({ ...head, ...figures }, null, 1).slice(0, -2)
   const months = lastMonth ? `\n "lastMonth": ${JSON.stringify(lastMonth)},` : ''
   return `${opening},${months}\n "tasks": ${lines(tasks)},\n "traces": ${lines(traces)}\n}\n`
 }

@@ -12,10 +12,11 @@ import type { Reporter } from '#shared/api/events.ts'
 import { readThresholds } from '#shared/model/controls.ts'
 import { readCaveats } from '../analysis/read.ts'
 import { readControlRows } from '../controls/read.ts'
+import { BANDED, EXACT } from './document/volumes.ts'
 import { type Evidence, evidenceSchema, NEWEST_FORMAT } from './evidence.ts'
 import { gatherTasks } from './gather-tasks.ts'
 import { gatherTraces } from './gather-traces.ts'
-import { aspectsChanged } from './history/figures.ts'
+import { aspectsChanged } from './history/earlier.ts'
 import { carriedOverOf, correctionOf, lastMonthOf } from './history/gather.ts'
 import { screen } from './screen.ts'
 import { openBrief, previousBrief, refuseIfSuperseded } from './store.ts'
@@ -30,7 +31,7 @@ export interface Gathered {
 export function gatherEvidence(
   db: ReadDb,
   suiteId: string,
-  { corrects, ...draft }: BriefDraft & { corrects?: Corrects },
+  { corrects, anonymous, ...draft }: BriefDraft & { corrects?: Corrects; anonymous?: boolean },
   now: Date,
   reporter: Reporter,
 ): Gathered {
@@ -46,7 +47,7 @@ export function gatherEvidence(
   const tasks = gatherTasks(db, id, controlRows.tasks, reporter)
   const traces = gatherTraces(db, id, tasks, controlRows.traces, reporter)
   const evidence: Evidence = {
-    format: 2,
+    format: NEWEST_FORMAT,
     suite: { id, title, version },
     issuedAt: now.toISOString(),
     chainHead: '',
@@ -55,7 +56,7 @@ export function gatherEvidence(
     prose,
     rubric: Object.entries(rubric).map(([component, weight]) => ({ component, weight })),
     thresholds: readThresholds(suite.controls).thresholds,
-    caveats: readCaveats(db, id),
+    caveats: readCaveats(db, id, uncountedTasks(db, id), (anonymous ? BANDED : EXACT).of),
     seals: sealsInUse(db, id, [...uncountedTasks(db, id).keys()]),
     checks: checkHistory(db, id),
     preferences: preferencesOf(db, id, new Set(traces.map(({ outside }) => outside.model))),
@@ -82,8 +83,7 @@ export function gatherEvidence(
     lastMonth: lastMonthOf(db, { evidence, key }, corrects?.number),
     carriedOver: carriedOverOf(db, id),
   }
-  const format = Object.values(history).some(Boolean) ? NEWEST_FORMAT : evidence.format
-  const whole: Evidence = { ...evidence, ...history, format }
+  const whole: Evidence = { ...evidence, ...history }
   const screened = screen(db, whole, { suite, tasks: [...tasks.values()], traces }, reporter)
   // What else differs is judged on the evidence as it leaves, with labels withheld and fields in a verifier's order.
   if (superseded && screened.evidence.correction)

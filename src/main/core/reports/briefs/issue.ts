@@ -1,39 +1,37 @@
 import { refuseLeaks, reported } from '#core/benchmark/holdouts/gate.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
-import { allowedSigners, principalOf } from '#core/lib/signing/ssh-format.ts'
-import { signMessage } from '#core/lib/signing/ssh-signature.ts'
+import {
+  type FolderFiles,
+  requireOwnFolder,
+  signFolder,
+  writeFolder,
+} from '#core/lib/signing/folder-on-disk.ts'
+import { principalOf } from '#core/lib/signing/ssh-format.ts'
 import { checkpoint } from '#core/storage/chain/checkpoint.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
-import { type Owner, readOwner } from '#core/storage/vault/owner.ts'
-import type { BriefPreview, BriefStatus, IssuedBrief } from '#shared/api/briefs.ts'
+import { readOwner } from '#core/storage/vault/owner.ts'
+import type { BriefPreview, IssuedBrief } from '#shared/api/briefs.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
-import type { Leaderboard } from '#shared/model/leaderboard.ts'
 import { anonymise } from './anonymise.ts'
+import { chartFile, drawChart } from './charts.ts'
 import type { BriefDocument } from './document/blocks.ts'
 import { composeBrief } from './document/compose.ts'
+import { contentOf } from './document/content.ts'
 import { readDraft, startingDraft } from './drafts.ts'
-import { evidenceSchema, leaderboardOf, writeEvidence } from './evidence.ts'
-import { requireOwnFolder, writeFolder } from './folder.ts'
-import { formsOf } from './forms.ts'
+import { evidenceSchema, writeEvidence } from './evidence.ts'
+import type { Figures } from './figures.ts'
 import { type Gathered, gatherEvidence } from './gather.ts'
-import {
-  BRIEF_FILE,
-  BRIEF_NAMESPACE,
-  EVIDENCE_FILE,
-  PDF_FILE,
-  SIGNATURE_FILE,
-  SIGNERS_FILE,
-} from './manifest.ts'
-import { renderBody } from './render-html.ts'
+import { BRIEF_FOLDER, EVIDENCE_FILE, HTML_FILE, PDF_FILE } from './manifest.ts'
+import { renderBody, renderHtml } from './render-html.ts'
 import { renderMarkdown } from './render-markdown.ts'
-import { type BriefFiles, clientsOf, keepBrief, refuseIfSuperseded, summaryOf } from './store.ts'
+import { clientsOf, keepBrief, refuseIfSuperseded, summaryOf } from './store.ts'
 
 export interface Prepared extends Gathered {
   signerName: string
-  leaderboard: Leaderboard
-  document: BriefDocument & { status: BriefStatus }
+  figures: Figures
+  document: BriefDocument
 }
 
 function prepare(job: Job, { suite, draft = {}, anonymous, corrects }: Params<'briefs.preview'>): Prepared {
@@ -47,7 +45,7 @@ function prepare(job: Job, { suite, draft = {}, anonymous, corrects }: Params<'b
     gatherEvidence(
       db,
       suite,
-      { ...startingDraft(db, suite, corrects?.number), ...given, corrects },
+      { ...startingDraft(db, suite, corrects?.number), ...given, corrects, anonymous },
       job.clock(),
       job,
     ),
@@ -57,22 +55,22 @@ function prepare(job: Job, { suite, draft = {}, anonymous, corrects }: Params<'b
   const told = anonymous
     ? anonymise(evidence, [readDraft(job.vault.db, suite).client, ...clientsOf(job.vault.db, suite)])
     : evidence
-  const leaderboard = leaderboardOf(told)
+  const content = contentOf(told, anonymous ?? false)
   return {
     ...gathered,
     evidence,
     signerName: told.issuer.name,
-    leaderboard,
-    document: composeBrief(told, leaderboard, anonymous),
+    figures: content.figures,
+    document: composeBrief(content),
   }
 }
 
 export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefPreview {
-  const { document, leaks } = prepare(job, params)
+  const { document, figures, leaks } = prepare(job, params)
   if (leaks.length > 0) return { kind: 'blocked', leaks: reported(leaks) }
   return {
     kind: 'ready',
-    status: document.status,
+    status: figures.status,
     markdown: renderMarkdown(document, null),
     html: renderBody(document),
   }
@@ -82,7 +80,7 @@ export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefP
 export function prepareBrief(job: Job, params: Params<'briefs.issue'>): Prepared {
   const prepared = prepare(job, params)
   refuseLeaks(prepared.leaks)
-  requireOwnFolder(resolvePath(params.out))
+  requireOwnFolder(BRIEF_FOLDER, resolvePath(params.out))
   return prepared
 }
 
@@ -91,49 +89,49 @@ export function issueBrief(
   { printed, ...params }: Params<'briefs.issue'> & { printed?: { prepared: Prepared; pdf: Uint8Array } },
 ): IssuedBrief {
   const { db } = job.vault
-  const { evidence, leaderboard, document, key, signerName } = printed?.prepared ?? prepareBrief(job, params)
+  const { evidence, figures, document, key, signerName } = printed?.prepared ?? prepareBrief(job, params)
   const owner = readOwner(db)
   if (owner.fingerprint !== evidence.issuer.fingerprint)
     throw new HoldfastError('cancelled', 'Another vault was opened, so the brief was not signed.')
   job.progress({ label: 'Signing', done: 0, total: 1 })
   const chainHead = db.write(checkpoint).hash
-  const beside: BriefFiles = new Map(formsOf(document))
+  const beside: FolderFiles = new Map(formsOf(document))
   if (printed) beside.set(PDF_FILE, Buffer.from(printed.pdf))
-  if (!params.anonymous) beside.set(EVIDENCE_FILE, writeEvidence({ ...evidence, chainHead }, leaderboard))
-  const files = signed(document, beside, { ...owner, name: signerName }, chainHead)
-  const summary = summaryOf(evidence, leaderboard, document.status, params.anonymous ?? false)
+  if (!params.anonymous) beside.set(EVIDENCE_FILE, writeEvidence({ ...evidence, chainHead }, figures))
+  const principal = principalOf(signerName)
+  const markdown = renderMarkdown(document, {
+    principal,
+    fingerprint: owner.fingerprint,
+    chainHead,
+    form: params.anonymous ? 'anonymous' : 'full',
+    files: new Map([...beside].map(([name, content]) => [name, sha256(content)])),
+  })
+  const files = signFolder(BRIEF_FOLDER, { ...owner, principal }, markdown, beside)
+  const summary = summaryOf(evidence, figures.leaderboard, figures.status, params.anonymous ?? false)
   const supersedes = params.corrects?.number ?? null
   const number = db.write((tx) => {
     if (supersedes) refuseIfSuperseded(tx, params.suite, supersedes)
     return keepBrief(tx, params.suite, files, { ...summary, supersedes }, key)
   })
   const out = resolvePath(params.out)
-  writeFolder(out, files)
+  writeFolder(BRIEF_FOLDER, out, files)
   return {
     out,
     files: [...files.keys()],
     fingerprint: owner.fingerprint,
     chainHead,
     number,
-    status: document.status,
+    status: figures.status,
     client: summary.client,
     supersedes,
   }
 }
 
-function signed(document: BriefDocument, beside: BriefFiles, owner: Owner, chainHead: string): BriefFiles {
-  const principal = principalOf(owner.name)
-  const hashes = new Map([...beside].map(([name, content]) => [name, sha256(content)]))
-  const markdown = renderMarkdown(document, {
-    principal,
-    fingerprint: owner.fingerprint,
-    chainHead,
-    files: hashes,
-  })
+/** The files beside `brief.md` that follow from the document alone, by name. */
+function formsOf(document: BriefDocument): Map<string, string> {
+  const charts = document.blocks.flatMap((block) => (block.kind === 'chart' ? [block.chart] : []))
   return new Map([
-    [BRIEF_FILE, markdown],
-    [SIGNATURE_FILE, signMessage(owner.seed, BRIEF_NAMESPACE, Buffer.from(markdown))],
-    [SIGNERS_FILE, allowedSigners(principal, BRIEF_NAMESPACE, owner.publicKey)],
-    ...beside,
+    [HTML_FILE, renderHtml(document)],
+    ...charts.map((chart) => [chartFile(chart), `${drawChart(chart).markup}\n`] as const),
   ])
 }

@@ -1,9 +1,8 @@
-import { FILE_MANAGER_LITTER } from '#core/lib/files/litter.ts'
+import type { FolderFormat, FolderManifest } from '#core/lib/signing/signed-folder.ts'
 
 export const BRIEF_NAMESPACE = 'holdfast-brief'
 export const BRIEF_FILE = 'brief.md'
 export const SIGNATURE_FILE = 'brief.md.sig'
-export const SIGNERS_FILE = 'allowed_signers'
 export const EVIDENCE_FILE = 'evidence.json'
 export const HTML_FILE = 'brief.html'
 export const PDF_FILE = 'brief.pdf'
@@ -13,27 +12,28 @@ export function isCountersignature(name: string): boolean {
   return /^countersignature-[0-9a-f]{8}\.sig$/.test(name)
 }
 
-/** The names among `names` that a brief listing `listed` would not vouch for. */
-export function strangersAmong(names: string[], listed: Iterable<string>): string[] {
-  const known = new Set([BRIEF_FILE, SIGNATURE_FILE, SIGNERS_FILE, ...listed])
-  return names.filter((name) => !known.has(name) && !FILE_MANAGER_LITTER.test(name))
+/** The block that ends a brief: who signed it, and what it vouches for. */
+export interface Manifest extends FolderManifest {
+  chainHead: string
+  /** Stated from format 4 on. */
+  form?: 'full' | 'anonymous'
 }
 
-/** The block that ends a brief: who signed it, and what it vouches for. */
-export interface Manifest {
-  principal: string
-  fingerprint: string
-  chainHead: string
-  /** Each file beside the brief, with its SHA-256. */
-  files: Map<string, string>
+export const BRIEF_FOLDER: FolderFormat<Manifest> = {
+  kind: 'brief',
+  signedFile: BRIEF_FILE,
+  namespace: BRIEF_NAMESPACE,
+  readManifest: parseManifest,
+  mayFollow: isCountersignature,
 }
 
 const OPENING = '```holdfast-brief-1\n'
 
-export function renderManifest({ principal, fingerprint, chainHead, files }: Manifest): string {
+export function renderManifest({ principal, fingerprint, chainHead, form, files }: Manifest): string {
   const lines = [
     `signer ${principal} ${fingerprint}`,
     `chain-head ${chainHead}`,
+    ...(form ? [`form ${form}`] : []),
     ...[...files].map(([name, hash]) => `sha256 ${hash} ${name}`),
   ]
   return `${OPENING}${lines.join('\n')}\n\`\`\``
@@ -50,5 +50,6 @@ export function parseManifest(markdown: string): Manifest | null {
   const files = [...block.matchAll(/^sha256 (\S+) ([\w.-]+)$/gm)].map(
     ([, hash = '', name = '']) => [name, hash] as const,
   )
-  return { principal, fingerprint, chainHead, files: new Map(files) }
+  const form = /^form (full|anonymous)$/m.exec(block)?.[1] as Manifest['form']
+  return { principal, fingerprint, chainHead, form, files: new Map(files) }
 }

@@ -1,8 +1,9 @@
 import { resolvePath } from '#core/lib/files/paths.ts'
+import { writeFolder } from '#core/lib/signing/folder-on-disk.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
-import { writeFolder } from './folder.ts'
+import { BRIEF_FOLDER } from './manifest.ts'
 import { keptFiles, keptKey, listBriefs } from './store.ts'
 
 /** Writes an issued brief out again, byte for byte. */
@@ -11,7 +12,7 @@ export function exportBrief(
   { suite, number, out }: Params<'briefs.export'>,
 ): Output<'briefs.export'> {
   const [folder, files] = [resolvePath(out), keptFiles(job.vault.db, suite, number)]
-  writeFolder(folder, files)
+  writeFolder(BRIEF_FOLDER, folder, files)
   const supersededBy =
     listBriefs(job.vault.db, suite).find((each) => each.number === number)?.supersededBy ?? null
   return { out: folder, files: [...files.keys()], supersededBy }

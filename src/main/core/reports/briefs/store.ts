@@ -1,3 +1,4 @@
+import type { FolderFiles } from '#core/lib/signing/folder-on-disk.ts'
 import { type RecordKind, record } from '#core/storage/chain/record.ts'
 import { assertBlobIntact, prepareBlob, putBlob, readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
@@ -8,7 +9,6 @@ import { isCounted } from '#shared/model/task.ts'
 import { type Evidence, evidenceSchema, type Previous } from './evidence.ts'
 import { BRIEF_FILE, EVIDENCE_FILE, parseManifest } from './manifest.ts'
 
-export type BriefFiles = Map<string, string | Buffer>
 type Summary = Omit<KeptBrief, 'number' | 'supersedes' | 'supersededBy'> &
   Previous & {
     supersedes?: number | null
@@ -50,7 +50,7 @@ export function summaryOf(
 export function keepBrief(
   tx: WriteDb,
   suite: string,
-  files: BriefFiles,
+  files: FolderFiles,
   summary: Summary,
   key: BriefKey,
 ): number {
@@ -146,7 +146,7 @@ function requireRow(db: ReadDb, suite: string, number: number): Row {
   return row
 }
 
-export function keptFiles(db: ReadDb, suite: string, number: number): BriefFiles {
+export function keptFiles(db: ReadDb, suite: string, number: number): FolderFiles {
   const names = Object.entries(requireRow(db, suite, number).blobs).filter(([name]) => name !== SUMMARY)
   return new Map(names.map(([name, blob]) => [name, readBlob(db, blob)]))
 }

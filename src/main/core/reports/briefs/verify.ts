@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { heldRoot, verifySealed } from '#core/benchmark/seals/verify.ts'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
+import { readIfFile } from '#core/lib/signing/folder-on-disk.ts'
 import type { Bytes } from '#core/lib/signing/ssh-format.ts'
 import type { Verification } from '#shared/api/briefs.ts'
 import { HoldfastError } from '#shared/api/result.ts'
@@ -33,7 +35,14 @@ export async function verifyBrief(
     earlier === undefined ? undefined : await againstEarlier(evidence, earlier, signer.fingerprint)
   if (against && 'fault' in against) problems.push(against.fault)
   if (problems.length > 0)
-    return { ...verification, ok: false, signerConfirmed: false, statement: null, problems }
+    return {
+      ...verification,
+      ok: false,
+      signerConfirmed: false,
+      statement: null,
+      results: undefined,
+      problems,
+    }
   const more = against && 'statement' in against ? `\n${against.statement}` : ''
   return { ...verification, statement: `${verification.statement}${more}` }
 }
@@ -68,15 +77,11 @@ async function againstEarlier(
   return 'fault' in held ? held : checkEarlier(evidence, held.evidence, held.sha256)
 }
 
-export function readIfFile(path: string): Buffer<ArrayBuffer> | null {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : null
-}
-
 function sealFaults(heldSeal: string, fingerprint: string, evidence: Bytes | null): string[] {
   const { ok, kind } = verifySealed(heldSeal, fingerprint, undefined)
   if (!ok || kind !== 'seal') return [`${heldSeal} is not an intact seal by the brief's signer.`]
   if (!evidence) return ['An anonymous brief names no seal.']
-  const { seals = [], carriedOver }: Partial<Evidence> = JSON.parse(new TextDecoder().decode(evidence))
+  const { seals = [], carriedOver }: Partial<Evidence> = JSON.parse(decodeText(evidence))
   const root = heldRoot(heldSeal)
   return seals.some((seal) => seal.root === root) || (carriedOver?.root === root && carriedOver?.traces)
     ? []

@@ -57,11 +57,7 @@ export async function answerChallenge(job: Job, order: Order): Promise<AnsweredC
   ])
   const solved = solvedByIn(db)(versions.map((each) => ({ ...task, version: each.task.version })))
   if (!order.withEarlierFixes)
-    refuseIfSolves(
-      id,
-      solved,
-      'Nothing was written. If you agree to send it (--with-earlier-fixes), each is recorded as exposed and proposed for retirement too.',
-    )
+    refuseIfSolves(id, solved, { message: 'Nothing was written.', remedy: { code: 'send-earlier-fixes' } })
 
   const answer: Answer = {
     ...{ brief: brief.sha256, handle, to: { name: to, recipient }, answeredAt: job.clock().toISOString() },

@@ -47,10 +47,10 @@ export function openTrace(
     !withImportedNotes &&
     parts.some(({ imported, part }) => imported && (part.facts.reviewerNote || part.metadata))
   )
-    throw new HoldfastError(
-      'blocked',
-      `Nothing was written: trace ${traceId} was imported with a reviewer's note or metadata, which its digest covers, so the buyer would get them too. Read them on the trace's page, and agree to send them (--with-imported-notes).`,
-    )
+    throw new HoldfastError('blocked', {
+      message: `Nothing was written: trace ${traceId} was imported with a reviewer's note or metadata, which its digest covers, so the buyer would get them too.`,
+      remedy: { code: 'send-imported-notes' },
+    })
   const { holder, scoredBy } = fold(parts)
   const bodies = (['patch', 'tests', 'grading'] as const).flatMap((piece): [string, string][] => {
     const hash = holder(piece)?.part[piece]

@@ -31,10 +31,10 @@ export async function verifyAnswer(
   { signer: expected, seal, brief, key, out }: Held,
 ): Promise<Verification> {
   if (!key || !brief)
-    throw new HoldfastError(
-      'bad-input',
-      `${file} is encrypted. To open the answer to a challenge, give your key file (--key) and the folder of the brief that you challenged (--brief).`,
-    )
+    throw new HoldfastError('bad-input', {
+      message: `${file} is encrypted.`,
+      remedy: { code: 'give-key-and-brief' },
+    })
   const opened = await openAnswer(file, key)
   if (typeof opened === 'string') return conclude('disclosure', null, expected, [opened])
   const { answer, publicKey } = opened

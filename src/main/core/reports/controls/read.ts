@@ -8,8 +8,6 @@ import type { ControlTask } from './rows.ts'
 import { judgeControls } from './rules.ts'
 import { type TraceRow, traceRowReader } from './trace-rows.ts'
 
-export type { TraceRow }
-
 export interface SuiteRows {
   tasks: ControlTask[]
   traces: TraceRow[]

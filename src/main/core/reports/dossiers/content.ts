@@ -9,7 +9,7 @@ import type { Place } from '#shared/api/briefs.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { readScope } from '../audit/audit-task.ts'
 import { detailOf } from '../audit/read.ts'
-import type { TraceRow } from '../controls/read.ts'
+import type { TraceRow } from '../controls/trace-rows.ts'
 import type { Dossier, DossierChain, DossierTrace } from './format.ts'
 
 export type DossierContent = Omit<Dossier, 'format' | 'issuedAt' | 'signer' | 'chain'>

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { fromJson } from '#core/lib/documents/parse-with-schema.ts'
+import { type FolderFormat, type FolderManifest, SIGNERS_FILE } from '#core/lib/signing/signed-folder.ts'
 import type { AuditFinding, RankedTrace, TaskAuditDetail, TaskDecision } from '#shared/model/audit.ts'
 import type { ProvenanceField } from '#shared/model/controls.ts'
 import type { Outcome } from '#shared/model/grade.ts'
@@ -9,8 +11,7 @@ export const DOSSIER_NAMESPACE = 'holdfast-dossier'
 export const DOSSIER_FILE = 'dossier.json'
 export const DOSSIER_SIGNATURE = 'dossier.json.sig'
 export const DOSSIER_PAGE = 'dossier.md'
-export const DOSSIER_SIGNERS = 'allowed_signers'
-export const DOSSIER_FILES = [DOSSIER_PAGE, DOSSIER_FILE, DOSSIER_SIGNATURE, DOSSIER_SIGNERS]
+export const DOSSIER_FILES = [DOSSIER_PAGE, DOSSIER_FILE, DOSSIER_SIGNATURE, SIGNERS_FILE]
 
 /** The part of a dossier that `verify` reads. The signature covers every byte of the file. */
 export const checkedPart = z.object({
@@ -28,6 +29,18 @@ export const checkedPart = z.object({
   }),
   pageSha256: z.string(),
 })
+export const DOSSIER_FOLDER: FolderFormat<FolderManifest & { dossier: z.output<typeof checkedPart> }> = {
+  kind: 'dossier',
+  signedFile: DOSSIER_FILE,
+  namespace: DOSSIER_NAMESPACE,
+  readManifest(json) {
+    const dossier = fromJson(checkedPart, json)
+    return dossier
+      ? { ...dossier.signer, files: new Map([[DOSSIER_PAGE, dossier.pageSha256]]), dossier }
+      : null
+  },
+}
+
 export type DossierChain = z.output<typeof checkedPart>['chain']
 
 export interface DossierTrace extends RankedTrace {

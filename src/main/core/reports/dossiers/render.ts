@@ -1,16 +1,11 @@
 import { literal, table } from '#core/lib/markup/markdown.ts'
+import { SIGNERS_FILE } from '#core/lib/signing/signed-folder.ts'
 import { FACTOR_NAMES, FACTORS, FINDING_LABELS } from '#shared/model/audit.ts'
 import { OUTCOME_LABELS } from '#shared/model/grade.ts'
 import { showPins } from '#shared/model/task.ts'
 import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { counted, showCount, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
-import {
-  DOSSIER_FILE,
-  DOSSIER_NAMESPACE,
-  DOSSIER_SIGNATURE,
-  DOSSIER_SIGNERS,
-  type Dossier,
-} from './format.ts'
+import { DOSSIER_FILE, DOSSIER_NAMESPACE, DOSSIER_SIGNATURE, type Dossier } from './format.ts'
 
 function cell(text: string | null | undefined): string {
   return text ? literal(text) : UNKNOWN
@@ -60,7 +55,7 @@ export function renderDossier(dossier: Dossier): string {
       'Chain and signature',
       `${DOSSIER_FILE} holds the task's chain of ${counted(dossier.chain.links.length, 'link')}, with the head \`${dossier.chain.head}\`, and the hash of this page. It is signed by \`${signer.fingerprint}\`.`,
       '`holdfast verify FOLDER --signer FINGERPRINT` checks the signature and recomputes the chain. Get the fingerprint by another route than this folder. OpenSSH can check the signature alone:',
-      `    ssh-keygen -Y verify -f ${DOSSIER_SIGNERS} -I ${signer.principal} -n ${DOSSIER_NAMESPACE} -s ${DOSSIER_SIGNATURE} < ${DOSSIER_FILE}`,
+      `    ssh-keygen -Y verify -f ${SIGNERS_FILE} -I ${signer.principal} -n ${DOSSIER_NAMESPACE} -s ${DOSSIER_SIGNATURE} < ${DOSSIER_FILE}`,
     ),
   ]
   return `${blocks.join('\n\n')}\n`

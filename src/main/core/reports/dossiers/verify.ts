@@ -1,10 +1,9 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { namesIn } from '#core/lib/files/names-in.ts'
-import { sha256 } from '#core/lib/signing/canonical.ts'
-import { conclude, lineEndHint } from '#core/lib/signing/signer.ts'
-import { allowedSigners } from '#core/lib/signing/ssh-format.ts'
-import { checkSignature, fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
+import { fromJson } from '#core/lib/documents/parse-with-schema.ts'
+import { folderOnDisk, readIfFile } from '#core/lib/signing/folder-on-disk.ts'
+import { checkSignedFolder } from '#core/lib/signing/signed-folder.ts'
+import { conclude } from '#core/lib/signing/signer.ts'
 import { GENESIS, hashLink } from '#core/storage/chain/link.ts'
 import type { Verification } from '#shared/api/briefs.ts'
 import { HoldfastError } from '#shared/api/result.ts'
@@ -14,11 +13,9 @@ import { BRIEF_FILE } from '../briefs/manifest.ts'
 import {
   checkedPart,
   DOSSIER_FILE,
-  DOSSIER_FILES,
-  DOSSIER_NAMESPACE,
+  DOSSIER_FOLDER,
   DOSSIER_PAGE,
   DOSSIER_SIGNATURE,
-  DOSSIER_SIGNERS,
   type DossierChain,
 } from './format.ts'
 
@@ -31,10 +28,6 @@ export function dossierAt(path: string): string | null {
   // A brief's folder is judged as a brief, whatever else was put in it.
   if (existsSync(join(path, BRIEF_FILE))) return null
   return NAMED_FILES.some((name) => existsSync(join(path, name))) ? path : null
-}
-
-export function strangersBesideDossier(folder: string): string[] {
-  return namesIn(folder).filter((name) => !DOSSIER_FILES.includes(name))
 }
 
 export function firstBreak({ head, links }: DossierChain): string | null {
@@ -50,64 +43,35 @@ export function firstBreak({ head, links }: DossierChain): string | null {
     : `Link ${links.length + 1} of the chain is missing: it ends before its head.`
 }
 
-/** Needs no vault. The chain is walked even under a failed signature, to say where the change is. */
-export function verifyDossier(folder: string, expectedSigner?: string, heldSeal?: string): Verification {
+/** Needs no vault. */
+export async function verifyDossier(
+  folder: string,
+  expectedSigner?: string,
+  heldSeal?: string,
+): Promise<Verification> {
   if (heldSeal)
     throw new HoldfastError('bad-input', 'Only a brief or a disclosure can be checked against a seal.')
-  const read = (name: string): Buffer | null => {
-    const stats = statSync(join(folder, name), { throwIfNoEntry: false })
-    return stats?.isFile() && stats.size <= MAX_BYTES ? readFileSync(join(folder, name)) : null
+  const checked = await checkSignedFolder(DOSSIER_FOLDER, folderOnDisk(folder, MAX_BYTES))
+  if (checked.kind === 'unsigned') {
+    // The chain is walked even under a failed signature, to say where the change is.
+    const unproven = fromJson(checkedPart, readIfFile(join(folder, DOSSIER_FILE), MAX_BYTES) ?? '')
+    const broken = unproven && firstBreak(unproven.chain)
+    return conclude('dossier', null, expectedSigner, broken ? [broken, checked.fault] : [checked.fault])
   }
-  const fail = (...problems: (string | null)[]): Verification =>
-    conclude(
-      'dossier',
-      null,
-      expectedSigner,
-      problems.filter((each) => each !== null),
-    )
-  const [json, signature] = [read(DOSSIER_FILE), read(DOSSIER_SIGNATURE)]
-  if (!json || !signature) return fail(`${json ? DOSSIER_SIGNATURE : DOSSIER_FILE} is missing, or too large.`)
-  const dossier = parse(json)
-  const broken = dossier ? firstBreak(dossier.chain) : null
-  const checked = checkSignature(signature.toString('latin1'), DOSSIER_NAMESPACE, json)
-  if (!checked.ok)
-    return fail(
-      broken,
-      `${DOSSIER_SIGNATURE} ${checked.reason}.${lineEndHint(String(json), String(signature))}`,
-    )
-  if (!dossier) return fail(`${DOSSIER_FILE} is damaged, or comes from a newer Holdfast.`)
 
-  const { signer, task, suite, quality, factors, chain } = dossier
-  const fingerprint = fingerprintOf(checked.publicKey)
+  const { task, suite, quality, factors, chain } = checked.manifest.dossier
   const recomputed = qualityOf(Object.values(factors))
   const faults = [
-    broken,
+    firstBreak(chain),
     Math.abs((recomputed ?? -1) - (quality ?? -1)) > 1e-9 &&
       `It gives the quality as ${showScore(quality)}, but its factors make ${showScore(recomputed)}.`,
-    signer.fingerprint !== fingerprint &&
-      `It names the signer ${signer.fingerprint}, but another key signed it.`,
-    sha256(read(DOSSIER_PAGE) ?? '') !== dossier.pageSha256 &&
-      `${DOSSIER_PAGE} is missing, or was changed after signing.`,
-    read(DOSSIER_SIGNERS)?.toString('latin1') !==
-      allowedSigners(signer.principal, DOSSIER_NAMESPACE, checked.publicKey) &&
-      `${DOSSIER_SIGNERS} is missing, or does not hold exactly the signer that the dossier names.`,
-    ...strangersBesideDossier(folder).map(
-      (name) => `${name} is not part of the dossier. Move it out of the folder.`,
-    ),
+    ...checked.faults,
   ]
   return conclude(
     'dossier',
-    { principal: signer.principal, fingerprint },
+    checked.signer,
     expectedSigner,
     faults.filter((each) => typeof each === 'string'),
     `It covers version ${task.version} of the task ${task.id} in ${suite.id}. The task's chain of ${counted(chain.links.length, 'link')} is unbroken.`,
   )
-}
-
-function parse(json: Buffer): ReturnType<typeof checkedPart.parse> | undefined {
-  try {
-    return checkedPart.safeParse(JSON.parse(json.toString())).data
-  } catch {
-    return undefined
-  }
 }

@@ -26,24 +26,24 @@ export interface Clearance {
 
 export function requireConsent({ includeHoldouts, to }: Consent): void {
   if (includeHoldouts && !to)
-    throw new HoldfastError(
-      'bad-input',
-      'Including holdouts is an exposure. Say who gets them, with --to NAME.',
-    )
+    throw new HoldfastError('bad-input', {
+      message: 'Including holdouts is an exposure.',
+      remedy: { code: 'name-recipient' },
+    })
   if (to && !includeHoldouts)
-    throw new HoldfastError(
-      'bad-input',
-      'A recipient is for holdouts, which are included only with --include-holdouts.',
-    )
+    throw new HoldfastError('bad-input', {
+      message: 'Only an export of holdouts has a recipient.',
+      remedy: { code: 'consent-to-holdouts' },
+    })
 }
 
 export function refuseEmpty(noun: string, holdoutsLeftOut: number, cause = ''): never {
   if (holdoutsLeftOut === 0)
     throw new HoldfastError('not-found', `Nothing was written: ${cause || `there is no ${noun} to export.`}`)
-  throw new HoldfastError(
-    'blocked',
-    `Nothing was written: ${cause ? `${cause} Otherwise there` : 'there'} are only holdouts here (${counted(holdoutsLeftOut, noun)}). To export them, include holdouts and name a recipient (by command, --include-holdouts --to NAME).`,
-  )
+  throw new HoldfastError('blocked', {
+    message: `Nothing was written: ${cause ? `${cause} Otherwise there` : 'there'} are only holdouts here (${counted(holdoutsLeftOut, noun)}).`,
+    remedy: { code: 'include-holdouts' },
+  })
 }
 
 export function clearanceFor(job: Job, { suite, to }: Consent, holdouts: Holdout[]): Clearance {

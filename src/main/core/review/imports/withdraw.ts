@@ -37,9 +37,9 @@ function refuseIfReviewed(db: ReadDb, batch: number): void {
     { batch },
   )
   if (graded > 0) {
-    throw new HoldfastError(
-      'blocked',
-      `Nothing was withdrawn: reviewers have worked on ${counted(graded, 'trace')} of this import, here or in a pack. To keep that work, merge their packs and export those traces, then add --even-if-graded.`,
-    )
+    throw new HoldfastError('blocked', {
+      message: `Nothing was withdrawn: reviewers have worked on ${counted(graded, 'trace')} of this import, here or in a pack.`,
+      remedy: { code: 'withdraw-anyway' },
+    })
   }
 }

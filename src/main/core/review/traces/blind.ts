@@ -87,7 +87,15 @@ function blindDetail(trace: TraceDetail, mask: Mask, peers: boolean): Omit<Trace
     ...{ suite, split, status, taskVersion, masked, stepCount, images, hasPatch, failureReasons, draft },
     ...UNSCORED,
     ...{ model: null, modelNamedBy: null, modelVersion: null, provider: null, source: null, seal: null },
-    ...{ statusDetail: null, createdAt: null, runSeed: null, epoch: null, reviewerNote: null, outcome: null },
+    ...{
+      endedBy: null,
+      statusDetail: null,
+      createdAt: null,
+      runSeed: null,
+      epoch: null,
+      reviewerNote: null,
+      outcome: null,
+    },
     ...{
       latencyMs: null,
       costUsd: null,

@@ -2,13 +2,14 @@ import { someOf } from '#core/benchmark/scoring/checks/code.ts'
 import { checkTypeOf } from '#core/benchmark/scoring/registry.ts'
 import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
 import { testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
+import { BadPatch } from '#core/lib/patches/patch.ts'
 import { type Standing, standingsIn } from '#core/lib/test-reports/results.ts'
 import type { SuiteFinding, TaskTrial } from '#shared/api/suites.ts'
 import { type LedgerRow, tally } from '#shared/model/ledger.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import type { Rubric } from '#shared/model/task.ts'
 import { counted } from '#shared/text/display.ts'
-import { gradePatch } from '../coding/grade.ts'
+import { gradePatch, treeToGrade } from '../coding/grade.ts'
 import type { Kit } from '../coding/kit.ts'
 import type { Lab } from '../coding/lab.ts'
 import { forgetExpectations } from '../coding/reconstruction/reference.ts'
@@ -73,7 +74,7 @@ export async function tryTask(
       .filter(({ passes }) => passes)
       .map(({ name }) => problem('trivial', `The ${name} solution passes, so the tests don't catch it.`)),
     ...of('wrong')
-      .filter(({ grading }) => grading.obstacle?.startsWith('The patch does not apply'))
+      .filter(({ patch }) => !applies(kit, patch))
       .map(({ name, grading }) =>
         problem('trivial', `The ${name} solution was not tried. ${grading.obstacle}`),
       ),
@@ -148,4 +149,14 @@ function referenceProblems(runs: Graded[], names: string[]): [message: string, t
       `The reference solution breaks the rule "${row.description}". ${row.evidence}`,
     ]),
   ]
+}
+
+function applies(kit: Kit, patch: string): boolean {
+  try {
+    treeToGrade(kit, patch)
+    return true
+  } catch (error) {
+    if (error instanceof BadPatch) return false
+    throw error
+  }
 }

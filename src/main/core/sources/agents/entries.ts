@@ -1,5 +1,6 @@
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Agent } from '#shared/api/agents.ts'
+import type { Problem } from '#shared/api/problem.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import { agentLabel, entriesOf, entryOf, parseEntry } from '#shared/text/agent-entries.ts'
@@ -38,14 +39,20 @@ export function resolveEntries(
 }
 
 /** Why a run's agent may not call its model now, if it may not. */
-export function agentObstacle(db: ReadDb, { agent, id, provider, settings }: Model): string | null {
+export function agentObstacle(db: ReadDb, { agent, id, provider, settings }: Model): string | Problem | null {
   if (!agent) return null
   const model = `${provider.name}/${id}`
   if (!listAgents(db).some(({ name, models }) => name === agent.name && models.includes(model)))
-    return `The agent ${agent.name} is not approved for ${model}. Approve it in Settings, or with "holdfast agent add".`
+    return {
+      message: `The agent ${agent.name} is not approved for ${model}.`,
+      remedy: { code: 'approve-agent' },
+    }
   if (editionOf(db, agent) !== agent.edition)
     return `${agentLabel(agent)} has been set up differently since. Check it in Settings, and start a new run.`
   if (agent.attemptCapUsd !== null && (settings.inputPrice === null || settings.outputPrice === null))
-    return `The cap on each attempt of ${agent.name} needs the prices of ${model}. Set them in Settings, or with "holdfast provider model".`
+    return {
+      message: `The cap on each attempt of ${agent.name} needs the prices of ${model}.`,
+      remedy: { code: 'set-prices' },
+    }
   return routeObstacle(provider)
 }

@@ -43,9 +43,9 @@ export async function refuseChangedAgents(sandbox: Sandbox, agents: Agent[]): Pr
   for (const agent of new Map(agents.map((each) => [each.name, each])).values()) {
     const version = await installedVersion(sandbox, agent)
     if (version === null || version === agent.version) continue
-    throw new HoldfastError(
-      'blocked',
-      `No call was made. This run is of ${agentLabel(agent)}, but version ${version} is installed. Put ${agent.version} back, or cancel the run, take up the new version with Check in Settings or "holdfast agent check ${agent.name}", and start another.`,
-    )
+    throw new HoldfastError('blocked', {
+      message: `No call was made. This run is of ${agentLabel(agent)}, but version ${version} is installed.`,
+      remedy: { code: 'take-up-agent-version', agent: agent.name },
+    })
   }
 }

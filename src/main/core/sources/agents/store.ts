@@ -22,11 +22,13 @@ export function requireAgent(db: ReadDb, name: string): Agent {
   const agents = listAgents(db)
   const agent = agents.find((each) => each.name === name)
   if (agent) return agent
-  const hint =
+  const message = `There is no agent "${name}".`
+  throw new HoldfastError(
+    'not-found',
     agents.length > 0
-      ? `This vault has: ${agents.map((each) => each.name).join(', ')}.`
-      : 'Add one in Settings, or with "holdfast agent add".'
-  throw new HoldfastError('not-found', `There is no agent "${name}". ${hint}`)
+      ? `${message} This vault has: ${agents.map((each) => each.name).join(', ')}.`
+      : { message, remedy: { code: 'add-agent' } },
+  )
 }
 
 export function writeAgent(tx: WriteDb, name: string, agent: Agent | null): void {

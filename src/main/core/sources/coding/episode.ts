@@ -1,7 +1,7 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
 import type { Budgets } from '#shared/model/coding.ts'
 import type { Playback } from '#shared/model/playback.ts'
-import type { Status } from '#shared/model/trace.ts'
+import type { Ending, Status } from '#shared/model/trace.ts'
 import { counted } from '#shared/text/display.ts'
 import type { Reply, ToolDefinition } from '../providers/wire/call.ts'
 
@@ -20,6 +20,7 @@ export interface Player {
 export interface Episode {
   steps: StepDraft[]
   status: Status
+  endedBy: Ending | null
   statusDetail: string | null
   output: string
   patch: string
@@ -33,7 +34,7 @@ export interface Episode {
   isOutOfTime(): boolean
   /** The patch as it stands after the latest step. */
   setPatch(patch: string): void
-  end(status: Status, detail: string): null
+  end(by: Exclude<Ending, 'fault'>, detail: string): null
 }
 
 const CHARACTERS_PER_TOKEN = 4
@@ -67,6 +68,7 @@ export function startEpisode(budgets: Budgets, player: Player): Episode {
   const episode: Episode = {
     steps: [],
     status: 'completed',
+    endedBy: null,
     statusDetail: null,
     output: '',
     patch: '',
@@ -74,12 +76,12 @@ export function startEpisode(budgets: Budgets, player: Player): Episode {
     async turn(tools) {
       if (episode.isOutOfTime()) return null
       if (used.steps >= budgets.steps)
-        return episode.end('failed', `It used its ${counted(budgets.steps, 'step')}`)
+        return episode.end('step-limit', `It used its ${counted(budgets.steps, 'step')}`)
       if (used.tokens >= budgets.tokens)
-        return episode.end('failed', `It used its ${counted(budgets.tokens, 'token')}`)
+        return episode.end('token-limit', `It used its ${counted(budgets.tokens, 'token')}`)
       const { reply, seconds } = await player.reply(episode.steps, tools)
       used.seconds += seconds
-      if (!reply) return episode.end('timeout', `It used its ${budgets.seconds} s`)
+      if (!reply) return episode.end('time-limit', `It used its ${budgets.seconds} s`)
       episode.steps.push(replyStep(reply))
       used.steps += 1
       // A server that reports no usage must not make the budget endless.
@@ -87,7 +89,7 @@ export function startEpisode(budgets: Budgets, player: Player): Episode {
         reply.inputTokens === null || reply.outputTokens === null
           ? JSON.stringify(episode.steps).length / CHARACTERS_PER_TOKEN
           : reply.inputTokens + reply.outputTokens
-      if (reply.finish === 'refusal') return episode.end('failed', 'The model refused')
+      if (reply.finish === 'refusal') return episode.end('refused', 'The model refused')
       return episode.isOutOfTime() ? null : reply
     },
     secondsUsed: () => used.seconds,
@@ -97,7 +99,7 @@ export function startEpisode(budgets: Budgets, player: Player): Episode {
     },
     isOutOfTime() {
       if (episode.secondsLeft() > 0) return false
-      episode.end('timeout', `It used its ${budgets.seconds} s`)
+      episode.end('time-limit', `It used its ${budgets.seconds} s`)
       return true
     },
     setPatch(patch) {
@@ -105,8 +107,12 @@ export function startEpisode(budgets: Budgets, player: Player): Episode {
         episode.playback.changes.push({ step: Math.max(0, episode.steps.length - 1), patch })
       episode.patch = patch
     },
-    end(status, statusDetail) {
-      Object.assign(episode, { status, statusDetail })
+    end(endedBy, statusDetail) {
+      Object.assign(episode, {
+        status: endedBy === 'time-limit' ? 'timeout' : 'failed',
+        endedBy,
+        statusDetail,
+      })
       return null
     },
   }

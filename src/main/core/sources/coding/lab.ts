@@ -71,10 +71,10 @@ export async function labFor(job: LabJob, suite: string, packets: TaskPacket[]):
     refuseMissingPrograms(lab, coded)
     for (const packet of coded) {
       if ((await preparedFor(lab, packet)) !== undefined) continue
-      throw new HoldfastError(
-        'blocked',
-        `No code was run, because a task's dependencies are not installed for this lockfile, toolchain and platform. Choose Prepare on the Tasks screen, or run: holdfast suite prepare ${suite}`,
-      )
+      throw new HoldfastError('blocked', {
+        message: `No code was run, because a task's dependencies are not installed for this lockfile, toolchain and platform.`,
+        remedy: { code: 'prepare-suite', suite },
+      })
     }
     return lab
   } catch (error) {

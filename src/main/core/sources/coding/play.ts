@@ -22,6 +22,7 @@ export async function playAndGrade(lab: Lab, kit: Kit, episode: Episode): Promis
 export function contentOf({
   steps,
   status,
+  endedBy,
   statusDetail,
   output,
   patch,
@@ -30,7 +31,7 @@ export function contentOf({
 }: Episode): Omit<PartDraft, 'slot'> {
   const toolCalls = steps.flatMap((step) => step.toolCalls ?? []).length
   return {
-    facts: { status, statusDetail, toolCalls, latencyMs: secondsUsed() * 1000 },
+    facts: { status, endedBy, statusDetail, toolCalls, latencyMs: secondsUsed() * 1000 },
     steps,
     output,
     patch,

@@ -68,7 +68,8 @@ async function install(
   prepare: Preparation,
   key: string,
 ): Promise<void> {
-  if (isOffline(lab.db)) throw new HoldfastError('blocked', `Nothing was installed. ${OFFLINE}`)
+  if (isOffline(lab.db))
+    throw new HoldfastError('blocked', { ...OFFLINE, message: `Nothing was installed. ${OFFLINE.message}` })
   job.progress({ label: `Running ${prepare.command}`, done: 0, total: 0 })
   const settings = Object.entries(process.env).filter(([name]) => NETWORK_SETTINGS.test(name)) as [
     string,

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { decodeText } from '#core/lib/documents/decode.ts'
 import { foldersOf, matching, readInside, type Tree, walk } from '#core/lib/patches/tree.ts'
 import type { Box } from '#core/lib/sandbox/sandbox.ts'
 import { describeStop } from '#core/lib/sandbox/supervise.ts'
@@ -63,7 +64,7 @@ function takeReports({ workspace }: Box, { report, prepare }: RepositoryTask | P
   return found
     .filter(({ path, isLink }) => !isLink && isReport(path))
     .map(({ path }) => {
-      const text = String(readInside(workspace, path, LARGEST_REPORT)?.content ?? '')
+      const text = decodeText(readInside(workspace, path, LARGEST_REPORT)?.content ?? Buffer.alloc(0))
       rmSync(join(workspace, path), { force: true })
       return text
     })

@@ -7,6 +7,7 @@ import {
 } from '#core/benchmark/tasks/tasks.ts'
 import { sealOver } from '#core/benchmark/traces/store.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
+import type { Problem } from '#shared/api/problem.ts'
 import type { Split, TaskPacket } from '#shared/model/task.ts'
 import type { TaskSketch } from './importer.ts'
 
@@ -15,7 +16,7 @@ export interface Destination {
   importRef: number
   /** For tasks whose file states none. */
   split: Split | undefined
-  warn(message: string): void
+  warn(warning: string | Problem): void
 }
 
 // How far back to look for a version that already says what the file says.

@@ -3,11 +3,10 @@ import { open } from 'node:fs/promises'
 import { join, sep } from 'node:path'
 import { LIMITS } from '#core/lib/documents/limits.ts'
 import type { Bytes } from '#core/lib/documents/source.ts'
-import { toFailure } from '#core/lib/errors/failure.ts'
+import { causeOfFailure } from '#core/lib/errors/failure.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
-import { DATABASE_FILE } from '#core/storage/vault/files.ts'
-import { KEY_FILE } from '#core/storage/vault/key-file.ts'
+import { DATABASE_FILE, KEY_FILE } from '#core/storage/vault/files.ts'
 import type { Rejection } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
@@ -73,7 +72,7 @@ export function findFiles(
       findings.rejected.push({
         file: path,
         where: 'whole file',
-        reason: toFailure(error).message.replace(`${path}: `, ''),
+        reason: causeOfFailure(error),
       })
     }
   }

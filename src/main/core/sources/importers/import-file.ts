@@ -7,6 +7,7 @@ import type { ImportReport } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
 import { contextFor } from './context.ts'
 import type { PlacedReviews } from './importer.ts'
+import { warningsOf } from './importer.ts'
 import { type Placement, type Prepared, placeArrival, prepareArrival } from './place-arrival.ts'
 import { detect } from './registry.ts'
 import type { OpenFile } from './walk-files.ts'
@@ -35,8 +36,7 @@ export async function importFile(
     rejected: [],
     warnings: [],
   }
-  const warnings = new Set<string>()
-  const warn = (message: string): void => void warnings.add(message)
+  const { warn, listed } = warningsOf(path)
   let caveat: string | null = null
   const context = contextFor(db, file, options, {
     warn,
@@ -52,7 +52,7 @@ export async function importFile(
   const reject = (error: unknown, where: string | null): void => {
     if (!(error instanceof BadInput)) throw error
     if (++rejections > REJECTIONS_LISTED) return
-    report.rejected.push({ file: path, where: error.where ?? where ?? 'whole file', reason: error.message })
+    report.rejected.push(error.asRejection(path, where ?? undefined))
   }
 
   let batch: Prepared[] = []
@@ -113,7 +113,7 @@ export async function importFile(
       reason: `${rejections - REJECTIONS_LISTED} more were rejected.`,
     })
   }
-  return { ...report, warnings: [...warnings].map((message) => ({ file: path, message })) }
+  return { ...report, warnings: listed() }
 }
 
 function sizeOf({ parts }: Prepared): number {
@@ -127,6 +127,6 @@ export function warnOfNaming({ identity, parts }: Prepared, to: Pick<Placement, 
   // A run's other files may name it.
   const isWhole = identity.kind !== 'run' || parts[0].slot === 'attempt'
   if (isWhole && to.model === undefined && !parts.some(({ part }) => part.facts.model)) {
-    to.warn('It names no model. Import it again with --model to give it one.')
+    to.warn({ message: 'It names no model.', remedy: { code: 'name-model' } })
   }
 }

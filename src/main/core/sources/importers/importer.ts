@@ -6,7 +6,9 @@ import { recordOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import type { PreparedBlob } from '#core/storage/database/blobs.ts'
+import type { ImportReport } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
+import { asProblem, type Problem } from '#shared/api/problem.ts'
 import type { GradeBody, NoteBody } from '#shared/api/review-bodies.ts'
 import type { Ledger } from '#shared/model/ledger.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
@@ -63,7 +65,7 @@ export interface ImportContext {
   options: Omit<Params<'imports.run'>, 'paths' | 'uploads'>
   /** Tells of a table's headers, so that the user can be asked about those that are not known. */
   columns(headers: string[]): void
-  warn(message: string): void
+  warn(warning: string | Problem): void
   /** A warning that the leaderboard and the brief must repeat. */
   caveat(message: string): void
   /** The tasks that the suite already holds from a run folder. */
@@ -133,3 +135,14 @@ export interface Reviews {
 }
 
 export type PlacedReviews = Reviews & { traceId: string }
+
+/** Gathers a file's warnings, each once however many records give it. */
+export function warningsOf(
+  file: string,
+): Pick<ImportContext, 'warn'> & { listed(): ImportReport['warnings'] } {
+  const problems = new Map<string, Problem>()
+  return {
+    warn: (warning) => void problems.set(asProblem(warning).message, asProblem(warning)),
+    listed: () => [...problems.values()].map((problem) => ({ file, ...problem })),
+  }
+}

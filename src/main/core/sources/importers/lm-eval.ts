@@ -99,9 +99,10 @@ async function scoringOf(values: Values, { place, options, warn }: ImportContext
   if (options.scorer && !chosen)
     throw new BadInput(`It has no metric "${options.scorer}", only ${names.join('; ')}.`)
   if (names.length > 1)
-    warn(
-      `It has several metrics. "${chosen}" decides the score; the others are kept as metadata. Choose another with --scorer.`,
-    )
+    warn({
+      message: `It has several metrics. "${chosen}" decides the score; the others are kept as metadata.`,
+      remedy: { code: 'choose-scorer' },
+    })
   const [metric = '', filter = 'none'] = chosen.split(',')
   const given = [...values.values()].flatMap((each) => each[chosen] ?? [])
   const isScore =

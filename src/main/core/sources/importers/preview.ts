@@ -11,6 +11,7 @@ import { resultOf } from '#shared/model/trace.ts'
 import { contextFor } from './context.ts'
 import { findFiles } from './find-files.ts'
 import { warnOfNaming } from './import-file.ts'
+import { warningsOf } from './importer.ts'
 import { naming, prepareArrival } from './place-arrival.ts'
 import { detect } from './registry.ts'
 import { type OpenFile, walkFiles } from './walk-files.ts'
@@ -38,8 +39,7 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
   }
 
   async function visit(file: OpenFile): Promise<void> {
-    const warnings = new Set<string>()
-    const warn = (message: string): void => void warnings.add(message)
+    const { warn, listed } = warningsOf(file.path)
     const context = contextFor(db, file, options, {
       warn,
       caveat: warn,
@@ -67,11 +67,11 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
         })
       } catch (error) {
         if (!(error instanceof BadInput)) throw error
-        rejected.push({ file: file.path, where: error.where ?? where, reason: error.message })
+        rejected.push(error.asRejection(file.path, where))
       }
     }
     formats.set(format, (formats.get(format) ?? 0) + 1)
-    report.warnings.push(...[...warnings].map((message) => ({ file: file.path, message })))
+    report.warnings.push(...listed())
   }
 
   await walkFiles(files, { reporter: job, report, visit, isOver })

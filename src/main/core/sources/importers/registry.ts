@@ -52,10 +52,11 @@ export async function detect(document: Document, context: ImportContext): Promis
   }
   const [record] = document.kind === 'list' ? document.sample : []
   if (isRecord(record)) context.columns(Object.keys(record))
-  throw new BadInput(
-    'Its format is not recognised. The manual lists the harnesses that Holdfast reads. ' +
-      'A table needs the columns "task" and "model"; name others that stand for them with --column.',
-  )
+  throw new BadInput({
+    message:
+      'Its format is not recognised. The manual lists the harnesses that Holdfast reads. A table needs the columns "task" and "model".',
+    remedy: { code: 'name-result-columns' },
+  })
 }
 
 export async function isReadWithAnother(place: Place): Promise<boolean> {

@@ -2,9 +2,9 @@ import { gunzipped, isGzip, type Member, membersOf } from '#core/lib/documents/a
 import { LIMITS, megabytes } from '#core/lib/documents/limits.ts'
 import { type Bytes, buffered, bytesOf } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
-import { systemCode, toFailure } from '#core/lib/errors/failure.ts'
+import { causeOfFailure, systemCode } from '#core/lib/errors/failure.ts'
 import type { Reporter } from '#shared/api/events.ts'
-import type { ImportReport } from '#shared/api/imports.ts'
+import type { ImportReport, Rejection } from '#shared/api/imports.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { Companion } from './companions.ts'
 import { type Place, placesOf } from './file-set.ts'
@@ -48,7 +48,7 @@ export async function walkFiles(files: FoundFile[], walk: Walk, depth = 0): Prom
       if (error instanceof Companion && (file.inFolder || error.isExplained)) {
         if (!error.isExplained) report.skipped.push(file.path)
         report.warnings.push(...error.warnings.map((message) => ({ file: file.path, message })))
-      } else report.rejected.push({ file: file.path, ...faultOfFile(error, file.path) })
+      } else report.rejected.push(faultOfFile(error, file.path))
     } finally {
       if (mayBeTrace(file)) done += file.size
     }
@@ -108,10 +108,10 @@ function isVerdicts({ path }: FoundFile): number {
 }
 
 /** A fault of one file rejects that file. A cancel or a fault of the vault ends the import. */
-function faultOfFile(error: unknown, path: string): { where: string; reason: string } {
-  if (error instanceof BadInput) return { where: error.where ?? 'whole file', reason: error.message }
+function faultOfFile(error: unknown, file: string): Rejection {
+  if (error instanceof BadInput) return error.asRejection(file)
   const isVaults =
     systemCode(error)?.startsWith('SQLITE') || (error instanceof HoldfastError && error.code !== 'bad-input')
   if (isVaults) throw error
-  return { where: 'whole file', reason: toFailure(error).message.replace(`${path}: `, '') }
+  return { file, where: 'whole file', reason: causeOfFailure(error) }
 }

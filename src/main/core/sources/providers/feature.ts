@@ -2,9 +2,12 @@ import { recordEvent } from '#core/storage/chain/events.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
 import { asJob } from '#core/storage/jobs/job.ts'
 import { isOffline, listProviders, providerRecord, removeProvider, saveProvider, setModel } from './store.ts'
+import { listProviderKinds } from './wire/registry.ts'
 
 export const providerFeature = {
   methods: {
+    'providers.kinds': listProviderKinds,
+
     'providers.list': ({ db }) => ({ providers: listProviders(db()), offline: isOffline(db()) }),
 
     'providers.save': ({ write }, params) => write((tx) => saveProvider(tx, params)),

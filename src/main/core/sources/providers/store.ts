@@ -2,13 +2,16 @@ import { latestEvent } from '#core/storage/chain/events.ts'
 import { type RecordKind, record } from '#core/storage/chain/record.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Params } from '#shared/api/index.ts'
+import type { Problem } from '#shared/api/problem.ts'
 import type { Provider } from '#shared/api/providers.ts'
 import { HoldfastError } from '#shared/api/result.ts'
-import { DEFAULT_BASE_URLS } from '#shared/model/provider-kinds.ts'
 import type { Endpoint } from './wire/call.ts'
+import { providerTypeOf } from './wire/registry.ts'
 
-export const OFFLINE =
-  'Holdfast is set to offline, so it calls nobody. Turn that off in Settings, or with "holdfast offline off".'
+export const OFFLINE: Problem = {
+  message: 'Holdfast is set to offline, so it calls nobody.',
+  remedy: { code: 'go-online' },
+}
 
 export const providerRecord: RecordKind = {
   kind: 'provider',
@@ -33,15 +36,18 @@ export function requireProvider(db: ReadDb, name: string): Provider {
   const providers = listProviders(db)
   const provider = providers.find((each) => each.name === name)
   if (provider) return provider
-  const hint =
+  const message = `There is no provider "${name}".`
+  throw new HoldfastError(
+    'not-found',
     providers.length > 0
-      ? `This vault has: ${providers.map((each) => each.name).join(', ')}.`
-      : 'Add one in Settings, or with "holdfast provider add".'
-  throw new HoldfastError('not-found', `There is no provider "${name}". ${hint}`)
+      ? `${message} This vault has: ${providers.map((each) => each.name).join(', ')}.`
+      : { message, remedy: { code: 'add-provider' } },
+  )
 }
 
 export function saveProvider(tx: WriteDb, { key, ...fields }: Params<'providers.save'>): Provider {
-  const baseUrl = fields.baseUrl ?? DEFAULT_BASE_URLS[fields.kind]
+  const { defaultBaseUrl } = providerTypeOf(fields.kind)
+  const baseUrl = fields.baseUrl ?? defaultBaseUrl
   if (baseUrl === null)
     throw new HoldfastError(
       'bad-input',

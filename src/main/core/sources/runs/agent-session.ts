@@ -1,5 +1,5 @@
 import { HoldfastError } from '#shared/api/result.ts'
-import type { RecordedCall } from '#shared/model/calls.ts'
+import type { Exchange, RecordedCall } from '#shared/model/calls.ts'
 import { showCost } from '#shared/text/display.ts'
 import { createClock } from '../agents/clock.ts'
 import type { Relayed } from '../agents/gateway/admit.ts'
@@ -8,7 +8,7 @@ import type { Attempt } from '../agents/launch.ts'
 import { newMessages } from '../agents/transcript.ts'
 import { type Episode, startEpisode } from '../coding/episode.ts'
 import { costOf } from '../providers/models.ts'
-import type { Exchange, Reply } from '../providers/wire/call.ts'
+import type { Reply } from '../providers/wire/call.ts'
 import { SCRUBBED_WIRE } from '../providers/wire/recorded.ts'
 import { type Ask, CallFailed, wasCut } from './work.ts'
 import { AgentFault } from './work-on-code.ts'
@@ -37,7 +37,7 @@ export function startSession({ agent, model, kit }: Attempt, ask: Ask, patchNow:
   const ending = new AbortController()
   const hear = newMessages()
   const clock = createClock(budgets.seconds, () => {
-    if (!ending.signal.aborted) episode.end('timeout', `It used its ${budgets.seconds} s`)
+    if (!ending.signal.aborted) episode.end('time-limit', `It used its ${budgets.seconds} s`)
     ending.abort()
   })
   let current: Relayed
@@ -77,7 +77,7 @@ export function startSession({ agent, model, kit }: Attempt, ask: Ask, patchNow:
     for (const step of hear(call.body)) episode.steps.push(step)
     episode.setPatch(patchNow())
     if (agent.attemptCapUsd !== null && spentUsd >= agent.attemptCapUsd)
-      return episode.end('failed', `It spent its ${showCost(agent.attemptCapUsd)}`)
+      return episode.end('cost-limit', `It spent its ${showCost(agent.attemptCapUsd)}`)
     current = call
     const reply = await episode.turn()
     session.setback = null

@@ -1,6 +1,6 @@
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
-import type { TraceFacts } from '#shared/model/trace.ts'
+import type { Ending, TraceFacts } from '#shared/model/trace.ts'
 import { replyStep } from '../coding/episode.ts'
 import { costOf, type Model } from '../providers/models.ts'
 import type { Reply } from '../providers/wire/call.ts'
@@ -21,7 +21,7 @@ export async function answerOnce(
   if (outcome.kind === 'error') {
     return {
       content: {
-        facts: { status: 'error', statusDetail: outcome.message },
+        facts: { status: 'error', endedBy: 'fault', statusDetail: outcome.message },
         steps: question.messages,
         calls: [call],
       },
@@ -39,15 +39,17 @@ export async function answerOnce(
   }
 }
 
+const ENDED_BY: Partial<Record<Reply['finish'], [Ending, detail: string]>> = {
+  refusal: ['refused', 'The model refused'],
+  length: ['token-limit', 'Cut off at the token limit'],
+}
+
 /** A refusal or a cut-off is the model's result, and is scored like any other answer. */
 export function factsOf({ finish, model, inputTokens, outputTokens, toolCalls }: Reply): Partial<TraceFacts> {
-  const details: Partial<Record<Reply['finish'], string>> = {
-    refusal: 'The model refused',
-    length: 'Cut off at the token limit',
-  }
   return {
     status: finish === 'refusal' ? 'failed' : 'completed',
-    statusDetail: details[finish] ?? null,
+    endedBy: ENDED_BY[finish]?.[0] ?? null,
+    statusDetail: ENDED_BY[finish]?.[1] ?? null,
     modelVersion: model,
     inputTokens,
     outputTokens,

@@ -16,7 +16,7 @@ import { judgingWork } from './judging.ts'
 import { obstaclesTo, refuseObstacles } from './obstacles.ts'
 import { permissionsOf } from './permissions.ts'
 import { cellAt, codingPacketsOf, type Judging, modelOf, type Plan, plannedCells } from './plan.ts'
-import { type Ending, runSchedule } from './schedule.ts'
+import { type RunEnding, runSchedule } from './schedule.ts'
 import { spendingOf } from './spending.ts'
 import { type Limits, lockName, planOf, summariseRun } from './store.ts'
 import { forgetTurns, turnsOf } from './turns.ts'
@@ -27,7 +27,7 @@ export async function executeRun(job: Job, params: Params<'runs.execute'>): Prom
   const { run } = params
   const plan = planOf(db, run)
   const release = await claim(folder, run)
-  let ending: Ending
+  let ending: RunEnding
   let lab: Lab | null = null
   try {
     lab = await labFor(job, plan.suite.id, plan.models.length > 0 ? codingPacketsOf(db, plan) : [])
@@ -83,7 +83,7 @@ async function work(
   run: number,
   plan: Plan,
   concurrency: number,
-): Promise<Ending> {
+): Promise<RunEnding> {
   const { db } = job.vault
   const lanes = remainingLanes({ db, run, plan, lab, clock: job.clock, judgings: owedJudgings(job, run) })
   const models = lanes.map((lane) => lane.model)

@@ -1,5 +1,6 @@
 import { describeSolved, type SolvedBy, solvedByIn } from '#core/benchmark/holdouts/solved-by.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
+import { distinctProblems, type Problem } from '#shared/api/problem.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { counted } from '#shared/text/display.ts'
 import { agentObstacle } from '../agents/entries.ts'
@@ -16,8 +17,11 @@ export function holdoutsOf(db: ReadDb, suite: string): Set<number> {
   )
 }
 
-export function holdoutRefusal({ provider }: Model, what: string): string {
-  return `The provider ${provider.name} is not allowed to see holdouts, and this run would send it ${what}. Allow it in Settings or with "holdfast provider add … --allow-holdout", or run only public tasks.`
+export function holdoutRefusal({ provider }: Model, what: string): Problem {
+  return {
+    message: `The provider ${provider.name} is not allowed to see holdouts, and this run would send it ${what}.`,
+    remedy: { code: 'allow-holdouts' },
+  }
 }
 
 /** A model can read all of its task's snapshot, even a public task's. */
@@ -29,7 +33,7 @@ export function snapshotRefusal({ provider }: Model, task: PlannedTask, solvedBy
 }
 
 /** Everything that must be mended before the first call, at the start of a run and at each resume. */
-export function obstaclesTo(db: ReadDb, plan: Plan, capUsd: number | null): string[] {
+export function obstaclesTo(db: ReadDb, plan: Plan, capUsd: number | null): Problem[] {
   const holdouts = holdoutsOf(db, plan.suite.id)
   const secret = plan.tasks.filter((task) => holdouts.has(task.taskRef))
   const judged = secret.filter(
@@ -56,7 +60,7 @@ export function obstaclesTo(db: ReadDb, plan: Plan, capUsd: number | null): stri
   ]
   const solvedBy = solvedByIn(db)
   const open = plan.tasks.filter((task) => !holdouts.has(task.taskRef))
-  const obstacles = roles.flatMap(({ name, sees }, index) => {
+  const obstacles = roles.flatMap(({ name, sees }, index): (string | Problem | null | false)[] => {
     const model = modelOf(db, plan, name)
     const isUnpriced = model.settings.inputPrice === null || model.settings.outputPrice === null
     return [
@@ -67,13 +71,16 @@ export function obstaclesTo(db: ReadDb, plan: Plan, capUsd: number | null): stri
       agentObstacle(db, model),
       keyObstacle(model.provider),
       capUsd !== null &&
-        isUnpriced &&
-        `A spending cap needs the prices of ${model.provider.name}/${model.id}. Set them in Settings, or with "holdfast provider model".`,
+        isUnpriced && {
+          message: `A spending cap needs the prices of ${model.provider.name}/${model.id}.`,
+          remedy: { code: 'set-prices' },
+        },
     ]
   })
-  return [...new Set([isOffline(db) && OFFLINE, ...obstacles])].filter((each) => typeof each === 'string')
+  return distinctProblems([isOffline(db) && OFFLINE, ...obstacles].flatMap((each) => each || []))
 }
 
-export function refuseObstacles(obstacles: string[]): void {
-  if (obstacles.length > 0) throw new HoldfastError('blocked', ['No call was made.', ...obstacles].join('\n'))
+export function refuseObstacles(obstacles: Problem[]): void {
+  if (obstacles.length > 0)
+    throw new HoldfastError('blocked', [{ message: 'No call was made.' }, ...obstacles])
 }

@@ -1,6 +1,7 @@
 import { recordExposure } from '#core/benchmark/holdouts/exposures.ts'
 import { exposeSolved, type SolvedBy, solvedByIn } from '#core/benchmark/holdouts/solved-by.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
+import { asProblem, type Problem } from '#shared/api/problem.ts'
 import { agentObstacle } from '../agents/entries.ts'
 import type { Model } from '../providers/models.ts'
 import { isOffline, listProviders, OFFLINE } from '../providers/store.ts'
@@ -22,7 +23,7 @@ export function permissionsOf(db: ReadDb, suite: string, models: Model[]): Permi
   let holdouts = new Set<number>()
   let solvedBy: SolvedBy = () => []
   let trusted = new Map<string, boolean>()
-  let unapproved = new Map<string, string | null>()
+  let unapproved = new Map<string, string | Problem | null>()
   // Once is enough: every later commit's task holds the same earlier fixes.
   const noted = new Set<string>()
   const keyOf = ({ name, baseUrl }: Model['provider']): string => `${name} ${baseUrl}`
@@ -38,16 +39,17 @@ export function permissionsOf(db: ReadDb, suite: string, models: Model[]): Permi
         unapproved = new Map(models.map((model) => [model.name, agentObstacle(tx, model)]))
         trusted = new Map(listProviders(tx).map((provider) => [keyOf(provider), provider.allowHoldout]))
       }
-      return isOffline(tx) ? OFFLINE : null
+      return isOffline(tx) ? OFFLINE.message : null
     },
     refusal(model, { task, cell }) {
       const allowsHoldouts = trusted.get(keyOf(model.provider))
       if (allowsHoldouts === undefined)
         return `The provider ${model.provider.name} was removed or moved during the run. Check it, then resume.`
       if (!allowsHoldouts && holdouts.has(task.taskRef))
-        return holdoutRefusal(model, `the holdout ${task.id}`)
+        return holdoutRefusal(model, `the holdout ${task.id}`).message
       const givenAway = allowsHoldouts || cell === undefined ? null : snapshotRefusal(model, task, solvedBy)
-      return givenAway ?? unapproved.get(model.name) ?? null
+      const refusal = givenAway ?? unapproved.get(model.name)
+      return refusal ? asProblem(refusal).message : null
     },
     expose(tx, { provider }, { task, cell, purpose }) {
       const to = {

@@ -1,7 +1,7 @@
 import { underOneTimeLimit } from '#core/benchmark/scoring/time-limit.ts'
 import type { Db, WriteDb } from '#core/storage/database/database.ts'
-import type { Route } from '../agents/gateway/routes.ts'
 import type { Model } from '../providers/models.ts'
+import type { Route } from '../providers/wire/adapter.ts'
 import { createAlarm } from './alarm.ts'
 import type { Callers } from './callers.ts'
 import type { Permissions } from './permissions.ts'
@@ -31,7 +31,7 @@ export interface Schedule {
   onRound(finished: number, waiting: number, retrying: string | undefined): void
 }
 
-export interface Ending {
+export interface RunEnding {
   state: 'finished' | 'paused' | 'cancelled'
   /** Why it paused, and what kept it from an answer or a verdict. */
   reasons: string[]
@@ -54,7 +54,7 @@ const GATHER_MS = 8
 // How soon a quiet run notices a pause, a cancel or a retry to show.
 const IDLE_ROUND_MS = 200
 
-export async function runSchedule(schedule: Schedule): Promise<Ending> {
+export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
   const { db, run, lanes, callers, signal } = schedule
   const flights = new Set<Flight>()
   const reasons = new Set<string>()

@@ -62,6 +62,6 @@ function conclude({ kit }: Attempt, session: Session, { exit, stopped }: Ran, lo
     throw new AgentFault(causes.filter(Boolean).join(' '))
   }
   if (episode.status !== 'completed') return
-  if (stopped) episode.end('failed', describeStop(stopped, limitsFor(kit.coding)))
-  else if (exit !== 0) episode.end('failed', `The agent exited with code ${exit}`)
+  if (stopped) episode.end('crashed', describeStop(stopped, limitsFor(kit.coding)))
+  else if (exit !== 0) episode.end('crashed', `The agent exited with code ${exit}`)
 }

@@ -78,7 +78,11 @@ export async function recordEpisode(
     const isKnown = error instanceof CallFailed || error instanceof SandboxFault
     if (!isKnown && code !== 'storage') throw error
     return {
-      content: recorded({ status: 'error', statusDetail: isKnown ? error.message : message }),
+      content: recorded({
+        status: 'error',
+        endedBy: 'fault',
+        statusDetail: isKnown ? error.message : message,
+      }),
       setback:
         error instanceof CallFailed
           ? `Errors from ${model.name}, ${causeOf(error.call)}`

@@ -2,15 +2,15 @@ import type { CodeWork } from '#core/benchmark/scoring/answer.ts'
 import type { PartDraft, StepDraft } from '#core/benchmark/traces/part.ts'
 import type { WriteDb } from '#core/storage/database/database.ts'
 import type { RecordedCall } from '#shared/model/calls.ts'
-import type { Route } from '../agents/gateway/routes.ts'
 import type { Model, Usage } from '../providers/models.ts'
-import type { Ending } from '../providers/wire/call.ts'
+import type { Route } from '../providers/wire/adapter.ts'
+import type { CallEnding } from '../providers/wire/call.ts'
 import { CUT_AT_BUDGET } from '../providers/wire/fault.ts'
 import type { PlannedTask } from './plan.ts'
 import type { Question } from './request.ts'
 
 export interface Answered {
-  outcome: Exclude<Ending, { kind: 'pause' | 'cancelled' }>
+  outcome: Exclude<CallEnding, { kind: 'pause' | 'cancelled' }>
   call: RecordedCall
   /** Set where the answer was kept from before a pause: the messages since the last reply, as the model then saw them. */
   heard?: StepDraft[]

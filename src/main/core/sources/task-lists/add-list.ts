@@ -9,6 +9,7 @@ import { resolvePath } from '#core/lib/files/paths.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { TaskListAdded } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
+import { distinctProblems, type Problem } from '#shared/api/problem.ts'
 import type { Mistake } from '#shared/api/tasks.ts'
 import type { ListedTask } from './listed-task.ts'
 import { readList } from './read-list.ts'
@@ -18,17 +19,18 @@ export async function addTaskList(job: Job, options: Params<'imports.tasks'>): P
   const { db } = job.vault
   const [file, id] = [resolvePath(options.path), options.suite]
   const suite = findSuite(db, id) ?? { id, title: id, version: '1' }
-  const [mistakes, warnings] = [[] as Mistake[], new Set<string>()]
-  const mistake = (where: string, message: string): void =>
-    void mistakes.push({ file: `${file}, ${where}`, field: '', message })
+  const mistakes: Mistake[] = []
+  const warnings: (string | Problem)[] = []
+  const mistake = (where: string, { message, remedy }: Problem): void =>
+    void mistakes.push({ file: `${file}, ${where}`, field: '', message, remedy })
   const { format, tasks: listed } = await readList({
     file,
     options,
     mistake,
-    warn: (message) => warnings.add(message),
+    warn: (warning) => warnings.push(warning),
   }).catch((error: unknown) => {
     if (!(error instanceof BadInput)) throw error
-    mistake(error.where?.replace(/^\d+$/, 'line $&') ?? 'whole file', error.message)
+    mistake(error.where?.replace(/^\d+$/, 'line $&') ?? 'whole file', error)
     return { format: 'table' as const, tasks: [] as ListedTask[] }
   })
   const tasks = new Map<string, WrittenTask>()
@@ -44,14 +46,14 @@ export async function addTaskList(job: Job, options: Params<'imports.tasks'>): P
       suite.rubric ?? {},
     )
     mistakes.push(...flaws.map((flaw) => ({ file: `${file}, ${where}`, ...toMistake(flaw) })))
-    if (task && tasks.has(task.id)) mistake(where, `It repeats the task ${task.id}.`)
+    if (task && tasks.has(task.id)) mistake(where, { message: `It repeats the task ${task.id}.` })
     if (task) tasks.set(task.id, task)
   }
-  if (listed.length + mistakes.length === 0) mistake('whole file', 'It has no tasks.')
+  if (listed.length + mistakes.length === 0) mistake('whole file', { message: 'It has no tasks.' })
   refuseMistakes(mistakes)
   const added = addTasks(db, suite, [...tasks.values()])
   const notCarried = listed.flatMap(({ fields, notCarried: own }) =>
     own.map((each) => ({ task: String(fields.id), ...each })),
   )
-  return { ...added, format, notCarried, warnings: [...warnings, ...added.warnings] }
+  return { ...added, format, notCarried, warnings: distinctProblems([...warnings, ...added.warnings]) }
 }

@@ -1,4 +1,5 @@
 import type { Params } from '#shared/api/index.ts'
+import type { Problem } from '#shared/api/problem.ts'
 
 /** A task as a list gives it, before it meets the schema. */
 export interface ListedTask {
@@ -10,7 +11,7 @@ export interface ListedTask {
 export interface ListContext {
   file: string
   options: Params<'imports.tasks'>
-  warn(message: string): void
+  warn(warning: string | Problem): void
   /** A mistake in one row. The others are still read, so that all are named at once. */
-  mistake(where: string, message: string): void
+  mistake(where: string, problem: Problem): void
 }

@@ -10,5 +10,5 @@ test('a configuration at the root of a drive may refer to a file on it', () => {
 })
 
 test('a configuration may not refer to a file above its folder', () => {
-  expect(() => referredFile('file://../schema.ts', file)).toThrow('outside its folder')
+  expect(() => referredFile('file://../runs/plan.ts', file)).toThrow('outside its folder')
 })

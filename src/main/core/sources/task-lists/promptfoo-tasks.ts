@@ -72,7 +72,10 @@ export function promptfooTasks(
     })
   }
   if (test.prompts && templates.length > 1)
-    throw new BadInput('It is for only some of the prompts. Give one with --prompt.')
+    throw new BadInput({
+      message: 'It is for only some of the prompts.',
+      remedy: { code: 'give-prompt-template' },
+    })
   const options = { ...recordOf(shared.options), ...statedIn(recordOf(test.options)) }
   const obstacle =
     (options.transform ?? options.postprocess)
@@ -87,7 +90,7 @@ export function promptfooTasks(
   ].map((assertion) => carry(recordOf(assertion), render, obstacle))
   const names = Object.keys(vars)
   if (templates.length === 0 && names.length !== 1)
-    throw new BadInput('It has no prompt. Give the template with --prompt, such as "Translate: {{text}}".')
+    throw new BadInput({ message: 'It has no prompt.', remedy: { code: 'give-prompt-template' } })
   const threshold = fractionOf(
     asText(test.threshold ?? shared.threshold)
       .replace(',', '.')
@@ -99,13 +102,15 @@ export function promptfooTasks(
   return (templates.length > 0 ? templates : [`{{${names[0]}}}`]).map((template, index) => {
     const prompt = render(template)
     if (prompt === null)
-      throw new BadInput(
-        'Its prompt uses more of the template language than {{name}}. Give a plain one with --prompt.',
-      )
+      throw new BadInput({
+        message: 'Its prompt uses more of the template language than {{name}}.',
+        remedy: { code: 'give-prompt-template' },
+      })
     if (/^\s*\[\s*\{\s*"role"/.test(prompt))
-      throw new BadInput(
-        "Its prompt is a conversation, and a task's prompt is one message of text. Give one with --prompt.",
-      )
+      throw new BadInput({
+        message: "Its prompt is a conversation, and a task's prompt is one message of text.",
+        remedy: { code: 'give-prompt-template' },
+      })
     const id = idFromText('', [vars, test.description, test.assert]).replace('/', 'test-')
     return {
       where,

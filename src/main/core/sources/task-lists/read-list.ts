@@ -33,7 +33,7 @@ export async function readList(
       )
     } catch (error) {
       if (!(error instanceof BadInput)) throw error
-      context.mistake(where, error.message)
+      context.mistake(where, error)
     }
   }
   return { format: isPromptfoo ? 'promptfoo' : 'table', tasks }
@@ -66,7 +66,10 @@ async function openList(
   const table = await openTable(document, { ...context.options, isHeader: fits, warn: context.warn })
   if (table) return { config: null, items: await Array.fromAsync(table.items()) }
   throw new BadInput(
-    'A task list needs a column "prompt", and one with a check or an expected answer. Name others that stand for them with --column.',
+    {
+      message: 'A task list needs a column "prompt", and one with a check or an expected answer.',
+      remedy: { code: 'name-task-list-columns' },
+    },
     'line 1',
   )
 }

@@ -50,9 +50,10 @@ export function tableTask(record: unknown, where: string, context: ListContext):
     columns.map(row.raw).find((value) => value !== undefined && value !== '')
   const unread = Object.keys(row.rest)
   if (unread.length > 0)
-    context.warn(
-      `These columns are not part of a task, and were not read: ${unread.join(', ')}. To read one as another, use --column.`,
-    )
+    context.warn({
+      message: `These columns are not part of a task, and were not read: ${unread.join(', ')}.`,
+      remedy: { code: 'read-column-as-another' },
+    })
   const choices = listIn(row.raw('choices')).map(prose)
   const letters = choices.map((choice, index) => `${String.fromCharCode(65 + index)}) ${choice}`)
   const asked = promptOf(first(PROMPTS))
@@ -143,9 +144,10 @@ function targetChecks(targets: string[], isLetter: boolean, { options, warn }: L
   if (target === undefined) return null
   const type = isLetter ? 'equals' : (options.check ?? 'equals')
   if (!options.check && !isLetter)
-    warn(
-      'It has no checks, so an answer must equal its target, in any case. For another rule, use --check contains or --check judge.',
-    )
+    warn({
+      message: 'It has no checks, so an answer must equal its target, in any case.',
+      remedy: { code: 'choose-check' },
+    })
   if (type === 'judge')
     return [
       {

@@ -9,8 +9,6 @@ import { canonicalJson, sha256 } from '#core/lib/signing/canonical.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { DATABASE_FILE, KEY_FILE } from './files.ts'
 
-export { KEY_FILE }
-
 const FORMAT = 1
 const MEND = `Nothing was changed. Copy ${KEY_FILE} from any backup of this vault, and use that backup's passphrase.`
 const SCRYPT = { N: 2 ** 17, r: 8, p: 1 } as const

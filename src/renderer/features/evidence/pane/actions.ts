@@ -1,8 +1,6 @@
 import { use, useLayoutEffect } from 'react'
 import { type Actions, type EvidenceAction, PaneContext } from './pane.ts'
 
-export type { EvidenceAction }
-
 /** What a key can do in the evidence. The screen around it chooses the keys. */
 export const EVIDENCE_ACTIONS: Record<EvidenceAction, string> = {
   nextStep: 'Next step, line or image',

@@ -3,11 +3,11 @@ import { CONTROL_LABELS, type ControlResult } from '#shared/model/controls.ts'
 import { counted, sentences, showCount, showRate, showTime } from '#shared/text/display.ts'
 import type { CarriedOver } from '../history/schema.ts'
 import { type Block, list, paragraph, present, type Span, section, tableOf } from './blocks.ts'
-import type { Findings } from './findings.ts'
+import type { BriefContent } from './content.ts'
 
 const TASKS_LISTED = 30
 
-export function controls({ controls: results, anonymous }: Findings): Block[] {
+export function controls({ controls: results, anonymous }: BriefContent): Block[] {
   return section('Controls', 2, [
     paragraph(
       'The status is Controlled only when every control is met and no trace is scripted or synthetic. Otherwise it is Prototype.',
@@ -23,15 +23,15 @@ export function controls({ controls: results, anonymous }: Findings): Block[] {
   ])
 }
 
-export function method(findings: Findings): Block[] {
+export function method(content: BriefContent): Block[] {
   return [
-    ...section('Method', 2, list(hiddenTests(findings), ...acceptance(findings), removals(findings))),
+    ...section('Method', 2, list(hiddenTests(content), ...acceptance(content), removals(content))),
     ...section('Statistics', 3, list(...STATISTICS)),
-    ...seals(findings),
+    ...seals(content),
   ]
 }
 
-function hiddenTests({ tasks, volumes, anonymous }: Findings): string {
+function hiddenTests({ tasks, volumes, anonymous }: BriefContent): string {
   const tested = tasks.filter(({ hiddenTests: count }) => count !== null)
   if (tested.length === 0)
     return 'Hidden tests: Holdfast holds none for these tasks. They were scored by other checks, or by the harness that ran them.'
@@ -46,7 +46,7 @@ function hiddenTests({ tasks, volumes, anonymous }: Findings): string {
   )
 }
 
-function acceptance({ tasks, volumes }: Findings): string[] {
+function acceptance({ tasks, volumes }: BriefContent): string[] {
   const total = (field: 'agreed' | 'compared'): number => tasks.reduce((sum, task) => sum + task[field], 0)
   const [accepted, replicated] = [
     tasks.filter((task) => task.accepted),
@@ -60,7 +60,7 @@ function acceptance({ tasks, volumes }: Findings): string[] {
   ]
 }
 
-function removals({ evidence: { checks }, volumes }: Findings): string {
+function removals({ evidence: { checks }, volumes }: BriefContent): string {
   if (checks.checked === 0)
     return 'Accidental passes and leaks: the vault records no check of these tasks for them.'
   const tally = ({ removed, remaining }: typeof checks.leaks): string =>
@@ -76,7 +76,7 @@ const STATISTICS = [
   "The cost and time of a holdout's trace are rounded to two significant digits before any figure is computed from them.",
 ]
 
-function seals({ evidence, anonymous }: Findings): Block[] {
+function seals({ evidence, anonymous }: BriefContent): Block[] {
   if (anonymous) return []
   const unsealed = evidence.traces.length - evidence.seals.reduce((sum, seal) => sum + seal.traces, 0)
   const points = evidence.seals.map(({ version, sealedAt, tasks, root, traces, imported, scoredLater }) => [

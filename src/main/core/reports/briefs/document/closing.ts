@@ -1,21 +1,22 @@
+import { SIGNERS_FILE } from '#core/lib/signing/signed-folder.ts'
 import { principalOf } from '#core/lib/signing/ssh-format.ts'
 import { krippendorffsAlpha } from '#core/review/teams/agreement/coefficients.ts'
 import { OUTCOMES } from '#shared/model/grade.ts'
 import { showCoefficient } from '#shared/text/agreement.ts'
 import { inWords, showRate } from '#shared/text/display.ts'
-import { BRIEF_FILE, BRIEF_NAMESPACE, EVIDENCE_FILE, SIGNATURE_FILE, SIGNERS_FILE } from '../manifest.ts'
+import { BRIEF_FILE, BRIEF_NAMESPACE, EVIDENCE_FILE, SIGNATURE_FILE } from '../manifest.ts'
 import { type Block, list, paragraph, section } from './blocks.ts'
-import { type Findings, prose } from './findings.ts'
+import { type BriefContent, prose } from './content.ts'
 
 const REVIEWERS_NAMED = 12
 
-export function signOff(findings: Findings): Block[] {
-  const { issuer, countersigner } = findings.evidence
+export function signOff(content: BriefContent): Block[] {
+  const { issuer, countersigner } = content.evidence
   return section(
     'Reviewer agreement and sign-off',
     2,
     list(
-      ...agreement(findings),
+      ...agreement(content),
       [`Signed off by ${issuer.name}, whose key is `, { code: issuer.fingerprint }, '.'],
       countersigner
         ? [
@@ -28,7 +29,7 @@ export function signOff(findings: Findings): Block[] {
   )
 }
 
-function agreement({ evidence: { traces }, volumes, anonymous }: Findings): string[] {
+function agreement({ evidence: { traces }, volumes, anonymous }: BriefContent): string[] {
   const graded = traces.flatMap(({ grades }) => (grades?.length ? [grades] : []))
   if (graded.length === 0) return ['No reviewer has graded a trace, so agreement was not measured.']
   const names = [...new Set(graded.flat().map(({ reviewer }) => reviewer))].sort()
@@ -50,31 +51,31 @@ function agreement({ evidence: { traces }, volumes, anonymous }: Findings): stri
   ]
 }
 
-export function limits(findings: Findings): Block[] {
+export function limits(content: BriefContent): Block[] {
   return section('Limits', 2, [
     ...list(
       "These results don't promise future ones. A provider can change a model without changing its name.",
       'They hold for these tasks, prompts, tools and budgets. The intervals allow for which tasks happened to be chosen, not for how your work differs from them.',
       '"Can\'t be told apart" does not mean equal. It means that this evidence is too little to say which is better.',
-      findings.anonymous
+      content.anonymous
         ? "Every figure here is the signer's word. Only the full brief can be recomputed."
-        : "Verifying shows that the figures follow from the evidence. The evidence itself is the signer's word: each trace's results, each task's labels and history, the seals, the checks and the last brief.",
+        : "Verifying shows that the first table follows from the evidence, and that the rest is as signed. The evidence itself is the signer's word: each trace's results, each task's labels and history, the seals, the checks and the last brief.",
     ),
-    ...prose(findings, 'limits'),
+    ...prose(content, 'limits'),
   ])
 }
 
-export function contact(findings: Findings): Block[] {
+export function contact(content: BriefContent): Block[] {
   return section('Contact', 2, [
-    paragraph(`Put questions to ${findings.evidence.issuer.name}, who issued this brief.`),
-    ...prose(findings, 'contact'),
+    paragraph(`Put questions to ${content.evidence.issuer.name}, who issued this brief.`),
+    ...prose(content, 'contact'),
   ])
 }
 
-export function howToVerify({ evidence, anonymous }: Findings): Block[] {
+export function howToVerify({ evidence, anonymous }: BriefContent): Block[] {
   const checks = anonymous
     ? 'the signature and every file'
-    : `the signature and every file, and recompute each figure from ${EVIDENCE_FILE}`
+    : `the signature and every file, and recompute the first table and the status from ${EVIDENCE_FILE}`
   const principal = principalOf(evidence.issuer.name)
   return section('Verify this brief', 2, [
     paragraph(

@@ -6,11 +6,12 @@ import {
   correctionSentences,
   IDENTITY_COLUMNS,
   RELIABILITY_COLUMNS,
+  REVIEWS_COLUMN,
 } from '#shared/text/comparison.ts'
 import { showCost, showInterval, showRate, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
 import { showPreferences } from '#shared/text/readout.ts'
 import { aside, type Block, list, present, section, tableOf } from './blocks.ts'
-import { type Findings, signed } from './findings.ts'
+import { type BriefContent, signed } from './content.ts'
 import { marksOf } from './first-page.ts'
 
 // Past these, a page can't hold them all. evidence.json has every pair and every group.
@@ -20,17 +21,14 @@ const GROUPS_DOWN = 12
 
 const MODEL: Column = ['Model', ({ model }) => model]
 
-export function comparison(findings: Findings): Block[] {
-  const { leaderboard, volumes, anonymous } = findings
+export function comparison(content: BriefContent): Block[] {
+  const { leaderboard, volumes, anonymous } = content
   const { models } = leaderboard
   if (models.length === 0) return []
   const figures = (columns: Column[]): Column[] =>
     columns
-      .filter(([header]) => !(anonymous && header === 'Reviews'))
-      .map(([header, cell]) => [
-        `${header}:`,
-        (each) => (anonymous ? cell(each).replace(/ \(n=.*/, '') : cell(each)),
-      ])
+      .filter((column) => !(anonymous && column === REVIEWS_COLUMN))
+      .map(([header, cell]) => [`${header}:`, (each) => cell(each, anonymous)])
   const amount = (header: string, field: 'tasks' | 'traces' | 'errors' | 'unscored'): Column => [
     `${header}:`,
     (each) => volumes.number(each[field]),
@@ -63,12 +61,12 @@ export function comparison(findings: Findings): Block[] {
       `${COLUMNS_EXPLAINED} A dash (${UNKNOWN}) stands for a figure that was not measured. It does not mean zero.`,
     ),
     costChart(models),
-    ...headToHead(findings),
-    ...section('The judge, corrected', 3, list(...corrections(findings))),
+    ...headToHead(content),
+    ...section('The judge, corrected', 3, list(...corrections(content))),
     ...section(
       'Scores by kind of task',
       3,
-      breakdowns(findings),
+      breakdowns(content),
       aside('Each cell is a score and its 95% interval.'),
     ),
   ]
@@ -87,7 +85,7 @@ function costChart(models: Standing[]): Block {
     : aside('No model with a score has a known cost, so there is no chart of cost against score.')
 }
 
-function headToHead({ leaderboard: { models, pairs }, volumes, anonymous }: Findings): Block[] {
+function headToHead({ leaderboard: { models, pairs }, volumes, anonymous }: BriefContent): Block[] {
   const place = new Map(models.map((each, index) => [each.model, index]))
   const isNear = ({ a, b }: Pair): boolean => place.get(a) === 0 || place.get(b) === Number(place.get(a)) + 1
   const printed = pairs.filter((pair) => pair.tasks > 0 && (models.length <= ALL_PAIRS_UP_TO || isNear(pair)))
@@ -117,7 +115,7 @@ function exactP(p: number): string {
   return `p = ${p < 0.001 ? p.toExponential(2) : p.toFixed(3)}`
 }
 
-function corrections({ leaderboard, anonymous }: Findings): string[] {
+function corrections({ leaderboard, anonymous }: BriefContent): string[] {
   if (!anonymous) return correctionSentences(leaderboard)
   return leaderboard.models.flatMap(({ model, corrected }) =>
     corrected.map(
@@ -127,7 +125,7 @@ function corrections({ leaderboard, anonymous }: Findings): string[] {
   )
 }
 
-function breakdowns({ leaderboard, volumes }: Findings): Block[] {
+function breakdowns({ leaderboard, volumes }: BriefContent): Block[] {
   const across = leaderboard.models.slice(0, MODELS_ACROSS)
   return DIMENSIONS.flatMap((dimension) => {
     const all = leaderboard.breakdowns.filter((each) => each.dimension === dimension)
@@ -153,7 +151,7 @@ function breakdowns({ leaderboard, volumes }: Findings): Block[] {
   })
 }
 
-export function changes({ evidence, leaderboard, tasks, status, volumes }: Findings): Block[] {
+export function changes({ evidence, leaderboard, tasks, status, volumes }: BriefContent): Block[] {
   const { previous, suite, traces } = evidence
   if (!previous) return []
   const scoresOf = (models: { model: string; score: number | null }[]): Map<string, number | null> =>

@@ -1,12 +1,9 @@
-import type { BriefStatus } from '#shared/api/briefs.ts'
-import type { Leaderboard } from '#shared/model/leaderboard.ts'
-import type { Evidence } from '../evidence.ts'
 import { controls, method } from './assurance.ts'
 import type { BriefDocument } from './blocks.ts'
 import { contact, howToVerify, limits, signOff } from './closing.ts'
 import { changes, comparison } from './comparison.ts'
+import type { BriefContent } from './content.ts'
 import { corrected } from './correction.ts'
-import { findingsOf } from './findings.ts'
 import { firstPage } from './first-page.ts'
 import { months } from './months.ts'
 import { representativeTraces, rubric, taskMix } from './tasks.ts'
@@ -27,17 +24,10 @@ const SECTIONS = [
   howToVerify,
 ]
 
-/** Pure, and free of Node. Verifying runs it again, so what it gives for a released format must never change. */
-export function composeBrief(
-  evidence: Evidence,
-  leaderboard: Leaderboard,
-  anonymous = false,
-): BriefDocument & { status: BriefStatus } {
-  const findings = findingsOf(evidence, leaderboard, anonymous)
-  const title = anonymous ? 'Model evaluation brief' : `${evidence.suite.title}: model evaluation brief`
-  return {
-    title,
-    status: findings.status,
-    blocks: [...firstPage(findings, title), ...SECTIONS.flatMap((each) => each(findings))],
-  }
+/** Any release may change what this writes, but for the table of results, which stays the first table. */
+export function composeBrief(content: BriefContent): BriefDocument {
+  const title = content.anonymous
+    ? 'Model evaluation brief'
+    : `${content.evidence.suite.title}: model evaluation brief`
+  return { title, blocks: [...firstPage(content, title), ...SECTIONS.flatMap((each) => each(content))] }
 }

@@ -1,9 +1,10 @@
 import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { counted, inWords, sentences, showRate, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
 import type { Aspect, Correction, TraceResult } from '../history/schema.ts'
+import { VERDICT_CELLS } from '../results-table.ts'
+import { verdictOf } from '../verdict.ts'
 import { aside, type Block, list, paragraph, present, section, tableOf } from './blocks.ts'
-import type { Findings } from './findings.ts'
-import { verdictOf } from './verdict.ts'
+import type { BriefContent } from './content.ts'
 
 const CHANGES_PRINTED = 20
 
@@ -18,14 +19,14 @@ const ASPECT_LABELS: Record<Aspect, string> = {
   costs: 'costs or times',
 }
 
-export function correctionNotice({ evidence: { correction } }: Findings): Block[] {
+export function correctionNotice({ evidence: { correction } }: BriefContent): Block[] {
   if (!correction) return []
   const text = ` It supersedes the brief issued on ${showTime(correction.supersedes.issuedAt)}. "What was corrected" lists the changes.`
   return [paragraph({ strong: 'This is a correction.' }, text)]
 }
 
-export function corrected(findings: Findings): Block[] {
-  const { evidence, status } = findings
+export function corrected(content: BriefContent): Block[] {
+  const { evidence, status } = content
   const { correction, suite } = evidence
   if (!correction) return []
   const { supersedes, reason, changes, also } = correction
@@ -36,7 +37,7 @@ export function corrected(findings: Findings): Block[] {
     count(({ before }) => !before),
     count(({ after }) => !after),
   ]
-  const figures = figuresOf(findings, correction)
+  const figures = changedFigures(content, correction)
   return section('What was corrected', 2, [
     paragraph(
       `This brief supersedes the one issued on ${showTime(supersedes.issuedAt)}, whose brief.md has the SHA-256 `,
@@ -87,8 +88,11 @@ export function corrected(findings: Findings): Block[] {
   ])
 }
 
-function figuresOf({ leaderboard, evidence }: Findings, { models }: Correction): string[][] {
-  const now = leaderboard.models.map((each) => ({ ...each, verdict: verdictOf(each, evidence.thresholds) }))
+function changedFigures({ leaderboard, evidence }: BriefContent, { models }: Correction): string[][] {
+  const now = leaderboard.models.map((each) => ({
+    ...each,
+    verdict: VERDICT_CELLS[verdictOf(each, evidence.thresholds)],
+  }))
   const figures: [string, (standing: Correction['models'][number]) => string][] = [
     ['Score', ({ score }) => showScore(score)],
     ['Pass rate', ({ passRate }) => showRate(passRate)],

@@ -1,33 +1,25 @@
 import { mean } from '#core/lib/statistics/statistics.ts'
+import type { Thresholds } from '#shared/model/controls.ts'
 import { CONTROL_LABELS } from '#shared/model/controls.ts'
 import type { Standing } from '#shared/model/leaderboard.ts'
-import { powerSentence, showRank } from '#shared/text/comparison.ts'
-import {
-  counted,
-  inWords,
-  sentences,
-  showCost,
-  showDuration,
-  showRate,
-  showScore,
-  showTime,
-} from '#shared/text/display.ts'
+import { powerSentence } from '#shared/text/comparison.ts'
+import { counted, inWords, sentences, showScore, showTime } from '#shared/text/display.ts'
 import { cautions, readout } from '#shared/text/readout.ts'
-import { aside, type Block, heading, list, paragraph, present, type Span, tableOf } from './blocks.ts'
+import { choiceAmong } from '../figures.ts'
+import { printedTable } from '../results-table.ts'
+import { type Choice, LEAST_COVERAGE, verdictOf } from '../verdict.ts'
+import { aside, type Block, heading, list, paragraph, present, type Span } from './blocks.ts'
+import { type BriefContent, prose } from './content.ts'
 import { correctionNotice } from './correction.ts'
-import { type Findings, prose } from './findings.ts'
 import { versionNotices } from './months.ts'
-import { type Choice, choose, verdictOf, verdictRules } from './verdict.ts'
-
-const MODELS_SHOWN = 6
 
 /** All that a buyer needs to decide. The rest of the brief is the support for it. */
-export function firstPage(findings: Findings, title: string): Block[] {
-  const { evidence, leaderboard, anonymous } = findings
+export function firstPage(content: BriefContent, title: string): Block[] {
+  const { evidence, leaderboard, anonymous } = content
   const { thresholds, issuer, issuedAt, suite } = evidence
-  const real = leaderboard.models.filter((each) => !isScripted(findings, each))
-  const choice = choose({ models: real }, thresholds) ?? choose(leaderboard, thresholds)
-  const shown = leaderboard.models.filter((each, index) => index < MODELS_SHOWN || each === choice?.first)
+  const choice = choiceAmong(content.figures, thresholds)
+  const results = printedTable(content.figures)
+  const shown = leaderboard.models.filter(({ model }) => results.rows.some(([name]) => name === model))
   const marks = marksOf(shown)
   return [
     heading(title, 1),
@@ -38,15 +30,13 @@ export function firstPage(findings: Findings, title: string): Block[] {
           'This is the anonymous form: it names no client, gives volumes in bands and ships no evidence.',
         ),
     ),
-    ...prose(findings, 'client'),
-    ...correctionNotice(findings),
-    { kind: 'status', text: statusLine(findings) },
-    ...versionNotices(findings),
+    ...prose(content, 'client'),
+    ...correctionNotice(content),
+    { kind: 'status', text: statusLine(content) },
+    ...versionNotices(content),
     heading('Readout'),
-    { kind: 'verdict', text: verdictLine(findings, choice) },
-    paragraph(
-      anonymous ? readout(leaderboard).replace(/\) over [\d,]+ tasks?\./, ').') : readout(leaderboard),
-    ),
+    { kind: 'verdict', text: verdictLine(content, choice) },
+    paragraph(readout(leaderboard, { countsTasks: !anonymous })),
     ...present<Block>(
       marks.length > 0 && {
         kind: 'chart',
@@ -58,20 +48,7 @@ export function firstPage(findings: Findings, title: string): Block[] {
         },
       },
     ),
-    ...tableOf(
-      shown,
-      ['Model', ({ model }) => model],
-      ['Rank:', (each) => showRank(each, leaderboard.models)],
-      ['Score:', ({ score }) => showScore(score)],
-      ['Pass rate:', ({ passRate }) => showRate(passRate)],
-      ['Cost a pass:', ({ costPerPassUsd }) => showCost(costPerPassUsd)],
-      ['P95 time:', ({ p95LatencyMs }) => showDuration(p95LatencyMs)],
-      ['Coverage:', ({ coverage }) => showRate(coverage)],
-      [
-        'Verdict',
-        (each) => `${verdictOf(each, thresholds)}${isScripted(findings, each) ? ', were it real' : ''}`,
-      ],
-    ),
+    ...present<Block>(shown.length > 0 && { kind: 'table', ...results }),
     aside(
       sentences(
         shown.length < leaderboard.models.length && 'The model comparison has the other models.',
@@ -79,11 +56,11 @@ export function firstPage(findings: Findings, title: string): Block[] {
         'A score gives partial credit, and a pass gives none. A dash is a figure that was not measured, not zero.',
       ),
     ),
-    ...list(sample(findings), power(findings), ...cautionsOf(findings)),
-    ...prose(findings, 'summary'),
+    ...list(sample(content), power(content), ...cautionsOf(content)),
+    ...prose(content, 'summary'),
     heading('Recommended next step'),
-    paragraph(nextStep(findings, choice)),
-    ...prose(findings, 'nextStep'),
+    paragraph(nextStep(content, choice)),
+    ...prose(content, 'nextStep'),
   ]
 }
 
@@ -93,7 +70,7 @@ export function marksOf(models: Standing[]): { label: string; score: number; int
   )
 }
 
-function statusLine({ status, controls, evidence }: Findings): Span[] {
+function statusLine({ status, controls, evidence }: BriefContent): Span[] {
   const unmet = controls.filter(({ met }) => !met).map(({ name }) => CONTROL_LABELS[name].toLowerCase())
   const reasons = sentences(
     unmet.length > 0 &&
@@ -108,36 +85,36 @@ function statusLine({ status, controls, evidence }: Findings): Span[] {
   ]
 }
 
-function isScripted({ evidence }: Findings, standing: Standing): boolean {
-  return evidence.traces.some(({ model, synthetic }) => synthetic && model === standing.model)
+function isScripted({ figures }: BriefContent, standing: Standing): boolean {
+  return figures.verdicts.some(({ model, scripted }) => scripted && model === standing.model)
 }
 
-function verdictLine(findings: Findings, choice: Choice | null): Span[] {
+function verdictLine(content: BriefContent, choice: Choice | null): Span[] {
   if (!choice) return [{ strong: 'No verdict.' }, ' No model has a score on enough of the tasks.']
   const { first, verdict, level, byCost } = choice
-  const { recommendAt, pilotAt } = findings.evidence.thresholds
+  const { recommendAt, pilotAt } = content.evidence.thresholds
   const [low, high] = first.interval ?? [0, 100]
-  const bar = verdict === 'Recommended' ? recommendAt : pilotAt
-  const isAnyReady = findings.leaderboard.models.some((each) =>
-    ['Recommended', 'Worth a pilot'].includes(verdictOf(each, findings.evidence.thresholds)),
+  const bar = verdict === 'recommended' ? recommendAt : pilotAt
+  const isAnyReady = content.leaderboard.models.some((each) =>
+    ['recommended', 'pilot'].includes(verdictOf(each, content.evidence.thresholds)),
   )
   const headline =
     {
-      Recommended: `${first.model} is recommended`,
-      'Worth a pilot': `${first.model} is worth a pilot`,
+      recommended: `${first.model} is recommended`,
+      pilot: `${first.model} is worth a pilot`,
     }[verdict as string] ?? `no model ${isAnyReady ? 'that could be chosen ' : ''}is ready for this work`
   const support = sentences(
-    verdict === 'Not ready'
+    verdict === 'not-ready'
       ? `The first choice, ${first.model}, scores ${showScore(first.score)}, and a pilot needs ${bar}.`
       : `It scores ${showScore(first.score)}, and that verdict needs ${bar}.`,
-    verdict === 'Not ready'
+    verdict === 'not-ready'
       ? high >= bar && `Its interval reaches ${showScore(high)}, so more tasks could change that.`
       : low < bar && `Its interval reaches down to ${showScore(low)}, so more tasks could change that.`,
-    verdict !== 'Not ready' &&
+    verdict !== 'not-ready' &&
       level.length > 0 &&
       `It shares its rank with ${inWords(level.map(({ model }) => model))}${byCost ? ', and costs the least for each passed task' : ''}.`,
   )
-  return isScripted(findings, first)
+  return isScripted(content, first)
     ? [
         { strong: 'Verdict: buy nothing on this brief.' },
         ` The results of ${first.model} are scripted or synthetic. Were they real, the rules would say that ${headline}. ${support}`,
@@ -145,25 +122,24 @@ function verdictLine(findings: Findings, choice: Choice | null): Span[] {
     : [{ strong: `Verdict: ${headline}.` }, ` ${support}`]
 }
 
-function nextStep(findings: Findings, choice: Choice | null): string {
+function nextStep(content: BriefContent, choice: Choice | null): string {
   if (!choice) return 'Have the models run and scored on the whole suite, and ask for a new brief.'
-  if (isScripted(findings, choice.first))
+  if (isScripted(content, choice.first))
     return 'Have the models that you are choosing between run on this suite, and ask for a new brief.'
   const { first, verdict, level } = choice
   const names = inWords([first, ...level].slice(0, 3).map(({ model }) => model))
   return sentences(
-    verdict === 'Not ready' &&
+    verdict === 'not-ready' &&
       `Do not hand this work to a model unsupervised. If you must choose now, trial ${names} with a person checking every result; otherwise test again when new versions appear.`,
-    verdict === 'Worth a pilot' &&
+    verdict === 'pilot' &&
       `Pilot ${names} on your own work, with a person reviewing the results, before you commit.`,
-    verdict === 'Recommended' &&
+    verdict === 'recommended' &&
       `Confirm ${first.model} on a sample of your own work, at the version tested here, and then adopt it.`,
-    findings.status === 'Prototype' &&
-      'Before you sign a contract, ask for a brief that meets every control.',
+    content.status === 'Prototype' && 'Before you sign a contract, ask for a brief that meets every control.',
   )
 }
 
-function sample({ evidence: { traces }, leaderboard: { models }, tasks, volumes }: Findings): string {
+function sample({ evidence: { traces }, leaderboard: { models }, tasks, volumes }: BriefContent): string {
   const open = tasks.filter(({ split }) => split === 'public').length
   const scores = models.flatMap(({ score }) => score ?? [])
   const count = (test: (trace: (typeof traces)[number]) => unknown): string =>
@@ -182,14 +158,14 @@ function sample({ evidence: { traces }, leaderboard: { models }, tasks, volumes 
   )
 }
 
-function power({ leaderboard: { power: reach }, anonymous }: Findings): string | null {
+function power({ leaderboard: { power: reach }, anonymous }: BriefContent): string | null {
   if (!anonymous || !reach) return powerSentence(reach)
   return reach.detectableGap > 100
     ? "This suite can't reliably detect any gap between neighbours."
     : `This suite can detect a gap of about ${reach.detectableGap.toFixed(0)} points between neighbours.`
 }
 
-function cautionsOf({ leaderboard, anonymous }: Findings): string[] {
+function cautionsOf({ leaderboard, anonymous }: BriefContent): string[] {
   if (!anonymous) return cautions(leaderboard)
   // Those that count traces are left out; the comparison has their bands.
   const models = leaderboard.models.map((each) => ({
@@ -200,4 +176,12 @@ function cautionsOf({ leaderboard, anonymous }: Findings): string[] {
     timeouts: 0,
   }))
   return cautions({ ...leaderboard, models, unattributed: 0 })
+}
+
+function verdictRules({ recommendAt, pilotAt }: Thresholds): string {
+  return (
+    `The rules: an unrounded score of ${recommendAt} or more is Recommended, ${pilotAt} or more is Worth a pilot, and less is Not ready. ` +
+    `A model scored on under ${LEAST_COVERAGE}% of the tasks gets no verdict. Models that can't be told apart share a rank (=). ` +
+    'Among the real models of the best rank and verdict, the first choice is the cheapest for each passed task if all have a price, and otherwise the highest score.'
+  )
 }

@@ -15,7 +15,7 @@ import type { Contender } from '../../analysis/results.ts'
 import type { LastMonth, TaskScore } from '../history/schema.ts'
 import { isWithheld } from '../relabel.ts'
 import { aside, type Block, list, paragraph, present, section, tableOf } from './blocks.ts'
-import { type Findings, signed } from './findings.ts'
+import { type BriefContent, signed } from './content.ts'
 
 interface Shift extends Pair {
   model: string
@@ -26,7 +26,7 @@ interface Shift extends Pair {
 }
 
 /** A provider can change a model under its name, which a buyer must hear of on the first page. */
-export function versionNotices({ evidence: { lastMonth }, leaderboard }: Findings): Block[] {
+export function versionNotices({ evidence: { lastMonth }, leaderboard }: BriefContent): Block[] {
   return (lastMonth?.models ?? []).flatMap(({ model, versions: before }) => {
     const now = leaderboard.models.find((each) => each.model === model)?.versions ?? []
     const added = now.filter((version) => !before.includes(version))
@@ -39,7 +39,7 @@ export function versionNotices({ evidence: { lastMonth }, leaderboard }: Finding
   })
 }
 
-export function months({ evidence: { lastMonth }, tasks }: Findings): Block[] {
+export function months({ evidence: { lastMonth }, tasks }: BriefContent): Block[] {
   if (!lastMonth) return []
   const { brief, sharedTasks } = lastMonth
   const [overall, again] = [shiftsOf(lastMonth, 1), shiftsOf(lastMonth, 2)]

@@ -3,11 +3,11 @@ import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { showRate, showScore, UNKNOWN } from '#shared/text/display.ts'
 import type { EvidenceTrace } from '../evidence.ts'
 import { type Block, list, paragraph, section, tableOf } from './blocks.ts'
-import type { Findings } from './findings.ts'
+import type { BriefContent } from './content.ts'
 
 const VALUES_LISTED = 12
 
-export function representativeTraces({ evidence: { traces }, leaderboard, tasks }: Findings): Block[] {
+export function representativeTraces({ evidence: { traces }, leaderboard, tasks }: BriefContent): Block[] {
   const place = ({ model }: EvidenceTrace): number => {
     const index = leaderboard.models.findIndex((each) => each.model === model)
     return index < 0 ? leaderboard.models.length : index
@@ -62,7 +62,7 @@ function nameOf({ task, shown }: EvidenceTrace): string {
   return shown?.publicTitle ? `${shown.publicTitle} (${task})` : task
 }
 
-export function taskMix({ leaderboard: { breakdowns }, volumes }: Findings): Block[] {
+export function taskMix({ leaderboard: { breakdowns }, volumes }: BriefContent): Block[] {
   const lines = DIMENSIONS.flatMap((dimension) => {
     const groups = breakdowns.filter((each) => each.dimension === dimension).sort((a, b) => b.tasks - a.tasks)
     const listed = groups
@@ -74,7 +74,7 @@ export function taskMix({ leaderboard: { breakdowns }, volumes }: Findings): Blo
   return section('Task mix', 2, list(...lines))
 }
 
-export function rubric({ evidence: { rubric: components } }: Findings): Block[] {
+export function rubric({ evidence: { rubric: components } }: BriefContent): Block[] {
   const total = components.reduce((sum, { weight }) => sum + weight, 0)
   const table = tableOf(
     components,

@@ -3,7 +3,7 @@ import { counted, showCount } from '#shared/text/display.ts'
 /** How a brief prints amounts of tasks, traces and people: exactly, or in bands. */
 export interface Volumes {
   number(count: number): string
-  of(count: number, noun: string): string
+  of: typeof counted
 }
 
 const EDGES = [1, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 50_000, 100_000]
@@ -14,5 +14,8 @@ export function band(count: number): string {
   return next === undefined ? `${showCount(low)} or more` : `${showCount(low)}–${showCount(next - 1)}`
 }
 
-export const EXACT: Volumes = { number: showCount, of: (count, noun) => counted(count, noun) }
-export const BANDED: Volumes = { number: band, of: (count, noun) => `${band(count)} ${noun}s` }
+export const EXACT: Volumes = { number: showCount, of: counted }
+export const BANDED: Volumes = {
+  number: band,
+  of: (count, noun, plural = `${noun}s`) => `${band(count)} ${plural}`,
+}

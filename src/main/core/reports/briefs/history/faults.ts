@@ -8,7 +8,7 @@ import {
   supersededFigures,
   taskScores,
   versionsIn,
-} from './figures.ts'
+} from './earlier.ts'
 import type { Correction, LastMonth } from './schema.ts'
 
 /** Where what a brief says of this month's results is not what its own traces give. */

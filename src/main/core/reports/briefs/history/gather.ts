@@ -8,7 +8,7 @@ import type { BriefKey } from '#shared/api/briefs.ts'
 import { isCounted } from '#shared/model/task.ts'
 import type { Evidence } from '../evidence.ts'
 import { listBriefs, type OpenedBrief, openBrief } from '../store.ts'
-import { isSame, resultIn, supersededFigures, taskScores, versionsIn } from './figures.ts'
+import { isSame, resultIn, supersededFigures, taskScores, versionsIn } from './earlier.ts'
 import type { CarriedOver, Correction, EarlierBrief, LastMonth } from './schema.ts'
 
 interface Keyed {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { STATUSES } from '#shared/model/trace.ts'
 
-// What format 3 adds to the evidence: how a brief stands to earlier ones.
+// How a brief stands to earlier ones. Format 2 has none of these fields.
 
 const [text, count] = [z.string(), z.int().nonnegative()]
 const points = z.number().min(0).max(100.000001)

@@ -48,7 +48,7 @@ export async function importGrades(
       })
     }
   } catch (error) {
-    if (error instanceof BadInput) reject(error.where ?? 'whole file', error.message)
+    if (error instanceof BadInput) report.rejected.push(error.asRejection(file))
     else if (error instanceof HoldfastError && error.code === 'cancelled') report.cancelled = true
     else throw error
   }

@@ -6,6 +6,7 @@ import { diskFile, uploadedFile } from '#core/sources/importers/find-files.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
 import type { Params } from '#shared/api/index.ts'
+import type { Problem } from '#shared/api/problem.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { ReceivedPack } from '#shared/api/teams.ts'
 import type { Identity } from '../identity.ts'
@@ -54,15 +55,16 @@ async function receive(
     const signedBy = `${file} is signed by "${from.name}" (${fingerprintOf(from.publicKey)})`
     // The other kinds answer a pack that this vault made, so their signer is enrolled already or is a stranger.
     const confirmable = kind === 'assignment' || kind === 'tasks'
-    const refuse = (message: string): HoldfastError => refusal({ reason: 'unknown-signer' }, message)
+    const refuse = (said: string | Problem): HoldfastError => refusal({ reason: 'unknown-signer' }, said)
     if (signer !== undefined && !hasFingerprint(from, signer)) throw refuse(`${signedBy}, not by ${signer}.`)
     refuseIfRevoked(db, fingerprintOf(from.publicKey), `${file} was refused`)
     if (memberWithKey(db, from.publicKey) || (confirmable && signer !== undefined)) return
     if (!confirmable) throw refuse(`${signedBy}, a signer unknown to this vault.`)
     // Without the fingerprint, which would otherwise be pasted back in place of the call.
-    throw refuse(
-      `${file} is signed by "${from.name}", a signer unknown to this vault. Ask them for their fingerprint by another route, and give it as the signer (--signer).`,
-    )
+    throw refuse({
+      message: `${file} is signed by "${from.name}", a signer unknown to this vault.`,
+      remedy: { code: 'confirm-signer' },
+    })
   }
   const pack = await verifyPack(file, bytes, readOwner(db), job, requireKnown)
   const { kind } = pack.about

@@ -5,6 +5,7 @@ import { LIMITS, megabytes } from '#core/lib/documents/limits.ts'
 import { type Bytes, chunksOf } from '#core/lib/documents/source.ts'
 import { fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
 import type { Owner } from '#core/storage/vault/owner.ts'
+import { asProblem, type Problem } from '#shared/api/problem.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { PackRefusal } from '#shared/api/teams.ts'
 import { decryptionKey, type Identity } from '../identity.ts'
@@ -19,8 +20,9 @@ const HEADER_WITHIN_BYTES = 8192
 const READ_BYTES = 65_536
 const NEWLINE = 0x0a
 
-export function refusal(details: PackRefusal, message: string): HoldfastError {
-  return new HoldfastError('blocked', `${message} Nothing was changed.`, details)
+export function refusal(details: PackRefusal, said: string | Problem): HoldfastError {
+  const { message, remedy } = asProblem(said)
+  return new HoldfastError('blocked', { message: `${message} Nothing was changed.`, remedy }, details)
 }
 
 export function altered(file: string, cause: string): HoldfastError {

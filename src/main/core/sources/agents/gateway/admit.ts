@@ -2,10 +2,9 @@ import type { IncomingHttpHeaders } from 'node:http'
 import { dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
 import { isRecord } from '#shared/model/json.ts'
 import { excerpt } from '#shared/text/display.ts'
-import type { Fields } from '../../providers/wire/adapter.ts'
-import { OPENROUTER_PRIVACY } from '../../providers/wire/adapters/openrouter.ts'
+import type { Fields, Route } from '../../providers/wire/adapter.ts'
 import type { Verbatim } from '../../providers/wire/call.ts'
-import type { Route } from './routes.ts'
+import { adapterFor } from '../../providers/wire/registry.ts'
 
 /** A call that the gateway lets through. */
 export interface Relayed extends Verbatim {
@@ -96,8 +95,7 @@ function isStored(message: unknown): boolean {
 function imposed({ kind, api }: Route, body: Fields): Fields {
   if (kind === 'anthropic') return {}
   return {
-    ...((kind === 'openai' || api === 'responses') && { store: false }),
-    ...(kind === 'openrouter' && OPENROUTER_PRIVACY),
+    ...adapterFor({ kind, api }).privacy,
     ...(api === 'chat' &&
       body.stream === true && { stream_options: { ...recordOf(body.stream_options), include_usage: true } }),
   }

@@ -1,29 +1,10 @@
 import type { Provider } from '#shared/api/providers.ts'
-import type { ProviderKind } from '#shared/model/provider-kinds.ts'
-import type { Endpoint } from '../../providers/wire/call.ts'
-
-/** The wire format that a path is spoken in. */
-export type Route = Required<Pick<Endpoint, 'kind' | 'api'>>
-
-const [CHAT, RESPONSES, MESSAGES] = ['/v1/chat/completions', '/v1/responses', '/v1/messages']
-const ANTHROPIC: Route = { kind: 'anthropic', api: 'chat' }
-
-const ROUTES: Record<ProviderKind, Record<string, Route>> = {
-  openai: { [CHAT]: { kind: 'openai', api: 'chat' }, [RESPONSES]: { kind: 'openai', api: 'responses' } },
-  'openai-compatible': {
-    [CHAT]: { kind: 'openai-compatible', api: 'chat' },
-    [RESPONSES]: { kind: 'openai-compatible', api: 'responses' },
-    [MESSAGES]: ANTHROPIC,
-  },
-  anthropic: { [MESSAGES]: ANTHROPIC },
-  openrouter: { [CHAT]: { kind: 'openrouter', api: 'chat' } },
-  gemini: {},
-  ollama: {},
-}
+import type { Route } from '../../providers/wire/adapter.ts'
+import { providerTypeOf } from '../../providers/wire/registry.ts'
 
 /** Every path that an agent may call on such a provider. */
 export function routesOf({ kind }: Provider): Map<string, Route> {
-  return new Map(Object.entries(ROUTES[kind]))
+  return new Map(Object.entries(providerTypeOf(kind).agentRoutes ?? {}))
 }
 
 export function routeObstacle(provider: Provider): string | null {

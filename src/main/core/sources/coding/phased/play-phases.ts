@@ -54,7 +54,7 @@ export async function playPhases(
     })
     if (left === 0) {
       episode.end(
-        'failed',
+        'step-limit',
         made === coding.attempts.total
           ? `It used all ${counted(made, 'attempt')}`
           : `It used its ${counted(inPhase, 'attempt')} in phase ${phase + 1}`,

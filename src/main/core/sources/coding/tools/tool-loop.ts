@@ -57,7 +57,7 @@ export async function playWithTools(
     idle = reply.toolCalls.length > 0 ? 0 : idle + 1
     if (idle === MOST_IDLE_REPLIES) {
       episode.output = reply.text
-      return void episode.end('failed', 'It stopped using tools without submitting')
+      return void episode.end('gave-up', 'It stopped using tools without submitting')
     }
     if (idle > 0)
       episode.steps.push({ role: 'user', text: 'Go on with a tool, or call submit if you have finished.' })

@@ -10,8 +10,9 @@ export function rankedName(
   if (options.fullNames) return withVariant(model, agent)
   const first = place.once(`agent of ${model}`, () => agent)
   if (first !== agent)
-    warn(
-      `${model} ran under the agents ${first} and ${agent}, which are ranked as one. --full-names ranks them apart.`,
-    )
+    warn({
+      message: `${model} ran under the agents ${first} and ${agent}, which are ranked as one.`,
+      remedy: { code: 'rank-by-agent' },
+    })
   return model
 }

@@ -173,9 +173,10 @@ function verdictOf(result: Fields, { options, warn }: ImportContext): PartDraft[
   if (name === undefined || names.length === 0) return []
   const fraction = fractionOf(rewards[name])
   if (names.length > 1)
-    warn(
-      `It has several rewards. "${name}" decides the score; the others are kept as metadata. Choose another with --scorer.`,
-    )
+    warn({
+      message: `It has several rewards. "${name}" decides the score; the others are kept as metadata.`,
+      remedy: { code: 'choose-scorer' },
+    })
   if (fraction === null) warn(`"${name}" is not a number from 0 to 1, so the trace is unscored.`)
   const others = names
     .filter((each) => each !== name || fraction === null)

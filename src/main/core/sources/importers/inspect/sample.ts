@@ -11,7 +11,7 @@ import {
 } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { isRecord, type Json } from '#shared/model/json.ts'
-import type { TraceFacts } from '#shared/model/trace.ts'
+import type { Ending, TraceFacts } from '#shared/model/trace.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
 import { returnedTask } from '../holdfast/returned.ts'
 import type { Arrival, ImportContext } from '../importer.ts'
@@ -49,7 +49,7 @@ export function sampleArrival(
   const attempt: PartDraft = {
     slot: 'attempt',
     facts: {
-      ...endingOf(sample),
+      ...statusOfSample(sample),
       ...usageOf(sample, model, version),
       model,
       modelNamedBy: model === null ? null : 'file',
@@ -108,13 +108,27 @@ export function firstScorer({ eval: evaluation, results, scorer }: Header): stri
   return textOf(dig(reported, 'scorer')) ?? textOf(dig(reported, 'name')) ?? textOf(dig(declared, 'name'))
 }
 
-function endingOf(sample: Record<string, unknown>): Pick<TraceFacts, 'status' | 'statusDetail'> {
+const LIMIT_ENDINGS = new Map<string, Ending>([
+  ['time', 'time-limit'],
+  ['working', 'time-limit'],
+  ['token', 'token-limit'],
+  ['cost', 'cost-limit'],
+])
+
+function statusOfSample(
+  sample: Record<string, unknown>,
+): Pick<TraceFacts, 'status' | 'endedBy' | 'statusDetail'> {
   if (sample.error)
-    return { status: 'error', statusDetail: textOf(dig(sample.error, 'message')) ?? textOf(sample.error) }
+    return {
+      status: 'error',
+      endedBy: null,
+      statusDetail: textOf(dig(sample.error, 'message')) ?? textOf(sample.error),
+    }
   const limit = textOf(dig(sample.limit, 'type')) ?? textOf(sample.limit)
-  if (limit === null) return { status: 'completed', statusDetail: null }
+  if (limit === null) return { status: 'completed', endedBy: null, statusDetail: null }
   return {
     status: limit === 'time' || limit === 'working' ? 'timeout' : 'failed',
+    endedBy: LIMIT_ENDINGS.get(limit) ?? 'step-limit',
     statusDetail: `Reached the ${limit} limit`,
   }
 }

@@ -2,7 +2,7 @@ import type { PartDraft } from '#core/benchmark/traces/part.ts'
 import { recordOf, textOf } from '#core/lib/documents/loose.ts'
 import type { Json } from '#shared/model/json.ts'
 import { excerpt } from '#shared/text/display.ts'
-import { importedLedger, percent } from '../importer.ts'
+import { type ImportContext, importedLedger, percent } from '../importer.ts'
 
 const NAMED_VALUES = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, no: 0, true: 1, false: 0 }))
 
@@ -11,7 +11,7 @@ export function verdictOf(
   sample: Record<string, unknown>,
   firstScorer: string | null,
   fullMarks: number | null,
-  warn: (message: string) => void,
+  warn: ImportContext['warn'],
 ): PartDraft | null {
   const { scores, scorer } = scoresOf(sample, firstScorer)
   const names = Object.keys(scores)
@@ -20,16 +20,17 @@ export function verdictOf(
   const fraction = fractionOf(value, fullMarks)
   const written = typeof value === 'string' ? value : JSON.stringify(value)
   if (names.length > 1)
-    warn(
-      `It has several scorers. "${scorer}" decides the score; the others are kept as metadata. Choose another with --scorer.`,
-    )
+    warn({
+      message: `It has several scorers. "${scorer}" decides the score; the others are kept as metadata.`,
+      remedy: { code: 'choose-scorer' },
+    })
   if (!names.includes(scorer)) {
     warn(`Some samples have scores, but none from "${scorer}". Those traces are unscored.`)
   } else if (fraction === null && numberOf(value) !== null) {
-    warn(
-      `The numbers of "${scorer}" do not run from 0 to 1, so their traces are unscored. ` +
-        'If they run from 0 to 100, import the log again with --score-scale 100.',
-    )
+    warn({
+      message: `The numbers of "${scorer}" do not run from 0 to 1, so their traces are unscored.`,
+      remedy: { code: 'scale-to-100' },
+    })
   } else if (fraction === null && value !== null) {
     warn(
       `Some values of "${scorer}" are not a letter grade or a number from 0 to 1. Those traces are unscored.`,

@@ -14,7 +14,7 @@ const ENDINGS: [RegExp, TraceFacts['status']][] = [
 ]
 
 /** How SWE-agent and mini-swe-agent say that an attempt ended. It says nothing of whether it passed. */
-export function endingOf(exitStatus: string | null): Partial<TraceFacts> {
+export function statusOfExit(exitStatus: string | null): Partial<TraceFacts> {
   if (exitStatus === null) return {}
   return {
     status: ENDINGS.find(([pattern]) => pattern.test(exitStatus))?.[1] ?? 'completed',

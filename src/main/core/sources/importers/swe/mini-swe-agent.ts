@@ -4,7 +4,7 @@ import { amountOf, countOf, dig, listOf, recordOf, sumKnown, textOf } from '#cor
 import { isRecord } from '#shared/model/json.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
 import type { Arrival, Importer } from '../importer.ts'
-import { endingOf } from './exit-status.ts'
+import { statusOfExit } from './exit-status.ts'
 import { fileName, runFolderOf } from './run-folder.ts'
 
 interface Trajectory {
@@ -79,7 +79,7 @@ function arrival({ instance, info, messages: all }: Trajectory, path: string): A
       {
         slot: 'attempt',
         facts: {
-          ...endingOf(textOf(info.exit_status)),
+          ...statusOfExit(textOf(info.exit_status)),
           model,
           modelNamedBy: model === null ? null : 'file',
           provider: textOf(first?.provider),

@@ -4,7 +4,7 @@ import { amountOf, countOf, dig, listOf, recordOf, textOf } from '#core/lib/docu
 import { parseJson } from '#core/lib/documents/parse-json.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
 import type { Arrival, ImportContext, Importer } from '../importer.ts'
-import { endingOf } from './exit-status.ts'
+import { statusOfExit } from './exit-status.ts'
 import { fileName, modelFromFolder, runFolderOf } from './run-folder.ts'
 
 // Older runs name the model only in a folder such as gpt4__swe-bench__default__t-0.00__p-0.95.
@@ -37,7 +37,7 @@ async function arrival(file: JsonObject, { path }: ImportContext): Promise<Arriv
       {
         slot: 'attempt',
         facts: {
-          ...endingOf(textOf(info.exit_status)),
+          ...statusOfExit(textOf(info.exit_status)),
           ...(model ? { model, modelNamedBy: 'file' } : NAMED_RUN.test(run.name) ? modelFromFolder(run) : {}),
           source: ['SWE-agent', textOf(info.swe_agent_version)].filter(Boolean).join(' '),
           costUsd: amountOf(stats.instance_cost),

@@ -58,7 +58,7 @@ export function rowArrival(row: ResultsRow, conventions: Conventions): Arrival {
   for (const column of ['task', 'traceId'] as const) refuseRounded(row, column)
   if (task === null) throw new BadInput('task is empty.')
   if (model === null && !conventions.model)
-    throw new BadInput('model is empty. Fill it in, or name the model with --model.')
+    throw new BadInput({ message: 'model is empty.', remedy: { code: 'fill-in-model' } })
 
   const [prompt, output] = [prose(row, 'prompt') || null, prose(row, 'output')]
   const chat = row.read('messages', readMessages)
@@ -149,9 +149,7 @@ function readMessages(text: string, raw: unknown): StepDraft[] {
     if (!Array.isArray(messages)) throw new BadInput('It is not a list.')
     return messages.map(chatStep)
   } catch (error) {
-    throw error instanceof BadInput
-      ? new BadInput(`is not an OpenAI chat array. ${error.message.slice(0, -1)}`)
-      : error
+    throw error instanceof BadInput ? new BadInput(`is not an OpenAI chat array. ${error.message}`) : error
   }
 }
 

@@ -32,11 +32,11 @@ export const resultsTable: Importer = {
       const unknown = header.find((name) =>
         RESULT_COLUMNS.every((column) => headerKey(column) !== headerKey(name)),
       )
-      const hint = unknown
-        ? ` If one of its columns is the task, say which, as in --column "${excerpt(unknown, 40)}=task".`
-        : ''
       throw new BadInput(
-        `A results table needs a header row with the columns "task" and "model".${hint}`,
+        {
+          message: 'A results table needs a header row with the columns "task" and "model".',
+          remedy: unknown ? { code: 'name-task-column', header: excerpt(unknown, 40) } : undefined,
+        },
         'line 1',
       )
     }
@@ -82,8 +82,10 @@ async function conventionsOf(table: Table, { options, columns, warn }: ImportCon
   }
   if (!options.scoreScale && highest.score > 0 && highest.score <= 1) {
     throw new BadInput(
-      `The highest score is ${highest.score}, so scores may run from 0 to 1 and not from 0 to 100. ` +
-        'Say which with --score-scale 1 or --score-scale 100.',
+      {
+        message: `The highest score is ${highest.score}, so scores may run from 0 to 1 and not from 0 to 100.`,
+        remedy: { code: 'choose-score-scale' },
+      },
       highest.where,
     )
   }

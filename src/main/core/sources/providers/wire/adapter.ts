@@ -1,4 +1,5 @@
-import type { ModelRequest, Reply } from './call.ts'
+import type { ProviderKind } from '#shared/model/provider-kind.ts'
+import type { Endpoint, ModelRequest, Reply } from './call.ts'
 import type { Turn } from './conversation.ts'
 
 export type Fields = Record<string, unknown>
@@ -20,6 +21,8 @@ export interface Adapter {
   headers(key: string | null): Record<string, string>
   /** Headers that change what the server does, and so are recorded among the settings. */
   settingHeaders?: Record<string, string>
+  /** Fields of the body that keep a prompt private. They are put into an agent's calls too. */
+  privacy?: Fields
   settings(request: ModelRequest): Fields
   /** The rest of the body: messages, tools and schema. */
   content(turns: Turn[], request: ModelRequest): Fields
@@ -31,3 +34,13 @@ export interface Adapter {
   /** `null` if the document is not a list of models. */
   models(document: Fields): string[] | null
 }
+
+/** All that Holdfast knows of one kind of provider. `registry.ts` lists each. */
+export interface ProviderType extends Omit<ProviderKind, 'apis'> {
+  adapters: { chat: Adapter; responses?: Adapter }
+  /** The paths that an agent may call on it, each with the kind and the API that speak it. */
+  agentRoutes?: Record<string, Route>
+}
+
+/** The wire format that a path is spoken in. */
+export type Route = Required<Pick<Endpoint, 'kind' | 'api'>>

@@ -1,4 +1,5 @@
-import type { Exchange, ModelRequest, Reply } from './call.ts'
+import type { Exchange } from '#shared/model/calls.ts'
+import type { ModelRequest, Reply } from './call.ts'
 import type { Connection } from './connection.ts'
 import type { Fault } from './fault.ts'
 import { readResponse } from './read-response.ts'

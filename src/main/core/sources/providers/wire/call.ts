@@ -1,11 +1,10 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
 import type { Exchange } from '#shared/model/calls.ts'
 import type { Json } from '#shared/model/json.ts'
-import type { ProviderKind } from '#shared/model/provider-kinds.ts'
 import type { ToolCall } from '#shared/model/trace.ts'
 
 export interface Endpoint {
-  kind: ProviderKind
+  kind: string
   baseUrl: string
   key: string | null
   /** For `openai` and `openai-compatible`. The default is `chat`. */
@@ -65,9 +64,7 @@ export interface Reply {
   costUsd: number | null
 }
 
-export type { Exchange }
-
-export type Ending =
+export type CallEnding =
   /** `latencyMs` is that of the successful attempt alone. */
   | { kind: 'reply'; reply: Reply; latencyMs: number }
   /** `message` may quote the server, which may be quoting a holdout. */
@@ -75,4 +72,4 @@ export type Ending =
   | { kind: 'pause'; cause: 'key' | 'quota'; message: string }
   | { kind: 'cancelled' }
 
-export type Outcome = { exchanges: Exchange[]; settings: Record<string, Json> } & Ending
+export type Outcome = { exchanges: Exchange[]; settings: Record<string, Json> } & CallEnding

@@ -1,11 +1,12 @@
 import { setTimeout as wait } from 'node:timers/promises'
 import { toFailure } from '#core/lib/errors/failure.ts'
 import { HoldfastError } from '#shared/api/result.ts'
+import type { Exchange } from '#shared/model/calls.ts'
 import type { Adapter, Fields } from './adapter.ts'
 import type { Environment } from './address.ts'
 import { attempt } from './attempt.ts'
 import { delayAfter } from './backoff.ts'
-import type { Ending, Endpoint, Exchange, ModelRequest, Outcome } from './call.ts'
+import type { CallEnding, Endpoint, ModelRequest, Outcome } from './call.ts'
 import { type Connection, connect } from './connection.ts'
 import { explain } from './explain.ts'
 import { listModels } from './list-models.ts'
@@ -72,7 +73,7 @@ export function createClient(endpoint: Endpoint, ports: ClientPorts = {}): Clien
     options: CallOptions,
     signal: AbortSignal,
     exchanges: Exchange[],
-  ): Promise<Ending> {
+  ): Promise<CallEnding> {
     const connection = await open()
     const body = requestBodyFor(endpoint, request)
     for (let count = 1; !signal.aborted; count++) {

@@ -1,5 +1,6 @@
+import type { Exchange } from '#shared/model/calls.ts'
 import type { Adapter, Fields } from './adapter.ts'
-import type { Exchange, Reply } from './call.ts'
+import type { Reply } from './call.ts'
 import { documentsIn } from './documents.ts'
 import { type Fault, passing } from './fault.ts'
 import { serverFault } from './server-fault.ts'

@@ -1,4 +1,5 @@
-import type { Endpoint, Exchange, ModelRequest, Reply } from './call.ts'
+import type { Exchange } from '#shared/model/calls.ts'
+import type { Endpoint, ModelRequest, Reply } from './call.ts'
 import { turnsOf } from './conversation.ts'
 import { readResponse } from './read-response.ts'
 import { adapterFor, adapterNamed } from './registry.ts'

@@ -1,29 +1,48 @@
-import type { ProviderKind } from '#shared/model/provider-kinds.ts'
-import type { Adapter } from './adapter.ts'
-import { anthropic } from './adapters/anthropic.ts'
-import { gemini } from './adapters/gemini.ts'
-import { ollama } from './adapters/ollama.ts'
-import { openaiChat } from './adapters/openai-chat.ts'
-import { compatibleChat, compatibleResponses } from './adapters/openai-compatible.ts'
-import { openaiResponses } from './adapters/openai-responses.ts'
-import { openrouter } from './adapters/openrouter.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import type { ProviderApi, ProviderKind } from '#shared/model/provider-kind.ts'
+import type { Adapter, ProviderType } from './adapter.ts'
+import { anthropicProvider } from './adapters/anthropic.ts'
+import { geminiProvider } from './adapters/gemini.ts'
+import { ollamaProvider } from './adapters/ollama.ts'
+import { openaiProvider } from './adapters/openai.ts'
+import { compatibleProvider } from './adapters/openai-compatible.ts'
+import { openrouterProvider } from './adapters/openrouter.ts'
 import type { Endpoint } from './call.ts'
 
-const ADAPTERS: Record<ProviderKind, { chat: Adapter; responses?: Adapter }> = {
-  'openai-compatible': { chat: compatibleChat, responses: compatibleResponses },
-  openai: { chat: openaiChat, responses: openaiResponses },
-  anthropic: { chat: anthropic },
-  gemini: { chat: gemini },
-  openrouter: { chat: openrouter },
-  ollama: { chat: ollama },
+/** In the order in which users are offered them. */
+const PROVIDERS: ProviderType[] = [
+  compatibleProvider,
+  openaiProvider,
+  anthropicProvider,
+  geminiProvider,
+  openrouterProvider,
+  ollamaProvider,
+]
+
+export function listProviderKinds(): ProviderKind[] {
+  return PROVIDERS.map(({ name, label, defaultBaseUrl, retention, adapters }) => ({
+    name,
+    label,
+    defaultBaseUrl,
+    retention,
+    apis: Object.keys(adapters) as ProviderApi[],
+  }))
+}
+
+export function providerTypeOf(kind: string): ProviderType {
+  const type = PROVIDERS.find(({ name }) => name === kind)
+  if (type) return type
+  throw new HoldfastError(
+    'bad-input',
+    `"${kind}" is no kind of provider. These are: ${PROVIDERS.map(({ name }) => name).join(', ')}.`,
+  )
 }
 
 export function adapterFor({ kind, api }: Pick<Endpoint, 'kind' | 'api'>): Adapter {
-  return ADAPTERS[kind][api ?? 'chat'] ?? ADAPTERS[kind].chat
+  const { adapters } = providerTypeOf(kind)
+  return adapters[api ?? 'chat'] ?? adapters.chat
 }
 
 export function adapterNamed(name: string): Adapter | undefined {
-  return Object.values(ADAPTERS)
-    .flatMap((apis) => Object.values(apis))
-    .find((adapter) => adapter.name === name)
+  return PROVIDERS.flatMap(({ adapters }) => Object.values(adapters)).find((adapter) => adapter.name === name)
 }

@@ -15,7 +15,9 @@ export function* replayAnswer(record: TraceRecord): Generator<Comparison> {
   yield [2, 'the answer', output, reply?.text, true]
   if (!reply) return
   // Facts are stored well formed.
-  for (const [name, value] of Object.entries(factsOf(reply)))
+  // Only newer traces record `endedBy`, and it follows from the status and its detail.
+  const { endedBy: _, ...facts } = factsOf(reply)
+  for (const [name, value] of Object.entries(facts))
     yield [
       2,
       name,

@@ -1,5 +1,5 @@
 import { countOf, listOf, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
-import type { Adapter, Fields, Reading } from '../adapter.ts'
+import type { Adapter, Fields, ProviderType, Reading } from '../adapter.ts'
 import { argumentObject, bySide, systemText, type Turn } from '../conversation.ts'
 import { OPENAI_CONVENTIONS } from '../openai-conventions.ts'
 import { type Finishes, finishOf, joinedText, toolCallOf } from '../reply-fields.ts'
@@ -140,4 +140,14 @@ function assemble(events: Fields[]): Fields {
     }
   }
   return { ...start, content: [...content.values()], stop_reason: stopReason, usage }
+}
+
+export const anthropicProvider: ProviderType = {
+  name: 'anthropic',
+  label: 'Anthropic',
+  defaultBaseUrl: 'https://api.anthropic.com',
+  retention:
+    'Anthropic has no retention setting that Holdfast could send. It may keep prompts for 30 days, or two years if they are flagged, unless your organisation has zero retention.',
+  adapters: { chat: anthropic },
+  agentRoutes: { '/v1/messages': { kind: 'anthropic', api: 'chat' } },
 }

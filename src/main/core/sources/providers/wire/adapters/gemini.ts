@@ -1,5 +1,5 @@
 import { countOf, dig, listOf, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
-import type { Adapter, Fields, Reading } from '../adapter.ts'
+import type { Adapter, Fields, ProviderType, Reading } from '../adapter.ts'
 import type { ModelRequest } from '../call.ts'
 import { argumentObject, bySide, systemText, type Turn } from '../conversation.ts'
 import { type Finishes, finishOf, joinedText, namesIn, toolCallOf } from '../reply-fields.ts'
@@ -115,4 +115,13 @@ function read(documents: Fields[]): Reading {
       costUsd: null,
     },
   }
+}
+
+export const geminiProvider: ProviderType = {
+  name: 'gemini',
+  label: 'Gemini',
+  defaultBaseUrl: 'https://generativelanguage.googleapis.com',
+  retention:
+    'Gemini has no retention setting that Holdfast could send, and Google keeps prompts for 55 days. With a free key it may also train on them and have people read them, so use a paid key for holdouts.',
+  adapters: { chat: gemini },
 }

@@ -1,5 +1,5 @@
 import { countOf, dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
-import type { Adapter, Fields, Reading } from '../adapter.ts'
+import type { Adapter, Fields, ProviderType, Reading } from '../adapter.ts'
 import { argumentObject, type Turn } from '../conversation.ts'
 import { functionTools, OPENAI_CONVENTIONS } from '../openai-conventions.ts'
 import { type Finishes, finishOf, joinedText, namesIn, toolCallOf } from '../reply-fields.ts'
@@ -70,4 +70,13 @@ function read(documents: Fields[]): Reading {
       costUsd: null,
     },
   }
+}
+
+export const ollamaProvider: ProviderType = {
+  name: 'ollama',
+  label: 'Ollama',
+  defaultBaseUrl: 'http://127.0.0.1:11434',
+  retention:
+    'Ollama has no retention setting that Holdfast could send. A local model keeps prompts on its machine, but a cloud model passes them on, unless Ollama runs with OLLAMA_NO_CLOUD=1.',
+  adapters: { chat: ollama },
 }

@@ -1,4 +1,4 @@
-import type { Adapter } from '../adapter.ts'
+import type { Adapter, ProviderType } from '../adapter.ts'
 import { rootAsGiven } from '../openai-conventions.ts'
 import { chatSettings, openaiChat } from './openai-chat.ts'
 import { openaiResponses } from './openai-responses.ts'
@@ -22,5 +22,19 @@ export const compatibleResponses: Adapter = {
     const cap: number = JSON.parse(sent).max_output_tokens ?? Number.POSITIVE_INFINITY
     if ((reading.reply.outputTokens ?? 0) < cap) return reading
     return { kind: 'reply', reply: { ...reading.reply, finish: 'length' } }
+  },
+}
+
+export const compatibleProvider: ProviderType = {
+  name: 'openai-compatible',
+  label: 'OpenAI-compatible',
+  defaultBaseUrl: null,
+  retention:
+    'These servers share no retention setting, so Holdfast sends none, except "store: false" on the Responses API. Whoever runs the server decides what it keeps.',
+  adapters: { chat: compatibleChat, responses: compatibleResponses },
+  agentRoutes: {
+    '/v1/chat/completions': { kind: 'openai-compatible', api: 'chat' },
+    '/v1/responses': { kind: 'openai-compatible', api: 'responses' },
+    '/v1/messages': { kind: 'anthropic', api: 'chat' },
   },
 }

@@ -16,6 +16,7 @@ const FINISHES: Finishes = {
 export const openaiResponses: Adapter = {
   ...OPENAI_CONVENTIONS,
   name: 'openai-responses',
+  privacy: { store: false },
   path: () => '/responses',
   settings: ({ model, temperature, maxTokens, stream }) => ({
     model,

@@ -1,7 +1,7 @@
-import type { Adapter } from '../adapter.ts'
+import type { Adapter, ProviderType } from '../adapter.ts'
 import { chatSettings, openaiChat } from './openai-chat.ts'
 
-export const OPENROUTER_PRIVACY = {
+const OPENROUTER_PRIVACY = {
   provider: { data_collection: 'deny', zdr: true, require_parameters: true },
   // Left on, it cuts the middle out of a long prompt without saying so.
   plugins: [{ id: 'context-compression', enabled: false }],
@@ -10,6 +10,7 @@ export const OPENROUTER_PRIVACY = {
 export const openrouter: Adapter = {
   ...openaiChat,
   name: 'openrouter',
+  privacy: OPENROUTER_PRIVACY,
   root: (path) => openaiChat.root(path || '/api'),
   // A cached response would make repeated trials agree.
   settingHeaders: { 'x-openrouter-cache': 'false' },
@@ -26,4 +27,14 @@ export const openrouter: Adapter = {
     return finish === 'stop' && !text && !reasoning && !outputTokens ? { kind: 'empty' } : reading
   },
   keyCheckPath: '/key',
+}
+
+export const openrouterProvider: ProviderType = {
+  name: 'openrouter',
+  label: 'OpenRouter',
+  defaultBaseUrl: 'https://openrouter.ai/api/v1',
+  retention:
+    'Holdfast asks OpenRouter to use only hosts that neither collect nor retain prompts. Hosts may still cache them in memory, and OpenRouter logs them if your account has prompt logging on.',
+  adapters: { chat: openrouter },
+  agentRoutes: { '/v1/chat/completions': { kind: 'openrouter', api: 'chat' } },
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
+import { band } from './document/volumes.ts'
 import { choose, verdictOf } from './verdict.ts'
-import { band } from './volumes.ts'
 
 const THRESHOLDS = { recommendAt: 80, pilotAt: 60 }
 const standing = (model, score, rank, costPerPassUsd = null, coverage = 100) => ({
@@ -12,12 +12,12 @@ const standing = (model, score, rank, costPerPassUsd = null, coverage = 100) => 
 })
 
 test.each([
-  [80, 100, 'Recommended'],
-  [79.99, 100, 'Worth a pilot'],
-  [60, 50, 'Worth a pilot'],
-  [59.99, 100, 'Not ready'],
-  [100, 49, 'No verdict'],
-  [null, 0, 'No verdict'],
+  [80, 100, 'recommended'],
+  [79.99, 100, 'pilot'],
+  [60, 50, 'pilot'],
+  [59.99, 100, 'not-ready'],
+  [100, 49, 'none'],
+  [null, 0, 'none'],
 ])('a score of %s on %s%% of the tasks is %s', (score, coverage, verdict) => {
   expect(verdictOf(standing('a', score, 1, null, coverage), THRESHOLDS)).toBe(verdict)
 })

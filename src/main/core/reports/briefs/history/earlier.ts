@@ -1,8 +1,9 @@
 import { mean } from '#core/lib/statistics/statistics.ts'
 import { settled } from '#shared/text/display.ts'
-import { findingsOf } from '../document/findings.ts'
-import { verdictOf } from '../document/verdict.ts'
-import { type Evidence, type EvidenceTrace, leaderboardOf } from '../evidence.ts'
+import type { Evidence, EvidenceTrace } from '../evidence.ts'
+import { figuresOf } from '../figures.ts'
+import { VERDICT_CELLS } from '../results-table.ts'
+import { verdictOf } from '../verdict.ts'
 import { ASPECTS, type Aspect, type Correction, type TaskScore, type TraceResult } from './schema.ts'
 
 // What issuing takes from an earlier brief's evidence, and verifying takes again. Free of Node.
@@ -32,15 +33,15 @@ export function versionsIn({ traces }: Evidence, model: string): string[] {
 
 /** What a correction repeats of the brief that it supersedes. */
 export function supersededFigures(earlier: Evidence): Pick<Correction, 'status' | 'models'> {
-  const leaderboard = leaderboardOf(earlier)
+  const { leaderboard, status } = figuresOf(earlier)
   return {
-    status: findingsOf(earlier, leaderboard, false).status,
+    status,
     models: leaderboard.models.map((each) => ({
       model: each.model,
       score: each.score === null ? null : settled(each.score),
       passRate: each.passRate === null ? null : settled(each.passRate),
       rank: each.rank,
-      verdict: verdictOf(each, earlier.thresholds),
+      verdict: VERDICT_CELLS[verdictOf(each, earlier.thresholds)],
     })),
   }
 }

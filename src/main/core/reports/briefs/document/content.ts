@@ -3,14 +3,15 @@ import type { ControlResult } from '#shared/model/controls.ts'
 import type { Leaderboard } from '#shared/model/leaderboard.ts'
 import { isCounted } from '#shared/model/task.ts'
 import { PROSE_LABELS, type ProseField } from '#shared/text/brief-prose.ts'
-import { judgeControls } from '../../controls/rules.ts'
 import type { Evidence, EvidenceTask } from '../evidence.ts'
+import { controlsIn, type Figures, figuresOf } from '../figures.ts'
 import type { Block } from './blocks.ts'
 import { BANDED, EXACT, type Volumes } from './volumes.ts'
 
 /** What every section draws on. */
-export interface Findings {
+export interface BriefContent {
   evidence: Evidence
+  figures: Figures
   leaderboard: Leaderboard
   /** Those that count. */
   tasks: EvidenceTask[]
@@ -20,19 +21,22 @@ export interface Findings {
   volumes: Volumes
 }
 
-export function findingsOf(evidence: Evidence, leaderboard: Leaderboard, anonymous: boolean): Findings {
-  const traces = evidence.traces.map((trace) => ({ ...trace, traceId: trace.digest }))
-  const controls = judgeControls({ tasks: evidence.tasks, traces }, evidence.thresholds, evidence.issuedAt)
-  const isSound = controls.every(({ met }) => met) && !traces.some(({ synthetic }) => synthetic)
+export function contentOf(evidence: Evidence, anonymous: boolean): BriefContent {
+  const controls = controlsIn(evidence)
+  const figures = figuresOf(evidence, controls)
   return {
-    ...{ evidence, leaderboard, controls, anonymous },
+    evidence,
+    figures,
+    leaderboard: figures.leaderboard,
+    status: figures.status,
+    controls,
+    anonymous,
     tasks: evidence.tasks.filter(isCounted),
-    status: isSound ? 'Controlled' : 'Prototype',
     volumes: anonymous ? BANDED : EXACT,
   }
 }
 
-export function prose({ evidence, anonymous }: Findings, field: ProseField): Block[] {
+export function prose({ evidence, anonymous }: BriefContent, field: ProseField): Block[] {
   if (anonymous && field !== 'contact') return []
   const isFact = field === 'client' || field === 'contact'
   const label = isFact

@@ -1,0 +1,123 @@
+import type { ResultsTable } from '#shared/api/briefs.ts'
+import type { Standing, Verdict } from '#shared/model/leaderboard.ts'
+import { excerpt } from '#shared/text/display.ts'
+import type { Figures } from './figures.ts'
+import { BRIEF_FILE } from './manifest.ts'
+
+// The first table of brief.md, which `verify` parses and compares. Its headers and cells are part of the format,
+// so it formats its own figures: how the window shows a score or a cost can change, and this can't.
+
+const MODELS_PRINTED = 6
+const DASH = '–'
+
+export const VERDICT_CELLS: Record<Verdict, string> = {
+  recommended: 'Recommended',
+  pilot: 'Worth a pilot',
+  'not-ready': 'Not ready',
+  none: 'No verdict',
+}
+
+/** A header that ends in `:` is aligned right. */
+const HEADERS = [
+  'Model',
+  'Rank:',
+  'Score:',
+  'Pass rate:',
+  'Cost a pass:',
+  'P95 time:',
+  'Coverage:',
+  'Verdict',
+]
+
+/** With a row for every model. */
+export function resultsTable({ leaderboard: { models }, verdicts }: Figures): ResultsTable {
+  const rows = verdicts.map(({ verdict, scripted }, index) => {
+    const { model, rank, score, passRate, costPerPassUsd, p95LatencyMs, coverage } = models[index] as Standing
+    const isShared = models.filter((each) => each.rank === rank).length > 1
+    return [
+      model,
+      rank === null ? DASH : `${rank}${isShared ? '=' : ''}`,
+      tenths(score),
+      tenths(passRate, '%'),
+      dollars(costPerPassUsd),
+      duration(p95LatencyMs),
+      tenths(coverage, '%'),
+      `${VERDICT_CELLS[verdict]}${scripted ? ', were it real' : ''}`,
+    ]
+  })
+  return { headers: HEADERS, rows }
+}
+
+/** What the brief prints: the leading models, and the first choice. */
+export function printedTable(figures: Figures): ResultsTable {
+  const { headers, rows } = resultsTable(figures)
+  return {
+    headers,
+    rows: rows.filter(([model], index) => index < MODELS_PRINTED || model === figures.choice),
+  }
+}
+
+/** The first thing in the brief's table that is not as `right` has it. */
+export function tableFault(markdown: string, right: ResultsTable): string | undefined {
+  const headers = right.headers.map((header) => header.replace(/:$/, ''))
+  const [table, ...later] = tablesIn(markdown)
+  const isResults = (each: StatedTable): boolean => each.headers.join('|') === headers.join('|')
+  if (later.some(isResults)) return `${BRIEF_FILE} has a second table of results.`
+  if (!table || !isResults(table))
+    return right.rows.length > 0 ? `${BRIEF_FILE} does not begin with its table of results.` : undefined
+  for (const [index, row] of right.rows.entries()) {
+    const place = `${BRIEF_FILE}, line ${table.firstRowLine + index}`
+    const stated = table.rows[index]
+    if (stated?.length !== row.length) return `${place}: the table of results lacks the row of ${row[0]}.`
+    const column = row.findIndex((cell, at) => onOneLine(cell) !== stated[at])
+    if (column >= 0)
+      return `${place}, "${headers[column]}" of ${row[0]}: it says "${excerpt(stated[column] ?? '', 120)}", but the evidence gives "${row[column]}".`
+  }
+  return table.rows.length > right.rows.length
+    ? `${BRIEF_FILE}, line ${table.firstRowLine + right.rows.length}: the table of results has a row that the evidence does not give.`
+    : undefined
+}
+
+interface StatedTable {
+  headers: string[]
+  rows: string[][]
+  firstRowLine: number
+}
+
+/** Markdown runs a table on to the next empty line, so a row counts with or without its opening bar. */
+function tablesIn(markdown: string): StatedTable[] {
+  return [...markdown.matchAll(/(?<=^|\n) *\|[^\n]*(?:\n[^\n]+)*/g)].map(({ 0: text, index }) => {
+    const [headers = [], _alignments, ...rows] = text.split('\n').map(cellsOf)
+    return { headers, rows, firstRowLine: markdown.slice(0, index).split('\n').length + 2 }
+  })
+}
+
+function cellsOf(line: string): string[] {
+  return [...line.matchAll(/\|((?:\\[^\n]|[^\\|])*)(?=\|)/g)].map(([, cell = '']) =>
+    cell.replace(/\\([!-/:-@[-`{-~])/g, '$1').trim(),
+  )
+}
+
+function onOneLine(text: string): string {
+  return text
+    .toWellFormed()
+    .replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, ' ')
+    .trim()
+}
+
+/** Rounded twice, so that the order of a sum can't move the last digit. */
+function tenths(value: number | null, unit = ''): string {
+  return value === null ? DASH : `${Number(value.toFixed(9)).toFixed(1)}${unit}`
+}
+
+function dollars(usd: number | null): string {
+  if (usd === null) return DASH
+  if (usd > 0 && usd < 0.0001) return '<$0.0001'
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`
+}
+
+function duration(ms: number | null): string {
+  if (ms === null) return DASH
+  if (ms < 1000) return `${Math.round(ms)} ms`
+  return ms < 120_000 ? `${(ms / 1000).toFixed(1)} s` : `${(ms / 60_000).toFixed(1)} min`
+}
