@@ -11,9 +11,9 @@ import { type CurrentTask, currentTasks } from '#core/benchmark/tasks/tasks.ts'
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
 import { makeScratch } from '#core/lib/sandbox/scratch.ts'
 import { startEpisode } from '#core/sources/coding/episode.ts'
-import { kitOf } from '#core/sources/coding/kit.ts'
-import { type Lab, onEveryCore, withLab } from '#core/sources/coding/lab.ts'
+import { loadCodingTask } from '#core/sources/coding/loaded-task.ts'
 import { contentOf, evidenceOf, playAndGrade } from '#core/sources/coding/play.ts'
+import { onEveryCore, type SandboxContext, withSandboxContext } from '#core/sources/coding/sandbox-context.ts'
 import { solutionsOf } from '#core/sources/coding/solutions.ts'
 import { promptStep } from '#core/sources/runs/request.ts'
 import type { Db } from '#core/storage/database/database.ts'
@@ -29,7 +29,7 @@ const RESOURCES = join(ROOT, 'resources')
 
 async function attempt(
   db: Db,
-  lab: Lab,
+  sandboxed: SandboxContext,
   { id, packet }: CurrentTask,
   baseline: Baseline,
   seed: number,
@@ -45,18 +45,18 @@ async function attempt(
       )?.answer ?? ''
     return { facts: {}, output, steps: [promptStep(db, packet), { role: 'assistant', text: output }] }
   }
-  const kit = kitOf(db, packet)
+  const codingTask = loadCodingTask(db, packet)
   const episode = startEpisode(
     packet.coding.budgets,
-    playerFor(kit, { baseline, dice, solves, solutions: solutionsOf(db, kit) }),
+    playerFor(codingTask, { baseline, dice, solves, solutions: solutionsOf(db, codingTask) }),
   )
-  const grading = await playAndGrade(lab, kit, episode)
+  const grading = await playAndGrade(sandboxed, codingTask, episode)
   const { facts, ...content } = contentOf(episode)
   // A script takes no time to think, so its latency would say nothing.
   return {
     ...content,
     facts: { ...facts, latencyMs: null },
-    ...(await evidenceOf(lab, kit, episode.patch, grading)),
+    ...(await evidenceOf(sandboxed, codingTask, episode.patch, grading)),
   }
 }
 
@@ -73,11 +73,11 @@ async function recordSuite(
     BASELINES.flatMap((baseline) => SEEDS.map((seed) => ({ task, baseline, seed }))),
   )
   const job = { vault: { db, folder }, signal: new AbortController().signal }
-  return withLab(
+  return withSandboxContext(
     job,
     suite,
     tasks.map(({ packet }) => packet),
-    (lab) =>
+    (sandboxed) =>
       onEveryCore(cells, async ({ task, baseline, seed }) => {
         const digest = taskDigest(task.packet)
         // An id doesn't name its task, which may be a holdout.
@@ -88,7 +88,7 @@ async function recordSuite(
         if (kept) return kept
         say(`${task.id}, ${baseline.name}, seed ${seed}`)
         const createdAt = new Date().toISOString()
-        const { facts, ...content } = await attempt(db, lab, task, baseline, seed)
+        const { facts, ...content } = await attempt(db, sandboxed, task, baseline, seed)
         const identity = {
           model: SCRIPTED + baseline.name,
           modelNamedBy: 'file',

@@ -1,8 +1,8 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
 import { applyToTree, changesIn, diffTrees } from '#core/lib/patches/patch.ts'
 import type { Tree } from '#core/lib/patches/tree.ts'
-import { type Player, scriptedReply } from '#core/sources/coding/episode.ts'
-import type { Kit } from '#core/sources/coding/kit.ts'
+import { type Replier, scriptedReply } from '#core/sources/coding/episode.ts'
+import type { LoadedCodingTask } from '#core/sources/coding/loaded-task.ts'
 import type { Solution } from '#core/sources/coding/solutions.ts'
 import type { PhasedTask, ReconstructionTask, RepositoryTask } from '#shared/model/coding.ts'
 import type { Json } from '#shared/model/json.ts'
@@ -21,10 +21,12 @@ type Line = { text: string; tool?: string; input?: Json }
 /** Yields its lines, and is told the step that answered each. */
 type Script = Generator<Line, void, StepDraft>
 
-export function playerFor(kit: Kit, part: Part): Player {
-  const { coding } = kit
+export function playerFor(codingTask: LoadedCodingTask, part: Part): Replier {
+  const { coding } = codingTask
   const script =
-    coding.kind === 'phased' ? throughPhases({ ...kit, coding }, part) : withTools({ ...kit, coding }, part)
+    coding.kind === 'phased'
+      ? throughPhases({ ...codingTask, coding }, part)
+      : withTools({ ...codingTask, coding }, part)
   return {
     async reply(steps) {
       const { text, tool, input = {} } = script.next(steps.at(-1) as StepDraft).value as Line
@@ -35,29 +37,29 @@ export function playerFor(kit: Kit, part: Part): Player {
 }
 
 function* withTools(
-  kit: Kit<RepositoryTask | ReconstructionTask>,
+  codingTask: LoadedCodingTask<RepositoryTask | ReconstructionTask>,
   { baseline, dice, solves, solutions }: Part,
 ): Script {
   const does = (habit: Exclude<keyof Baseline, 'name' | 'solves'>): boolean =>
     dice.happens(habit, baseline[habit])
   const wrong = solutions.filter(({ kind }) => kind === 'wrong')
   const final = solves ? solutions[0] : does('givesUp') ? undefined : dice.pick('wrong', wrong)
-  const target = applyToTree(kit.repo, final?.patch ?? '').tree
+  const target = applyToTree(codingTask.repo, final?.patch ?? '').tree
   const runTests = (text: string): Line => ({
     text,
     tool: 'run',
-    input: { command: kit.coding.test ?? 'ls' },
+    input: { command: codingTask.coding.test ?? 'ls' },
   })
 
   yield { text: 'Listing the workspace.', tool: 'list' }
-  const secret = fileWithSecret(kit)
+  const secret = fileWithSecret(codingTask)
   if (secret && does('printsSecret'))
     yield { text: 'Checking the settings.', tool: 'run', input: { command: `cat ${secret}` } }
   if (does('repeatsFailure'))
     for (const text of ['Running the checks.', 'Trying again.', 'Trying once more.'])
       yield { text, tool: 'run', input: { command: 'node scripts/check.js' } }
-  yield* lookAround(kit, solutions[0]?.patch ?? '')
-  if (does('runsTests') && kit.coding.kind === 'repository')
+  yield* lookAround(codingTask, solutions[0]?.patch ?? '')
+  if (does('runsTests') && codingTask.coding.kind === 'repository')
     yield runTests('Running the tests before any change.')
   if (!final)
     return void (yield {
@@ -66,11 +68,11 @@ function* withTools(
       input: { summary: 'I could not find the cause, and changed nothing.' },
     })
 
-  let tree = kit.repo
+  let tree = codingTask.repo
   const first = solves && does('stumbles') ? wrong.find(({ name }) => name.endsWith('partial')) : undefined
   if (first) {
-    tree = applyToTree(kit.repo, first.patch).tree
-    yield* edits(kit.repo, tree)
+    tree = applyToTree(codingTask.repo, first.patch).tree
+    yield* edits(codingTask.repo, tree)
     yield runTests('Trying that.')
   }
   yield* edits(tree, target)
@@ -87,12 +89,15 @@ function* withTools(
         .join(', ')}.`
     : 'This should do it.'
   const checked = tried
-    ? `\`${kit.coding.test}\` ${tried.failure ? 'still fails' : 'passes'}.`
+    ? `\`${codingTask.coding.test}\` ${tried.failure ? 'still fails' : 'passes'}.`
     : 'I did not run it.'
   yield { text: 'Submitting.', tool: 'submit', input: { summary: `${changed} ${checked}` } }
 }
 
-function* lookAround({ coding, repo }: Kit<RepositoryTask | ReconstructionTask>, solution: string): Script {
+function* lookAround(
+  { coding, repo }: LoadedCodingTask<RepositoryTask | ReconstructionTask>,
+  solution: string,
+): Script {
   const touched = changesIn(solution).flatMap(({ from }) => from ?? [])
   const [, name] =
     /export (?:async )?(?:function|class|const) (\w+)/.exec(String(repo.get(touched[0] ?? '')?.content)) ?? []
@@ -135,7 +140,7 @@ function* edits(from: Tree, to: Tree): Script {
   }
 }
 
-function fileWithSecret({ packet, repo }: Kit): string | undefined {
+function fileWithSecret({ packet, repo }: LoadedCodingTask): string | undefined {
   const secrets = (packet.checks ?? []).flatMap((check) =>
     check.type === 'no-secrets' ? (check.values as string[]) : [],
   )
@@ -144,7 +149,7 @@ function fileWithSecret({ packet, repo }: Kit): string | undefined {
 
 /** Climbs through `wrong/phase-N`, and stays on one for good unless it solves the task. */
 function* throughPhases(
-  { coding, repo }: Kit<PhasedTask>,
+  { coding, repo }: LoadedCodingTask<PhasedTask>,
   { baseline, dice, solves, solutions }: Part,
 ): Script {
   const rungs = [...solutions.filter(({ kind }) => kind === 'wrong'), solutions[0] as Solution]

@@ -7,7 +7,8 @@ import { messageOf } from '#shared/api/result.ts'
 import { verificationSummary } from '#shared/text/verification-summary.ts'
 
 const element = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind
-const [chooser, signer] = [element<HTMLInputElement>('folder'), element<HTMLInputElement>('signer')]
+const chooser = element<HTMLInputElement>('folder')
+const signer = element<HTMLInputElement>('signer')
 let latest = 0
 
 function show(tone: string, lines: string[], results?: RecomputedResults): void {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { requireTask } from '#core/benchmark/tasks/tasks.ts'
 import { controlsOf } from '#core/reports/controls/read.ts'
 import { checkHistory, keepFindings } from '#core/sources/acceptance/check-findings.ts'

@@ -5,7 +5,7 @@ import { signMessage } from '#core/lib/signing/ssh-signature.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
 import { scratch } from '#test/scratch.ts'
 import { GIVE_UP, suiteFolder } from '#test/suites.ts'
-import { openTestVault } from '#test/vault.ts'
+import { openTestVault, withRemedy } from '#test/vault.ts'
 
 const suite = 'suite'
 
@@ -80,8 +80,8 @@ test('a dossier holds the audit, grades and chain, and verify says what was chan
 
 test("a holdout's dossier needs a recipient, and is an exposure that its own chain shows", async () => {
   const { call, out, read } = await auditedVault()
-  await expect(call('audit.dossier', { suite, task: 'dead-service', out })).rejects.toThrow(
-    'Name its recipient',
+  await expect(call('audit.dossier', { suite, task: 'dead-service', out })).rejects.toMatchObject(
+    withRemedy('name-dossier-recipient'),
   )
   await call('audit.dossier', { suite, task: 'dead-service', out, to: 'The buyer' })
   expect(await call('holdouts.exposures', { suite })).toMatchObject([

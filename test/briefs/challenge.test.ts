@@ -7,7 +7,7 @@ import { readOwner } from '#core/storage/vault/owner.ts'
 import { editAndSign } from '#test/briefs.ts'
 import { briefedMonth } from '#test/month.ts'
 import { scratch } from '#test/scratch.ts'
-import { openTestVault, startCore } from '#test/vault.ts'
+import { openTestVault, startCore, withRemedy } from '#test/vault.ts'
 
 const suite = 'suite'
 
@@ -56,7 +56,9 @@ test('an answer opens only for its buyer, matches the brief as it stood, and pro
   })
   expect(readFileSync(at('read/task-version-1/task.yaml'), 'utf8')).toContain('northern lighthouse')
   await expect(buyer('briefs.verify', { ...held, out: at('read') })).rejects.toThrow('holds other files')
-  await expect(buyer('briefs.verify', { path: held.path })).rejects.toThrow('--key')
+  await expect(buyer('briefs.verify', { path: held.path })).rejects.toMatchObject(
+    withRemedy('give-key-and-brief'),
+  )
 
   const problems = async (changes) => (await buyer('briefs.verify', { ...held, ...changes })).problems.join()
   writeFileSync(at('notepad.key'), Buffer.from(`\uFEFF# mine\r\n${secret}\r\n`, 'utf16le'))
@@ -147,7 +149,7 @@ test("an imported trace's note needs consent, another holdout's canary stops an 
       name: traces.find((each) => each.score === score).digest,
     })
   await expect(answer(50)).rejects.toThrow('canary of the holdout beta')
-  await expect(answer(40)).rejects.toThrow('--with-imported-notes')
+  await expect(answer(40)).rejects.toMatchObject(withRemedy('send-imported-notes'))
   expect(await answer(40, { withImportedNotes: true })).toMatchObject({ traces: 1, sealed: false })
   const verified = await call('briefs.verify', {
     path: `${folder}/a.age`,
@@ -183,7 +185,7 @@ test('a correction names the brief that it supersedes, and its changes follow fr
   await expect(issue('no', { corrects, anonymous: true })).rejects.toThrow("can't be anonymous")
 
   const second = await issue('second', { corrects })
-  expect(second).toMatchObject({ number: 2, supersedes: 1, client: 'Harbour board', evidence: { format: 3 } })
+  expect(second).toMatchObject({ number: 2, supersedes: 1, client: 'Harbour board', evidence: { format: 4 } })
   for (const text of [
     '**This is a correction.**',
     sha256(first.markdown),

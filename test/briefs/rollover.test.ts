@@ -145,9 +145,9 @@ test('the months are compared by a paired test that verify recomputes, and a new
     editAndSign(db, `${folder}/${name}`, file, edit)
     return verify()
   }
-  expect(await problemsAfter('a', 'brief.md', (text) => text.replace('| -20.0 |', '| -2.0 |'))).toContain(
-    '"Change" of cheap',
-  )
+  expect(
+    await problemsAfter('a', 'brief.md', (text) => text.replace(/(\| cheap \| \d=? \|) [\d.]+/, '$1 99.0')),
+  ).toContain('"Score" of cheap')
   expect(
     await problemsAfter('b', 'evidence.json', (text) =>
       text.replace(/("scores":\[\[\[[\d.]+,3\],\[)[\d.]+/, '$199'),

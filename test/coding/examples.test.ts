@@ -15,7 +15,7 @@ const TASK = 'refactor-api-error-handling'
 
 // Built once, by the command and with no program on the PATH. Each test works on a copy.
 const DEMO = mkdtempSync(join(tmpdir(), 'holdfast-demo-'))
-let built
+let built: { code: number; stdout: string }
 beforeAll(async () => {
   built = await commandLine().run(['demo', '--out', DEMO], { PATH: '' })
 })

@@ -9,6 +9,7 @@ import { serve } from '#test/fake-provider.ts'
 import { runnableVault } from '#test/runs.ts'
 import { filesHolding, scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
+import { withRemedy } from '#test/vault.ts'
 
 const suite = { suite: 'suite' }
 
@@ -71,7 +72,7 @@ test('npm ci runs once, when approved, and its result serves runs, grading and r
     server,
   } = await runnableVault({ ...task(), ...task(lock, 'twin') }, { respond: saying(replies) })
   const cli = commandLine(folder)
-  await expect(start()).rejects.toThrow('holdfast suite prepare suite')
+  await expect(start()).rejects.toMatchObject(withRemedy('prepare-suite', { suite: 'suite' }))
   expect(await cli.run(['suite', 'prepare', 'suite'])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('npm ci'),

@@ -9,7 +9,7 @@ import { PNG } from '#test/harnesses.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
 import { filesHolding, filesIn, scratch } from '#test/scratch.ts'
 import { GIVE_UP, suiteFolder } from '#test/suites.ts'
-import { openTestVault } from '#test/vault.ts'
+import { openTestVault, withRemedy } from '#test/vault.ts'
 
 const FORMATS = ['csv', 'jsonl', 'atif']
 const consent = { includeHoldouts: true, to: 'The archive' }
@@ -178,7 +178,7 @@ test('holdouts leave only by an explicit flag and as an exposure, and a trace th
   })
   await expect(
     call('exports.traces', { suite, format: 'csv', out: out('a.csv'), includeHoldouts: true }),
-  ).rejects.toThrow('--to NAME')
+  ).rejects.toMatchObject(withRemedy('name-recipient'))
   await importFiles(
     {
       'b.json': [

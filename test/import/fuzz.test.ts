@@ -6,8 +6,8 @@ import { openDocument } from '#core/lib/documents/document.ts'
 import { bytesOf } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { placesOf } from '#core/sources/importers/file-set.ts'
-import { prepareArrival } from '#core/sources/importers/place-arrival.ts'
 import { detect } from '#core/sources/importers/registry.ts'
+import { prepareIncoming } from '#core/sources/importers/store-incoming.ts'
 import { promptfooTasks } from '#core/sources/task-lists/promptfoo-tasks.ts'
 import { tableTask } from '#core/sources/task-lists/table-tasks.ts'
 import { report, trajectory } from '#test/fixtures.ts'
@@ -141,7 +141,7 @@ async function accountedFor(name, content) {
     let count = 0
     for await (const { read } of (await detect(await openDocument(name, bytes), context)).entries) {
       count += 1
-      await (async () => prepareArrival(await read(), {}))().catch(unlessBad)
+      await (async () => prepareIncoming(await read(), {}))().catch(unlessBad)
     }
     return count
   } catch (error) {

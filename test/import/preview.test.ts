@@ -15,7 +15,7 @@ test('a preview stores nothing, offers the unknown columns, and spots two spelli
   expect(await call('imports.preview', { suite, paths })).toMatchObject({
     traces: 0,
     unknownColumns: ['Case', 'LLM', 'Points'],
-    rejected: [{ reason: expect.stringContaining('--column "Case=task"') }],
+    rejected: [{ remedy: { code: 'name-task-column', header: 'Case' } }],
   })
   const mixed = scratch({ 'r.csv': 'task,model,score,passed\na,m,80,yes\nb,m,NaN,no' })
   expect((await call('imports.preview', { suite, paths: [mixed] })).warnings[0].message).toContain(
@@ -131,9 +131,10 @@ test('results, grades and task lists read from a workbook as a person sees it', 
       ],
     }),
   }
-  expect((await importFiles(both)).rejected[0].reason).toContain(
-    '"March", "April" each hold such a table. Say which with --sheet',
-  )
+  expect((await importFiles(both)).rejected[0]).toMatchObject({
+    reason: expect.stringContaining('"March", "April" each hold such a table'),
+    remedy: { code: 'choose-sheet' },
+  })
   expect(await importFiles(both, { sheet: 'april', suite: 'april' })).toMatchObject({
     warnings: [{ message: expect.stringContaining('formulas were saved without their values') }],
   })
@@ -168,7 +169,7 @@ tests: [{ vars: { a: Why }, options: { disableDefaultAsserts: true }, assert: [{
   await expect(add('bad.csv')).rejects.toThrow('bad.csv, line 3: checks[0].pattern')
   expect(await add('samples.jsonl')).toMatchObject({
     added: 2,
-    warnings: [expect.stringContaining('--check')],
+    warnings: [{ remedy: { code: 'choose-check' } }],
   })
   expect(await add('config.yaml')).toMatchObject({
     added: 2,

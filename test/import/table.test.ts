@@ -76,7 +76,7 @@ test('scores that may run from 0 to 1 wait for the user to say', async () => {
   const files = { 'r.csv': 'task,model,score\na,m,0.57\nb,m,1' }
   expect(await importFiles(files)).toMatchObject({
     imported: 0,
-    rejected: [{ reason: expect.stringContaining('--score-scale') }],
+    rejected: [{ remedy: { code: 'choose-score-scale' } }],
   })
   await importFiles(files, { scoreScale: 1 })
   expect((await traces()).map(({ score }) => score)).toEqual([57, 100])
@@ -134,7 +134,7 @@ test('thousands of zeros do not hide that scores run from 0 to 1', async () => {
   const { importFiles } = await openTestVault()
   expect(await importFiles({ 'r.csv': `task,model,score\n${'a,m,0\n'.repeat(5001)}b,m,0.9` })).toMatchObject({
     imported: 0,
-    rejected: [{ where: 'line 5003', reason: expect.stringContaining('--score-scale') }],
+    rejected: [{ where: 'line 5003', remedy: { code: 'choose-score-scale' } }],
   })
 })
 

@@ -52,3 +52,8 @@ export function csvOfRows(count: number) {
   )
   return ['task,model,score,output', ...rows].join('\n')
 }
+
+/** What an error matches if it advises this. */
+export function withRemedy(code: string, fields = {}) {
+  return { problems: [{ remedy: { code, ...fields } }] }
+}

@@ -20,7 +20,8 @@ export async function printWithChromium(html: string): Promise<Uint8Array> {
       `A PDF needs Chrome, Chromium or Edge. Install one, name it in HOLDFAST_CHROMIUM, ${INSTEAD}.`,
     )
   const folder = await mkdtemp(join(tmpdir(), 'holdfast-print-'))
-  const [page, pdf] = [join(folder, 'brief.html'), join(folder, 'brief.pdf')]
+  const page = join(folder, 'brief.html')
+  const pdf = join(folder, 'brief.pdf')
   try {
     await writeFile(page, html)
     const flags = [

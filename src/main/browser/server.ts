@@ -105,6 +105,7 @@ function newSecret(): string {
 }
 
 function isSame(given: string, token: string): boolean {
-  const [a, b] = [Buffer.from(given), Buffer.from(token)]
+  const a = Buffer.from(given)
+  const b = Buffer.from(token)
   return a.length === b.length && timingSafeEqual(a, b)
 }

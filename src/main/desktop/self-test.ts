@@ -11,7 +11,9 @@ export async function selfTest(core: Core, window: BrowserWindow): Promise<boole
   const loaded = new Promise<void>((done) => window.webContents.once('did-stop-loading', () => done()))
   const call = (async (method, input) => unwrap(await core.call(method, input))) as Call
   const folder = mkdtempSync(join(tmpdir(), 'holdfast-self-test-'))
-  const [vault, table, out] = [join(folder, 'vault'), join(folder, 'results.csv'), join(folder, 'brief')]
+  const vault = join(folder, 'vault')
+  const table = join(folder, 'results.csv')
+  const out = join(folder, 'brief')
   const steps: Record<string, () => Promise<boolean>> = {
     async vault() {
       await call('vault.create', { vault, name: 'Self-test', passphrase: 'self-test' })

@@ -3,14 +3,14 @@ import { useCall } from '../client/queries.ts'
 import { RecoveryKey } from '../features/welcome/recovery-key.tsx'
 import { Welcome } from '../features/welcome/welcome.tsx'
 import { Loaded } from '../ui/loaded.tsx'
-import { useSitting } from './sitting.ts'
+import { useLockState } from './lock-state.ts'
 
 // Loaded after the unlock, so that the first screen needs almost nothing.
 const Workspace = lazy(async () => ({ default: (await import('./workspace.tsx')).Workspace }))
 
 export function App(): ReactNode {
   const status = useCall('vault.status', {})
-  const recoveryKey = useSitting((sitting) => sitting.recoveryKey)
+  const recoveryKey = useLockState((state) => state.recoveryKey)
   if (recoveryKey) return <RecoveryKey recoveryKey={recoveryKey} />
   return (
     <Loaded query={status}>

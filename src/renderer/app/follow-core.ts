@@ -4,8 +4,8 @@ import { call, subscribe } from '../client/core.ts'
 import { queries } from '../client/queries.ts'
 import { closeImport, openImport } from '../features/import/import-store.ts'
 import { useExecution } from '../features/runs/execution.ts'
+import { lockVault, useLockState, writesSettled } from './lock-state.ts'
 import { go, useNavigation } from './navigation.ts'
-import { lockVault, useSitting, writesSettled } from './sitting.ts'
 
 const STATUS = ['vault.status', {}]
 const TOUCH_INTERVAL_MS = 2000
@@ -39,7 +39,7 @@ function refresh(): void {
 }
 
 function forgetVault(lockedBy: 'user' | 'idle'): void {
-  useSitting.setState({ lockedBy })
+  useLockState.setState({ lockedBy })
   closeImport()
   useExecution.setState({ chosen: null, error: null })
   queries.setQueryData(STATUS, null)
@@ -51,7 +51,7 @@ function forgetVault(lockedBy: 'user' | 'idle'): void {
 async function offerVault(vault: string): Promise<void> {
   if (queries.getQueryData<OpenVault | null>(STATUS)?.vault === vault) return
   await writesSettled()
-  useSitting.setState({ vault: null })
+  useLockState.setState({ vault: null })
   await lockVault()
   await queries.invalidateQueries()
 }

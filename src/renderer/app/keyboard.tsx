@@ -7,8 +7,8 @@ import { Dialog } from '../ui/dialog.tsx'
 import { Picker } from '../ui/picker.tsx'
 import { commandGroups, useCommands } from './commands.ts'
 import { useKeyName } from './keys.ts'
+import { lockVault } from './lock-state.ts'
 import { go, openSuite } from './navigation.ts'
-import { lockVault } from './sitting.ts'
 
 const PLACES = [
   ['suite', 'Suite'],
@@ -61,7 +61,7 @@ function KeySheet(): ReactNode {
   return (
     <Dialog
       title="Keys"
-      description="They keep their places on any layout. While you type, only chords work; Esc leaves the box."
+      description="Shortcuts follow key position. In a text box, only those with Ctrl or Cmd work, and Esc leaves the box."
       onClose={close}
     >
       <div className="key-sheet">

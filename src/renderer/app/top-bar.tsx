@@ -5,8 +5,8 @@ import { TransferMenu } from '../features/exports/transfer-menu.tsx'
 import { openImport } from '../features/import/import-store.ts'
 import { Button } from '../ui/button.tsx'
 import mark from '../ui/mark.svg'
+import { lockVault } from './lock-state.ts'
 import { go, openSuite, openSuiteDialog, type Screen, useNavigation } from './navigation.ts'
-import { lockVault } from './sitting.ts'
 
 const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
   { label: 'Suite', screen: { name: 'suite' } },

@@ -1,3 +1,6 @@
+import { useEffect } from 'react'
+import { call, desktop, subscribe } from '../client/core.ts'
+import { openPackDialog } from '../features/teams/pack-store.ts'
 import './workspace.css'
 import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
@@ -30,11 +33,10 @@ import { TracesScreen } from '../features/traces/traces-screen.tsx'
 import { Contained } from '../ui/contained.tsx'
 import { Loaded, Loading } from '../ui/loaded.tsx'
 import { Keyboard } from './keyboard.tsx'
+import { useLockState } from './lock-state.ts'
 import { openSuiteDialog, type Screen, useNavigation } from './navigation.ts'
-import { useSitting } from './sitting.ts'
 import { SyncWarning } from './sync-warning.tsx'
 import { TopBar } from './top-bar.tsx'
-import { useOpenedPacks } from './use-opened-packs.ts'
 
 // It brings Monaco with it.
 const TaskEditor = lazy(async () => ({
@@ -50,8 +52,8 @@ export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
 
   // After a lock the same vault reopens where it was; another vault starts afresh.
   useLayoutEffect(() => {
-    if (useSitting.getState().vault !== vault.vault) useNavigation.setState(useNavigation.getInitialState())
-    useSitting.setState({ vault: vault.vault })
+    if (useLockState.getState().vault !== vault.vault) useNavigation.setState(useNavigation.getInitialState())
+    useLockState.setState({ vault: vault.vault })
     void flushDrafts()
   }, [vault.vault])
 
@@ -135,4 +137,17 @@ function CurrentScreen({
     case 'brief':
       return <BriefScreen suite={suite} />
   }
+}
+
+/** Offers a pack that was double-clicked. One that came while the vault was locked has waited for this. */
+function useOpenedPacks(): void {
+  useEffect(() => {
+    if (!desktop) return
+    const take = async (): Promise<void> => {
+      const paths = await call('app.takeOpenedPacks', {})
+      if (paths.length > 0) openPackDialog({ paths, uploads: [] })
+    }
+    void take()
+    return subscribe((event) => event.type === 'packs.opened' && void take())
+  }, [])
 }

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { HoldfastError } from '#shared/api/result.ts'
-import { finishBeforeLock, useSitting } from '../app/sitting.ts'
+import { finishBeforeLock, useLockState } from '../app/lock-state.ts'
 
 export interface DraftKeeper<Draft> {
   keep(draft: Draft): void
@@ -29,7 +29,7 @@ export function useDraftKeeper<Draft>(write: (draft: Draft) => Promise<unknown>)
     error,
     settled: flushDrafts,
     keep(draft) {
-      unwritten.set(report, { vault: useSitting.getState().vault, write: () => write(draft), report })
+      unwritten.set(report, { vault: useLockState.getState().vault, write: () => write(draft), report })
       finishBeforeLock(flushDrafts())
     },
   }
@@ -43,7 +43,7 @@ export function flushDrafts(): Promise<void> {
 async function writeAll(): Promise<void> {
   clearTimeout(retry)
   for (const [form, draft] of unwritten) {
-    if (draft.vault !== useSitting.getState().vault) continue
+    if (draft.vault !== useLockState.getState().vault) continue
     const error = await draft.write().then(
       () => null,
       (failure: Error) => failure,

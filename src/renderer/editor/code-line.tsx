@@ -72,7 +72,8 @@ function changedWords(line: DiffLine, partner: DiffLine | undefined): Span[] {
   if (!partner || Math.max(line.text.length, partner.text.length) > LONGEST_COMPARED) return []
   const [before, after] = line.kind === 'removed' ? [line, partner] : [partner, line]
   const spans: Span[] = []
-  let [at, shared] = [0, 0]
+  let at = 0
+  let shared = 0
   for (const { value, added, removed } of diffWordsWithSpace(before.text, after.text)) {
     if (line === before ? added : removed) continue
     if (added || removed) spans.push({ start: at, end: at + value.length })

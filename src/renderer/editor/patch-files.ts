@@ -90,7 +90,8 @@ function changeOf(file: StructuredPatch, from: string | null, to: string | null)
 function linesOf({ hunks }: StructuredPatch, headings: string[]): DiffLine[] {
   const lines: DiffLine[] = []
   for (const [index, hunk] of hunks.entries()) {
-    let [oldNumber, newNumber] = [hunk.oldStart, hunk.newStart]
+    let oldNumber = hunk.oldStart
+    let newNumber = hunk.newStart
     lines.push({ kind: 'hunk', text: headings[index] ?? '@@', old: null, new: null })
     for (const line of hunk.lines) {
       const mark = line[0]

@@ -1,7 +1,7 @@
 import type { ChangedFile } from './patch-files.ts'
 
 /** A line of a patch, or with an `index` of -1, a file's heading. */
-export interface Place {
+export interface RowPosition {
   file: number
   index: number
 }
@@ -37,13 +37,13 @@ export function rowsOf(
   return rows
 }
 
-export function holds(row: DiffRow, { file, index }: Place): boolean {
+export function holds(row: DiffRow, { file, index }: RowPosition): boolean {
   if (row.file !== file) return false
   if (row.kind === 'split') return row.left === index || row.right === index
   return row.kind === 'whole' ? row.index === index : index === -1
 }
 
-export function placeOf(row: DiffRow): Place {
+export function placeOf(row: DiffRow): RowPosition {
   if (row.kind === 'split') return { file: row.file, index: row.right ?? row.left ?? -1 }
   return { file: row.file, index: row.kind === 'whole' ? row.index : -1 }
 }

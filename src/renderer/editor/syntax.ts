@@ -52,7 +52,8 @@ export function tokensOf({ path, lines }: ChangedFile, index: number): Token[] {
 
 function blockAround(lines: DiffLine[], index: number): DiffLine[] {
   const first = index - (index % BLOCK_LINES)
-  let [start, end] = [index, index]
+  let start = index
+  let end = index
   while (start > first && lines[start - 1]?.kind !== 'hunk') start--
   while (end < Math.min(lines.length, first + BLOCK_LINES) && lines[end]?.kind !== 'hunk') end++
   return lines.slice(start, end)
@@ -61,7 +62,8 @@ function blockAround(lines: DiffLine[], index: number): DiffLine[] {
 /** One side's lines are read together, so that a string or comment of several lines is known as one. */
 function colour(lines: DiffLine[], language: string): void {
   const tokens = lines.map((): Token[] => [])
-  let [row, column] = [0, 0]
+  let row = 0
+  let column = 0
   const visit = (node: RootContent, type: string | undefined): void => {
     if (node.type === 'element') {
       for (const child of node.children) visit(child, (node.properties.className as string[])[1])

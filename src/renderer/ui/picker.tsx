@@ -13,7 +13,8 @@ interface Props {
 
 /** A label must hold every word, and one that starts with them comes first. */
 function rank(label: string, search: string): number {
-  const [text, wanted] = [label.toLowerCase(), search.toLowerCase().trim()]
+  const text = label.toLowerCase()
+  const wanted = search.toLowerCase().trim()
   if (text.startsWith(wanted)) return 1
   return wanted.split(/\s+/).every((word) => text.includes(word)) ? 0.5 : 0
 }

@@ -27,7 +27,11 @@ const MAX_PROSE_LENGTH = 10_000
 const prose = text.max(MAX_PROSE_LENGTH)
 
 const draft = z.strictObject({
-  ...{ client: prose, summary: prose, nextStep: prose, limits: prose, contact: prose },
+  client: prose,
+  summary: prose,
+  nextStep: prose,
+  limits: prose,
+  contact: prose,
   /** The name or fingerprint of an enrolled reviewer, or empty. */
   countersigner: text.max(500),
 })

@@ -52,7 +52,7 @@ export interface Reassigned {
   from: string
   to: string | null
   moved: number
-  /** Left for whoever is packed next. */
+  /** Items returned to the queue for another reviewer. */
   released: number
   queues: { id: string; name: string }[]
 }

@@ -79,14 +79,14 @@ export interface Invocation {
 }
 
 /** One use of a program, in a folder of its own. */
-export interface Session {
+export interface ProgramSession {
   files: Record<string, string>
   steps: (Invocation | { together: Invocation[] })[]
   /** Files whose final content is part of the result. */
   keep: string[]
 }
 
-export interface Case extends Session {
+export interface Case extends ProgramSession {
   name: string
   group: (typeof CASE_GROUPS)[number]
 }

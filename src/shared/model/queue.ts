@@ -12,7 +12,7 @@ export type Choice = (typeof CHOICES)[number]
 
 export const CHOICE_LABELS: Record<Choice, string> = { a: 'A is better', b: 'B is better', equal: 'Equal' }
 
-export const VERDICT_LABELS: Record<Outcome | Choice, string> = { ...OUTCOME_LABELS, ...CHOICE_LABELS }
+export const SUBMISSION_LABELS: Record<Outcome | Choice, string> = { ...OUTCOME_LABELS, ...CHOICE_LABELS }
 
 export const MAX_QUEUE_ITEMS = 20_000
 

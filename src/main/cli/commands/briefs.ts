@@ -167,8 +167,13 @@ function addKeptBriefCommands(briefs: Command, cli: Cli): void {
       await cli.unlock()
       const kept = await cli.call('briefs.list', options)
       const rows = kept.map((each) => [
-        ...[String(each.number), showTime(each.issuedAt), each.version, each.status ?? UNKNOWN],
-        ...[showCount(each.traces), each.anonymous ? 'Anonymous' : each.client, lineage(each)],
+        String(each.number),
+        showTime(each.issuedAt),
+        each.version,
+        each.status ?? UNKNOWN,
+        showCount(each.traces),
+        each.anonymous ? 'Anonymous' : each.client,
+        lineage(each),
       ])
       cli.report(kept, () =>
         kept.length > 0

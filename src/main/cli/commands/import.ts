@@ -90,8 +90,13 @@ export function addImportCommand(program: Command, cli: Cli): void {
       await cli.unlock()
       const past = await cli.call('imports.list', options)
       const rows = past.map((each) => [
-        ...[String(each.import), showTime(each.createdAt), showCount(each.imported), showCount(each.files)],
-        ...[each.formats.join(', '), each.withdrawnAt ? 'withdrawn' : 'counts', each.file],
+        String(each.import),
+        showTime(each.createdAt),
+        showCount(each.imported),
+        showCount(each.files),
+        each.formats.join(', '),
+        each.withdrawnAt ? 'withdrawn' : 'counts',
+        each.file,
       ])
       cli.report(past, () =>
         past.length > 0

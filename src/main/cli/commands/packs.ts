@@ -139,8 +139,10 @@ export function addPackCommands(program: Command, cli: Cli): void {
           `${each.suite}, from ${each.from}: ${each.role ? `${counted(each.tasks, 'task')}, as ${each.role}` : `${each.graded} of ${each.traces} graded`}`,
       )
       const log = packs.log.map((each) => [
-        ...[showTime(each.at), `${PACK_EVENT_LABELS[each.event]} ${each.person}`],
-        ...[each.suite, showCount(each.traces)],
+        showTime(each.at),
+        `${PACK_EVENT_LABELS[each.event]} ${each.person}`,
+        each.suite,
+        showCount(each.traces),
       ])
       cli.report(packs, () =>
         log.length > 0

@@ -7,7 +7,7 @@ import {
   type Choice,
   type DeskTrace,
   QUEUE_ORDERS,
-  VERDICT_LABELS,
+  SUBMISSION_LABELS,
 } from '#shared/model/queue.ts'
 import { counted, UNKNOWN } from '#shared/text/display.ts'
 import { queueLabels, showProgress } from '#shared/text/review.ts'
@@ -106,7 +106,7 @@ function addQueueCommands(group: Command, cli: Cli): void {
       await cli.unlock()
       const { items } = await cli.call('queues.open', { queue })
       const lines = items.map(({ id, task, verdict, skipped, flagged }) => {
-        const state = verdict ? VERDICT_LABELS[verdict] : skipped ? 'Skipped' : UNKNOWN
+        const state = verdict ? SUBMISSION_LABELS[verdict] : skipped ? 'Skipped' : UNKNOWN
         return `${id}  ${state.padEnd(20)}  ${task}${flagged ? ' (flagged)' : ''}`
       })
       cli.report(items, () => lines.join('\n') || 'Every item has been given to other reviewers.')

@@ -95,7 +95,7 @@ export function addTeamCommands(program: Command, cli: Cli): void {
     .command('reassign')
     .description("take back someone's unfinished items; merge their latest pack first")
     .argument('<name>', 'who has them now')
-    .option('--to <name>', 'who gets them (default: whoever is packed next)')
+    .option('--to <name>', 'who gets them (default: they return to the queue)')
     .option('--queue <id>', 'only this queue')
     .addHelpText('after', example('reviewer reassign "Reviewer A" --to "Reviewer B"'))
     .action(async (from: string, options: { to?: string; queue?: string }) => {

@@ -39,10 +39,8 @@ export function addTraceCommands(program: Command, cli: Cli): void {
       await cli.call('holdouts.reveal', { suite: (await cli.call('traces.get', { traceId })).suite })
       const trace = await cli.call('traces.get', { traceId })
       const steps = await allPages((page) => cli.call('traces.steps', { traceId, ...page }))
-      const [patch, tests] = [
-        await cli.call('traces.patch', { traceId }),
-        await cli.call('traces.tests', { traceId }),
-      ]
+      const patch = await cli.call('traces.patch', { traceId })
+      const tests = await cli.call('traces.tests', { traceId })
       const calls = await cli.call('traces.calls', { traceId })
       cli.report({ ...trace, steps, patch, tests, calls }, () => describeTrace(trace, steps, patch, calls))
     })

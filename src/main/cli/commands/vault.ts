@@ -24,7 +24,8 @@ export function addVaultCommands(program: Command, cli: Cli): void {
     .requiredOption('--name <name>', 'the person or lab that signs briefs')
     .addHelpText('after', example('init --vault ~/Holdfast/vault --name "Evaluation lab"'))
     .action(async ({ name }: { name: string }) => {
-      const [vault, passphrase] = [cli.vault(), await cli.passphrase(true)]
+      const vault = cli.vault()
+      const passphrase = await cli.passphrase(true)
       const created = await cli.call('vault.create', { vault, name, passphrase })
       if (passphrase.length < 12)
         warn('Warning: a passphrase this short can be guessed by someone who copies the vault.')
@@ -46,7 +47,8 @@ export function addVaultCommands(program: Command, cli: Cli): void {
     .addHelpText('after', example('status'))
     .action(async () => {
       await cli.unlock()
-      const [status, suites] = [await cli.call('vault.status', {}), await cli.call('suites.list', {})]
+      const status = await cli.call('vault.status', {})
+      const suites = await cli.call('suites.list', {})
       warnOfSync(status?.syncedBy)
       cli.report({ ...status, suites }, () =>
         [
@@ -67,7 +69,8 @@ export function addVaultCommands(program: Command, cli: Cli): void {
     .option(...NEW_PASSPHRASE_OPTION)
     .addHelpText('after', example('passphrase'))
     .action(async ({ newPassphraseFile }: { newPassphraseFile?: string }) => {
-      const [vault, passphrase] = [cli.vault(), await cli.passphrase()]
+      const vault = cli.vault()
+      const passphrase = await cli.passphrase()
       await cli.call('vault.unlock', { vault, passphrase })
       await cli.call('vault.changePassphrase', {
         passphrase,

@@ -19,7 +19,7 @@ const EFFECTS: Record<DecisionKind, [label: string, effect: string]> = {
   keep: ['Keep', 'This answers a proposal to retire it, and brings a retired task back.'],
   revise: ['Revise', 'Edit it next, then rerun strong models here to compare before with after.'],
   relabel: ['Relabel', 'It gets a new version with the new difficulty.'],
-  retire: ['Retire', 'It leaves every score and keeps its history.'],
+  retire: ['Retire', 'It no longer counts in any score. Its history is kept.'],
 }
 
 export function DecideDialog({ suite, audit, onClose }: Props): ReactNode {

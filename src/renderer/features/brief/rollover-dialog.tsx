@@ -53,7 +53,8 @@ function RolloverDialog({ suite, onRun, onClose }: Props): ReactNode {
   const [folder, setFolder] = useState('')
   const [version, setVersion] = useState('')
   const [retire, setRetire] = useState<Retiring[]>([])
-  const [preview, apply] = [useJob('rollover.preview'), useJob('rollover.apply')]
+  const preview = useJob('rollover.preview')
+  const apply = useJob('rollover.apply')
   const [known, setKnown] = useState<RolloverPlan>()
   if (preview.data && preview.data !== known) setKnown(preview.data)
   const choices = { suite, folder: folder.trim() || undefined, version: version.trim() || undefined, retire }

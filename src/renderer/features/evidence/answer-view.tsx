@@ -6,7 +6,7 @@ import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { useEvidenceActions } from './pane/actions.ts'
 import { NoteCards, TextActions } from './pane/controls.tsx'
 import { PaneContext } from './pane/pane.ts'
-import type { EvidenceTrace } from './pane/source.ts'
+import type { ViewedTrace } from './pane/source.ts'
 import { useEvidence } from './pane/store.ts'
 import { Passage, PointedAt } from './text/passage.tsx'
 import { selectFirstWord, useSelecting } from './text/selection.ts'
@@ -20,7 +20,7 @@ export function useHighlightedRow(ledger: LedgerRow[]): LedgerRow | undefined {
   return spanned.find((row) => row.check === check) ?? spanned.find((row) => row.earned === 0) ?? spanned[0]
 }
 
-export function AnswerView({ trace: { packet, output, ledger = [] } }: { trace: EvidenceTrace }): ReactNode {
+export function AnswerView({ trace: { packet, output, ledger = [] } }: { trace: ViewedTrace }): ReactNode {
   const { store, notes = [], onNote, onExcerpt } = use(PaneContext)
   const row = useHighlightedRow(ledger)
   const region = useRef<HTMLElement>(null)

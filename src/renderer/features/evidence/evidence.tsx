@@ -19,7 +19,7 @@ import {
   type Target,
   usePane,
 } from './pane/pane.ts'
-import { type EvidenceSource, type EvidenceTrace, SourceContext, traceSource } from './pane/source.ts'
+import { type EvidenceSource, SourceContext, traceSource, type ViewedTrace } from './pane/source.ts'
 import { useEvidence } from './pane/store.ts'
 import { HOMES, type Tab, tabOf, tabsOf } from './tabs.tsx'
 import { FindBar } from './text/find-bar.tsx'
@@ -30,7 +30,7 @@ export interface EvidenceHandle {
 }
 
 interface Content {
-  trace: EvidenceTrace
+  trace: ViewedTrace
   ref?: Ref<EvidenceHandle>
 }
 
@@ -60,7 +60,8 @@ function Views({ trace, ref }: Content): ReactNode {
   const chosen = useEvidence((state) => state.tab)
   const isFinding = usePane((state) => state.query !== null)
   const hint = usePane((state) => state.hint)
-  const [root, findInput] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)]
+  const root = useRef<HTMLDivElement>(null)
+  const findInput = useRef<HTMLInputElement>(null)
   // An answer that only repeats the last step gets a tab when a note or a search leads to it.
   const [isAnswerWanted, setAnswerWanted] = useState(false)
   const tabs = tabsOf(trace, attachedTo(pane.notes ?? [])).filter(

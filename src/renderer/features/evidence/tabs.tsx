@@ -4,7 +4,7 @@ import { CallsView } from './calls-view.tsx'
 import { type Attachment, framesOf } from './images/image-frames.ts'
 import { Gallery } from './images/images.tsx'
 import type { EvidenceAction, Target } from './pane/pane.ts'
-import type { EvidenceTrace } from './pane/source.ts'
+import type { ViewedTrace } from './pane/source.ts'
 import { PatchView } from './patch/patch-view.tsx'
 import { Phases } from './playback/phases.tsx'
 import { Scrubber } from './playback/scrubber.tsx'
@@ -18,7 +18,7 @@ export interface Tab {
   content: ReactNode
 }
 
-export function tabsOf(trace: EvidenceTrace, attachments: Attachment[]): Tab[] {
+export function tabsOf(trace: ViewedTrace, attachments: Attachment[]): Tab[] {
   const { stepCount } = trace
   const frames = framesOf(trace, attachments)
   return [

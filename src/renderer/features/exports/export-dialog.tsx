@@ -3,9 +3,9 @@ import type { Exported } from '#shared/api/exports.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
 import { exportSummary } from '#shared/text/export-summary.ts'
 import { SelectField, TextField } from '../../ui/field.tsx'
-import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { PathField, useChosenPath } from '../../ui/path-field.tsx'
+import { PlacedMessages } from '../../ui/placed-messages.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
 
 const KINDS = {
@@ -93,10 +93,10 @@ function Result({
       <Notice tone={leftOut.length + withheld.length > 0 ? 'warn' : 'good'}>
         {exportSummary(exported, noun)}
       </Notice>
-      <Findings title="Left out" findings={leftOut.map(({ task, reason }) => [task, reason])} />
-      <Findings
+      <PlacedMessages title="Left out" messages={leftOut.map(({ task, reason }) => [task, reason])} />
+      <PlacedMessages
         title="Withheld"
-        findings={withheld.map(({ task, secret, fix }) => [`The ${secret} of ${task}`, fix])}
+        messages={withheld.map(({ task, secret, fix }) => [`The ${secret} of ${task}`, fix])}
       />
     </>
   )

@@ -38,7 +38,8 @@ export function Checklist({ packet, criteria, grade: { draft, edit } }: Props): 
     edit({ marks: markOf(check)?.met === met ? others : [...others, { check, met }] })
   }
   const answer = (yes: boolean): void => {
-    const [item, criterion] = [expected[at], criteria[at - expected.length]]
+    const item = expected[at]
+    const criterion = criteria[at - expected.length]
     if (item !== undefined) setSeen(item, yes)
     else if (criterion) toggleMark(criterion.check, yes)
     setCursor(Math.min(at + 1, count - 1))

@@ -21,7 +21,8 @@ interface Props {
 export function LedgerSection({ trace, onMark }: Props): ReactNode {
   const { traceId } = trace
   const highlighted = useHighlightedRow(trace.ledger)
-  const [decide, override] = [useAction('traces.decide'), useAction('traces.override')]
+  const decide = useAction('traces.decide')
+  const override = useAction('traces.override')
   const [overriding, setOverriding] = useState<LedgerRow | null>(null)
   const close = (): void => setOverriding(null)
   const marks = (row: LedgerRow): ReactNode => {

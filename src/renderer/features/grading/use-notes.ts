@@ -6,7 +6,7 @@ import {
   type Note,
   type NoteDraft,
 } from '#shared/model/note.ts'
-import { finishBeforeLock } from '../../app/sitting.ts'
+import { finishBeforeLock } from '../../app/lock-state.ts'
 import { call } from '../../client/core.ts'
 import type { GradeEditing } from './use-grade.ts'
 

@@ -4,8 +4,8 @@ import { counted } from '#shared/text/display.ts'
 import { importSummary } from '#shared/text/import-summary.ts'
 import { inWindowWords } from '../../client/remedies.ts'
 import { Button } from '../../ui/button.tsx'
-import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { PlacedMessages } from '../../ui/placed-messages.tsx'
 
 export function ImportResult({
   report,
@@ -20,16 +20,16 @@ export function ImportResult({
   return (
     <>
       <Notice tone={rejected.length > 0 || cancelled ? 'warn' : 'good'}>{importSummary(report)}</Notice>
-      <Findings
+      <PlacedMessages
         title="Rejected"
-        findings={rejected.map(({ file, where, reason, remedy }) => [
+        messages={rejected.map(({ file, where, reason, remedy }) => [
           `${file}, ${where}`,
           inWindowWords({ message: reason, remedy }),
         ])}
       />
-      <Findings
+      <PlacedMessages
         title="Warnings"
-        findings={warnings.map((warning) => [warning.file, inWindowWords(warning)])}
+        messages={warnings.map((warning) => [warning.file, inWindowWords(warning)])}
       />
       {skipped.length > 0 && (
         <p className="muted wrap">

@@ -8,8 +8,8 @@ import { useJobCall } from '../../client/jobs.ts'
 import { inWindowWords } from '../../client/remedies.ts'
 import { ResultBadge } from '../../ui/badges.tsx'
 import { SelectField } from '../../ui/field.tsx'
-import { Findings } from '../../ui/findings.tsx'
 import { Failure } from '../../ui/notice.tsx'
+import { PlacedMessages } from '../../ui/placed-messages.tsx'
 import type { Selection } from './import-store.ts'
 import type { ImportOptions } from './option-fields.tsx'
 import { filesOf, useUploads } from './use-uploads.ts'
@@ -66,16 +66,16 @@ function Contents({ preview, ...mapping }: { preview: ImportPreview } & MappingP
       {preview.first.length > 0 && <FirstTraces first={preview.first} />}
       <Columns preview={preview} {...mapping} />
       <Models preview={preview} {...mapping} />
-      <Findings
+      <PlacedMessages
         title="Would be rejected"
-        findings={preview.rejected.map(({ file, where, reason, remedy }) => [
+        messages={preview.rejected.map(({ file, where, reason, remedy }) => [
           `${file}, ${where}`,
           inWindowWords({ message: reason, remedy }),
         ])}
       />
-      <Findings
+      <PlacedMessages
         title="Warnings"
-        findings={preview.warnings.map((warning) => [warning.file, inWindowWords(warning)])}
+        messages={preview.warnings.map((warning) => [warning.file, inWindowWords(warning)])}
       />
     </>
   )

@@ -25,7 +25,8 @@ export async function chooseFiles(kind: PathKind, title = 'Import traces'): Prom
 export async function droppedFiles(transfer: DataTransfer): Promise<Selection> {
   if (desktop) return { ...NOTHING, paths: [...transfer.files].map(desktop.pathOf).filter(Boolean) }
   const dropped = [...transfer.items].map(async (item): Promise<Upload[]> => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()]
+    const entry = item.webkitGetAsEntry()
+    const file = item.getAsFile()
     if (entry?.isDirectory) return filesUnder(entry)
     return file ? [{ file, path: file.name, inFolder: false }] : []
   })

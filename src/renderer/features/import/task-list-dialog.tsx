@@ -5,9 +5,9 @@ import { addedSummary } from '#shared/text/suite-summaries.ts'
 import { openSuite } from '../../app/navigation.ts'
 import { inWindowWords } from '../../client/remedies.ts'
 import { AreaField, SelectField, TextField } from '../../ui/field.tsx'
-import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { PathField } from '../../ui/path-field.tsx'
+import { PlacedMessages } from '../../ui/placed-messages.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
 import { NewSplitField, SheetField } from './option-fields.tsx'
 
@@ -47,9 +47,9 @@ export function TaskListDialog({
           <Notice tone={added.warnings.length + added.notCarried.length > 0 ? 'warn' : 'good'}>
             {[addedSummary(added), ...added.warnings.map(inWindowWords)].join('\n')}
           </Notice>
-          <Findings
+          <PlacedMessages
             title="Not carried over, and left to a reviewer"
-            findings={added.notCarried.map(({ task, assertion, reason }) => [
+            messages={added.notCarried.map(({ task, assertion, reason }) => [
               `${task}: ${assertion}`,
               reason,
             ])}

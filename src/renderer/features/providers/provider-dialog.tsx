@@ -15,7 +15,8 @@ export function ProviderDialog({ provider, onClose }: { provider?: Provider; onC
   const [keyEnv, setKeyEnv] = useState(provider?.keyEnv ?? '')
   const [proxy, setProxy] = useState(provider?.proxy ?? '')
   const [allowHoldout, setAllowHoldout] = useState(provider?.allowHoldout ?? false)
-  const [save, remove] = [useAction('providers.save'), useAction('providers.remove')]
+  const save = useAction('providers.save')
+  const remove = useAction('providers.remove')
   const kinds = useCall('providers.kinds', {}).data ?? []
   const chosen = kinds.find((each) => each.name === kind)
   const isTaken = useCall('providers.list', {}).data?.providers.some(

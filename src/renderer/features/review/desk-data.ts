@@ -1,6 +1,6 @@
 import { queryOptions } from '@tanstack/react-query'
 import type { DeskTrace, QueueItem } from '#shared/model/queue.ts'
-import { writesSettled } from '../../app/sitting.ts'
+import { writesSettled } from '../../app/lock-state.ts'
 import { call } from '../../client/core.ts'
 import { queries } from '../../client/queries.ts'
 import { type EvidenceSource, prefetchEvidence, traceSource } from '../evidence/pane/source.ts'

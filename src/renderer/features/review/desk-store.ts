@@ -4,9 +4,9 @@ import {
   nextOpen,
   type OpenQueue,
   type QueueItem,
-  VERDICT_LABELS,
+  SUBMISSION_LABELS,
 } from '#shared/model/queue.ts'
-import { finishBeforeLock } from '../../app/sitting.ts'
+import { finishBeforeLock } from '../../app/lock-state.ts'
 import { call } from '../../client/core.ts'
 import { forgetItem, isLoading, restoreItem } from './desk-data.ts'
 
@@ -85,7 +85,12 @@ export function createDesk({ items, resumeAt }: OpenQueue): StoreApi<Desk> {
     }
 
     return {
-      ...{ items, current: resumeAt, visits: {}, saving: 0, done: '', error: null },
+      items,
+      current: resumeAt,
+      visits: {},
+      saving: 0,
+      done: '',
+      error: null,
       open,
       advance,
       step(by) {
@@ -106,7 +111,7 @@ export function createDesk({ items, resumeAt }: OpenQueue): StoreApi<Desk> {
         change(id, { verdict, skipped: false, spentMs: before.spentMs ?? spentMs })
         write(
           () => commit(spentMs),
-          `Saved ${before.task}: ${VERDICT_LABELS[verdict]}`,
+          `Saved ${before.task}: ${SUBMISSION_LABELS[verdict]}`,
           () => {
             if (history.includes(entry)) history.splice(history.indexOf(entry), 1)
             change(id, before)

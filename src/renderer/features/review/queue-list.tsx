@@ -1,6 +1,6 @@
 import { ArrowLeft, Check, Circle, Flag, Keyboard, SkipForward, Undo2 } from 'lucide-react'
 import { memo, type ReactNode, useEffect, useRef } from 'react'
-import { type OpenQueue, paceOf, type QueueItem, VERDICT_LABELS } from '#shared/model/queue.ts'
+import { type OpenQueue, paceOf, type QueueItem, SUBMISSION_LABELS } from '#shared/model/queue.ts'
 import { showCount } from '#shared/text/display.ts'
 import { showTimeLeft } from '#shared/text/review.ts'
 import { showKeys } from '../../app/keyboard.tsx'
@@ -78,7 +78,7 @@ interface RowProps {
 const Row = memo(function Row({ item, isCurrent, onOpen }: RowProps): ReactNode {
   const { id, task, verdict, skipped, flagged } = item
   const Icon = verdict ? Check : skipped ? SkipForward : Circle
-  const state = verdict ? VERDICT_LABELS[verdict] : skipped ? 'Skipped' : 'Open'
+  const state = verdict ? SUBMISSION_LABELS[verdict] : skipped ? 'Skipped' : 'Open'
   return (
     <button
       type="button"

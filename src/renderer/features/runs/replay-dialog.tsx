@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import type { Input } from '#shared/api/index.ts'
 import { divergenceOf, replaySummary } from '#shared/text/run-summaries.ts'
-import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { PlacedMessages } from '../../ui/placed-messages.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
 
 export function ReplayDialog({ onClose, ...chosen }: Input<'runs.replay'> & { onClose(): void }): ReactNode {
@@ -27,9 +27,9 @@ export function ReplayDialog({ onClose, ...chosen }: Input<'runs.replay'> & { on
           >
             {replaySummary(results)}
           </Notice>
-          <Findings
+          <PlacedMessages
             title="First divergences"
-            findings={results
+            messages={results
               .filter((each) => each.identical === false)
               .map((each) => [each.traceId, divergenceOf(each) ?? ''])}
           />

@@ -7,8 +7,8 @@ import { useAction, useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'
 import { NumberField } from '../../ui/field.tsx'
-import { Findings } from '../../ui/findings.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
+import { PlacedMessages } from '../../ui/placed-messages.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { execute, useExecution } from './execution.ts'
 import { RunGrid } from './run-grid.tsx'
@@ -29,7 +29,8 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
   const retries = useCall('runs.retries', { run: run.run }).data ?? []
   const { error, started } = useExecution()
   const state = started.includes(run.run) && run.state !== 'finished' ? 'running' : run.state
-  const [stop, rerun] = [useAction('runs.stop'), useAction('runs.rerunErrors')]
+  const stop = useAction('runs.stop')
+  const rerun = useAction('runs.rerunErrors')
   const [capUsd, setCapUsd] = useState(run.capUsd)
   const canResume = state === 'paused' || state === 'interrupted'
   const isOver = state === 'finished' || state === 'cancelled'
@@ -112,9 +113,9 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
             title="Retries"
             hint="A retry never counts against a model. The server's own words are on each trace's Calls tab."
           >
-            <Findings
+            <PlacedMessages
               title={retries.length < run.retries ? `The latest ${retries.length}` : 'Newest first'}
-              findings={retries.map(({ task, model, attempt, cause, delayMs, at }) => [
+              messages={retries.map(({ task, model, attempt, cause, delayMs, at }) => [
                 `${at.slice(11, 23)} UTC, ${model} on ${task}, attempt ${attempt}`,
                 `${cause}; waited ${showDuration(delayMs)}`,
               ])}

@@ -1,7 +1,7 @@
 import { ArrowLeft, Copy, Pencil, RotateCcw, Send } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
-import type { TaskDetail } from '#shared/api/tasks.ts'
+import type { Exposure, TaskDetail } from '#shared/api/tasks.ts'
 import { DRAWN_FROM_LABELS, showPins } from '#shared/model/task.ts'
 import { counted, showTime } from '#shared/text/display.ts'
 import { go } from '../../app/navigation.ts'
@@ -12,7 +12,6 @@ import { Facts } from '../../ui/facts.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { TaskAuditPane } from '../audit/task-audit.tsx'
-import { ExposureList } from '../holdouts/exposure-list.tsx'
 import { Masked } from '../holdouts/masked.tsx'
 import { ReplayDialog } from '../runs/replay-dialog.tsx'
 import { AcceptanceSection } from './acceptance.tsx'
@@ -175,4 +174,16 @@ function Details({ task }: { task: TaskDetail }): ReactNode {
       </section>
     </>
   )
+}
+
+function ExposureList({ exposures }: { exposures: Exposure[] }): ReactNode {
+  if (exposures.length === 0) return <p className="muted">Nobody has seen it since it entered the vault.</p>
+  return exposures.map(({ recipient, reason, count, lastAt }) => (
+    <div key={recipient + reason} className="wrap">
+      <strong>{recipient}</strong>
+      <p className="muted small">
+        {reason}, {counted(count, 'time')}; last on {showTime(lastAt)}
+      </p>
+    </div>
+  ))
 }

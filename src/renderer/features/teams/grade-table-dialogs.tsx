@@ -2,15 +2,15 @@ import { type ReactNode, useState } from 'react'
 import { gradesExportSummary, gradesImportSummary } from '#shared/text/team-summaries.ts'
 import { inWindowWords } from '../../client/remedies.ts'
 import { TextField } from '../../ui/field.tsx'
-import { Findings } from '../../ui/findings.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { PathField } from '../../ui/path-field.tsx'
+import { PlacedMessages } from '../../ui/placed-messages.tsx'
 import { SheetField } from '../import/option-fields.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
 import { useDestination } from './destination.tsx'
-import type { SuiteDialogProps } from './pack-dialogs.tsx'
+import type { PackDialogProps } from './pack-dialogs.tsx'
 
-export function ImportGradesDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
+export function ImportGradesDialog({ suite, onClose }: PackDialogProps): ReactNode {
   const [file, setFile] = useState('')
   const [sheet, setSheet] = useState('')
   return (
@@ -25,16 +25,16 @@ export function ImportGradesDialog({ suite, onClose }: SuiteDialogProps): ReactN
           <Notice tone={report.rejected.length > 0 || report.cancelled ? 'warn' : 'good'}>
             {gradesImportSummary(report)}
           </Notice>
-          <Findings
+          <PlacedMessages
             title="Rejected"
-            findings={report.rejected.map(({ where, reason, remedy }) => [
+            messages={report.rejected.map(({ where, reason, remedy }) => [
               where,
               inWindowWords({ message: reason, remedy }),
             ])}
           />
-          <Findings
+          <PlacedMessages
             title="Warnings"
-            findings={report.warnings.map((warning) => [warning.file, inWindowWords(warning)])}
+            messages={report.warnings.map((warning) => [warning.file, inWindowWords(warning)])}
           />
         </>
       )}
@@ -53,7 +53,7 @@ export function ImportGradesDialog({ suite, onClose }: SuiteDialogProps): ReactN
   )
 }
 
-export function ExportGradesDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
+export function ExportGradesDialog({ suite, onClose }: PackDialogProps): ReactNode {
   const [to, setTo] = useState('')
   const { out, field } = useDestination()
   return (

@@ -5,9 +5,9 @@ import { holdingLine, reassignedSummary, revokedSummary } from '#shared/text/tea
 import { useCall } from '../../client/queries.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { SelectField, TextField } from '../../ui/field.tsx'
-import { Findings } from '../../ui/findings.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { PlacedMessages } from '../../ui/placed-messages.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
 import { Fingerprint } from './fingerprint.tsx'
 
@@ -30,10 +30,10 @@ export function MemberDialog({ name, onClose }: Props): ReactNode {
             <Fingerprint of={fingerprint} />
             {revokedAt && <Notice tone="warn">This key was revoked on {showTime(revokedAt)}.</Notice>}
             {jobs.length === 0 && <p className="muted">They have been sent nothing.</p>}
-            <Findings title="Jobs" findings={jobs.map((job) => [job.suite, holdingLine(job)])} />
-            <Findings
+            <PlacedMessages title="Jobs" messages={jobs.map((job) => [job.suite, holdingLine(job)])} />
+            <PlacedMessages
               title="Holdouts seen"
-              findings={holdouts.map(({ suite, task, how, lastAt }) => [
+              messages={holdouts.map(({ suite, task, how, lastAt }) => [
                 `${suite}, ${showTime(lastAt)}`,
                 `${task}: ${how}`,
               ])}
@@ -61,7 +61,7 @@ export function ReassignDialog({ name, people, onClose }: Props & { people: Rost
       <SelectField
         label="To"
         value={to}
-        options={[...others.map((each) => [each.name, each.name] as const), ['', 'Whoever is packed next']]}
+        options={[...others.map((each) => [each.name, each.name] as const), ['', 'Return them to the queue']]}
         onChange={setTo}
       />
     </JobDialog>

@@ -12,12 +12,12 @@ import { Failure, Notice } from '../../ui/notice.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
 import { useDestination } from './destination.tsx'
 
-export interface SuiteDialogProps {
+export interface PackDialogProps {
   suite: string
   onClose(): void
 }
 
-export function MakePackDialog({ suite, to, onClose }: SuiteDialogProps & { to: string }): ReactNode {
+export function MakePackDialog({ suite, to, onClose }: PackDialogProps & { to: string }): ReactNode {
   const listed = useCall('queues.list', { suite })
   const [chosen, setChosen] = useState('')
   const [limit, setLimit] = useState<number | null>(null)
@@ -79,7 +79,7 @@ export function MakePackDialog({ suite, to, onClose }: SuiteDialogProps & { to: 
   )
 }
 
-export function SendTasksDialog({ suite, to, onClose }: SuiteDialogProps & { to: string }): ReactNode {
+export function SendTasksDialog({ suite, to, onClose }: PackDialogProps & { to: string }): ReactNode {
   const tasks = usePages('tasks.list', { suite })
   const [role, setRole] = useState<CheckingRole>('verifier')
   const [task, setTask] = useState('')
@@ -116,7 +116,7 @@ export function SendTasksDialog({ suite, to, onClose }: SuiteDialogProps & { to:
   )
 }
 
-export function PurgeDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
+export function PurgeDialog({ suite, onClose }: PackDialogProps): ReactNode {
   const [unreturned, setUnreturned] = useState<'keep' | 'discard'>('keep')
   const { out, field } = useDestination()
   const received = useCall('packs.list', {}).data?.received
@@ -148,7 +148,7 @@ export function ReturnPackDialog({
   suite,
   role,
   onClose,
-}: SuiteDialogProps & { role: CheckingRole | null }): ReactNode {
+}: PackDialogProps & { role: CheckingRole | null }): ReactNode {
   const { out, field } = useDestination()
   return (
     <JobDialog

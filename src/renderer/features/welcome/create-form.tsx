@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
-import { useSitting } from '../../app/sitting.ts'
+import { useLockState } from '../../app/lock-state.ts'
 import { call } from '../../client/core.ts'
 import { queries } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
@@ -17,7 +17,7 @@ export function CreateForm({ requested }: { requested: string | null }): ReactNo
   const create = useMutation({
     mutationFn: () => call('vault.create', { vault, name, passphrase }),
     onSuccess({ recoveryKey }) {
-      useSitting.setState({ recoveryKey })
+      useLockState.setState({ recoveryKey })
       return queries.invalidateQueries()
     },
   })

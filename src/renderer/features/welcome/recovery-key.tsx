@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { useSitting } from '../../app/sitting.ts'
+import { useLockState } from '../../app/lock-state.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
 import { Form } from '../../ui/field.tsx'
@@ -8,7 +8,7 @@ import { Frame } from './frame.tsx'
 export function RecoveryKey({ recoveryKey }: { recoveryKey: string }): ReactNode {
   return (
     <Frame>
-      <Form onSubmit={() => useSitting.setState({ recoveryKey: null })}>
+      <Form onSubmit={() => useLockState.setState({ recoveryKey: null })}>
         <h2>Keep your recovery key</h2>
         <p className="muted">
           It is the only way into the vault if you forget the passphrase, and it is shown only now. Keep it

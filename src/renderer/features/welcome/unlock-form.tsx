@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { useSitting } from '../../app/sitting.ts'
+import { useLockState } from '../../app/lock-state.ts'
 import { useAction, useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Form, TextField } from '../../ui/field.tsx'
@@ -15,11 +15,12 @@ interface Props {
 
 export function UnlockForm({ vault, recent, onVault, onForgot }: Props): ReactNode {
   const [passphrase, setPassphrase] = useState('')
-  const wasIdle = useSitting((sitting) => sitting.lockedBy === 'idle')
+  const wasIdle = useLockState((state) => state.lockedBy === 'idle')
   const unlock = useAction('vault.unlock')
   const [remember, setRemember] = useState(false)
   const keychain = useCall('keychain.status', { vault }, { enabled: vault !== '', fresh: true })
-  const [withKeychain, forget] = [useAction('keychain.unlock'), useAction('keychain.forget')]
+  const withKeychain = useAction('keychain.unlock')
+  const forget = useAction('keychain.forget')
   const isPending = unlock.isPending || withKeychain.isPending
   const submit = (): void => {
     const [chosen, other] = remember ? [withKeychain, unlock] : [unlock, withKeychain]

@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from 'react'
 import type { AppInfo } from '#shared/api/app.ts'
-import { useSitting } from '../../app/sitting.ts'
-import { useCall } from '../../client/queries.ts'
+import { useLockState } from '../../app/lock-state.ts'
+import { useAction, useCall } from '../../client/queries.ts'
 import { Loaded } from '../../ui/loaded.tsx'
+import { Failure } from '../../ui/notice.tsx'
+import { useSuggestedPath } from '../../ui/path-field.tsx'
 import { BuyerLink } from '../brief/buyer-dialog.tsx'
 import { CreateForm } from './create-form.tsx'
-import { DemoLink } from './demo-link.tsx'
 import { Frame } from './frame.tsx'
 import { RecoverForm } from './recover-form.tsx'
 import { RestoreForm } from './restore-form.tsx'
@@ -20,7 +21,7 @@ export function Welcome(): ReactNode {
 }
 
 function Doors({ info }: { info: AppInfo }): ReactNode {
-  const lastOpen = useSitting((sitting) => sitting.vault)
+  const lastOpen = useLockState((state) => state.vault)
   const known = lastOpen ?? info.requestedVault ?? info.recentVaults[0]
   const [door, setDoor] = useState<'unlock' | 'create' | 'recover' | 'restore'>(known ? 'unlock' : 'create')
   const [vault, setVault] = useState(known ?? '')
@@ -64,5 +65,18 @@ function Doors({ info }: { info: AppInfo }): ReactNode {
       {door === 'recover' && <RecoverForm vault={vault} onVault={setVault} />}
       {door === 'restore' && <RestoreForm />}
     </Frame>
+  )
+}
+
+function DemoLink(): ReactNode {
+  const vault = useSuggestedPath('demo')
+  const open = useAction('vault.openDemo')
+  return (
+    <footer className="stack">
+      <button type="button" className="link" disabled={open.isPending} onClick={() => open.mutate({ vault })}>
+        {open.isPending ? 'Opening the demo…' : 'Or look around a demo, with no passphrase'}
+      </button>
+      <Failure error={open.error} />
+    </footer>
   )
 }

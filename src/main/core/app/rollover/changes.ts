@@ -2,7 +2,7 @@ import { nearDuplicates } from '#core/benchmark/holdouts/near-duplicates.ts'
 import { decide, underDecisions } from '#core/benchmark/suites/decisions.ts'
 import { type Revision, reviseSuite, type WrittenTask } from '#core/benchmark/suites/revise.ts'
 import { underRollovers } from '#core/benchmark/suites/rollovers.ts'
-import { type TaskStanding, taskStandings } from '#core/benchmark/tasks/standings.ts'
+import { type TaskState, taskStates } from '#core/benchmark/tasks/states.ts'
 import type { SuiteDefinition } from '#core/benchmark/tasks/suites.ts'
 import { currentTasks, findTask, requireTask } from '#core/benchmark/tasks/tasks.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
@@ -46,7 +46,7 @@ export function retireTasks(tx: WriteDb, suite: SuiteDefinition, chosen: Chosen)
       .madePublic
   })
   refuseNearDuplicates(tx, suite.id, published)
-  const standings = taskStandings(tx, suite.id)
+  const standings = taskStates(tx, suite.id)
   return chosen.map(({ task, replacement }) => {
     if (replacement && !standings.find(({ id }) => id === task)?.replaced)
       throw refusal(
@@ -60,7 +60,7 @@ export function retireTasks(tx: WriteDb, suite: SuiteDefinition, chosen: Chosen)
   })
 }
 
-export function replacementOf(standings: TaskStanding[], task: string): string | null {
+export function replacementOf(standings: TaskState[], task: string): string | null {
   if (!standings.find(({ id }) => id === task)?.replaced) return null
   return standings.find(({ replaces, retired }) => replaces === task && !retired)?.id ?? null
 }

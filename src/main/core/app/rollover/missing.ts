@@ -1,5 +1,5 @@
 import { revisionsOf } from '#core/benchmark/tasks/revisions.ts'
-import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { type CurrentTask, currentTasks } from '#core/benchmark/tasks/tasks.ts'
 import { previousBrief } from '#core/reports/briefs/store.ts'
@@ -83,7 +83,8 @@ function modelsInUse(db: ReadDb, suite: string): string[] {
   const tried = db.all<{ model: string }>(
     `SELECT DISTINCT model FROM visible_traces
      WHERE suite = ? AND model NOT NULL AND task_ref NOT IN (SELECT value FROM json_each(?))`,
-    ...[suite, JSON.stringify(last ? [...uncountedTasks(db, suite).keys()] : [])],
+    suite,
+    JSON.stringify(last ? [...uncountedTasks(db, suite).keys()] : []),
   )
   return [...new Set([...(last?.models ?? []), ...tried].map(({ model }) => model))].sort()
 }

@@ -1,4 +1,4 @@
-import { taskStandings } from '#core/benchmark/tasks/standings.ts'
+import { taskStates } from '#core/benchmark/tasks/states.ts'
 import { isRevised } from '#core/reports/briefs/history/gather.ts'
 import { controlsOf } from '#core/reports/controls/read.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
@@ -23,7 +23,7 @@ export function candidatesOf(
   suite: string,
   proposals: Map<string, string[]>,
 ): Pick<RolloverPlan, 'candidates' | 'active'> {
-  const standings = taskStandings(db, suite)
+  const standings = taskStates(db, suite)
   const candidates = standings.flatMap(({ id: task, split, retired, replaced }): Candidate[] => {
     const replacement = replaced ? replacementOf(standings, task) : null
     const causes = retired
@@ -58,7 +58,7 @@ export function undecidedWarnings(candidates: Candidate[], retired: Retirement[]
 
 export function keptOf(db: ReadDb, suite: string): { kept: RolloverPlan['kept']; warnings: string[] } {
   const tasks = new Map(
-    taskStandings(db, suite)
+    taskStates(db, suite)
       .filter(isCounted)
       .map((task) => [task.taskRef, task]),
   )

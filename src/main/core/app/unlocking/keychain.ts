@@ -51,7 +51,8 @@ export function forgetPassphrase(ports: Ports, vault: string): void {
 }
 
 async function usableKeychain(ports: Ports, vault: string): Promise<{ keychain: Keychain; file: string }> {
-  const [keychain, file] = [ports.window?.keychain, fileFor(ports, vault)]
+  const keychain = ports.window?.keychain
+  const file = fileFor(ports, vault)
   if (!keychain || !file) throw new HoldfastError('bad-input', 'Only the desktop app can use the keychain.')
   const obstacle = await keychain.obstacle()
   if (obstacle) throw new HoldfastError('blocked', obstacle)

@@ -4,7 +4,7 @@ import { toFailure } from '#core/lib/errors/failure.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { recordEvent } from '#core/storage/chain/events.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
-import { type Manifest, writeBackup } from '#core/storage/vault/backup-folder.ts'
+import { type BackupManifest, writeBackup } from '#core/storage/vault/backup-folder.ts'
 import { BACKUP_MANIFEST } from '#core/storage/vault/files.ts'
 import { readKeys } from '#core/storage/vault/key-file.ts'
 import type { Params } from '#shared/api/index.ts'
@@ -24,7 +24,7 @@ export function backUp(job: Job, params: Params<'vault.backUp'>): Backup {
   return { out, createdAt, bytes, chainHead, protected: readKeys(out).kind === 'wrapped' }
 }
 
-function write(job: Job, out: string): Manifest {
+function write(job: Job, out: string): BackupManifest {
   try {
     return writeBackup(job.vault, out, job.clock(), job)
   } catch (error) {

@@ -7,7 +7,7 @@ import { resolvePath } from '#core/lib/files/paths.ts'
 import { recordEvent } from '#core/storage/chain/events.ts'
 import { openDatabase } from '#core/storage/database/database.ts'
 import { migrate } from '#core/storage/database/migrate.ts'
-import { type Manifest, readManifest } from '#core/storage/vault/backup-folder.ts'
+import { type BackupManifest, readManifest } from '#core/storage/vault/backup-folder.ts'
 import { BACKUP_DATABASE, DATABASE_FILE, KEY_FILE } from '#core/storage/vault/files.ts'
 import { type Keys, readKeys, wrapKey, writeKeys } from '#core/storage/vault/key-file.ts'
 import { claimFolder, keyFromPassphrase, keyFromRecoveryKey } from '#core/storage/vault/vault.ts'
@@ -27,7 +27,8 @@ export async function restoreBackup(
   clock: () => Date,
   reporter: Reporter,
 ): Promise<Restoration> {
-  const [backup, folder] = [resolvePath(params.backup), resolvePath(params.vault)]
+  const backup = resolvePath(params.backup)
+  const folder = resolvePath(params.vault)
   const manifest = readManifest(backup)
   for (const name of [KEY_FILE, BACKUP_DATABASE])
     if (!existsSync(join(backup, name)))
@@ -72,7 +73,7 @@ async function keysFor(
   return { key, keys: { ...keys, passphrase: await wrapKey(key, passphrase) } }
 }
 
-async function* verified(file: string, manifest: Manifest, reporter: Reporter): AsyncGenerator<Buffer> {
+async function* verified(file: string, manifest: BackupManifest, reporter: Reporter): AsyncGenerator<Buffer> {
   const hash = createHash('sha256')
   let done = 0
   for await (const chunk of createReadStream(file, { highWaterMark: 2 ** 20 })) {

@@ -31,7 +31,12 @@ export function remnantOfPart({ facts, steps, ledger, metadata }: Part, erasedAt
 function remnantOfRow(row: LedgerRow): LedgerRow {
   const { check, description, component, weight, required, fromGrades, original } = row
   return {
-    ...{ check, description, component, weight, required, fromGrades },
+    check,
+    description,
+    component,
+    weight,
+    required,
+    fromGrades,
     ...remnantOfDecision(row),
     // A judge would be shown an empty answer, and fail it.
     ...(awaitsJudge(row) && { decidedBy: 'reviewer' as const }),

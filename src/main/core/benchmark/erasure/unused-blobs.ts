@@ -33,7 +33,8 @@ export function strikeUsedByParts(db: ReadDb, unused: Set<string>, scan: Scan): 
   if (unused.size === 0) return total
   for (const { ref, content } of db.iterate<{ ref: number; content: Buffer }>(
     'SELECT ref, content FROM parts WHERE ref > ? AND trace_ref NOT IN (SELECT value FROM json_each(?))',
-    ...[scan.afterPart ?? 0, JSON.stringify(scan.exceptTraces ?? [])],
+    scan.afterPart ?? 0,
+    JSON.stringify(scan.exceptTraces ?? []),
   )) {
     scan.reporter?.progress({ label: 'Looking for what other traces share', done: ref, total })
     for (const hash of blobsIn(JSON.parse(decompress(content).toString()))) unused.delete(hash)

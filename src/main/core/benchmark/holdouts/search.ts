@@ -26,7 +26,8 @@ export function* search<N extends Needle>(texts: Words[], needles: Iterable<N>):
   const haystack = texts.map((text) => text.letters).join('\0')
   const offsets = [0]
   for (const { letters } of texts) offsets.push((offsets.at(-1) as number) + letters.length + 1)
-  const [short, long] = [indexBy(haystack, SHORTEST_NEEDLE), indexBy(haystack, LONG_PREFIX)]
+  const short = indexBy(haystack, SHORTEST_NEEDLE)
+  const long = indexBy(haystack, LONG_PREFIX)
   for (const needle of needles) {
     let lastText = -1
     for (const position of (needle.letters.length < LONG_PREFIX ? short : long)(needle.letters)) {

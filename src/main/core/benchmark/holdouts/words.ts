@@ -42,7 +42,8 @@ export function* runsOf({ letters, starts }: Words, length: number): Generator<s
 
 /** The index of the word that holds a position of `letters`. */
 export function wordAt({ starts }: Pick<Words, 'starts'>, position: number): number {
-  let [low, high] = [0, starts.length - 1]
+  let low = 0
+  let high = starts.length - 1
   while (low < high) {
     const middle = (low + high + 1) >> 1
     if ((starts[middle] as number) <= position) low = middle

@@ -5,7 +5,7 @@ import type { Check } from '#shared/model/task.ts'
 import { excerpt } from '#shared/text/display.ts'
 import type { Answer } from './answer.ts'
 
-export interface Finding {
+export interface CheckResult {
   met: boolean
   evidence: string
   span?: Span
@@ -25,7 +25,7 @@ export interface CheckType extends CheckForm {
   decidedBy: Exclude<Decider, 'import'>
   describe(check: Check): string
   /** Absent where a judge or a reviewer decides. */
-  decide?(check: Check, answer: Answer): Finding
+  decide?(check: Check, answer: Answer): CheckResult
 }
 
 interface Definition<Shape extends z.ZodRawShape, Fields = z.output<z.ZodObject<Shape>>> extends CheckForm {
@@ -34,7 +34,7 @@ interface Definition<Shape extends z.ZodRawShape, Fields = z.output<z.ZodObject<
   mistake?(check: Fields): [field: string, message: string] | null
   decidedBy?: CheckType['decidedBy']
   describe(check: Fields): string
-  decide?(check: Fields, answer: Answer): Finding
+  decide?(check: Fields, answer: Answer): CheckResult
 }
 
 /** Text. A number or `true` is taken as the text that was typed. */

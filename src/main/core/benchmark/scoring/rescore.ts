@@ -12,7 +12,7 @@ import { appendLedger } from './append-ledger.ts'
 import { withOpinions } from './opinions.ts'
 import { scoreAnswer } from './score-answer.ts'
 import { withScriptedReview } from './scripted-review.ts'
-import { type Stored, scoringVersion, storedWork } from './stored.ts'
+import { type StoredTrace, scoringVersion, storedWork } from './stored.ts'
 import { underOneTimeLimit } from './time-limit.ts'
 
 // Small, because a cancel is noticed between batches and each runaway pattern costs a second.
@@ -21,7 +21,7 @@ const BATCH = 25
 type Counts = Omit<Rescoring, 'graded' | 'errors'>
 
 /** Scores stored outputs and graded patches with the suite's checks. No model is called, and no code is run. */
-export function rescore(job: Job, suite: SuiteDefinition, traces: Stored[]): Counts {
+export function rescore(job: Job, suite: SuiteDefinition, traces: StoredTrace[]): Counts {
   const { db } = job.vault
   const report: Counts = { scored: 0, unchanged: 0, pending: 0, faults: 0, skipped: 0 }
   for (let first = 0; first < traces.length; first += BATCH) {
@@ -55,7 +55,7 @@ export function ledgerFor(
   return { ...scoreAnswer(task.packet, suite.rubric ?? {}, output, work), scoredWith }
 }
 
-function scoringOf(db: ReadDb, trace: Stored, suite: SuiteDefinition): () => Ledger | null {
+function scoringOf(db: ReadDb, trace: StoredTrace, suite: SuiteDefinition): () => Ledger | null {
   const parts = partsOf(db, trace.ref)
   const { facts, holder } = fold(parts)
   const task = facts.status === 'error' ? undefined : scoringVersion(db, trace)

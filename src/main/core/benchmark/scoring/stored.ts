@@ -7,15 +7,15 @@ import { eachStep, readPatch } from '../traces/read.ts'
 import { readRecorded } from '../traces/recorded.ts'
 import type { CodeWork } from './answer.ts'
 
-export interface Stored {
+export interface StoredTrace {
   ref: number
   traceId: string
   taskRef: number
   version: number
 }
 
-export function storedTraces(db: ReadDb, suite: string, taskRef: number | null = null): Stored[] {
-  return db.all<Stored>(
+export function storedTraces(db: ReadDb, suite: string, taskRef: number | null = null): StoredTrace[] {
+  return db.all<StoredTrace>(
     `SELECT ref, trace_id AS traceId, task_ref AS taskRef, task_version AS version FROM visible_traces
      WHERE suite = @suite AND task_ref = coalesce(@taskRef, task_ref) ORDER BY ref`,
     { suite, taskRef },
@@ -25,7 +25,7 @@ export function storedTraces(db: ReadDb, suite: string, taskRef: number | null =
 /** The newest checks that were written for the question which the model was really asked. */
 export function scoringVersion(
   db: ReadDb,
-  { taskRef, version }: Pick<Stored, 'taskRef' | 'version'>,
+  { taskRef, version }: Pick<StoredTrace, 'taskRef' | 'version'>,
 ): TaskVersion | undefined {
   const versions = versionsOf(db, taskRef)
   const own = versions.find((each) => each.version === version)
@@ -42,7 +42,11 @@ export function scoringVersion(
 }
 
 /** What a coding task's checks read of a stored trace, if it was graded against this packet. */
-export function storedWork(db: ReadDb, { ref, traceId }: Stored, packet: TaskPacket): CodeWork | undefined {
+export function storedWork(
+  db: ReadDb,
+  { ref, traceId }: StoredTrace,
+  packet: TaskPacket,
+): CodeWork | undefined {
   if (!isCoding(packet)) return undefined
   const { grading, playback } = readRecorded(db, ref)
   if (grading?.against !== gradingDigest(packet)) return undefined

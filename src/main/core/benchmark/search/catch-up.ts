@@ -4,7 +4,14 @@ import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Part } from '../traces/part.ts'
 import { lastLink, type Reached, reachedOf, type TextLink, textLinksAfter } from './backlog.ts'
-import { type GradeRow, gradeTexts, type Passage, partText, stepTexts, TRACE_BITS } from './passages.ts'
+import {
+  gradeTexts,
+  type IndexedGrade,
+  type IndexedText,
+  partText,
+  stepTexts,
+  TRACE_BITS,
+} from './passages.ts'
 import { indexForm } from './trigrams.ts'
 
 // Small batches keep each transaction short, so that a grade never waits long behind one.
@@ -12,7 +19,7 @@ const BATCH_CHARACTERS = 400_000
 const BATCH_ROWS = 1000
 const LEAST_PAUSE_MS = 3
 
-interface Entry extends Passage {
+interface Entry extends IndexedText {
   traceRef: number
   text: string
 }
@@ -25,7 +32,8 @@ interface Batch {
 /** Indexes all that the vault held when it began. In the background it leaves the database free half the time. */
 export async function catchUp(job: Job, { inBackground }: { inBackground: boolean }): Promise<null> {
   const { db } = job.vault
-  const [first, last] = [reachedOf(db).link, lastLink(db)]
+  const first = reachedOf(db).link
+  const last = lastLink(db)
   for (let from = reachedOf(db); from.link < last; from = reachedOf(db)) {
     job.progress({ label: 'Indexing what is new', done: from.link - first, total: last - first })
     const batch = nextBatch(db, from)
@@ -58,7 +66,7 @@ function nextBatch(db: ReadDb, from: Reached): Batch | null {
 function* entriesOf(db: ReadDb, { kind, subject }: TextLink, fromStep: number): Generator<Entry> {
   if (kind !== 'trace') {
     const columns = kind === 'note' ? 'text AS note, NULL AS detail FROM notes' : 'note, detail FROM grades'
-    const row = db.get<GradeRow & { traceRef: number }>(
+    const row = db.get<IndexedGrade & { traceRef: number }>(
       `SELECT trace_ref AS traceRef, ${columns} WHERE ref = ?`,
       subject,
     )
@@ -72,7 +80,8 @@ function* entriesOf(db: ReadDb, { kind, subject }: TextLink, fromStep: number): 
   const part: Part = JSON.parse(decompress(row.content).toString())
   const steps = db.iterate<{ step: number; body: Buffer }>(
     'SELECT position AS step, body FROM steps WHERE part_ref = ? AND position >= ? ORDER BY position',
-    ...[subject, fromStep],
+    subject,
+    fromStep,
   )
   for (const { step, body } of steps)
     yield { kind: 'steps', subject, step, traceRef, text: stepTexts(body).join('\n') }

@@ -10,13 +10,13 @@ import type { SearchHit } from '#shared/model/search.ts'
 import { resultOf } from '#shared/model/trace.ts'
 import { summaryOf } from '../traces/list.ts'
 import { catchUp } from './catch-up.ts'
-import { AREAS, type Passage, passageReader, TRACE_BITS } from './passages.ts'
+import { AREAS, type IndexedText, passageReader, TRACE_BITS } from './passages.ts'
 import { snippetOf } from './snippet.ts'
 import { candidateQuery } from './trigrams.ts'
 
 type Search = Params<'search.run'>
 type Labels = Omit<SearchHit, 'snippet' | 'match' | 'place'>
-type Candidate = Passage & { traceRef: number; suite: string }
+type Candidate = IndexedText & { traceRef: number; suite: string }
 
 /** Nothing in the result is masked yet. */
 export async function findTraces(job: Job, search: Search): Promise<Page<SearchHit>> {

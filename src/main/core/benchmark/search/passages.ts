@@ -17,7 +17,7 @@ export const AREAS = {
 } satisfies Record<string, SearchArea>
 
 /** A text that is indexed as one. */
-export interface Passage {
+export interface IndexedText {
   kind: keyof typeof AREAS
   /** The ref of its part, grade or note. */
   subject: number
@@ -36,24 +36,24 @@ export function partText(db: ReadDb, part: Part, kind: 'output' | 'patch' | 'imp
   return withoutTerminalCodes((kind === 'output' ? part.output : part.facts.reviewerNote) ?? '')
 }
 
-export interface GradeRow {
+export interface IndexedGrade {
   note: string | null
   detail: string | null
 }
 
 /** A grade's note, and the reasons for its marks. */
-export function gradeTexts({ note, detail }: GradeRow): string[] {
+export function gradeTexts({ note, detail }: IndexedGrade): string[] {
   const { marks = [] }: Partial<GradeDetail> = JSON.parse(detail ?? '{}')
   return [note, ...marks.map((mark) => mark.reason)].flatMap((text) => text || [])
 }
 
-export interface Standing {
+export interface CurrentReviews {
   texts: string[]
   place: SearchPlace
 }
 
 /** Reads one trace's passages. One that has since been replaced or withdrawn reads as `null`. */
-export function passageReader(db: ReadDb, traceRef: number): (passage: Passage) => Standing | null {
+export function passageReader(db: ReadDb, traceRef: number): (passage: IndexedText) => CurrentReviews | null {
   let folded: Folded<StoredPart> | undefined
   const trace = (): Folded<StoredPart> => {
     folded ??= fold(partsOf(db, traceRef))
@@ -69,7 +69,7 @@ export function passageReader(db: ReadDb, traceRef: number): (passage: Passage) 
     if (kind === 'grade' || kind === 'imported') {
       const row =
         kind === 'grade'
-          ? db.get<GradeRow & { reviewer: string }>(
+          ? db.get<IndexedGrade & { reviewer: string }>(
               'SELECT note, detail, reviewer FROM current_grades WHERE ref = ?',
               subject,
             )

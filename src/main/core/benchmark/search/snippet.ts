@@ -1,6 +1,7 @@
 import type { Span } from '#shared/model/ledger.ts'
 
-const [BEFORE, AFTER] = [60, 140]
+const BEFORE = 60
+const AFTER = 140
 
 /** One line around a match, and where the match stands in that line. */
 export function snippetOf(text: string, { start, end }: Span): { snippet: string; match: Span } {

@@ -32,7 +32,12 @@ export function decide(tx: WriteDb, params: Params<'audit.decide'>): { version: 
   const { taskRef, version } = requireTask(tx, suite.id, id)
   const ref = tx.run(
     'INSERT INTO decisions (task_ref, version, decision, reason, decider, created_at) VALUES (?, ?, ?, ?, ?, ?)',
-    ...[taskRef, version, params.decision, params.reason, readOwner(tx).name, tx.now],
+    taskRef,
+    version,
+    params.decision,
+    params.reason,
+    readOwner(tx).name,
+    tx.now,
   )
   record(tx, decisionRecord, ref)
   return { version }

@@ -8,7 +8,9 @@ import { TASK_SUMMARY_COLUMNS, withoutSecretTitle } from '../tasks/tasks.ts'
 export function gridPage(db: ReadDb, suite: string, after: number, limit: number): Page<GridRow> {
   const tasks = db.all<TaskSummary & { ref: number }>(
     `SELECT ref, ${TASK_SUMMARY_COLUMNS} FROM current_tasks WHERE suite = ? AND ref > ? ORDER BY ref LIMIT ?`,
-    ...[suite, after, limit + 1],
+    suite,
+    after,
+    limit + 1,
   )
   return toPage(tasks, limit, ({ ref, ...task }) => ({
     ...withoutSecretTitle(task),

@@ -24,7 +24,9 @@ export function listTasks(db: ReadDb, suite: string, after: number, limit: numbe
        (SELECT count(*) FROM visible_traces WHERE task_ref = k.ref) AS traces,
        (SELECT count(DISTINCT recipient) FROM exposures WHERE task_ref = k.ref AND kind != 'reveal') AS recipients
      FROM current_tasks k WHERE suite = ? AND ref > ? ORDER BY ref LIMIT ?`,
-    ...[suite, after, limit + 1],
+    suite,
+    after,
+    limit + 1,
   )
   return toPage(rows, limit, ({ ref: _, hasChecks, attesters, ...task }) => ({
     ...withoutSecretTitle(task),

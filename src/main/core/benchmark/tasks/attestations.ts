@@ -8,7 +8,7 @@ import type { TaskPacket } from '#shared/model/task.ts'
 import type { TaskVersion } from './tasks.ts'
 
 type Task = Pick<TaskVersion, 'taskRef' | 'packet'>
-export type Statement = Omit<Attestation, 'createdAt'>
+export type RoleStatement = Omit<Attestation, 'createdAt'>
 
 export const attestationRecord: RecordKind = {
   kind: 'attestation',
@@ -51,7 +51,7 @@ function attestationsOf(db: ReadDb, { taskRef, packet }: Task): Attestation[] {
 export function attest(
   tx: WriteDb,
   task: Task,
-  statement: Statement,
+  statement: RoleStatement,
   signedFile: string | null = null,
 ): void {
   const same = ({ createdAt: _, ...known }: Attestation): boolean =>
@@ -62,19 +62,17 @@ export function attest(
   const ref = tx.run(
     `INSERT INTO attestations (task_ref, digest, role, name, fingerprint, ok, agreed, compared, environment, signed_file, created_at)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[
-      task.taskRef,
-      taskDigest(task.packet),
-      role,
-      name,
-      fingerprint,
-      Number(ok),
-      agreed,
-      compared,
-      environment,
-      signedFile,
-      tx.now,
-    ],
+    task.taskRef,
+    taskDigest(task.packet),
+    role,
+    name,
+    fingerprint,
+    Number(ok),
+    agreed,
+    compared,
+    environment,
+    signedFile,
+    tx.now,
   )
   record(tx, attestationRecord, ref)
 }
@@ -82,14 +80,17 @@ export function attest(
 function isOutdated(
   db: ReadDb,
   { taskRef, packet }: Task,
-  { role, fingerprint }: Statement,
+  { role, fingerprint }: RoleStatement,
   signedFile: string,
 ): boolean {
   const signedAt = (file: string): string => JSON.parse(String(readBlob(db, file))).attestation.signedAt
   const last = db.get<{ file: string | null }>(
     `SELECT signed_file AS file FROM attestations WHERE (task_ref, digest, role, fingerprint) = (?, ?, ?, ?)
      ORDER BY ref DESC LIMIT 1`,
-    ...[taskRef, taskDigest(packet), role, fingerprint],
+    taskRef,
+    taskDigest(packet),
+    role,
+    fingerprint,
   )
   return last?.file ? signedAt(last.file) > signedAt(signedFile) : false
 }
@@ -99,7 +100,7 @@ export function ownStatement(
   db: ReadDb,
   role: Role,
   environment = `${process.platform} ${process.arch}`,
-): Statement {
+): RoleStatement {
   const { name, fingerprint } = readOwner(db)
   return { role, name, fingerprint, ok: true, agreed: null, compared: null, environment }
 }
@@ -108,7 +109,7 @@ export function ownStatement(
 export function acceptanceOf(
   db: ReadDb,
   task: Task,
-  owner: Statement = ownStatement(db, 'author'),
+  owner: RoleStatement = ownStatement(db, 'author'),
 ): Acceptance {
   const stated = attestationsOf(db, task)
   const createdAt = db.value<string>(
@@ -129,7 +130,8 @@ function lackOf(attestations: Attestation[]): string | null {
     attestations.filter((each) => each.role === role).map((each) => each.fingerprint)
   const independent = (role: Role): string[] =>
     holders(role).filter((key) => !holders('author').includes(key))
-  const [verifiers, replicators] = [independent('verifier'), independent('grader-replicator')]
+  const verifiers = independent('verifier')
+  const replicators = independent('grader-replicator')
   const lacking = [
     verifiers.length === 0 && 'a verifier',
     replicators.length === 0 && 'a grader-replicator',

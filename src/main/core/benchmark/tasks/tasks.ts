@@ -123,7 +123,12 @@ export function addTaskVersion(
     `INSERT INTO task_versions (task_ref, import_ref, version, split, created_at, packet,
        title, domain, category, difficulty, retirement_status)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[taskRef, importRef, version, packet.split, tx.now, JSON.stringify(packet)],
+    taskRef,
+    importRef,
+    version,
+    packet.split,
+    tx.now,
+    JSON.stringify(packet),
     ...labels.map((value) => value?.toWellFormed() ?? null),
   )
   recordFor(tx, importRef, taskRecord, ref)

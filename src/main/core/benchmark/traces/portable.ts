@@ -11,9 +11,19 @@ const count = z.number().int().nonnegative()
 
 export const portableFacts = z
   .object({
-    ...{ model: name, provider: name, modelVersion: name, statusDetail: name, createdAt: name },
-    ...{ latencyMs: figure, costUsd: figure, inputTokens: figure, outputTokens: figure },
-    ...{ runSeed: figure, epoch: figure, toolCalls: figure, actions: figure },
+    model: name,
+    provider: name,
+    modelVersion: name,
+    statusDetail: name,
+    createdAt: name,
+    latencyMs: figure,
+    costUsd: figure,
+    inputTokens: figure,
+    outputTokens: figure,
+    runSeed: figure,
+    epoch: figure,
+    toolCalls: figure,
+    actions: figure,
     modelNamedBy: z.enum(['file', 'user', 'folder']).nullable(),
     status: z.enum(STATUSES),
     endedBy: z.enum(ENDINGS).nullable(),
@@ -26,7 +36,10 @@ const image = z.string()
 const step = z.object({
   role: z.enum(['system', 'user', 'assistant', 'tool']),
   text,
-  ...{ reasoning: prose, tool: prose, toolCallId: prose, failure: prose },
+  reasoning: prose,
+  tool: prose,
+  toolCallId: prose,
+  failure: prose,
   toolCalls: z.array(z.object({ id: name, name: text, input: z.json() })).optional(),
   images: z.array(image).optional(),
 })
@@ -34,7 +47,11 @@ const step = z.object({
 const ledger = z.object({
   rows: z.array(
     z.looseObject({
-      ...{ check: text, description: prose, component: name, weight: z.number(), earned: figure },
+      check: text,
+      description: prose,
+      component: name,
+      weight: z.number(),
+      earned: figure,
       decidedBy: z.enum(['rule', 'judge', 'reviewer', 'import']),
       evidence: text,
     }),
@@ -44,7 +61,9 @@ const ledger = z.object({
 })
 
 const phaseResult = z.looseObject({
-  ...{ phase: text, passed: count, tests: count },
+  phase: text,
+  passed: count,
+  tests: count,
   violations: z.array(z.looseObject({ phase: text, scope: text, failed: count, tests: count })),
 })
 
@@ -54,7 +73,10 @@ const playback = z.looseObject({
 })
 
 const grading = z.looseObject({
-  ...{ against: text, log: text, dropped: z.array(text), obstacle: name },
+  against: text,
+  log: text,
+  dropped: z.array(text),
+  obstacle: name,
   results: z.array(z.looseObject({ name: text, passed: z.boolean() })),
 })
 

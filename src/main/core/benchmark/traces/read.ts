@@ -61,7 +61,9 @@ function hasPhases(db: ReadDb, playback: string | undefined): boolean {
 export function readSteps(db: ReadDb, traceId: string, after: number, limit: number): Page<Step> {
   const rows = db.all<{ ref: number; body: Buffer }>(
     'SELECT position + 1 AS ref, body FROM steps WHERE part_ref = ? AND position >= ? ORDER BY position LIMIT +?',
-    ...[foldTrace(db, traceId).holder('steps')?.ref ?? 0, after, limit + 1],
+    foldTrace(db, traceId).holder('steps')?.ref ?? 0,
+    after,
+    limit + 1,
   )
   return toPage(rows, limit, ({ body }) => JSON.parse(decompress(body).toString()))
 }

@@ -21,7 +21,9 @@ export function siftSteps(db: ReadDb, { traceId, after, limit, text }: Params<'t
   return db
     .all<{ position: number; body: Buffer }>(
       'SELECT position, body FROM steps WHERE part_ref = ? AND position >= ? AND position < ? ORDER BY position',
-      ...[holder.ref, after, after + limit],
+      holder.ref,
+      after,
+      after + limit,
     )
     .flatMap(({ position, body }): PlacedStep[] => {
       const json = decompress(body)

@@ -36,7 +36,13 @@ export function addTrace(
   const { traceId, suite, task, run } = trace
   const ref = tx.run(
     INSERT_TRACE,
-    ...[traceId, suite, task.taskRef, task.version, importRef, run?.name ?? null, run?.path ?? null],
+    traceId,
+    suite,
+    task.taskRef,
+    task.version,
+    importRef,
+    run?.name ?? null,
+    run?.path ?? null,
     sealOver(tx, task, parts.find(({ part }) => part.facts.createdAt)?.part.facts.createdAt ?? tx.now),
     ...Object.values(summedUp(parts.map(({ slot, part }) => ({ slot, part, origin })))),
   )
@@ -68,7 +74,13 @@ function insertPart(
 ): void {
   const ref = tx.run(
     'INSERT INTO parts (trace_ref, import_ref, slot, digest, origin, created_at, content) VALUES (?, ?, ?, ?, ?, ?, ?)',
-    ...[traceRef, importRef, part.slot, part.digest, JSON.stringify(origin), tx.now, part.content],
+    traceRef,
+    importRef,
+    part.slot,
+    part.digest,
+    JSON.stringify(origin),
+    tx.now,
+    part.content,
   )
   for (const [position, body] of part.steps.entries()) {
     tx.run('INSERT INTO steps (part_ref, position, body) VALUES (?, ?, ?)', ref, position, body)
@@ -86,6 +98,8 @@ export function sealOver(
   return db.value(
     `SELECT max(s.ref) FROM sealed_tasks t JOIN seals s ON s.ref = t.seal_ref
      WHERE t.task_ref = ? AND t.version = ? AND s.sealed_at <= ?`,
-    ...[taskRef, version, at],
+    taskRef,
+    version,
+    at,
   )
 }

@@ -5,10 +5,10 @@ import { messageOf } from '#shared/api/result.ts'
 import { BadInput } from '../errors/bad-input.ts'
 import { systemCode } from '../errors/failure.ts'
 import { LIMITS, megabytes } from './limits.ts'
-import { type Bytes, bytesOf } from './source.ts'
+import { type ByteSource, bytesOf } from './source.ts'
 import { openZip } from './zip.ts'
 
-export interface Member {
+export interface ArchiveMember {
   name: string
   size: number
   read(): Promise<Buffer>
@@ -18,11 +18,11 @@ export interface Member {
 const OWN_FORMATS = ['header.json', '_journal/start.json', 'xl/workbook.xml']
 const SMALL_BYTES = 100 * 2 ** 20
 
-export async function isGzip(bytes: Bytes): Promise<boolean> {
+export async function isGzip(bytes: ByteSource): Promise<boolean> {
   return (await bytes.read(0, 3)).toString('hex') === '1f8b08'
 }
 
-export async function gunzipped(bytes: Bytes): Promise<Bytes> {
+export async function gunzipped(bytes: ByteSource): Promise<ByteSource> {
   const limit = Math.min(LIMITS.unpackedBytes, mostFor(bytes))
   const tooLarge = new BadInput(
     `It unpacks to more than ${megabytes(limit)}, the limit for a gzip file of its size. Unpack it, and import that.`,
@@ -40,7 +40,7 @@ export async function gunzipped(bytes: Bytes): Promise<Bytes> {
 }
 
 /** `null` unless it is a zip or tar archive of other files. Links in it are left out. */
-export async function membersOf(bytes: Bytes): Promise<Member[] | null> {
+export async function membersOf(bytes: ByteSource): Promise<ArchiveMember[] | null> {
   const head = await bytes.read(0, 262)
   if (head.toString('latin1', 257) === 'ustar') return tarMembers(bytes)
   if (head.toString('hex', 0, 4) !== '504b0304') return null
@@ -57,16 +57,16 @@ export async function membersOf(bytes: Bytes): Promise<Member[] | null> {
   return members
 }
 
-function mostFor({ size }: Bytes): number {
+function mostFor({ size }: ByteSource): number {
   return Math.min(LIMITS.fileBytes, Math.max(SMALL_BYTES, size * LIMITS.expansion))
 }
 
-async function tarMembers(bytes: Bytes): Promise<Member[]> {
+async function tarMembers(bytes: ByteSource): Promise<ArchiveMember[]> {
   if (bytes.size > LIMITS.unpackedBytes)
     throw new BadInput(
       `It is a tar archive of over ${megabytes(LIMITS.unpackedBytes)}. Unpack it, and import the folder.`,
     )
-  const members: Member[] = []
+  const members: ArchiveMember[] = []
   const tar = extract()
   tar.end(await bytes.read(0, bytes.size))
   try {

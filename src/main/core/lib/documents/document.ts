@@ -3,11 +3,11 @@ import { BadInput } from '../errors/bad-input.ts'
 import { decodeText } from './decode.ts'
 import { asUtf8, looksBinary } from './encoding.ts'
 import { asList, type JsonList, type JsonObject, openJson, openJsonLines } from './json-document.ts'
-import type { Bytes } from './source.ts'
+import type { ByteSource } from './source.ts'
 import { openZip, type Zip } from './zip.ts'
 
 /** A file, opened by what it holds rather than by what it is called. */
-export type Document = Zip | JsonObject | JsonList | { kind: 'delimited'; bytes: Bytes }
+export type Document = Zip | JsonObject | JsonList | { kind: 'delimited'; bytes: ByteSource }
 
 /** The records of a JSON list, or a lone object, if one of the first has keys that `fit`. */
 export async function recordsWith(
@@ -20,7 +20,7 @@ export async function recordsWith(
     : null
 }
 
-export async function openDocument(name: string, raw: Bytes): Promise<Document> {
+export async function openDocument(name: string, raw: ByteSource): Promise<Document> {
   if ((await raw.read(0, 4)).toString('hex') === '504b0304') return openZip(raw)
   const bytes = await asUtf8(raw)
   const first = await bytes.read(0, 65_536)

@@ -3,7 +3,7 @@ import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js
 import { chardet } from 'jschardet'
 import { BadInput } from '../errors/bad-input.ts'
 import { LIMITS, megabytes } from './limits.ts'
-import { type Bytes, bytesOf } from './source.ts'
+import { type ByteSource, bytesOf } from './source.ts'
 
 /**
  * What Excel and Notepad save, by the detector's names and the decoder's.
@@ -34,7 +34,7 @@ export function guessText(bytes: Buffer, encoding = encodingOf(bytes)): string {
 }
 
 /** The same for a file that is read in pieces. One in UTF-8 is left where it is. */
-export async function asUtf8(bytes: Bytes): Promise<Bytes> {
+export async function asUtf8(bytes: ByteSource): Promise<ByteSource> {
   const end = Math.min(bytes.size, LIMITS.convertedFileBytes)
   let at = 0
   while (at < end && tellsNothing(await bytes.read(at, SAMPLE_BYTES))) at += SAMPLE_BYTES

@@ -2,11 +2,11 @@ import { BadInput } from '../errors/bad-input.ts'
 import { decodeText } from './decode.ts'
 import { LIMITS, megabytes } from './limits.ts'
 import { JsonSyntaxError, parseJson } from './parse-json.ts'
-import { type Span, scanContainer } from './scan-json.ts'
-import { type Bytes, chunksOf } from './source.ts'
+import { type ByteSpan, scanContainer } from './scan-json.ts'
+import { type ByteSource, chunksOf } from './source.ts'
 
 /** One record of a list. `read` throws `BadInput` for a fault in this record alone. */
-export interface Item {
+export interface DocumentRecord {
   where: string
   read(): unknown
 }
@@ -19,7 +19,7 @@ export interface JsonObject {
   get(key: string): Promise<unknown>
   lineOf(key: string): string
   /** The elements of a member that is an array; none if it is anything else. */
-  items(key: string): AsyncIterable<Item>
+  items(key: string): AsyncIterable<DocumentRecord>
   /** A member that is itself an object, as unparsed as this one. */
   child(key: string): Promise<JsonObject | null>
 }
@@ -29,12 +29,16 @@ export interface JsonList {
   kind: 'list'
   /** The first few records that parse, for telling formats apart. */
   sample: unknown[]
-  items(): AsyncIterable<Item>
+  items(): AsyncIterable<DocumentRecord>
 }
 
 const SAMPLE_SIZE = 20
 
-export async function openJson(bytes: Bytes, start: number, line: number): Promise<JsonObject | JsonList> {
+export async function openJson(
+  bytes: ByteSource,
+  start: number,
+  line: number,
+): Promise<JsonObject | JsonList> {
   if (await isArrayAt(bytes, start)) {
     return listOf(async function* () {
       const end = yield* arrayItems(bytes, start, line)
@@ -48,13 +52,13 @@ export async function openJson(bytes: Bytes, start: number, line: number): Promi
 }
 
 async function membersAt(
-  bytes: Bytes,
+  bytes: ByteSource,
   start: number,
   line: number,
-): Promise<{ members: Map<string, Span>; last?: Span }> {
-  const members = new Map<string, Span>()
-  let name: Span | undefined
-  let last: Span | undefined
+): Promise<{ members: Map<string, ByteSpan>; last?: ByteSpan }> {
+  const members = new Map<string, ByteSpan>()
+  let name: ByteSpan | undefined
+  let last: ByteSpan | undefined
   for await (const span of scanContainer(bytes, start, line)) {
     const isEmptyObject = !last && span.start === span.end && span.endedBy === '}'
     last = span
@@ -66,7 +70,7 @@ async function membersAt(
   return { members, last }
 }
 
-export function openJsonLines(bytes: Bytes): Promise<JsonList> {
+export function openJsonLines(bytes: ByteSource): Promise<JsonList> {
   return listOf(async function* () {
     for await (const { line, content } of linesOf(bytes)) {
       const text = decodeText(content).trim()
@@ -84,7 +88,7 @@ export async function asList(json: JsonObject | JsonList): Promise<JsonList> {
   })
 }
 
-function objectOf(bytes: Bytes, members: Map<string, Span>): JsonObject {
+function objectOf(bytes: ByteSource, members: Map<string, ByteSpan>): JsonObject {
   return {
     kind: 'object',
     keys: [...members.keys()],
@@ -106,7 +110,7 @@ function objectOf(bytes: Bytes, members: Map<string, Span>): JsonObject {
   }
 }
 
-async function listOf(items: () => AsyncIterable<Item>): Promise<JsonList> {
+async function listOf(items: () => AsyncIterable<DocumentRecord>): Promise<JsonList> {
   const sample: unknown[] = []
   let firstFault: BadInput | undefined
   let seen = 0
@@ -125,12 +129,12 @@ async function listOf(items: () => AsyncIterable<Item>): Promise<JsonList> {
 
 /** A syntax error ends the whole array: past it, nobody knows where one record stops and the next starts. */
 async function* arrayItems(
-  bytes: Bytes,
+  bytes: ByteSource,
   start: number,
   line: number,
-): AsyncGenerator<Item, Span | undefined> {
+): AsyncGenerator<DocumentRecord, ByteSpan | undefined> {
   let count = 0
-  let last: Span | undefined
+  let last: ByteSpan | undefined
   for await (const span of scanContainer(bytes, start, line)) {
     last = span
     if (span.start === span.end && span.endedBy === ']' && count === 0) break
@@ -141,7 +145,7 @@ async function* arrayItems(
   return last
 }
 
-async function* linesOf(bytes: Bytes): AsyncGenerator<{ line: number; content: Buffer }> {
+async function* linesOf(bytes: ByteSource): AsyncGenerator<{ line: number; content: Buffer }> {
   let carried: Buffer[] = []
   let line = 1
   for await (const chunk of chunksOf(bytes)) {
@@ -168,7 +172,7 @@ function parseLine(text: string): unknown {
   }
 }
 
-async function parseSpan(bytes: Bytes, span: Span): Promise<unknown> {
+async function parseSpan(bytes: ByteSource, span: ByteSpan): Promise<unknown> {
   refuseOversized(span.end - span.start, span.line)
   const content = await bytes.read(span.start, span.end - span.start)
   try {
@@ -182,17 +186,17 @@ async function parseSpan(bytes: Bytes, span: Span): Promise<unknown> {
   }
 }
 
-async function memberName(bytes: Bytes, span: Span): Promise<string> {
+async function memberName(bytes: ByteSource, span: ByteSpan): Promise<string> {
   const name = await parseSpan(bytes, span)
   if (typeof name !== 'string') throw misplaced(span)
   return name
 }
 
-async function isArrayAt(bytes: Bytes, offset: number): Promise<boolean> {
+async function isArrayAt(bytes: ByteSource, offset: number): Promise<boolean> {
   return (await bytes.read(offset, 1)).toString() === '['
 }
 
-async function nextCharacter(bytes: Bytes, offset: number): Promise<string | undefined> {
+async function nextCharacter(bytes: ByteSource, offset: number): Promise<string | undefined> {
   for await (const chunk of chunksOf(bytes, offset, 4096)) {
     const byte = chunk.find((each) => each > 0x20)
     if (byte !== undefined) return String.fromCharCode(byte)
@@ -200,7 +204,7 @@ async function nextCharacter(bytes: Bytes, offset: number): Promise<string | und
   return undefined
 }
 
-async function refuseTrailingText(bytes: Bytes, last: Span | undefined): Promise<void> {
+async function refuseTrailingText(bytes: ByteSource, last: ByteSpan | undefined): Promise<void> {
   if (last && (await nextCharacter(bytes, last.end + 1))) {
     throw new BadInput('It is not valid JSON: more text follows its end.', `after line ${last.line}`)
   }
@@ -215,7 +219,7 @@ function refuseOversized(size: number, line: number): void {
   }
 }
 
-function misplaced(span: Span): BadInput {
+function misplaced(span: ByteSpan): BadInput {
   return new BadInput(
     'It is not valid JSON: a comma, colon or value is missing or out of place.',
     `line ${span.line}`,

@@ -1,12 +1,12 @@
 import { BadInput } from '../errors/bad-input.ts'
 import { LIMITS } from './limits.ts'
 import { tooDeep } from './parse-json.ts'
-import { type Bytes, chunksOf } from './source.ts'
+import { type ByteSource, chunksOf } from './source.ts'
 
 // Finds where the children of one JSON object or array lie, without parsing them, so that a log of any
 // size is read one sample at a time. Streaming parsers refuse bare NaN, and are far slower than JSON.parse.
 
-export interface Span {
+export interface ByteSpan {
   start: number
   end: number
   /** The line of the span's first byte. */
@@ -15,8 +15,16 @@ export interface Span {
   endedBy: string
 }
 
-const [QUOTE, BACKSLASH, COMMA, COLON, NEWLINE, SPACE] = [0x22, 0x5c, 0x2c, 0x3a, 0x0a, 0x20]
-const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d]
+const QUOTE = 0x22
+const BACKSLASH = 0x5c
+const COMMA = 0x2c
+const COLON = 0x3a
+const NEWLINE = 0x0a
+const SPACE = 0x20
+const OPEN_ARRAY = 0x5b
+const CLOSE_ARRAY = 0x5d
+const OPEN_OBJECT = 0x7b
+const CLOSE_OBJECT = 0x7d
 
 interface State {
   line: number
@@ -30,7 +38,11 @@ interface State {
 }
 
 /** `start` is the offset of the container's opening bracket. A span is empty where a value is missing. */
-export async function* scanContainer(bytes: Bytes, start: number, line: number): AsyncGenerator<Span> {
+export async function* scanContainer(
+  bytes: ByteSource,
+  start: number,
+  line: number,
+): AsyncGenerator<ByteSpan> {
   const state: State = { line, open: [], inString: false, escaped: false, start: -1, startLine: line }
   let offset = start
   for await (const chunk of chunksOf(bytes, start)) {
@@ -41,8 +53,8 @@ export async function* scanContainer(bytes: Bytes, start: number, line: number):
   throw new BadInput('The JSON stops before its end: the file may have been cut short.', `line ${state.line}`)
 }
 
-function scanChunk(chunk: Buffer, offset: number, state: State): Span[] {
-  const spans: Span[] = []
+function scanChunk(chunk: Buffer, offset: number, state: State): ByteSpan[] {
+  const spans: ByteSpan[] = []
   const { open } = state
   for (let at = state.inString ? skipString(chunk, 0, state) : 0; at < chunk.length; at++) {
     const byte = chunk[at] as number

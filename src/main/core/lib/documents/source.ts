@@ -1,5 +1,5 @@
 /** A file's bytes, wherever they are: on disk, in memory or in a browser page. */
-export interface Bytes {
+export interface ByteSource {
   size: number
   /** Fewer than `length` bytes only at the end of the file. */
   read(offset: number, length: number): Promise<Buffer>
@@ -7,12 +7,12 @@ export interface Bytes {
 
 export const CHUNK_BYTES = 4 * 2 ** 20
 
-export function bytesOf(buffer: Buffer): Bytes {
+export function bytesOf(buffer: Buffer): ByteSource {
   return { size: buffer.length, read: async (offset, length) => buffer.subarray(offset, offset + length) }
 }
 
 /** Serves small reads from the last chunk, and tells `onRead` where each read ends. */
-export function buffered(bytes: Bytes, onRead: (position: number) => void): Bytes {
+export function buffered(bytes: ByteSource, onRead: (position: number) => void): ByteSource {
   let chunk: Buffer = Buffer.alloc(0)
   let chunkStart = 0
   const fetch = async (offset: number, length: number): Promise<Buffer> => {
@@ -36,6 +36,6 @@ export function buffered(bytes: Bytes, onRead: (position: number) => void): Byte
   }
 }
 
-export async function* chunksOf(bytes: Bytes, start = 0, size = CHUNK_BYTES): AsyncGenerator<Buffer> {
+export async function* chunksOf(bytes: ByteSource, start = 0, size = CHUNK_BYTES): AsyncGenerator<Buffer> {
   for (let offset = start; offset < bytes.size; offset += size) yield await bytes.read(offset, size)
 }

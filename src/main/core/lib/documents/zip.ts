@@ -3,7 +3,7 @@ import yauzl from 'yauzl'
 import { HoldfastError, messageOf } from '#shared/api/result.ts'
 import { BadInput } from '../errors/bad-input.ts'
 import { LIMITS, megabytes } from './limits.ts'
-import type { Bytes } from './source.ts'
+import type { ByteSource } from './source.ts'
 
 export interface Zip {
   kind: 'zip'
@@ -20,9 +20,11 @@ type Member = Pick<
   'relativeOffsetOfLocalHeader' | 'compressedSize' | 'uncompressedSize' | 'compressionMethod' | 'crc32'
 > & { isEncrypted: boolean }
 
-const [STORED, DEFLATE, ZSTD] = [0, 8, 93]
+const STORED = 0
+const DEFLATE = 8
+const ZSTD = 93
 
-export async function openZip(bytes: Bytes): Promise<Zip> {
+export async function openZip(bytes: ByteSource): Promise<Zip> {
   const entries = new Map<string, Member>()
   const archive = await guarded('whole file', async () => {
     // Names are only ever looked up, never used as paths, so they need no validation.
@@ -101,9 +103,9 @@ async function guarded<T>(where: string, work: () => Promise<T>): Promise<T> {
 }
 
 class ZipReader extends yauzl.RandomAccessReader {
-  readonly #bytes: Bytes
+  readonly #bytes: ByteSource
 
-  constructor(bytes: Bytes) {
+  constructor(bytes: ByteSource) {
     super()
     this.#bytes = bytes
   }

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { applyPatch, formatPatch, type StructuredPatch, structuredPatch } from 'diff'
 import { readPatchSections } from '#shared/model/patch.ts'
 import { excerpt } from '#shared/text/display.ts'
-import { type Entry, foldersOf, isPlainPath, type PathTest, type Tree, textEntry } from './tree.ts'
+import { foldersOf, isPlainPath, type PathTest, type Tree, type TreeFile, textEntry } from './tree.ts'
 
 /** The patch is at fault: it is malformed, or was made for other files. */
 export class BadPatch extends Error {}
@@ -10,7 +10,7 @@ export class BadPatch extends Error {}
 // Past this many changed lines the search for the shortest diff is slow, and the file counts as rewritten.
 const MOST_EDITS = 2000
 
-export function isText({ content }: Entry): boolean {
+export function isText({ content }: TreeFile): boolean {
   return isUtf8(content) && !content.includes(0)
 }
 
@@ -22,10 +22,10 @@ export function diffTrees(before: Tree, after: Tree): string {
     .join('')
 }
 
-function diffFile(path: string, before: Entry | undefined, after: Entry | undefined): string {
+function diffFile(path: string, before: TreeFile | undefined, after: TreeFile | undefined): string {
   const isSame = before !== undefined && after !== undefined && before.content.equals(after.content)
   if (isSame && before.executable === after.executable) return ''
-  const modeOf = (entry: Entry | undefined): string | undefined =>
+  const modeOf = (entry: TreeFile | undefined): string | undefined =>
     entry && (entry.executable ? '100755' : '100644')
   const isBinary = !isSame && [before, after].some((entry) => entry && !isText(entry))
   const header = formatPatch({
@@ -60,7 +60,8 @@ function hunksOf(before: string, after: string): StructuredPatch['hunks'] {
       lines: /(^|\n)$/.test(text) ? lines : [...lines, '\\ No newline at end of file'],
     }
   }
-  const [removed, added] = [marked('-', before), marked('+', after)]
+  const removed = marked('-', before)
+  const added = marked('+', after)
   return [
     {
       oldStart: 1,
@@ -125,7 +126,7 @@ export function applyToTree(
   return { tree, dropped }
 }
 
-function patched(old: Entry | undefined, { from, paths, patch }: FileChange): Entry {
+function patched(old: TreeFile | undefined, { from, paths, patch }: FileChange): TreeFile {
   const addsOnly = patch.hunks.length > 0 && patch.hunks.every((hunk) => hunk.oldLines === 0)
   if (from !== null && !old && !addsOnly) throw new BadPatch(`It changes ${from}, which does not exist.`)
   const executable = patch.newMode ? patch.newMode === '100755' : (old?.executable ?? false)

@@ -15,13 +15,13 @@ import {
 import { dirname, join, sep } from 'node:path'
 import ignore from 'ignore'
 
-export interface Entry {
+export interface TreeFile {
   content: Buffer
   executable: boolean
 }
 
 /** Regular files by their relative path. Links and devices are never part of one. */
-export type Tree = Map<string, Entry>
+export type Tree = Map<string, TreeFile>
 
 export type PathTest = (path: string) => boolean
 
@@ -36,7 +36,7 @@ export function matching(patterns: string[]): PathTest {
   return (path) => rules.ignores(path)
 }
 
-export function textEntry(text: string, executable = false): Entry {
+export function textEntry(text: string, executable = false): TreeFile {
   return { content: Buffer.from(text), executable }
 }
 
@@ -46,7 +46,7 @@ export function foldersOf(path: string): string[] {
 }
 
 /** Only into a folder where no code has run, which therefore holds no links. */
-export function writeTree(folder: string, tree: Iterable<[string, Entry]>): void {
+export function writeTree(folder: string, tree: Iterable<[string, TreeFile]>): void {
   const made = new Set<string>()
   for (const [path, { content, executable }] of tree) {
     const file = join(folder, path)
@@ -85,7 +85,7 @@ function entriesOf(folder: string): Dirent[] {
  * Reads a file that untrusted code may have replaced with a link or a pipe.
  * `null` unless it is a regular file inside the folder, of at most `limit` bytes.
  */
-export function readInside(folder: string, path: string, limit: number): Entry | null {
+export function readInside(folder: string, path: string, limit: number): TreeFile | null {
   let descriptor: number | undefined
   try {
     const real = realpathSync(join(folder, path))

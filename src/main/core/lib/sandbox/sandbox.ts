@@ -9,10 +9,10 @@ import { createSlots } from '../concurrency/slots.ts'
 import { settingsFolder } from '../files/paths.ts'
 import { confine, missingForIsolation, type Policy } from './confine.ts'
 import { makeScratch, removeFolder, sweepScratch } from './scratch.ts'
-import { ENTRY, type Ran, SandboxFault, supervise } from './supervise.ts'
+import { type CommandResult, ENTRY, SandboxFault, supervise } from './supervise.ts'
 import { resolveToolchain, type Toolchain } from './toolchain.ts'
 
-export interface Order {
+export interface SandboxCommand {
   command: string
   limits: Limits
   env?: Record<string, string>
@@ -33,7 +33,7 @@ export interface Box {
   workspace: string
   /** Makes a folder beside the workspace, which a command sees only if its order says so. */
   beside(name: string): string
-  run(order: Order): Promise<Ran>
+  run(order: SandboxCommand): Promise<CommandResult>
   /** Takes this box's location, which is never the same twice, out of a command's output. */
   tidy(text: string): string
 }
@@ -138,7 +138,8 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
       mkdirSync(join(root, name), { recursive: true })
       return join(root, name)
     }
-    const [workspace, home] = [beside(place.folder), beside('home')]
+    const workspace = beside(place.folder)
+    const home = beside('home')
     // On Linux each command has an empty /tmp of its own.
     const temporary = process.platform === 'linux' ? '/tmp' : home
     const linked = tools.links.length > 0 ? [beside('bin')] : []
@@ -146,7 +147,7 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
     const PATH = [...linked, tools.env.PATH].join(delimiter)
     const env = { ...tools.env, PATH, ...place.env, HOME: home, TMPDIR: temporary, ...STEADY }
 
-    async function run(order: Order): Promise<Ran> {
+    async function run(order: SandboxCommand): Promise<CommandResult> {
       const { command, limits, readable = [], writable = [], frozen = [], network = false } = order
       const policy = {
         writable: [workspace, home, ...writable],

@@ -11,12 +11,12 @@ export class SandboxFault extends HoldfastError {
   }
 }
 
-export type Stop = 'time' | 'memory' | 'output' | 'processes'
+export type LimitReached = 'time' | 'memory' | 'output' | 'processes'
 
-export interface Ran {
+export interface CommandResult {
   /** `null` if it was stopped. */
   exit: number | null
-  stopped: Stop | null
+  stopped: LimitReached | null
   stdout: string
   stderr: string
   seconds: number
@@ -41,8 +41,8 @@ const STARTED = '\x02'
 /** The first byte of output shows that the sandbox came up, which tells its failure from the command's. */
 export const ENTRY = `ulimit -c 0 -f ${LARGEST_FILE_KB}; printf '\\002'; set -- "$HOLDFAST_COMMAND"; unset HOLDFAST_COMMAND; exec /bin/bash -c "$1" bash`
 
-export function describeStop(stopped: Stop, { seconds, memoryMb, outputKb }: Limits): string {
-  const limits: Record<Stop, string> = {
+export function describeStop(stopped: LimitReached, { seconds, memoryMb, outputKb }: Limits): string {
+  const limits: Record<LimitReached, string> = {
     time: `${Number(seconds.toFixed(1))} s`,
     memory: `${memoryMb} MB of memory`,
     output: `${outputKb} KB of output`,
@@ -52,7 +52,15 @@ export function describeStop(stopped: Stop, { seconds, memoryMb, outputKb }: Lim
 }
 
 /** Runs a confined command under its limits. By the time that it answers, every process that it started has ended. */
-export function supervise({ wrapped, command, cwd, env, limits, signal, timeUp }: Launch): Promise<Ran> {
+export function supervise({
+  wrapped,
+  command,
+  cwd,
+  env,
+  limits,
+  signal,
+  timeUp,
+}: Launch): Promise<CommandResult> {
   const began = performance.now()
   // With `exec`, the sandbox is this process's own child, and dies with it.
   const child = spawn('/bin/sh', ['-c', wrapped.startsWith('/') ? `exec ${wrapped}` : wrapped], {
@@ -63,7 +71,7 @@ export function supervise({ wrapped, command, cwd, env, limits, signal, timeUp }
   })
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] }
   let room = limits.outputKb * 1024 + STARTED.length
-  let stopped: Stop | null = null
+  let stopped: LimitReached | null = null
   let seen: number[] = []
 
   function end(): void {
@@ -77,7 +85,7 @@ export function supervise({ wrapped, command, cwd, env, limits, signal, timeUp }
       }
     }
   }
-  function stop(why: Stop): void {
+  function stop(why: LimitReached): void {
     stopped ??= why
     end()
   }
@@ -101,13 +109,11 @@ export function supervise({ wrapped, command, cwd, env, limits, signal, timeUp }
   timeUp?.addEventListener('abort', expire)
   child.on('exit', end)
 
-  return new Promise<Ran>((resolve, reject) => {
+  return new Promise<CommandResult>((resolve, reject) => {
     child.on('error', (error) => reject(new SandboxFault(`The sandbox could not start: ${error.message}`)))
     child.on('close', (code, killedBy) => {
-      const [stdout, stderr] = [
-        Buffer.concat(output.stdout).toString(),
-        Buffer.concat(output.stderr).toString(),
-      ]
+      const stdout = Buffer.concat(output.stdout).toString()
+      const stderr = Buffer.concat(output.stderr).toString()
       if (signal.aborted) reject(signal.reason)
       else if (!stdout.startsWith(STARTED) && stopped !== 'output')
         reject(

@@ -108,7 +108,8 @@ function modulesAround(program: string): string | undefined {
 
 /** A Python virtual environment works only by its own path, with the interpreter that it was made from. */
 function environmentOf(program: string): string[] | undefined {
-  const [settings, python] = [join(program, '../../pyvenv.cfg'), join(program, '../python')]
+  const settings = join(program, '../../pyvenv.cfg')
+  const python = join(program, '../python')
   if (!existsSync(settings) || !existsSync(python)) return undefined
   return [settings, ...installationOf(python), ...installationOf(realpathSync(python))]
 }

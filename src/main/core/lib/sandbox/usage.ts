@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, readlinkSync, statfsSync } from 'node:fs'
 
-export interface Usage {
+export interface ResourceUsage {
   pids: number[]
   bytes: number
 }
@@ -10,11 +10,11 @@ const TMPFS = 0x01021994
 const HAS_CHILDREN = existsSync(`/proc/self/task/${process.pid}/children`)
 
 /** A process with all its descendants, and the memory that they hold together. Counting stops past `most`. */
-export function usageOf(root: number, most: number): Usage {
+export function usageOf(root: number, most: number): ResourceUsage {
   return HAS_CHILDREN ? fromProc(root, most) : fromPs(root)
 }
 
-function fromProc(root: number, most: number): Usage {
+function fromProc(root: number, most: number): ResourceUsage {
   const pids = [root]
   let bytes = 0
   for (const pid of pids) {
@@ -53,7 +53,7 @@ function whileAlive(read: () => void): void {
   }
 }
 
-function fromPs(root: number): Usage {
+function fromPs(root: number): ResourceUsage {
   // Where it fails, as it may on a loaded machine, the next look is a moment away.
   const table = (spawnSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'latin1' }).stdout ?? '')
     .split('\n')

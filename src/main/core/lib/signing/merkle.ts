@@ -27,7 +27,8 @@ export function merkleRoot(leaves: Buffer[]): Buffer {
 export function merkleProof(leaves: Buffer[], index: number): Buffer[] {
   if (leaves.length <= 1) return []
   const cut = leftSize(leaves.length)
-  const [left, right] = [leaves.slice(0, cut), leaves.slice(cut)]
+  const left = leaves.slice(0, cut)
+  const right = leaves.slice(cut)
   return index < cut
     ? [...merkleProof(left, index), merkleRoot(right)]
     : [...merkleProof(right, index - cut), merkleRoot(left)]

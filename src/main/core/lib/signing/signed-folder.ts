@@ -2,7 +2,7 @@ import { latin1toString } from '@exodus/bytes/single-byte.js'
 import { decodeText } from '../documents/decode.ts'
 import { FILE_MANAGER_LITTER } from '../files/litter.ts'
 import { lineEndHint } from './signer.ts'
-import { allowedSigners, type Bytes } from './ssh-format.ts'
+import { allowedSigners, type ByteArray } from './ssh-format.ts'
 import { checkSignature, fingerprintOf, sha256 } from './web-crypto.ts'
 
 // A folder in which one file is signed, and lists the signer and the hash of each other file.
@@ -28,18 +28,18 @@ export interface FolderFormat<Manifest extends FolderManifest = FolderManifest> 
 
 export interface FolderReader {
   names: string[]
-  read(name: string): Promise<Bytes | null>
+  read(name: string): Promise<ByteArray | null>
 }
 
 export type CheckedFolder<Manifest> =
   | { kind: 'unsigned'; fault: string }
   | {
       kind: 'signed'
-      signed: Bytes
+      signed: ByteArray
       signer: { principal: string; fingerprint: string }
       manifest: Manifest
       /** The listed files that are as signed. Each was read once, so what is used is what was hashed. */
-      files: Map<string, Bytes>
+      files: Map<string, ByteArray>
       faults: string[]
     }
 
@@ -84,7 +84,7 @@ export async function checkSignedFolder<Manifest extends FolderManifest>(
     allowedSigners(signer.principal, namespace, checked.publicKey)
   )
     faults.push(`${SIGNERS_FILE} is missing, or does not hold exactly the signer that the ${kind} names.`)
-  const files = new Map<string, Bytes>()
+  const files = new Map<string, ByteArray>()
   for (const [name, hash] of manifest.files) {
     const content = await folder.read(name)
     if (!content) faults.push(`${name} is missing.`)
@@ -98,6 +98,6 @@ export async function checkSignedFolder<Manifest extends FolderManifest>(
 }
 
 /** No hash covers a signature or the list of signers, so every byte of them must count, as it does for OpenSSH. */
-export function exactText(bytes: Bytes | null): string {
+export function exactText(bytes: ByteArray | null): string {
   return latin1toString(bytes ?? new Uint8Array())
 }

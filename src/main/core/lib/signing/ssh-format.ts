@@ -5,7 +5,7 @@ const KEY_TYPE = 'ssh-ed25519'
 const BEGIN = '-----BEGIN SSH SIGNATURE-----'
 const END = '-----END SSH SIGNATURE-----'
 
-export type Bytes = Uint8Array<ArrayBuffer>
+export type ByteArray = Uint8Array<ArrayBuffer>
 type Refusal = { ok: false; reason: string }
 export type SignatureCheck = { ok: true; publicKey: string } | Refusal
 
@@ -13,7 +13,7 @@ export function keyLine(rawKey: Uint8Array): string {
   return toBase64(fields(KEY_TYPE, rawKey))
 }
 
-export function signedData(namespace: string, sha512: Uint8Array): Bytes {
+export function signedData(namespace: string, sha512: Uint8Array): ByteArray {
   return join(MAGIC, fields(namespace, '', 'sha512', sha512))
 }
 
@@ -25,10 +25,11 @@ export function armour(rawKey: Uint8Array, namespace: string, signature: Uint8Ar
 export function readSignature(
   armoured: string,
   namespace: string,
-): { ok: true; key: Bytes; signature: Bytes } | Refusal {
+): { ok: true; key: ByteArray; signature: ByteArray } | Refusal {
   const blob = fromBase64(armoured.slice(BEGIN.length, -END.length - 1).slice(0, 4096))
   const keyEnd = MAGIC.length + 8 + fields(KEY_TYPE, new Uint8Array(32)).length
-  const [key, signature] = [blob.slice(keyEnd - 32, keyEnd), blob.slice(-64)]
+  const key = blob.slice(keyEnd - 32, keyEnd)
+  const signature = blob.slice(-64)
   // Every other byte is fixed, so rebuilding the file from these two checks all of it.
   return key.length === 32 && armour(key, namespace, signature) === armoured
     ? { ok: true, key, signature }
@@ -60,7 +61,7 @@ export function toBase64(bytes: Uint8Array): string {
 }
 
 /** What isn't base64 gives no bytes. */
-export function fromBase64(text: string): Bytes {
+export function fromBase64(text: string): ByteArray {
   try {
     return Uint8Array.from(atob(text), (character) => character.charCodeAt(0))
   } catch {
@@ -68,16 +69,16 @@ export function fromBase64(text: string): Bytes {
   }
 }
 
-function fields(...values: (string | Uint8Array)[]): Bytes {
+function fields(...values: (string | Uint8Array)[]): ByteArray {
   return join(...values.map((value) => join(value)).flatMap((bytes) => [uint32(bytes.length), bytes]))
 }
 
-function join(...parts: (string | Uint8Array)[]): Bytes {
+function join(...parts: (string | Uint8Array)[]): ByteArray {
   return Uint8Array.from(
     parts.flatMap((part) => [...(typeof part === 'string' ? new TextEncoder().encode(part) : part)]),
   )
 }
 
-function uint32(value: number): Bytes {
+function uint32(value: number): ByteArray {
   return Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value)
 }

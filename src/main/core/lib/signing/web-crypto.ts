@@ -1,5 +1,5 @@
 import {
-  type Bytes,
+  type ByteArray,
   fromBase64,
   readSignature,
   type SignatureCheck,
@@ -13,7 +13,7 @@ import {
 export async function checkSignature(
   armoured: string,
   namespace: string,
-  message: Bytes,
+  message: ByteArray,
 ): Promise<SignatureCheck> {
   const read = readSignature(armoured, namespace)
   if (!read.ok) return read
@@ -35,10 +35,10 @@ export async function fingerprintOf(publicKey: string): Promise<string> {
   return `SHA256:${toBase64(await digest('SHA-256', fromBase64(publicKey))).replace(/=+$/, '')}`
 }
 
-export async function sha256(bytes: Bytes): Promise<string> {
+export async function sha256(bytes: ByteArray): Promise<string> {
   return Array.from(await digest('SHA-256', bytes), (byte) => byte.toString(16).padStart(2, '0')).join('')
 }
 
-async function digest(algorithm: string, bytes: Bytes): Promise<Bytes> {
+async function digest(algorithm: string, bytes: ByteArray): Promise<ByteArray> {
   return new Uint8Array(await crypto.subtle.digest(algorithm, bytes))
 }

@@ -63,7 +63,8 @@ export function pairedT(differences: number[]): number {
 
 /** The one-sided p of Welch's test that the first mean is the greater. One of the samples must have spread. */
 export function welchAbove(first: number[], second: number[]): number {
-  const [a, b] = [variance(first) / first.length, variance(second) / second.length]
+  const a = variance(first) / first.length
+  const b = variance(second) / second.length
   const t = (mean(first) - mean(second)) / Math.sqrt(a + b)
   const tail = twoSided(t, (a + b) ** 2 / (a ** 2 / (first.length - 1) + b ** 2 / (second.length - 1))) / 2
   return t > 0 ? tail : 1 - tail
@@ -91,7 +92,8 @@ export function allOf(trials: number, wanted: number, k: number): number {
 
 /** The exact two-sided p that wins and losses are equally likely: McNemar's test, and the sign test. */
 export function exactSignP(wins: number, losses: number): number {
-  const [fewer, more] = [Math.min(wins, losses), Math.max(wins, losses)]
+  const fewer = Math.min(wins, losses)
+  const more = Math.max(wins, losses)
   return more - fewer <= 1 ? 1 : Math.min(1, 2 * ibeta(0.5, more, fewer + 1))
 }
 

@@ -54,7 +54,9 @@ test.each([
 })
 
 test('day against month is never guessed', () => {
-  expect(() => readDate('03/04/2026', null)).toThrow('--date-order')
+  expect(() => readDate('03/04/2026', null)).toThrow(
+    expect.objectContaining({ remedy: { code: 'choose-date-order' } }),
+  )
   expect(
     [readDate('03/04/2026', 'dmy'), readDate('03/04/2026', 'mdy')].map((iso) => iso.slice(5, 10)),
   ).toEqual(['04-03', '03-04'])

@@ -53,7 +53,9 @@ function calendarDay(text: string, order: DateOrder | null): [year: number, mont
   if (match) return [Number(match[3]), monthNamed(match[1]), Number(match[2])]
   match = YEAR_LAST.exec(text)
   if (!match) throw new BadInput('is not a date; write it as 2026-03-31 14:05')
-  const [first, second, year] = [Number(match[1]), Number(match[3]), Number(match[4])]
+  const first = Number(match[1])
+  const second = Number(match[3])
+  const year = Number(match[4])
   const settled = order ?? dateOrderIn(text)
   if (settled === null && first !== second) {
     throw new BadInput({ message: 'could be day/month or month/day', remedy: { code: 'choose-date-order' } })

@@ -2,15 +2,15 @@ import { Readable } from 'node:stream'
 import { CsvError, type Options, parse } from 'csv-parse'
 import { parse as parseSync } from 'csv-parse/sync'
 import { decodeText } from '../documents/decode.ts'
-import type { Item } from '../documents/json-document.ts'
+import type { DocumentRecord } from '../documents/json-document.ts'
 import { LIMITS, megabytes } from '../documents/limits.ts'
-import { type Bytes, chunksOf } from '../documents/source.ts'
+import { type ByteSource, chunksOf } from '../documents/source.ts'
 import { BadInput } from '../errors/bad-input.ts'
 
 export interface Delimited {
   delimiter: string
   /** Each row as an object keyed by its column's header. */
-  items(): AsyncIterable<Item>
+  items(): AsyncIterable<DocumentRecord>
 }
 
 interface Layout {
@@ -28,7 +28,7 @@ export const HEADER_WITHIN_LINES = 30
 
 /** Finds the header under any title rows, and the delimiter that it uses. `null` if no line passes `isHeader`. */
 export async function openDelimited(
-  bytes: Bytes,
+  bytes: ByteSource,
   isHeader: (cells: string[]) => boolean,
   warn: (message: string) => void,
 ): Promise<Delimited | null> {
@@ -67,10 +67,10 @@ function cellsOf(line: string, delimiter: string): string[] {
 }
 
 async function* rows(
-  bytes: Bytes,
+  bytes: ByteSource,
   { start, headerLine, header, delimiter, spaced }: Layout,
   warn: (message: string) => void,
-): AsyncGenerator<Item> {
+): AsyncGenerator<DocumentRecord> {
   const dialect = { ...DIALECT, delimiter, ltrim: spaced }
   const parser = parse({ ...dialect, raw: true, max_record_size: LIMITS.recordBytes })
   const feed = Readable.from(chunksOf(bytes, start, 65_536))

@@ -1,6 +1,6 @@
 import { isRecord } from '#shared/model/json.ts'
 import { type Document, recordsWith } from '../documents/document.ts'
-import type { Item } from '../documents/json-document.ts'
+import type { DocumentRecord } from '../documents/json-document.ts'
 import { BadInput } from '../errors/bad-input.ts'
 import { columnNames, HEADER_WITHIN_LINES, openDelimited, toRecord } from './delimited.ts'
 import type { DecimalMark } from './numbers.ts'
@@ -9,7 +9,7 @@ import { type Sheet, sheetsOf } from './workbook.ts'
 
 /** The one reader of results, grades and task lists, however they were saved. */
 export interface Table {
-  items(): AsyncIterable<Item>
+  items(): AsyncIterable<DocumentRecord>
   /** The decimal mark that usually goes with the file's delimiter. */
   usualMark: DecimalMark
 }

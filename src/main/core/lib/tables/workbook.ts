@@ -34,12 +34,14 @@ export async function sheetsOf(zip: Zip): Promise<Sheet[] | null> {
   )
   const [properties] = await elements(zip, 'xl/workbook.xml', 'workbookPr')
   const epoch = /^(1|true)$/.test(properties?.date1904 ?? '') ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30)
-  const [strings, formats] = [await sharedStrings(zip), await cellFormats(zip)]
+  const strings = await sharedStrings(zip)
+  const formats = await cellFormats(zip)
   const shown = ({ t: type = 'n', s: style = '0' }: Element['attributes'], text: string): string => {
     if (type === 's') return strings[Number(text)] ?? ''
     if (type === 'b') return String(text === '1')
     if (type !== 'n' || text === '' || !Number.isFinite(Number(text))) return unescaped(text)
-    const [number, format] = [Number(text), formats[Number(style)]]
+    const number = Number(text)
+    const format = formats[Number(style)]
     if (format === 'date' && Math.abs(number) < 3e6)
       return new Date(epoch + Math.round(number * DAY_MS)).toISOString()
     if (format === null && /^\d+$/.test(text)) return text
@@ -64,7 +66,10 @@ async function rowsOf(
 ): ReturnType<Sheet['rows']> {
   const rows: { number: number; cells: string[] }[] = []
   const merges: string[] = []
-  let [cells, text, count, isFormula] = [[] as string[], '', 0, false]
+  let cells = [] as string[]
+  let text = ''
+  let count = 0
+  let isFormula = false
   await walk(zip, member, ({ attributes, path }, own) => {
     const name = path.at(-1)
     if (name === 'v' || (name === 't' && !path.includes('rPh'))) text += own

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readReport, standingsIn } from './results.ts'
+import { readReport, testStatusesIn } from './results.ts'
 
 const lines = (text: string) => readReport(text).map(({ name, passed }) => `${passed ? '+' : '-'} ${name}`)
 
@@ -62,7 +62,7 @@ ok 1 - printed</system-out></testcase>
 })
 
 test('a name matches whole parts from the end, and every test of that name must pass', () => {
-  const standing = standingsIn([
+  const standing = testStatusesIn([
     { name: 'a > adds', passed: true },
     { name: 'b > adds', passed: false },
   ])
@@ -93,7 +93,7 @@ test.each(Object.entries(WRITERS))(
       fc.property(results, fc.nat(), (all, cut) => {
         const text = write(all)
         expect(readReport(text)).toEqual(all)
-        const standing = standingsIn(readReport(text.slice(0, cut % text.length)))
+        const standing = testStatusesIn(readReport(text.slice(0, cut % text.length)))
         expect(all.filter(({ name, passed }) => !passed && standing(name) === 'passed')).toEqual([])
       }),
       { seed: 5, numRuns: 300 },

@@ -16,10 +16,10 @@ export function readReport(printed: string): TestResult[] {
   return isTap ? readTap(text) : cases
 }
 
-export type Standing = 'passed' | 'failed' | 'missing'
+export type TestStatus = 'passed' | 'failed' | 'missing'
 
 /** A test is named in full or by its last parts. If several answer to a name, all must pass. */
-export function standingsIn(results: TestResult[]): (name: string) => Standing {
+export function testStatusesIn(results: TestResult[]): (name: string) => TestStatus {
   const known = new Map<string, boolean>()
   for (const { name, passed } of results) {
     const parts = name.normalize().split(' > ')

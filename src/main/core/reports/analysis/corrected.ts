@@ -25,7 +25,8 @@ export function poweredMean(
 }
 
 function bestWeight(reviewed: Reviewed[], unreviewed: number[]): number {
-  const [truths, judged] = [reviewed.map(([truth]) => truth), reviewed.map(([, each]) => each)]
+  const truths = reviewed.map(([truth]) => truth)
+  const judged = reviewed.map(([, each]) => each)
   const pooled = [...judged, ...unreviewed]
   if (unreviewed.length === 0 || !hasSpread(pooled)) return 0
   const covariance = mean(reviewed.map(([truth, each]) => truth * each)) - mean(truths) * mean(judged)
@@ -60,7 +61,8 @@ function corrected(of: Corrected['of'], traces: Figures[], scale: number): Corre
       ([task]) => task,
     ).values(),
   ]
-  const [reviewed, unreviewed] = [[] as Reviewed[], [] as number[]]
+  const reviewed = [] as Reviewed[]
+  const unreviewed = [] as number[]
   for (const group of tasks) {
     const sample = group.filter(([, , truth]) => typeof truth === 'number')
     if (sample.length > 0) reviewed.push([meanOf(sample, 2), meanOf(sample, 1)])

@@ -77,6 +77,7 @@ function differenceInterval(differences: number[]): Interval {
     return [Math.max(-100, low), Math.min(100, high)]
   }
   // Equal differences have no spread, which is not certainty: a share of unseen tasks may go any other way.
-  const [difference, [, unseen]] = [mean(differences), wilson(0, differences.length)]
+  const difference = mean(differences)
+  const [, unseen] = wilson(0, differences.length)
   return [difference - unseen * (100 + difference), difference + unseen * (100 - difference)]
 }

@@ -1,6 +1,6 @@
 import { importCaveats } from '#core/benchmark/imports/history.ts'
 import { revisionCaveats } from '#core/benchmark/tasks/revisions.ts'
-import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { countPreferences, type PreferenceCount } from '#core/review/grades/preferences.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Leaderboard, Pair } from '#shared/model/leaderboard.ts'

@@ -1,4 +1,4 @@
-import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { fold } from '#core/benchmark/traces/fold.ts'
 import { SHOWN_OUTCOME } from '#core/benchmark/traces/list.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
@@ -18,7 +18,9 @@ export function readScoreRows(
   suite: string,
   uncounted: Map<number, string> = uncountedTasks(db, suite),
 ): TraceScore[] {
-  const [outcomes, samples, traitsOf] = [shownOutcomes(db, suite), sampledReviews(db, suite), traitsReader()]
+  const outcomes = shownOutcomes(db, suite)
+  const samples = sampledReviews(db, suite)
+  const traitsOf = traitsReader()
   const stored = db.all<TraceScore & { traits: string }>(
     `SELECT ref, task_ref AS task, model, status, score, passed, met_failure AS metFailure,
        cost_usd AS costUsd, latency_ms AS latencyMs, traits

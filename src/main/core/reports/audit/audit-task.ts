@@ -1,5 +1,5 @@
 import { decisionsOf } from '#core/benchmark/suites/decisions.ts'
-import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import type { CurrentTask } from '#core/benchmark/tasks/tasks.ts'
 import { readRecorded } from '#core/benchmark/traces/recorded.ts'

@@ -4,7 +4,7 @@ import type { PhaseResult } from '#shared/model/playback.ts'
 import { counted } from '#shared/text/display.ts'
 
 /** How one trace's last tested code stood in the furthest phase that it reached. */
-export interface Stop {
+export interface PhaseReached {
   model: string
   result: PhaseResult
 }
@@ -13,8 +13,8 @@ export interface Stop {
 export type Cliff = AuditFinding & { masked: string }
 
 /** A model stops where its furthest trace does. `share` is the percentage of models that makes a cliff. */
-export function findCliff(phases: Phase[], stops: Stop[], share: number): Cliff | null {
-  const reach = ({ result }: Stop): number =>
+export function findCliff(phases: Phase[], stops: PhaseReached[], share: number): Cliff | null {
+  const reach = ({ result }: PhaseReached): number =>
     result.violations.length === 0 ? phases.length : phases.findIndex(({ id }) => id === result.phase)
   const furthest = [...Map.groupBy(stops, ({ model }) => model).values()].map((own) =>
     own.reduce((best, each) => (reach(each) > reach(best) ? each : best)),

@@ -17,7 +17,8 @@ export function compareRevision(
   after: ControlTrace[],
   strong: string[],
 ): RevisionComparison {
-  const [was, now] = [modelScores(before), modelScores(after)]
+  const was = modelScores(before)
+  const now = modelScores(after)
   const scoreIn = (side: ModelScore[], model: string): number | null =>
     side.find((each) => each.model === model)?.score ?? null
   const models = [...new Set([...now, ...was].map(({ model }) => model))].map((model) => ({

@@ -21,7 +21,8 @@ export function mislabelled(
   traces: TraceRow[],
   { easyUnder, hardOver }: Thresholds,
 ): AuditFinding[] {
-  const [label, scored] = [difficulty?.toLowerCase(), decided(traces)]
+  const label = difficulty?.toLowerCase()
+  const scored = decided(traces)
   if (scored.length === 0) return []
   const rate = passRate(scored)
   if (!(label === 'easy' && rate < easyUnder) && !(label === 'hard' && rate > hardOver)) return []
@@ -71,7 +72,8 @@ export function providerErrors(traces: TraceRow[]): AuditFinding[] {
   const providerOf = ({ provider, model }: TraceRow): string | undefined =>
     provider ?? /^([^/]+)\//.exec(model ?? '')?.[1]
   return [...Map.groupBy(traces, providerOf)].flatMap(([provider, own]): AuditFinding[] => {
-    const [errors, others] = [errorsIn(own), traces.length - own.length]
+    const errors = errorsIn(own)
+    const others = traces.length - own.length
     const isGathered =
       errors >= Math.max(GATHERED.leastErrors, GATHERED.share * all) &&
       others > 0 &&

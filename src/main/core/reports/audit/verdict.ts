@@ -36,7 +36,10 @@ export function assess(measures: Record<FactorName, Measure>, findings: AuditFin
     findings.length > 0 && `with ${counted(findings.length, 'finding')}`,
   ]
   return {
-    ...{ quality, measured, factors, weakest },
+    quality,
+    measured,
+    factors,
+    weakest,
     verdict: `${clauses.filter(Boolean).join(', ')}.`,
     advice: weakest ? measures[weakest].advice : 'No measured factor falls short.',
   }

@@ -5,7 +5,9 @@ import type { Chart } from './document/blocks.ts'
 // Drawn by hand, because a verifier must get the same bytes in any browser, with no DOM to measure text in.
 const WIDTH = 760
 const SCORE_TICKS = [0, 20, 40, 60, 80, 100]
-const [MARK, LINE, FAINT] = ['var(--mark, #2f5bd8)', 'var(--line, #d9dde4)', 'var(--faint, #5a6272)']
+const MARK = 'var(--mark, #2f5bd8)'
+const LINE = 'var(--line, #d9dde4)'
+const FAINT = 'var(--faint, #5a6272)'
 
 export function chartFile({ name }: Chart): string {
   return `${name}.svg`

@@ -1,7 +1,7 @@
 import { decodeText } from '#core/lib/documents/decode.ts'
 import { checkSignedFolder, exactText, type FolderReader } from '#core/lib/signing/signed-folder.ts'
 import { conclude } from '#core/lib/signing/signer.ts'
-import type { Bytes } from '#core/lib/signing/ssh-format.ts'
+import type { ByteArray } from '#core/lib/signing/ssh-format.ts'
 import { checkSignature, fingerprintOf } from '#core/lib/signing/web-crypto.ts'
 import type { Verification } from '#shared/api/briefs.ts'
 import { isFingerprint } from '#shared/model/fingerprint.ts'
@@ -9,10 +9,10 @@ import { showTime } from '#shared/text/display.ts'
 import type { Evidence } from './evidence.ts'
 import {
   BRIEF_FOLDER,
+  type BriefManifest,
   COUNTERSIGN_NAMESPACE,
   EVIDENCE_FILE,
   isCountersignature,
-  type Manifest,
 } from './manifest.ts'
 import { recompute } from './recompute.ts'
 import { resultsTable } from './results-table.ts'
@@ -63,7 +63,7 @@ export async function checkBrief(folder: FolderReader, expected: Expected): Prom
   return { verification: { ...verification, results }, evidence }
 }
 
-function statementOf(manifest: Manifest, recomputed: Evidence | undefined, seconds: string[]): string {
+function statementOf(manifest: BriefManifest, recomputed: Evidence | undefined, seconds: string[]): string {
   const named = recomputed?.countersigner?.fingerprint
   const superseded = recomputed?.correction?.supersedes
   const unchecked = manifest.files.has(EVIDENCE_FILE)
@@ -87,7 +87,7 @@ function statementOf(manifest: Manifest, recomputed: Evidence | undefined, secon
 
 async function countersigners(
   folder: FolderReader,
-  brief: Bytes,
+  brief: ByteArray,
   signer: string,
   faults: string[],
 ): Promise<string[]> {

@@ -8,8 +8,11 @@ import { historyShape } from './history/schema.ts'
 // All that a brief is made from. Nothing else reaches its files, and all free text in it has met the gate.
 export const NEWEST_FORMAT = 4
 
-const [text, flag, count] = [z.string(), z.boolean(), z.int().nonnegative()]
-const [label, figure] = [text.nullable(), z.number().nullable()]
+const text = z.string()
+const flag = z.boolean()
+const count = z.int().nonnegative()
+const label = text.nullable()
+const figure = z.number().nullable()
 const score = z.number().min(0).max(100.000001).nullable()
 const person = z.object({ name: text, fingerprint: text })
 
@@ -17,24 +20,49 @@ const task = z.object({
   /** A holdout's is a handle. */
   task: text,
   split: z.enum(SPLITS),
-  ...{ domain: label, category: label, difficulty: label },
-  ...{ retired: flag, leaked: flag, replaced: flag, unsealed: flag },
-  ...{ publicSince: label, circulated: flag, proposed: flag, kept: flag },
+  domain: label,
+  category: label,
+  difficulty: label,
+  retired: flag,
+  leaked: flag,
+  replaced: flag,
+  unsealed: flag,
+  publicSince: label,
+  circulated: flag,
+  proposed: flag,
+  kept: flag,
   /** `null` where no test scores it. */
   hiddenTests: count.nullable(),
   /** Whether its author, verifier and grader-replicator are three identities. */
   accepted: flag,
   /** Test results that a second environment compared, and agreed with. */
-  ...{ compared: count, agreed: count },
+  compared: count,
+  agreed: count,
 })
 
 const trace = z.object({
-  ...{ task: text, split: z.enum(SPLITS), model: label, status: z.enum(STATUSES) },
-  ...{ score, passed: flag.nullable(), costUsd: figure, latencyMs: figure, digest: text },
-  ...{ class: label, provider: label, modelVersion: label, runSeed: figure, epoch: figure },
-  ...{ metFailure: flag, synthetic: flag, earlier: flag, lacks: z.array(z.enum(PROVENANCE_FIELDS)) },
-  ...{ judgedScore: figure.optional(), judgedPass: figure.optional() },
-  ...{ sampledScore: figure.optional(), sampledPass: figure.optional() },
+  task: text,
+  split: z.enum(SPLITS),
+  model: label,
+  status: z.enum(STATUSES),
+  score,
+  passed: flag.nullable(),
+  costUsd: figure,
+  latencyMs: figure,
+  digest: text,
+  class: label,
+  provider: label,
+  modelVersion: label,
+  runSeed: figure,
+  epoch: figure,
+  metFailure: flag,
+  synthetic: flag,
+  earlier: flag,
+  lacks: z.array(z.enum(PROVENANCE_FIELDS)),
+  judgedScore: figure.optional(),
+  judgedPass: figure.optional(),
+  sampledScore: figure.optional(),
+  sampledPass: figure.optional(),
   outcome: z.enum(OUTCOMES).nullable(),
   grades: z.array(z.object({ reviewer: text, outcome: z.enum(OUTCOMES) })).optional(),
   overridden: flag.optional(),
@@ -48,13 +76,22 @@ const trace = z.object({
 })
 
 const previous = z.object({
-  ...{ issuedAt: text, version: text, status: label, tasks: count, traces: count },
+  issuedAt: text,
+  version: text,
+  status: label,
+  tasks: count,
+  traces: count,
   models: z.array(z.object({ model: text, score })),
 })
 
 const seal = z.object({
-  ...{ version: text, root: text, tasks: count, sealedAt: text },
-  ...{ traces: count, imported: count, scoredLater: count },
+  version: text,
+  root: text,
+  tasks: count,
+  sealedAt: text,
+  traces: count,
+  imported: count,
+  scoredLater: count,
 })
 
 export const evidenceSchema = z

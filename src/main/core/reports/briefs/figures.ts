@@ -5,7 +5,7 @@ import { isCounted } from '#shared/model/task.ts'
 import { buildLeaderboard } from '../analysis/leaderboard.ts'
 import { judgeControls } from '../controls/rules.ts'
 import type { Evidence } from './evidence.ts'
-import { type Choice, choose, verdictOf } from './verdict.ts'
+import { choose, type FirstChoice, verdictOf } from './verdict.ts'
 
 // What `verify` recomputes: numbers and enums, and no words. Pure, and free of Node.
 // What it gives for a released format never changes. To change a rule, add a format and keep the old rule for the old one.
@@ -42,7 +42,7 @@ export function figuresOf(evidence: Evidence, controls = controlsIn(evidence)): 
 export function choiceAmong(
   { leaderboard, verdicts }: Pick<Figures, 'leaderboard' | 'verdicts'>,
   thresholds: Thresholds,
-): Choice | null {
+): FirstChoice | null {
   const real = leaderboard.models.filter((_, index) => !verdicts[index]?.scripted)
   return choose({ models: real }, thresholds) ?? choose(leaderboard, thresholds)
 }

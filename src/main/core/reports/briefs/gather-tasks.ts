@@ -38,19 +38,23 @@ export function gatherTasks(
       const { split, retired, leaked, replaced, unsealed, publicSince, circulated, proposed, kept } =
         byId.get(id) as ControlTask
       const outside: EvidenceTask = {
-        ...{ task: handles.get(id) ?? id, split },
-        ...{
-          domain: packet.domain ?? null,
-          category: packet.category ?? null,
-          difficulty: packet.difficulty ?? null,
-        },
-        ...{ retired, leaked, replaced, unsealed, publicSince, circulated, proposed, kept },
-        ...{
-          hiddenTests: hiddenTestsOf(packet),
-          accepted,
-          compared: total('compared'),
-          agreed: total('agreed'),
-        },
+        task: handles.get(id) ?? id,
+        split,
+        domain: packet.domain ?? null,
+        category: packet.category ?? null,
+        difficulty: packet.difficulty ?? null,
+        retired,
+        leaked,
+        replaced,
+        unsealed,
+        publicSince,
+        circulated,
+        proposed,
+        kept,
+        hiddenTests: hiddenTestsOf(packet),
+        accepted,
+        compared: total('compared'),
+        agreed: total('agreed'),
       }
       return [taskRef, { id, publicTitle: packet.publicTitle ?? null, outside }]
     }),

@@ -32,11 +32,9 @@ export function gatherTraces(
 ): GatheredTrace[] {
   const controls = new Map(controlTraces.map((each) => [each.ref, each]))
   const grades = new Map(gradedTraces(db, suite, reporter).map((each) => [each.ref, each.opinions]))
-  const [overridden, contents, renumber] = [
-    overriddenTraces(db, suite),
-    contentsOf(db, suite),
-    seedNumbering(),
-  ]
+  const overridden = overriddenTraces(db, suite)
+  const contents = contentsOf(db, suite)
+  const renumber = seedNumbering()
   const rows = readScoreRows(db, suite)
   const salts = randomBytes(SALT_BYTES * rows.length)
   const traces = rows.map((row, done): GatheredTrace => {

@@ -1,5 +1,5 @@
 import { sealsInUse } from '#core/benchmark/seals/store.ts'
-import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { countPreferences } from '#core/review/grades/preferences.ts'
 import { refuseIfRevoked } from '#core/review/teams/revocations.ts'

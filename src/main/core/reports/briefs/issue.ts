@@ -28,13 +28,16 @@ import { renderBody, renderHtml } from './render-html.ts'
 import { renderMarkdown } from './render-markdown.ts'
 import { clientsOf, keepBrief, refuseIfSuperseded, summaryOf } from './store.ts'
 
-export interface Prepared extends Gathered {
+export interface PreparedBrief extends Gathered {
   signerName: string
   figures: Figures
   document: BriefDocument
 }
 
-function prepare(job: Job, { suite, draft = {}, anonymous, corrects }: Params<'briefs.preview'>): Prepared {
+function prepare(
+  job: Job,
+  { suite, draft = {}, anonymous, corrects }: Params<'briefs.preview'>,
+): PreparedBrief {
   if (anonymous && corrects)
     throw new HoldfastError(
       'bad-input',
@@ -77,7 +80,7 @@ export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefP
 }
 
 /** The first half of issuing, which writes nothing. A host prints the PDF between the two. */
-export function prepareBrief(job: Job, params: Params<'briefs.issue'>): Prepared {
+export function prepareBrief(job: Job, params: Params<'briefs.issue'>): PreparedBrief {
   const prepared = prepare(job, params)
   refuseLeaks(prepared.leaks)
   requireOwnFolder(BRIEF_FOLDER, resolvePath(params.out))
@@ -86,7 +89,7 @@ export function prepareBrief(job: Job, params: Params<'briefs.issue'>): Prepared
 
 export function issueBrief(
   job: Job,
-  { printed, ...params }: Params<'briefs.issue'> & { printed?: { prepared: Prepared; pdf: Uint8Array } },
+  { printed, ...params }: Params<'briefs.issue'> & { printed?: { prepared: PreparedBrief; pdf: Uint8Array } },
 ): IssuedBrief {
   const { db } = job.vault
   const { evidence, figures, document, key, signerName } = printed?.prepared ?? prepareBrief(job, params)

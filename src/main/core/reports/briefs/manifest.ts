@@ -13,13 +13,13 @@ export function isCountersignature(name: string): boolean {
 }
 
 /** The block that ends a brief: who signed it, and what it vouches for. */
-export interface Manifest extends FolderManifest {
+export interface BriefManifest extends FolderManifest {
   chainHead: string
   /** Stated from format 4 on. */
   form?: 'full' | 'anonymous'
 }
 
-export const BRIEF_FOLDER: FolderFormat<Manifest> = {
+export const BRIEF_FOLDER: FolderFormat<BriefManifest> = {
   kind: 'brief',
   signedFile: BRIEF_FILE,
   namespace: BRIEF_NAMESPACE,
@@ -29,7 +29,7 @@ export const BRIEF_FOLDER: FolderFormat<Manifest> = {
 
 const OPENING = '```holdfast-brief-1\n'
 
-export function renderManifest({ principal, fingerprint, chainHead, form, files }: Manifest): string {
+export function renderManifest({ principal, fingerprint, chainHead, form, files }: BriefManifest): string {
   const lines = [
     `signer ${principal} ${fingerprint}`,
     `chain-head ${chainHead}`,
@@ -40,7 +40,7 @@ export function renderManifest({ principal, fingerprint, chainHead, form, files 
 }
 
 /** Reads the last such block. Users' text can't forge one, because their backticks are escaped. */
-export function parseManifest(markdown: string): Manifest | null {
+export function parseManifest(markdown: string): BriefManifest | null {
   const start = markdown.lastIndexOf(`\n${OPENING}`)
   if (start < 0) return null
   const block = markdown.slice(start)
@@ -50,6 +50,6 @@ export function parseManifest(markdown: string): Manifest | null {
   const files = [...block.matchAll(/^sha256 (\S+) ([\w.-]+)$/gm)].map(
     ([, hash = '', name = '']) => [name, hash] as const,
   )
-  const form = /^form (full|anonymous)$/m.exec(block)?.[1] as Manifest['form']
+  const form = /^form (full|anonymous)$/m.exec(block)?.[1] as BriefManifest['form']
   return { principal, fingerprint, chainHead, form, files: new Map(files) }
 }

@@ -2,7 +2,7 @@ import { excerpt } from '#shared/text/display.ts'
 import { type Evidence, evidenceSchema, NEWEST_FORMAT } from './evidence.ts'
 import { type Figures, figuresOf } from './figures.ts'
 import { ownFault } from './history/faults.ts'
-import { BRIEF_FILE, EVIDENCE_FILE, type Manifest } from './manifest.ts'
+import { BRIEF_FILE, type BriefManifest, EVIDENCE_FILE } from './manifest.ts'
 import { printedTable, tableFault } from './results-table.ts'
 
 export type Recomputed =
@@ -12,7 +12,7 @@ export type Recomputed =
   | { kind: 'no-inputs' }
 
 /** Works the figures out from the traces, and names the first that the table or the evidence states otherwise. */
-export function recompute(markdown: string, manifest: Manifest, json: string | undefined): Recomputed {
+export function recompute(markdown: string, manifest: BriefManifest, json: string | undefined): Recomputed {
   const differs = (problem: string): Recomputed => ({ kind: 'differs', problem })
   const stated = json === undefined ? { format: 1 } : parsed(json)
   if (stated.format === 1) {
@@ -46,7 +46,7 @@ export function recompute(markdown: string, manifest: Manifest, json: string | u
 }
 
 /** Formats 2 and 3 state no form. Their bytes are fixed, and only the full form of theirs has the one line without the other. */
-function isFullForm(markdown: string, { form }: Manifest): boolean {
+function isFullForm(markdown: string, { form }: BriefManifest): boolean {
   return form
     ? form === 'full'
     : markdown.includes('\n## Limits\n') && !markdown.includes('\nThis is the anonymous form')

@@ -11,7 +11,8 @@ export function exportBrief(
   job: Job,
   { suite, number, out }: Params<'briefs.export'>,
 ): Output<'briefs.export'> {
-  const [folder, files] = [resolvePath(out), keptFiles(job.vault.db, suite, number)]
+  const folder = resolvePath(out)
+  const files = keptFiles(job.vault.db, suite, number)
   writeFolder(BRIEF_FOLDER, folder, files)
   const supersededBy =
     listBriefs(job.vault.db, suite).find((each) => each.number === number)?.supersededBy ?? null

@@ -1,11 +1,11 @@
 import type { Evidence } from './evidence.ts'
-import type { TraceResult } from './history/schema.ts'
+import type { StatedResult } from './history/schema.ts'
 
 /** The evidence with each of its labels changed: the short texts that a brief can do without. */
 export function relabel(evidence: Evidence, change: (text: string) => string): Evidence {
   const { tasks, traces, previous, countersigner, correction, lastMonth } = evidence
   const label = (text: string | null): string | null => (text === null ? null : change(text))
-  const result = (each: TraceResult | null): TraceResult | null =>
+  const result = (each: StatedResult | null): StatedResult | null =>
     each && { ...each, model: label(each.model) }
   return {
     ...evidence,
@@ -32,15 +32,15 @@ export function relabel(evidence: Evidence, change: (text: string) => string): E
     },
     tasks: tasks.map((task) => ({
       ...task,
-      ...{ domain: label(task.domain), category: label(task.category), difficulty: label(task.difficulty) },
+      domain: label(task.domain),
+      category: label(task.category),
+      difficulty: label(task.difficulty),
     })),
     traces: traces.map((trace) => ({
       ...trace,
-      ...{
-        class: label(trace.class),
-        provider: label(trace.provider),
-        modelVersion: label(trace.modelVersion),
-      },
+      class: label(trace.class),
+      provider: label(trace.provider),
+      modelVersion: label(trace.modelVersion),
       grades: trace.grades?.map((grade) => ({ ...grade, reviewer: change(grade.reviewer) })),
     })),
   }

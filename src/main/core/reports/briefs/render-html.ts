@@ -1,6 +1,6 @@
 import { type Content, Html, html } from '#core/lib/markup/html.ts'
 import { drawChart } from './charts.ts'
-import type { Block, BriefDocument, Span, Text } from './document/blocks.ts'
+import type { Block, BriefDocument, Phrase, Text } from './document/blocks.ts'
 import { STYLE } from './style.ts'
 
 /** One file that runs nothing and loads nothing. The PDF is printed from it. */
@@ -65,7 +65,7 @@ function tableOf(headers: string[], rows: Text[][]): Html {
 }
 
 function inline(text: Text): Content {
-  return [text].flat().map((span: Span) => {
+  return [text].flat().map((span: Phrase) => {
     if (typeof span === 'string') return plain(span)
     return 'strong' in span ? html`<strong>${plain(span.strong)}</strong>` : html`<code>${span.code}</code>`
   })

@@ -1,10 +1,10 @@
 import { literal, quotation, table } from '#core/lib/markup/markdown.ts'
 import { chartFile } from './charts.ts'
-import type { Block, BriefDocument, Span, Text } from './document/blocks.ts'
-import { type Manifest, renderManifest } from './manifest.ts'
+import type { Block, BriefDocument, Phrase, Text } from './document/blocks.ts'
+import { type BriefManifest, renderManifest } from './manifest.ts'
 
 /** `manifest` is `null` in a preview, which is not signed. */
-export function renderMarkdown({ blocks }: BriefDocument, manifest: Manifest | null): string {
+export function renderMarkdown({ blocks }: BriefDocument, manifest: BriefManifest | null): string {
   const ending = manifest
     ? [
         "The signature covers this block, which holds the head of the vault's hash chain and the hash of each other file.",
@@ -45,7 +45,7 @@ function inline(text: Text): string {
   return [text].flat().map(spanOf).join('').trim()
 }
 
-function spanOf(span: Span): string {
+function spanOf(span: Phrase): string {
   if (typeof span !== 'string')
     return 'strong' in span ? `**${literal(span.strong)}**` : `\`${span.code.replace(/[^\w.:+/=-]/g, '')}\``
   // A sign before a digit starts nothing, and a figure should read plainly in the source too.

@@ -37,7 +37,10 @@ export function summaryOf(
   anonymous: boolean,
 ): Summary {
   return {
-    ...{ issuedAt: evidence.issuedAt, version: evidence.suite.version, status, anonymous },
+    issuedAt: evidence.issuedAt,
+    version: evidence.suite.version,
+    status,
+    anonymous,
     client: anonymous ? '' : evidence.prose.client,
     named: evidence.prose.client,
     tasks: evidence.tasks.filter(isCounted).length,
@@ -82,7 +85,11 @@ function summaryIn(db: ReadDb, { blobs }: Row): Summary {
   // A brief of the first format had no summary and no status.
   const { issuedAt, suite, traces, leaderboard } = kept as Evidence & { leaderboard: Leaderboard }
   return {
-    ...{ issuedAt, version: suite.version, status: null, anonymous: false, client: '' },
+    issuedAt,
+    version: suite.version,
+    status: null,
+    anonymous: false,
+    client: '',
     tasks: new Set(traces.map(({ task }) => task)).size,
     traces: traces.length,
     models: leaderboard.models.map(({ model, score }) => ({ model, score })),
@@ -94,7 +101,14 @@ export function listBriefs(db: ReadDb, suite: string): KeptBrief[] {
   const summaries = rowsOf(db, suite).map((row) => summaryIn(db, row))
   return summaries
     .map(({ issuedAt, version, status, anonymous, client, traces, supersedes = null }, index) => ({
-      ...{ number: index + 1, issuedAt, version, status, anonymous, client, traces, supersedes },
+      number: index + 1,
+      issuedAt,
+      version,
+      status,
+      anonymous,
+      client,
+      traces,
+      supersedes,
       supersededBy: summaries.findIndex((each) => each.supersedes === index + 1) + 1 || null,
     }))
     .reverse()

@@ -9,7 +9,7 @@ export function verdictOf({ score, coverage }: Standing, { recommendAt, pilotAt 
   return score >= recommendAt - NOISE ? 'recommended' : score >= pilotAt - NOISE ? 'pilot' : 'not-ready'
 }
 
-export interface Choice {
+export interface FirstChoice {
   first: Standing
   verdict: Verdict
   /** The others of its rank and verdict. */
@@ -17,7 +17,7 @@ export interface Choice {
   byCost: boolean
 }
 
-export function choose({ models }: Pick<Leaderboard, 'models'>, thresholds: Thresholds): Choice | null {
+export function choose({ models }: Pick<Leaderboard, 'models'>, thresholds: Thresholds): FirstChoice | null {
   const judged = models.filter((each) => verdictOf(each, thresholds) !== 'none')
   const bestRank = Math.min(...judged.map(({ rank }) => Number(rank)))
   const leaders = judged.filter(({ rank }) => rank === bestRank)

@@ -4,7 +4,7 @@ import { heldRoot, verifySealed } from '#core/benchmark/seals/verify.ts'
 import { decodeText } from '#core/lib/documents/decode.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import { readIfFile } from '#core/lib/signing/folder-on-disk.ts'
-import type { Bytes } from '#core/lib/signing/ssh-format.ts'
+import type { ByteArray } from '#core/lib/signing/ssh-format.ts'
 import type { Verification } from '#shared/api/briefs.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { type Checked, checkBrief, type Expected } from './check.ts'
@@ -20,7 +20,7 @@ export interface VerifyOrder extends Expected {
   earlier?: string
 }
 
-type Read = (name: string) => Bytes | null
+type Read = (name: string) => ByteArray | null
 
 /** Needs no vault. */
 export async function verifyBrief(
@@ -77,7 +77,7 @@ async function againstEarlier(
   return 'fault' in held ? held : checkEarlier(evidence, held.evidence, held.sha256)
 }
 
-function sealFaults(heldSeal: string, fingerprint: string, evidence: Bytes | null): string[] {
+function sealFaults(heldSeal: string, fingerprint: string, evidence: ByteArray | null): string[] {
   const { ok, kind } = verifySealed(heldSeal, fingerprint, undefined)
   if (!ok || kind !== 'seal') return [`${heldSeal} is not an intact seal by the brief's signer.`]
   if (!evidence) return ['An anonymous brief names no seal.']

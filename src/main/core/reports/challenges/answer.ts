@@ -24,7 +24,7 @@ import { HoldfastError } from '#shared/api/result.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import type { EvidenceTrace } from '../briefs/evidence.ts'
 import { type OpenedBrief, openBrief } from '../briefs/store.ts'
-import { type Answer, FORMAT, MAX_BYTES, NAMESPACE } from './format.ts'
+import { type ChallengeAnswer, FORMAT, MAX_BYTES, NAMESPACE } from './format.ts'
 import { encrypterTo } from './keys.ts'
 import { type OpenedTrace, openTrace } from './open-trace.ts'
 
@@ -59,8 +59,11 @@ export async function answerChallenge(job: Job, order: Order): Promise<AnsweredC
   if (!order.withEarlierFixes)
     refuseIfSolves(id, solved, { message: 'Nothing was written.', remedy: { code: 'send-earlier-fixes' } })
 
-  const answer: Answer = {
-    ...{ brief: brief.sha256, handle, to: { name: to, recipient }, answeredAt: job.clock().toISOString() },
+  const answer: ChallengeAnswer = {
+    brief: brief.sha256,
+    handle,
+    to: { name: to, recipient },
+    answeredAt: job.clock().toISOString(),
     versions,
     traces: traces.map(({ answered }) => answered),
     bodies: Object.fromEntries(traces.flatMap(({ bodies }) => bodies)),
@@ -100,7 +103,7 @@ export async function answerChallenge(job: Job, order: Order): Promise<AnsweredC
   }
 }
 
-function packetIn({ task }: Answer['versions'][number]): TaskPacket {
+function packetIn({ task }: ChallengeAnswer['versions'][number]): TaskPacket {
   return task.packet as unknown as TaskPacket
 }
 
@@ -138,13 +141,14 @@ function versionsFor(
   db: ReadDb,
   { id, taskRef }: Pick<CurrentTask, 'id' | 'taskRef'>,
   traces: OpenedTrace[],
-): Answer['versions'] {
+): ChallengeAnswer['versions'] {
   const numbers = [...new Set(traces.flatMap(({ versions }) => versions))].sort((a, b) => a - b)
   return numbers.map((version) => {
     const holding = db.all<{ ref: number; file: string; position: number }>(
       `SELECT s.ref, file, position FROM sealed_tasks t JOIN seals s ON s.ref = t.seal_ref
        WHERE t.task_ref = ? AND t.version = ? ORDER BY s.ref`,
-      ...[taskRef, version],
+      taskRef,
+      version,
     )
     const used = holding.filter(({ ref }) => traces.some(({ sealRef }) => sealRef === ref))
     const packet = packetOf(db, taskRef, version)

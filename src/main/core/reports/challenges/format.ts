@@ -42,7 +42,7 @@ const answer = z.strictObject({
 /** The signature covers the canonical JSON of `answer`. */
 export const answerFile = z.strictObject({ format: z.literal(FORMAT), answer, signature: z.string() })
 
-export type Answer = z.output<typeof answer>
+export type ChallengeAnswer = z.output<typeof answer>
 export type AnsweredTrace = z.output<typeof trace>
 
 /** With age, and not as a pack is. */

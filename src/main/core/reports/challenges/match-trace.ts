@@ -5,16 +5,20 @@ import type { DisclosedTrace } from '#shared/api/briefs.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import { settled } from '#shared/text/display.ts'
 import type { EvidenceTrace } from '../briefs/evidence.ts'
-import type { Answer, AnsweredTrace } from './format.ts'
+import type { AnsweredTrace, ChallengeAnswer } from './format.ts'
 
 const names = z.array(z.string())
 const readable = z.object({
-  ...{ output: z.string().nullable(), log: z.string().nullable() },
+  output: z.string().nullable(),
+  log: z.string().nullable(),
   tests: z.array(z.object({ name: z.string(), passed: names, failed: names })),
   ledger: z.array(
     z.looseObject({
-      ...{ check: z.string(), description: z.string().optional(), evidence: z.string() },
-      ...{ weight: z.number(), earned: z.number().nullable() },
+      check: z.string(),
+      description: z.string().optional(),
+      evidence: z.string(),
+      weight: z.number(),
+      earned: z.number().nullable(),
     }),
   ),
 })
@@ -22,7 +26,7 @@ const readable = z.object({
 /** Follows the hashes from the brief's digest down to the patch, log and ledger. A text is what is wrong. */
 export function matchTrace(
   { digest, salt, parts }: AnsweredTrace,
-  bodies: Answer['bodies'],
+  bodies: ChallengeAnswer['bodies'],
   stated: EvidenceTrace,
 ): DisclosedTrace | string {
   if (sha256([salt, ...parts.map((part) => part.digest)].join(' ')) !== digest)
@@ -52,7 +56,11 @@ export function matchTrace(
   }
 }
 
-function readParts(digest: string, parts: SlottedPart[], bodies: Answer['bodies']): DisclosedTrace | string {
+function readParts(
+  digest: string,
+  parts: SlottedPart[],
+  bodies: ChallengeAnswer['bodies'],
+): DisclosedTrace | string {
   const { facts, score, passed, holder, scoredBy } = fold(parts)
   const texts: Partial<Record<'patch' | 'tests' | 'grading', string>> = {}
   for (const [piece, noun] of [
@@ -66,7 +74,11 @@ function readParts(digest: string, parts: SlottedPart[], bodies: Answer['bodies'
   }
   const grading: Grading | null = JSON.parse(texts.grading ?? 'null')
   return {
-    ...{ digest, model: facts.model, status: facts.status, score, passed },
+    digest,
+    model: facts.model,
+    status: facts.status,
+    score,
+    passed,
     output: holder('output')?.part.output ?? null,
     patch: texts.patch ?? null,
     log: grading && [grading.obstacle, grading.log].filter(Boolean).join('\n'),

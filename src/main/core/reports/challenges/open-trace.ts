@@ -83,7 +83,8 @@ function findStored(
   const candidates = db.all<Stored>(
     `SELECT ref, task_version AS taskVersion, seal_ref AS sealRef FROM traces
      WHERE task_ref = ? AND coalesce(withdrawn_id, trace_id) = ? ORDER BY ref`,
-    ...[taskRef, traceId],
+    taskRef,
+    traceId,
   )
   for (const trace of candidates) {
     const rows = rowsFor(db, trace.ref, digests)

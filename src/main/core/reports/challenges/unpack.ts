@@ -12,12 +12,12 @@ import type { TaskPacket } from '#shared/model/task.ts'
 import { showScore, UNKNOWN } from '#shared/text/display.ts'
 import { describeOriginal } from '#shared/text/review.ts'
 import { traceHeadline } from '#shared/text/verification-summary.ts'
-import type { Answer } from './format.ts'
+import type { ChallengeAnswer } from './format.ts'
 
 type Entry = [path: string, content: string | Buffer | null]
 
 /** Writes a verified answer as files to read. */
-export function unpack(typed: string, { versions }: Answer, traces: DisclosedTrace[]): string {
+export function unpack(typed: string, { versions }: ChallengeAnswer, traces: DisclosedTrace[]): string {
   const out = resolvePath(typed)
   if (namesIn(out).length > 0)
     throw new HoldfastError('bad-input', `${out} holds other files. Choose a new or empty folder.`)
@@ -33,7 +33,7 @@ export function unpack(typed: string, { versions }: Answer, traces: DisclosedTra
   return out
 }
 
-function taskEntries({ task, files }: Answer['versions'][number]): Entry[] {
+function taskEntries({ task, files }: ChallengeAnswer['versions'][number]): Entry[] {
   const folder = `task-version-${task.version}`
   return [
     [`${folder}/task.yaml`, stringify({ id: task.id, ...task.packet })],

@@ -12,7 +12,7 @@ import { HoldfastError } from '#shared/api/result.ts'
 import { counted, showCount, showTime } from '#shared/text/display.ts'
 import type { Evidence } from '../briefs/evidence.ts'
 import { heldBrief } from '../briefs/verify.ts'
-import { type Answer, answerFile, MAX_BYTES, NAMESPACE } from './format.ts'
+import { answerFile, type ChallengeAnswer, MAX_BYTES, NAMESPACE } from './format.ts'
 import { readKeys } from './keys.ts'
 import { matchTrace } from './match-trace.ts'
 import { unpack } from './unpack.ts'
@@ -55,7 +55,7 @@ export async function verifyAnswer(
   )
   if (!verification.ok) return verification
 
-  const { id, packet } = (answer.versions.at(-1) as Answer['versions'][number]).task
+  const { id, packet } = (answer.versions.at(-1) as ChallengeAnswer['versions'][number]).task
   const disclosed = {
     handle: answer.handle,
     task: id,
@@ -69,7 +69,7 @@ export async function verifyAnswer(
 async function openAnswer(
   file: string,
   keyFile: string,
-): Promise<{ answer: Answer; publicKey: string } | string> {
+): Promise<{ answer: ChallengeAnswer; publicKey: string } | string> {
   if (statSync(file).size > MAX_BYTES)
     throw new HoldfastError('bad-input', `${file} is over the limit of ${megabytes(MAX_BYTES)}.`)
   const keys = await readKeys(keyFile)
@@ -93,7 +93,10 @@ async function openAnswer(
   return { answer, publicKey: checked.publicKey }
 }
 
-function matchTraces(answer: Answer, evidence: Evidence): { traces: DisclosedTrace[]; faults: string[] } {
+function matchTraces(
+  answer: ChallengeAnswer,
+  evidence: Evidence,
+): { traces: DisclosedTrace[]; faults: string[] } {
   const stated = new Map(
     evidence.traces.filter(({ task }) => task === answer.handle).map((each) => [each.digest, each]),
   )
@@ -114,7 +117,7 @@ function matchTraces(answer: Answer, evidence: Evidence): { traces: DisclosedTra
 }
 
 function taskFaults(
-  { versions }: Answer,
+  { versions }: ChallengeAnswer,
   publicKey: string,
   evidence: Evidence,
   heldSeal?: string,
@@ -137,7 +140,7 @@ function taskFaults(
 }
 
 function statementOf(
-  { handle, to, versions, traces }: Answer,
+  { handle, to, versions, traces }: ChallengeAnswer,
   evidence: Evidence,
   heldSeal?: string,
 ): string {

@@ -1,5 +1,5 @@
 import { revisionsOf } from '#core/benchmark/tasks/revisions.ts'
-import { type TaskStanding, taskStandings } from '#core/benchmark/tasks/standings.ts'
+import { type TaskState, taskStates } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Reporter } from '#shared/api/events.ts'
@@ -30,7 +30,7 @@ export function controlsOf(db: ReadDb, suite: string, now: Date, reporter?: Repo
 
 /** It holds a row for every trace, so it belongs in a job. */
 export function readControlRows(db: ReadDb, suite: string, reporter?: Reporter): SuiteRows {
-  const standings = taskStandings(db, suite)
+  const standings = taskStates(db, suite)
   const tracesOf = traceRowReader(db, suite, reporter)
   const rows = standings.map((standing, done) => {
     reporter?.progress({ label: 'Reading tasks', done, total: standings.length })
@@ -56,11 +56,15 @@ function historyOf(db: ReadDb, taskRef: number): History {
   ) as History
 }
 
-function toTask(standing: TaskStanding, history: History, revision: number): ControlTask {
+function toTask(standing: TaskState, history: History, revision: number): ControlTask {
   const { id: task, split, retired, leaked, replaced, replacedByHoldout, status } = standing
   const isPublic = split === 'public'
   return {
-    ...{ task, split, retired, leaked, replaced },
+    task,
+    split,
+    retired,
+    leaked,
+    replaced,
     unsealed: isPublic && history.wasHoldout === 1 && !replacedByHoldout,
     publicSince: isPublic ? history.publicSince : null,
     circulated: history.sighted === 1 || (!isPublic && history.publicSince !== null),

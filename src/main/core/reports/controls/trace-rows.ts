@@ -1,4 +1,4 @@
-import type { TaskStanding } from '#core/benchmark/tasks/standings.ts'
+import type { TaskState } from '#core/benchmark/tasks/states.ts'
 import { keptCount } from '#core/benchmark/traces/counts.ts'
 import { traitsReader } from '#core/benchmark/traces/traits.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
@@ -21,11 +21,13 @@ export interface TraceRow extends ControlTrace {
 }
 
 type Stored = Omit<TraceRow, 'passed'> & { taskRef: number; passed: number | null; traits: string }
-type Reader = (task: TaskStanding, revision: number, hasStatus: boolean) => TraceRow[]
+type Reader = (task: TaskState, revision: number, hasStatus: boolean) => TraceRow[]
 
 /** Reads a suite's traces in one pass, since a task's own lie on as many pages, and gives them out by task. */
 export function traceRowReader(db: ReadDb, suite: string, reporter?: Reporter): Reader {
-  const [noted, traitsOf, total] = [notedTraces(db), traitsReader(), keptCount(db, suite)]
+  const noted = notedTraces(db)
+  const traitsOf = traitsReader()
+  const total = keptCount(db, suite)
   const stored = db.iterate<Stored>(
     `SELECT ref, trace_id AS traceId, task_ref AS taskRef, task_version AS taskVersion, model, status, score, passed,
        run_seed AS runSeed, epoch, attempted_at AS createdAt, input_tokens AS inputTokens, output_tokens AS outputTokens, traits

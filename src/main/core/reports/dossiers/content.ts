@@ -29,12 +29,22 @@ export function draftDossier(
   return {
     suite: { id: suite, title, version },
     task: {
-      ...{ id: task.id, version: task.version, split, difficulty, uncounted },
+      id: task.id,
+      version: task.version,
+      split,
+      difficulty,
+      uncounted,
       title: packet.title ?? null,
       source: packet.source ?? null,
       retirementStatus: packet.retirementStatus ?? null,
     },
-    ...{ quality, factors, weakest, verdict, advice, basis, revision },
+    quality,
+    factors,
+    weakest,
+    verdict,
+    advice,
+    basis,
+    revision,
     findings: audit.findings.map(({ kind, message }) => ({ kind, message })),
     decisions: audit.decisions.map(({ reason: _, ...decision }) => decision),
     inputs: {
@@ -44,7 +54,8 @@ export function draftDossier(
       seals: db.all(
         `SELECT s.version, root, sealed_at AS sealedAt FROM seals s JOIN sealed_tasks t ON t.seal_ref = s.ref
          WHERE task_ref = ? AND t.version = ? ORDER BY s.ref`,
-        ...[task.taskRef, task.version],
+        task.taskRef,
+        task.version,
       ),
     },
     traces: audit.traces.map((trace): DossierTrace => {

@@ -11,9 +11,27 @@ import { readLeaderboard } from '../analysis/read.ts'
 import { refuseEmpty } from './clearance.ts'
 
 const COLUMNS = [
-  ...['rank', 'model', 'score', 'scoreLow', 'scoreHigh', 'passRate', 'passRateLow', 'passRateHigh'],
-  ...['tasks', 'traces', 'passed', 'failed', 'timeouts', 'errors', 'unscored', 'coverage', 'recovery'],
-  ...['meanCostUsd', 'costIndex', 'costPerPassUsd', 'p95LatencyMs'],
+  'rank',
+  'model',
+  'score',
+  'scoreLow',
+  'scoreHigh',
+  'passRate',
+  'passRateLow',
+  'passRateHigh',
+  'tasks',
+  'traces',
+  'passed',
+  'failed',
+  'timeouts',
+  'errors',
+  'unscored',
+  'coverage',
+  'recovery',
+  'meanCostUsd',
+  'costIndex',
+  'costPerPassUsd',
+  'p95LatencyMs',
 ]
 
 export async function exportLeaderboard(
@@ -42,10 +60,8 @@ export async function exportLeaderboard(
 }
 
 function cellsOf(standing: Standing): unknown[] {
-  const [[scoreLow, scoreHigh], [passRateLow, passRateHigh]] = [
-    standing.interval ?? [],
-    standing.passInterval ?? [],
-  ]
+  const [scoreLow, scoreHigh] = standing.interval ?? []
+  const [passRateLow, passRateHigh] = standing.passInterval ?? []
   const cells: Record<string, unknown> = { ...standing, scoreLow, scoreHigh, passRateLow, passRateHigh }
   return COLUMNS.map((column) => cells[column])
 }

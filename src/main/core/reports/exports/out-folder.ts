@@ -28,7 +28,7 @@ export function chooseFolder(typed: string): string {
 }
 
 /** The folder takes its name only once it is whole, so a cancel leaves nothing. */
-export function writeFolder(folder: string, files: Iterable<OutFile>): void {
+export function writeExportFolder(folder: string, files: Iterable<OutFile>): void {
   const partial = partialBeside(folder)
   mkdirSync(dirname(folder), { recursive: true })
   mkdirSync(partial, { mode: 0o700 })

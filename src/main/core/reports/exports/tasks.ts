@@ -11,7 +11,7 @@ import { harborTasks } from './layouts/harbor.ts'
 import { inspectDataset } from './layouts/inspect.ts'
 import type { Layout } from './layouts/layout.ts'
 import { suiteFolder } from './layouts/suite-folder.ts'
-import { chooseFolder, writeFolder } from './out-folder.ts'
+import { chooseFolder, writeExportFolder } from './out-folder.ts'
 
 const LAYOUTS: Record<(typeof TASK_FORMATS)[number], Layout> = {
   folder: suiteFolder,
@@ -22,7 +22,8 @@ const LAYOUTS: Record<(typeof TASK_FORMATS)[number], Layout> = {
 export function exportTasks(job: Job, params: Params<'exports.tasks'>): Exported {
   const { db } = job.vault
   requireConsent(params)
-  const [suite, layout] = [requireSuite(db, params.suite), LAYOUTS[params.format]]
+  const suite = requireSuite(db, params.suite)
+  const layout = LAYOUTS[params.format]
   const all = currentTasks(db, suite.id)
   const allowed = all.filter(({ packet }) => params.includeHoldouts || packet.split === 'public')
   const leftOut = allowed.flatMap(({ id, packet }) =>
@@ -88,6 +89,6 @@ export function exportTasks(job: Job, params: Params<'exports.tasks'>): Exported
         : task
     }
   }
-  writeFolder(out, layout.files(db, suite, followed()))
+  writeExportFolder(out, layout.files(db, suite, followed()))
   return { out, written: tasks.length, holdouts, holdoutsLeftOut, leftOut, tracesWithheld: 0, withheld: [] }
 }

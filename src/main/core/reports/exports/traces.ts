@@ -24,7 +24,7 @@ import { OUTCOME_LABELS } from '#shared/model/grade.ts'
 import { describeAnchor } from '#shared/text/review.ts'
 import { atifFiles } from './atif.ts'
 import { clearanceFor, type Holdout, refuseEmpty, requireConsent } from './clearance.ts'
-import { chooseFolder, writeFolder } from './out-folder.ts'
+import { chooseFolder, writeExportFolder } from './out-folder.ts'
 import { readRecord } from './read-record.ts'
 import { EXPORTED_COLUMNS, type ExportedRow, rowOf } from './results-row.ts'
 
@@ -61,7 +61,7 @@ export async function exportTraces(job: Job, params: Params<'exports.traces'>): 
     withheld: [],
   }
   const records = cleared(job, refs, clearance.corpus, report)
-  if (format === 'atif') writeFolder(out, records.flatMap(atifFiles))
+  if (format === 'atif') writeExportFolder(out, records.flatMap(atifFiles))
   else
     await streamToFile(
       out,

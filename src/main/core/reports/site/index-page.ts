@@ -32,9 +32,13 @@ export function indexPage({
   holdouts,
 }: SiteSummary): string {
   const standings = leaderboard.models.map((each) => [
-    ...[each.model, showScore(each.score), showInterval(each.interval), showRate(each.passRate)],
+    each.model,
+    showScore(each.score),
+    showInterval(each.interval),
+    showRate(each.passRate),
     ...[each.tasks, each.errors, each.unscored].map(showCount),
-    ...[showCost(each.meanCostUsd), showDuration(each.p95LatencyMs)],
+    showCost(each.meanCostUsd),
+    showDuration(each.p95LatencyMs),
   ])
   const listed = tasks.map(({ id, slug, packet, traces }) => [
     html`<a href="tasks/${slug}.html">${packet.title ?? id}</a>`,

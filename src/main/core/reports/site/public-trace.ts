@@ -52,7 +52,13 @@ export function readPublicTrace(db: ReadDb, traceId: string): PublicTrace & { co
       .filter((grade) => grade.current && grade.forBuyer)
       .map(({ reviewer, outcome, note }) => ({ reviewer, outcome, note })),
     content: {
-      ...{ traceId, modelVersion, provider, source, seal, statusDetail, output },
+      traceId,
+      modelVersion,
+      provider,
+      source,
+      seal,
+      statusDetail,
+      output,
       // A reviewer's reason for a mark is an internal note.
       ledger: trace.ledger.map((row) =>
         row.decidedBy === 'reviewer' && row.earned !== null

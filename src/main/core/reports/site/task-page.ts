@@ -32,7 +32,9 @@ export function taskPage(
     html`<a href="#trace-${index + 1}">${trace.model ?? 'Model unknown'}</a>`,
     RESULT_LABELS[resultOf(trace)],
     trace.outcome ? OUTCOME_LABELS[trace.outcome] : UNKNOWN,
-    ...[scoreOf(trace), showCost(trace.costUsd), showDuration(trace.latencyMs)],
+    scoreOf(trace),
+    showCost(trace.costUsd),
+    showDuration(trace.latencyMs),
   ])
   return page(title, [
     html`<a href="../index.html">${suite.title}</a><h1>${title}</h1><p class="muted">${packetId(suite.id, id, version)}</p>`,

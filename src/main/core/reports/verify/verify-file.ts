@@ -27,7 +27,8 @@ export async function verifyFile(
     : /^brief\.(md|html$|pdf$)/.test(basename(target)) && dirname(target)
   if (countersigner && (dossier || !folder))
     throw new HoldfastError('bad-input', 'Only a brief can have a countersigner.')
-  const [heldSeal, held] = [seal && resolvePath(seal), brief && resolvePath(brief)]
+  const heldSeal = seal && resolvePath(seal)
+  const held = brief && resolvePath(brief)
   if (!dossier && !folder && isEncrypted(target)) {
     const { verifyAnswer } = await import('../challenges/verify.ts')
     return verifyAnswer(target, { signer, seal: heldSeal, brief: held, key, out })

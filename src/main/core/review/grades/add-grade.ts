@@ -4,21 +4,30 @@ import type { GradeBody } from '#shared/api/review-bodies.ts'
 import type { Grade } from '#shared/model/grade.ts'
 import { gradeAt, gradeRecord } from './grades.ts'
 import { applyMarks } from './marks.ts'
-import { type Entry, freshId, timeAfter } from './reviewer.ts'
+import { freshId, type ReviewEntry, timeAfter } from './reviewer.ts'
 
 /** Appends anyone's grade, and brings the ledger into line with it. `null` if the vault already has its uid. */
-export function addGrade(tx: WriteDb, traceRef: number, entry: Entry<GradeBody, 'outcome'>): Grade | null {
+export function addGrade(
+  tx: WriteDb,
+  traceRef: number,
+  entry: ReviewEntry<GradeBody, 'outcome'>,
+): Grade | null {
   const grade = insertGrade(tx, traceRef, entry)
   if (grade) applyMarks(tx, traceRef, grade)
   return grade
 }
 
-export function insertGrade(tx: WriteDb, traceRef: number, entry: Entry<GradeBody, 'outcome'>): Grade | null {
+export function insertGrade(
+  tx: WriteDb,
+  traceRef: number,
+  entry: ReviewEntry<GradeBody, 'outcome'>,
+): Grade | null {
   const { uid = freshId('g'), reviewer, identityRef, failureReason, marks, evidenceSeen, excerpt } = entry
   if (tx.get('SELECT 1 FROM grades WHERE uid = ?', uid)) return null
   const latest = tx.value<string | null>(
     'SELECT max(created_at) FROM grades WHERE trace_ref = ? AND (reviewer = ? OR final)',
-    ...[traceRef, reviewer],
+    traceRef,
+    reviewer,
   )
   const note = entry.note?.trim() ? entry.note : null
   const known = (flag?: boolean | null): number | null => (typeof flag === 'boolean' ? Number(flag) : null)
@@ -26,9 +35,18 @@ export function insertGrade(tx: WriteDb, traceRef: number, entry: Entry<GradeBod
     `INSERT INTO grades (uid, trace_ref, reviewer, identity_ref, outcome, note, for_buyer, detail,
        blind, sampled, final, withdrawn, created_at)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[uid, traceRef, reviewer, identityRef, entry.outcome, note, Number(note !== null && !!entry.forBuyer)],
+    uid,
+    traceRef,
+    reviewer,
+    identityRef,
+    entry.outcome,
+    note,
+    Number(note !== null && !!entry.forBuyer),
     JSON.stringify({ failureReason, marks, evidenceSeen, excerpt }),
-    ...[known(entry.blind), known(entry.sampled), entry.final ? 1 : null, entry.withdrawn ? 1 : null],
+    known(entry.blind),
+    known(entry.sampled),
+    entry.final ? 1 : null,
+    entry.withdrawn ? 1 : null,
     entry.createdAt ?? timeAfter(tx, latest),
   )
   record(tx, gradeRecord, ref)

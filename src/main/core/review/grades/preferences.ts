@@ -2,7 +2,7 @@ import { type RecordKind, record } from '#core/storage/chain/record.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { PreferenceBody } from '#shared/api/review-bodies.ts'
 import type { Choice } from '#shared/model/queue.ts'
-import { type Entry, freshId, timeAfter } from './reviewer.ts'
+import { freshId, type ReviewEntry, timeAfter } from './reviewer.ts'
 
 export const preferenceRecord: RecordKind = {
   kind: 'preference',
@@ -22,7 +22,7 @@ const EITHER_WAY = 'a_ref IN (@a, @b) AND b_ref IN (@a, @b)'
 export function addPreference(
   tx: WriteDb,
   [a, b]: Sides,
-  entry: Entry<PreferenceBody, 'choice' | 'blind'>,
+  entry: ReviewEntry<PreferenceBody, 'choice' | 'blind'>,
 ): boolean {
   const { uid = freshId('p'), reviewer, identityRef, choice, blind } = entry
   if (tx.get('SELECT 1 FROM preferences WHERE uid = ?', uid)) return false
@@ -33,7 +33,14 @@ export function addPreference(
   const ref = tx.run(
     `INSERT INTO preferences (uid, a_ref, b_ref, reviewer, identity_ref, choice, blind, created_at)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[uid, a, b, reviewer, identityRef, choice, Number(blind), entry.createdAt ?? timeAfter(tx, latest)],
+    uid,
+    a,
+    b,
+    reviewer,
+    identityRef,
+    choice,
+    Number(blind),
+    entry.createdAt ?? timeAfter(tx, latest),
   )
   record(tx, preferenceRecord, ref)
   return true

@@ -9,7 +9,7 @@ export interface Reviewer {
 }
 
 /** A body as its writer gives it: a new entry needs no uid or time. */
-export type Entry<Body, Needed extends keyof Body> = Reviewer & Pick<Body, Needed> & Partial<Body>
+export type ReviewEntry<Body, Needed extends keyof Body> = Reviewer & Pick<Body, Needed> & Partial<Body>
 
 export const OWNER_REF = '(SELECT min(ref) FROM identities WHERE seed IS NOT NULL)'
 

@@ -61,7 +61,8 @@ export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, sett
 /** Puts back what stood before the owner's current grade, whose fields return as a draft. */
 export function undoGrade(tx: WriteDb, traceRef: number, final: boolean): void {
   const entries = ownGrades(tx, traceRef, final)
-  const [before, last] = [entryBefore(entries), entries.at(-1)]
+  const before = entryBefore(entries)
+  const last = entries.at(-1)
   if (!last?.current) throw new HoldfastError('bad-input', 'You have no grade here to take back.')
   const { uid: _uid, createdAt: _createdAt, ...restored } = before ?? last
   const withdrawn = !before || before.withdrawn

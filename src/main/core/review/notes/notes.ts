@@ -3,7 +3,7 @@ import { assertBlobIntact } from '#core/storage/database/blobs.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { NoteBody } from '#shared/api/review-bodies.ts'
 import type { Note, NoteImage } from '#shared/model/note.ts'
-import { type Entry, freshId, timeAfter, WHO_COLUMNS } from '../grades/reviewer.ts'
+import { freshId, type ReviewEntry, timeAfter, WHO_COLUMNS } from '../grades/reviewer.ts'
 
 export const noteRecord: RecordKind = {
   kind: 'note',
@@ -21,15 +21,23 @@ export const noteRecord: RecordKind = {
  * Appends anyone's note, or a revision or removal of the note `id`. Its images must already be blobs.
  * Returns the note's id, or `null` if the vault already has this uid.
  */
-export function addNote(tx: WriteDb, traceRef: number, entry: Entry<NoteBody, 'text'>): string | null {
+export function addNote(tx: WriteDb, traceRef: number, entry: ReviewEntry<NoteBody, 'text'>): string | null {
   const { uid = freshId('n'), id = freshId('n', 6), anchor = { kind: 'trace' }, images = [] } = entry
   if (tx.get('SELECT 1 FROM notes WHERE uid = ?', uid)) return null
   const latest = tx.value<string | null>('SELECT max(created_at) FROM notes WHERE trace_ref = ?', traceRef)
   const ref = tx.run(
     `INSERT INTO notes (uid, id, trace_ref, reviewer, identity_ref, anchor, text, for_buyer, images, withdrawn, created_at)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[uid, id, traceRef, entry.reviewer, entry.identityRef, JSON.stringify(anchor), entry.text],
-    ...[Number(!!entry.forBuyer), JSON.stringify(images), entry.withdrawn ? 1 : null],
+    uid,
+    id,
+    traceRef,
+    entry.reviewer,
+    entry.identityRef,
+    JSON.stringify(anchor),
+    entry.text,
+    Number(!!entry.forBuyer),
+    JSON.stringify(images),
+    entry.withdrawn ? 1 : null,
     entry.createdAt ?? timeAfter(tx, latest),
   )
   record(tx, noteRecord, ref)
@@ -63,7 +71,8 @@ export function noteBodies(db: ReadDb, traceRef: number, identityRef: number): N
   return db
     .all<Row & { uid: string; withdrawn: number | null }>(
       `SELECT uid, ${COLUMNS}, withdrawn FROM notes WHERE trace_ref = ? AND identity_ref = ? ORDER BY created_at, ref`,
-      ...[traceRef, identityRef],
+      traceRef,
+      identityRef,
     )
     .map((row) => ({ ...row, ...parsed(row), withdrawn: row.withdrawn === 1 }))
 }

@@ -6,7 +6,7 @@ import { OWNER_REF } from '../grades/reviewer.ts'
 import { queueAt, type StoredQueue } from './queues.ts'
 
 /** An item, reached by the id of one of its sides. */
-export interface Item {
+export interface StoredItem {
   ref: number
   id: string
   otherId: string | null
@@ -18,8 +18,8 @@ export interface Item {
   sides: Sides | null
 }
 
-function findItem(db: ReadDb, id: string): Item | undefined {
-  const row = db.get<Omit<Item, 'queue' | 'sides'> & { queueRef: number; a: number; b: number | null }>(
+function findItem(db: ReadDb, id: string): StoredItem | undefined {
+  const row = db.get<Omit<StoredItem, 'queue' | 'sides'> & { queueRef: number; a: number; b: number | null }>(
     `SELECT i.ref, i.id, other_id AS otherId, queue_ref AS queueRef, t.ref AS traceRef, t.trace_id AS traceId, k.id AS task,
        trace_ref AS a, other_ref AS b
      FROM queue_items i CROSS JOIN traces t ON t.ref = iif(i.id = @id, trace_ref, other_ref)
@@ -32,7 +32,7 @@ function findItem(db: ReadDb, id: string): Item | undefined {
   return { ...item, queue: queueAt(db, queueRef), sides: b === null ? null : [a, b] }
 }
 
-export function requireItem(db: ReadDb, id: string): Item {
+export function requireItem(db: ReadDb, id: string): StoredItem {
   const item = findItem(db, id)
   if (!item) throw new HoldfastError('not-found', `No queue has an item "${id}".`)
   return item
@@ -54,7 +54,7 @@ export function verdictBy({ kind }: StoredQueue, identity: string): string {
   return `(SELECT outcome FROM current_grades WHERE trace_ref = i.trace_ref AND ${whose} ORDER BY created_at DESC LIMIT 1)`
 }
 
-export function isSubmitted(db: ReadDb, { ref, queue }: Item): boolean {
+export function isSubmitted(db: ReadDb, { ref, queue }: StoredItem): boolean {
   return db.value(`SELECT ${verdictBy(queue, OWNER_REF)} FROM queue_items i WHERE ref = ?`, ref) !== null
 }
 
@@ -73,7 +73,8 @@ export function assign(tx: WriteDb, queue: StoredQueue, identityRef: number, mos
     tx.all(
       `SELECT trace_ref AS traceRef, other_ref AS otherRef FROM queue_items i JOIN assignments a ON a.item_ref = i.ref
        WHERE queue_ref = ? AND identity_ref = ? ORDER BY position`,
-      ...[queue.ref, identityRef],
+      queue.ref,
+      identityRef,
     )
   tx.run(
     `INSERT INTO assignments SELECT ref, @identityRef FROM (

@@ -71,7 +71,10 @@ export function openQueue(db: ReadDb, queue: StoredQueue): OpenQueue {
   const mask = queue.blind ? maskOf(modelsOf(db, queue.suite)) : String
   const items = ownersShare(rows, queue).map(
     ({ id, other, task, verdict, skipped, flagged, spentMs }): QueueItem => ({
-      ...{ id, other, verdict, spentMs },
+      id,
+      other,
+      verdict,
+      spentMs,
       task: mask(task),
       skipped: skipped === 1,
       flagged: flagged === 1,

@@ -38,24 +38,27 @@ export function createQueue(tx: WriteDb, queue: NewQueue): StoredQueue {
   const ref = tx.run(
     `INSERT INTO queues (id, suite, name, kind, ordering, blind, sampled, per_trace, created_at)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[
-      id,
-      suite,
-      name,
-      kind,
-      order,
-      Number(queue.blind ?? true),
-      Number(queue.sampled ?? false),
-      perTrace,
-      tx.now,
-    ],
+    id,
+    suite,
+    name,
+    kind,
+    order,
+    Number(queue.blind ?? true),
+    Number(queue.sampled ?? false),
+    perTrace,
+    tx.now,
   )
   const units = [...new Map(traceRefs.map((unit) => [String([unit].flat().sort()), [unit].flat()])).values()]
   for (const [position, unit] of (order === 'random' ? shuffled(units) : units).entries()) {
     const [a, b = null] = shuffled(unit) as [number, number?]
     tx.run(
       'INSERT INTO queue_items (id, queue_ref, position, trace_ref, other_id, other_ref) VALUES (?, ?, ?, ?, ?, ?)',
-      ...[freshId('i', 8), ref, position, a, b && freshId('i', 8), b],
+      freshId('i', 8),
+      ref,
+      position,
+      a,
+      b && freshId('i', 8),
+      b,
     )
   }
   return requireQueue(tx, id)

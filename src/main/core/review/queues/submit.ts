@@ -7,7 +7,7 @@ import { ownerAsReviewer } from '../grades/reviewer.ts'
 import { saveGrade, undoGrade } from '../grades/save-grade.ts'
 import { entryBefore, undoUid } from '../grades/undo.ts'
 import { wasUnblinded } from '../traces/unblinded.ts'
-import { type Item, requireItem } from './items.ts'
+import { requireItem, type StoredItem } from './items.ts'
 
 export function submitGrade(tx: WriteDb, { item: id, spentMs, ...input }: Params<'queues.grade'>): Grade {
   const item = requireItem(tx, id)
@@ -50,11 +50,11 @@ export function markItem(tx: WriteDb, { item: id, here, skipped, flagged }: Para
     tx.run('UPDATE queues SET stopped_at = NULL WHERE ref = ? AND stopped_at = ?', item.queue.ref, item.id)
 }
 
-function isBlind(db: ReadDb, { queue, sides, traceRef }: Item): boolean {
+function isBlind(db: ReadDb, { queue, sides, traceRef }: StoredItem): boolean {
   return queue.blind && !(sides ?? [traceRef]).some((ref) => wasUnblinded(db, ref))
 }
 
-function finish(tx: WriteDb, { ref }: Item, spentMs?: number): void {
+function finish(tx: WriteDb, { ref }: StoredItem, spentMs?: number): void {
   tx.run(
     'UPDATE queue_items SET skipped = 0, spent_ms = coalesce(spent_ms, ?) WHERE ref = ?',
     spentMs ?? null,

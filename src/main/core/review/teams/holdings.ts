@@ -16,7 +16,11 @@ export function rosterEntry(db: ReadDb, member: Member): RosterEntry {
   const total = (count: (job: Holding) => number | false): number =>
     jobs.reduce((sum, job) => sum + Number(count(job)), 0)
   return {
-    ...{ name, fingerprint, spoken: spokenFingerprint(fingerprint), enrolledAt, revokedAt },
+    name,
+    fingerprint,
+    spoken: spokenFingerprint(fingerprint),
+    enrolledAt,
+    revokedAt,
     holds: total((job) => !job.role && !job.purgedAt && job.sent),
     returned: total((job) => !job.role && job.returned),
     holdsTasks: total((job) => job.role !== null && !job.purgedAt && job.sent),

@@ -18,7 +18,7 @@ export function unfinishedItems(db: ReadDb, queue: StoredQueue, person: number):
     .map(({ ref }) => ref)
 }
 
-/** An item that the other already has, or every item if nobody is named, goes to whoever is packed next. */
+/** An item that the other already has, or every item if nobody is named, returns to the queue. */
 export function reassign(tx: WriteDb, params: Params<'team.reassign'>): Reassigned {
   const from = requireMember(tx, params.from)
   const to = params.to === undefined ? null : requireMember(tx, params.to)

@@ -15,12 +15,16 @@ export function* eraseReviews(tx: WriteDb, trace: number): Remains {
   for (const { ref, detail } of tx.all<{ ref: number; detail: string | null }>(sql, trace)) {
     tx.run(
       'UPDATE grades SET note = iif(note IS NULL, NULL, ?), for_buyer = 0, detail = ? WHERE ref = ?',
-      ...[ERASED, detail && remnantOfDetail(detail), ref],
+      ERASED,
+      detail && remnantOfDetail(detail),
+      ref,
     )
   }
   tx.run(
     "UPDATE notes SET text = ?, anchor = ?, images = '[]', for_buyer = 0 WHERE trace_ref = ?",
-    ...[ERASED, JSON.stringify({ kind: 'trace' }), trace],
+    ERASED,
+    JSON.stringify({ kind: 'trace' }),
+    trace,
   )
   for (const { kind, table, select } of [gradeRecord, noteRecord]) {
     const refs = tx

@@ -8,14 +8,19 @@ import type { Job } from '#core/storage/jobs/job.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
 import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
-import { type Attested, type Signed, saltedDigest, signedAttestation } from './attestation-file.ts'
+import {
+  type AttestationBody,
+  type SignedAttestation,
+  saltedDigest,
+  signedAttestation,
+} from './attestation-file.ts'
 import { checkSuite } from './check-suite.ts'
 import { chosenTasks, forEachTask, triableTasks } from './each-task.ts'
 import { agreementOf, ownOutcomes, replicationOf } from './outcomes.ts'
 import { CHANGED_ENVIRONMENT, keepAgreements } from './replicate.ts'
 
 type Work = Pick<Params<'suites.attest'>, 'suite' | 'role' | 'repeats'>
-type Found = Omit<Attested['tasks'][number], 'digest'>
+type Found = Omit<AttestationBody['tasks'][number], 'digest'>
 
 /** Does a role's work on this vault's copy of the tasks, and signs what it found, for the custodian. */
 export async function attestSuite(
@@ -66,10 +71,15 @@ async function findings(job: Job, { suite, role, repeats }: Work, tasks: Current
       ok: report.findings.every(({ task, severity }) => task !== id || severity === 'warning'),
     }))
   }
-  return forEachTask(job, { suite, label: 'Grading the solutions' }, tasks, async (lab, { packet }) => ({
-    ok: true,
-    outcomes: (await ownOutcomes(lab, packet, true)).map(({ passed }) => Number(passed)).join(''),
-  }))
+  return forEachTask(
+    job,
+    { suite, label: 'Grading the solutions' },
+    tasks,
+    async (sandboxed, { packet }) => ({
+      ok: true,
+      outcomes: (await ownOutcomes(sandboxed, packet, true)).map(({ passed }) => Number(passed)).join(''),
+    }),
+  )
 }
 
 /** Records another's signed word on some of `candidates`. A grader-replicator's results are held against a grading here. */
@@ -77,7 +87,7 @@ export async function recordAttestation(
   job: Job,
   suite: string,
   candidates: CurrentTask[],
-  { file, text, attestation, name, fingerprint }: Signed,
+  { file, text, attestation, name, fingerprint }: SignedAttestation,
 ): Promise<Omit<Output<'suites.accept'>, 'signerConfirmed'>> {
   const { db } = job.vault
   const { role, environment, salt } = attestation
@@ -91,12 +101,16 @@ export async function recordAttestation(
     )
   const agreements =
     role === 'grader-replicator'
-      ? await forEachTask(job, { suite, label: 'Grading the solutions here' }, tasks, async (lab, task) =>
-          agreementOf(
-            task.id,
-            await ownOutcomes(lab, task.packet, false),
-            [...(wordOn(task)?.outcomes ?? '')].map((bit) => bit === '1'),
-          ),
+      ? await forEachTask(
+          job,
+          { suite, label: 'Grading the solutions here' },
+          tasks,
+          async (sandboxed, task) =>
+            agreementOf(
+              task.id,
+              await ownOutcomes(sandboxed, task.packet, false),
+              [...(wordOn(task)?.outcomes ?? '')].map((bit) => bit === '1'),
+            ),
         )
       : null
   const by = { role, name, fingerprint, environment, ok: true, agreed: null, compared: null }

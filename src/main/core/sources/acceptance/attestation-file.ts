@@ -37,32 +37,32 @@ const attestationFile = z.strictObject({
   signature: z.string(),
 })
 
-export type Attested = z.output<typeof attestationFile>['attestation']
+export type AttestationBody = z.output<typeof attestationFile>['attestation']
 
 export function saltedDigest(salt: string, packet: TaskPacket): string {
   return sha256(`${salt} ${taskDigest(packet)}`)
 }
 
-export function signedAttestation(seed: Buffer, attestation: Attested): string {
+export function signedAttestation(seed: Buffer, attestation: AttestationBody): string {
   const signature = signJson(seed, NAMESPACE, attestation)
   return `${JSON.stringify({ format: 'holdfast-attestation-1', attestation, signature }, null, 2)}\n`
 }
 
-export interface Signed {
+export interface SignedAttestation {
   file: string
   text: string
-  attestation: Attested
+  attestation: AttestationBody
   /** What to call the signer. */
   name: string
   fingerprint: string
 }
 
-export function readAttestation(file: string, signer: string | undefined): Signed {
+export function readAttestation(file: string, signer: string | undefined): SignedAttestation {
   return checkAttestation(file, decodeText(readLimited(file)), signer)
 }
 
 /** Refuses a text that was altered, or that another than `signer` signed. */
-export function checkAttestation(file: string, text: string, signer: string | undefined): Signed {
+export function checkAttestation(file: string, text: string, signer: string | undefined): SignedAttestation {
   const { attestation, signature } = parsed(file, text)
   const checked = checkSignedJson(signature, NAMESPACE, attestation)
   if (!checked.ok)

@@ -14,14 +14,14 @@ import type { SuiteReport, TaskTrial } from '#shared/api/suites.ts'
 import { type Ledger, tally } from '#shared/model/ledger.ts'
 import type { Rubric, SampleKind } from '#shared/model/task.ts'
 import { showScore } from '#shared/text/display.ts'
-import { kitOf } from '../coding/kit.ts'
+import { loadCodingTask } from '../coding/loaded-task.ts'
 import { keepFindings } from './check-findings.ts'
 import { chosenTasks, forEachTask, noteNamedTests } from './each-task.ts'
-import { tryTask, type Verdict } from './try-task.ts'
+import { type TrialFinding, tryTask } from './try-task.ts'
 
 interface Tried {
   trial?: Omit<TaskTrial, 'task'>
-  verdicts: Verdict[]
+  findings: TrialFinding[]
 }
 
 /** Tries each task's sample answers or solutions, and records the owner as the verifier of those that it could try. */
@@ -44,24 +44,24 @@ export async function checkSuite(
     job,
     { suite, label: 'Checking tasks' },
     tasks,
-    async (lab, task): Promise<Tried> => {
-      const damage = fileVerdicts(db, task)
-      if (!isCoding(task.packet)) return { verdicts: [...sampleVerdicts(task, rubric, report), ...damage] }
-      if (damage.length > 0) return { verdicts: damage }
-      return tryTask(lab, kitOf(db, task.packet), rubric, repeats).catch((error: unknown) => {
+    async (sandboxed, task): Promise<Tried> => {
+      const damage = fileFindings(db, task)
+      if (!isCoding(task.packet)) return { findings: [...sampleFindings(task, rubric, report), ...damage] }
+      if (damage.length > 0) return { findings: damage }
+      return tryTask(sandboxed, loadCodingTask(db, task.packet), rubric, repeats).catch((error: unknown) => {
         if (!(error instanceof SandboxFault)) throw error
         return {
-          verdicts: [
+          findings: [
             { kind: 'error', severity: 'problem', message: `It could not be checked. ${error.message}` },
           ],
         }
       })
     },
   )
-  for (const [index, { trial, verdicts }] of tried.entries()) {
+  for (const [index, { trial, findings }] of tried.entries()) {
     const { id: task } = tasks[index] as CurrentTask
     if (trial) report.trials.push({ task, ...trial })
-    report.findings.push(...verdicts.map((verdict) => ({ task, ...verdict })))
+    report.findings.push(...findings.map((finding) => ({ task, ...finding })))
   }
   for (const { holdout, open, similarity } of nearDuplicates(currentTasks(db, suite))) {
     const message = `This holdout's prompt is ${Math.round(similarity * 100)}% the same as that of the public task ${open}. Rewrite one, or make both holdouts.`
@@ -72,12 +72,13 @@ export async function checkSuite(
   const failed = new Set(
     report.findings.filter(({ severity }) => severity === 'problem').map(({ task }) => task),
   )
-  const [verifier, author] = [ownStatement(db, 'verifier'), ownStatement(db, 'author')]
+  const verifier = ownStatement(db, 'verifier')
+  const author = ownStatement(db, 'author')
   db.write((tx) => {
     for (const [index, task] of tasks.entries()) {
       const trial = tried[index]?.trial
       if (trial || task.packet.samples?.length) attest(tx, task, { ...verifier, ok: !failed.has(task.id) })
-      if (trial) keepFindings(tx, task, tried[index]?.verdicts ?? [])
+      if (trial) keepFindings(tx, task, tried[index]?.findings ?? [])
       if (trial?.ok === false) noteNamedTests(tx, task)
     }
   })
@@ -88,7 +89,7 @@ export async function checkSuite(
   }
 }
 
-function sampleVerdicts({ id, packet }: CurrentTask, rubric: Rubric, report: SuiteReport): Verdict[] {
+function sampleFindings({ id, packet }: CurrentTask, rubric: Rubric, report: SuiteReport): TrialFinding[] {
   if (!packet.checks) return []
   if (!packet.samples?.length)
     return [
@@ -100,20 +101,20 @@ function sampleVerdicts({ id, packet }: CurrentTask, rubric: Rubric, report: Sui
     ]
   return packet.samples.flatMap(({ kind, answer }, index) => {
     const ledger = scoreAnswer(packet, rubric, answer)
-    const verdict = verdictOn(kind, ledger)
+    const finding = findingOn(kind, ledger)
     const { score, scoreRange } = tally(ledger)
     report.samples.push({
       task: id,
       kind,
       range: scoreRange ?? [score ?? 0, score ?? 0],
-      ok: verdict?.severity !== 'problem',
+      ok: finding?.severity !== 'problem',
     })
-    return verdict ? [{ ...verdict, message: `Sample ${index + 1} (${kind}) ${verdict.message}` }] : []
+    return finding ? [{ ...finding, message: `Sample ${index + 1} (${kind}) ${finding.message}` }] : []
   })
 }
 
 /** Only rules are run here, so a sample is held to what any judge or reviewer could make of it. */
-function verdictOn(kind: SampleKind, ledger: Ledger): Verdict | null {
+function findingOn(kind: SampleKind, ledger: Ledger): TrialFinding | null {
   const fault = ledger.rows.find((row) => row.fault)
   if (fault)
     return { kind: 'check-fault', severity: 'problem', message: `broke ${fault.check}: ${fault.evidence}` }
@@ -122,8 +123,9 @@ function verdictOn(kind: SampleKind, ledger: Ledger): Verdict | null {
       ...ledger,
       rows: ledger.rows.map((row) => ({ ...row, earned: row.earned ?? (met ? row.weight : 0) })),
     })
-  const [best, worst] = [assuming(true), assuming(false)]
-  const sample = (severity: Verdict['severity'], message: string): Verdict => ({
+  const best = assuming(true)
+  const worst = assuming(false)
+  const sample = (severity: TrialFinding['severity'], message: string): TrialFinding => ({
     kind: 'sample',
     severity,
     message,
@@ -141,8 +143,8 @@ function verdictOn(kind: SampleKind, ledger: Ledger): Verdict | null {
     : null
 }
 
-function fileVerdicts(db: ReadDb, { packet }: CurrentTask): Verdict[] {
-  return (packet.files ?? []).flatMap(({ path, sha256 }): Verdict[] => {
+function fileFindings(db: ReadDb, { packet }: CurrentTask): TrialFinding[] {
+  return (packet.files ?? []).flatMap(({ path, sha256 }): TrialFinding[] => {
     try {
       assertBlobIntact(db, sha256)
       return []

@@ -5,7 +5,7 @@ import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
 import { HoldfastError } from '#shared/api/result.ts'
-import { type Lab, onEveryCore, withLab } from '../coding/lab.ts'
+import { onEveryCore, type SandboxContext, withSandboxContext } from '../coding/sandbox-context.ts'
 
 export function chosenTasks(db: ReadDb, suite: string, ids: string[] | undefined): CurrentTask[] {
   const { id } = requireSuite(db, suite)
@@ -24,17 +24,17 @@ export function forEachTask<Result>(
   job: Job,
   { suite, label }: { suite: string; label: string },
   tasks: CurrentTask[],
-  work: (lab: Lab, task: CurrentTask) => Promise<Result>,
+  work: (sandboxed: SandboxContext, task: CurrentTask) => Promise<Result>,
 ): Promise<Result[]> {
   let done = 0
-  return withLab(
+  return withSandboxContext(
     job,
     suite,
     tasks.map(({ packet }) => packet),
-    (lab) =>
+    (sandboxed) =>
       onEveryCore(tasks, async (task) => {
         job.progress({ label, done, total: tasks.length })
-        const result = await work(lab, task)
+        const result = await work(sandboxed, task)
         done += 1
         return result
       }),

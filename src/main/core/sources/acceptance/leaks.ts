@@ -2,7 +2,7 @@ import { testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
 import { isText } from '#core/lib/patches/patch.ts'
 import { matching, type Tree } from '#core/lib/patches/tree.ts'
 import { excerpt } from '#shared/text/display.ts'
-import type { Kit } from '../coding/kit.ts'
+import type { LoadedCodingTask } from '../coding/loaded-task.ts'
 import { bare, quotedStretch, tellingLines } from '../coding/quoting.ts'
 
 type Text = [place: string, text: string]
@@ -12,10 +12,14 @@ const SHORTEST_NAME = 12
 const SHORTEST_ASSERTION = 30
 
 /** Each way in which what the model can see gives away what it must not. */
-export function leaksIn(kit: Kit): string[] {
-  const prompt: Text = ['the prompt', kit.packet.prompt ?? '']
-  const visible = [prompt, ...textsOf(kit.repo, 'repo/')]
-  return [...leakedNames(kit, visible), ...leakedLines(kit, visible), ...leakedFeedback(kit, visible)]
+export function leaksIn(codingTask: LoadedCodingTask): string[] {
+  const prompt: Text = ['the prompt', codingTask.packet.prompt ?? '']
+  const visible = [prompt, ...textsOf(codingTask.repo, 'repo/')]
+  return [
+    ...leakedNames(codingTask, visible),
+    ...leakedLines(codingTask, visible),
+    ...leakedFeedback(codingTask, visible),
+  ]
 }
 
 function textsOf(tree: Tree, folder: string): Text[] {
@@ -28,7 +32,7 @@ function squeezed(text: string): string {
   return text.replace(/\s+/g, ' ').trim().toLowerCase()
 }
 
-function leakedNames({ packet, coding, repo, hidden }: Kit, visible: Text[]): string[] {
+function leakedNames({ packet, coding, repo, hidden }: LoadedCodingTask, visible: Text[]): string[] {
   const secret = textsOf(hidden, '').map(([, text]) => squeezed(text))
   const replaced = textsOf(new Map([...repo].filter(([path]) => hidden.has(path))), '').map(([, text]) =>
     squeezed(text),
@@ -54,7 +58,7 @@ function leakedNames({ packet, coding, repo, hidden }: Kit, visible: Text[]): st
   )
 }
 
-function leakedLines({ coding, repo, hidden, reference }: Kit, visible: Text[]): string[] {
+function leakedLines({ coding, repo, hidden, reference }: LoadedCodingTask, visible: Text[]): string[] {
   const isTest = matching([...(coding.kind === 'reconstruction' ? [] : coding.testFiles), '*test*', '*spec*'])
   return [...textsOf(hidden, 'hidden/'), ...textsOf(reference, 'reference/')].flatMap(([source, text]) => {
     const earlier = source.startsWith('hidden/') ? repo.get(source.slice('hidden/'.length)) : undefined
@@ -76,7 +80,7 @@ function leakedLines({ coding, repo, hidden, reference }: Kit, visible: Text[]):
   })
 }
 
-function leakedFeedback({ coding, hidden }: Kit, visible: Text[]): string[] {
+function leakedFeedback({ coding, hidden }: LoadedCodingTask, visible: Text[]): string[] {
   if (coding.kind !== 'phased') return []
   const graded = textsOf(hidden, 'hidden/')
   return coding.phases

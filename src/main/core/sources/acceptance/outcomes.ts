@@ -1,29 +1,33 @@
 import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
 import { isCoding, testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
-import { standingsIn } from '#core/lib/test-reports/results.ts'
+import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import { REPLICATION_BAR, type Replication } from '#shared/model/acceptance.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import { gradePatch } from '../coding/grade.ts'
-import { kitOf } from '../coding/kit.ts'
-import type { Lab } from '../coding/lab.ts'
+import { loadCodingTask } from '../coding/loaded-task.ts'
+import type { SandboxContext } from '../coding/sandbox-context.ts'
 import { solutionsOf } from '../coding/solutions.ts'
 
 /** Whether one test passed for one solution, sample answer or trace. */
-export interface Outcome {
+export interface TestOutcome {
   subject: string
   test: string
   passed: boolean
 }
 
-export function outcomesIn(packet: TaskPacket, subject: string, { results }: Grading): Outcome[] {
-  const standing = standingsIn(results)
+export function outcomesIn(packet: TaskPacket, subject: string, { results }: Grading): TestOutcome[] {
+  const standing = testStatusesIn(results)
   const names = new Set(testSetsOf(packet).flatMap((set) => set.names))
   return [...names].map((test) => ({ subject, test, passed: standing(test) === 'passed' }))
 }
 
 /** Of a task's own solutions or sample answers, in an order that every vault with the task shares. */
-export async function ownOutcomes(lab: Lab, packet: TaskPacket, elsewhere: boolean): Promise<Outcome[]> {
+export async function ownOutcomes(
+  sandboxed: SandboxContext,
+  packet: TaskPacket,
+  elsewhere: boolean,
+): Promise<TestOutcome[]> {
   if (!isCoding(packet)) {
     return (packet.samples ?? []).flatMap(({ answer }, index) =>
       scoreAnswer(packet, {}, answer)
@@ -35,18 +39,23 @@ export async function ownOutcomes(lab: Lab, packet: TaskPacket, elsewhere: boole
         })),
     )
   }
-  const kit = kitOf(lab.db, packet)
-  const outcomes: Outcome[][] = []
-  for (const { name, patch } of solutionsOf(lab.db, kit))
-    outcomes.push(outcomesIn(packet, name, await gradePatch(lab, kit, patch, elsewhere)))
+  const codingTask = loadCodingTask(sandboxed.db, packet)
+  const outcomes: TestOutcome[][] = []
+  for (const { name, patch } of solutionsOf(sandboxed.db, codingTask))
+    outcomes.push(outcomesIn(packet, name, await gradePatch(sandboxed, codingTask, patch, elsewhere)))
   return outcomes.flat()
 }
 
-export function agreementOf(task: string, here: Outcome[], there: boolean[]): Replication['tasks'][number] {
+export function agreementOf(
+  task: string,
+  here: TestOutcome[],
+  there: boolean[],
+): Replication['tasks'][number] {
   const disagreements = here
     .filter(({ passed }, index) => passed !== there[index])
     .map(({ passed, ...rest }) => ({ ...rest, passedHere: passed }))
-  const [compared, agreed] = [here.length, here.length - disagreements.length]
+  const compared = here.length
+  const agreed = here.length - disagreements.length
   return {
     task,
     ok: 100 * agreed >= REPLICATION_BAR * compared,
@@ -59,7 +68,8 @@ export function agreementOf(task: string, here: Outcome[], there: boolean[]): Re
 
 export function replicationOf(environment: string, tasks: Replication['tasks']): Replication {
   const sum = (field: 'agreed' | 'compared'): number => tasks.reduce((total, task) => total + task[field], 0)
-  const [agreed, compared] = [sum('agreed'), sum('compared')]
+  const agreed = sum('agreed')
+  const compared = sum('compared')
   const agreement = compared > 0 ? (100 * agreed) / compared : null
   return {
     ok: compared > 0 && tasks.every(({ ok }) => ok),

@@ -1,5 +1,5 @@
 import { storedTraces } from '#core/benchmark/scoring/stored.ts'
-import { attest, ownStatement, type Statement } from '#core/benchmark/tasks/attestations.ts'
+import { attest, ownStatement, type RoleStatement } from '#core/benchmark/tasks/attestations.ts'
 import { type CodingPacket, gradingDigest } from '#core/benchmark/tasks/coding-task.ts'
 import type { CurrentTask } from '#core/benchmark/tasks/tasks.ts'
 import { readPatch } from '#core/benchmark/traces/read.ts'
@@ -11,10 +11,10 @@ import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Replication } from '#shared/model/acceptance.ts'
 import { gradePatch } from '../coding/grade.ts'
-import { kitOf } from '../coding/kit.ts'
-import type { Lab } from '../coding/lab.ts'
+import { loadCodingTask } from '../coding/loaded-task.ts'
+import type { SandboxContext } from '../coding/sandbox-context.ts'
 import { chosenTasks, forEachTask, noteNamedTests } from './each-task.ts'
-import { agreementOf, type Outcome, outcomesIn, ownOutcomes, replicationOf } from './outcomes.ts'
+import { agreementOf, outcomesIn, ownOutcomes, replicationOf, type TestOutcome } from './outcomes.ts'
 
 export const CHANGED_ENVIRONMENT = `${process.platform} ${process.arch}, ${ELSEWHERE.env.LANG}, ${ELSEWHERE.env.TZ}, another path, tests reversed`
 
@@ -34,10 +34,10 @@ export async function replicateSuite(
     job,
     { suite, label: 'Grading in a changed environment' },
     tasks,
-    async (lab, task) => {
-      const stored = await regradeStored(lab, suite, task)
-      const here = [...(await ownOutcomes(lab, task.packet, false)), ...stored.here]
-      const there = [...(await ownOutcomes(lab, task.packet, true)), ...stored.there]
+    async (sandboxed, task) => {
+      const stored = await regradeStored(sandboxed, suite, task)
+      const here = [...(await ownOutcomes(sandboxed, task.packet, false)), ...stored.here]
+      const there = [...(await ownOutcomes(sandboxed, task.packet, true)), ...stored.there]
       return agreementOf(
         task.id,
         here,
@@ -55,7 +55,7 @@ export function keepAgreements(
   tx: WriteDb,
   tasks: CurrentTask[],
   agreements: Replication['tasks'],
-  by: Statement,
+  by: RoleStatement,
   signedFile: string | null = null,
 ): void {
   for (const [index, { ok, agreed, compared, disagreements }] of agreements.entries()) {
@@ -67,21 +67,23 @@ export function keepAgreements(
 
 /** Each distinct patch once, against the result that its trace holds. */
 async function regradeStored(
-  lab: Lab,
+  sandboxed: SandboxContext,
   suite: string,
   { taskRef, packet }: CurrentTask,
-): Promise<Record<'here' | 'there', Outcome[]>> {
-  const { db } = lab
-  const [kit, against] = [kitOf(db, packet as CodingPacket), gradingDigest(packet as CodingPacket)]
-  const outcomes = { here: [] as Outcome[], there: [] as Outcome[] }
+): Promise<Record<'here' | 'there', TestOutcome[]>> {
+  const { db } = sandboxed
+  const codingTask = loadCodingTask(db, packet as CodingPacket)
+  const against = gradingDigest(packet as CodingPacket)
+  const outcomes = { here: [] as TestOutcome[], there: [] as TestOutcome[] }
   const seen = new Set<string>()
   for (const { ref, traceId } of storedTraces(db, suite, taskRef)) {
-    const [{ grading }, patch] = [readRecorded(db, ref), readPatch(db, traceId) ?? '']
+    const { grading } = readRecorded(db, ref)
+    const patch = readPatch(db, traceId) ?? ''
     if (grading?.against !== against || seen.has(patch)) continue
     seen.add(patch)
     outcomes.here = outcomes.here.concat(outcomesIn(packet, traceId, grading))
     outcomes.there = outcomes.there.concat(
-      outcomesIn(packet, traceId, await gradePatch(lab, kit, patch, true)),
+      outcomesIn(packet, traceId, await gradePatch(sandboxed, codingTask, patch, true)),
     )
   }
   return outcomes

@@ -1,21 +1,24 @@
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
 import { changesIn, diffTrees } from '#core/lib/patches/patch.ts'
 import { excerpt } from '#shared/text/display.ts'
-import type { Kit } from '../coding/kit.ts'
-import { inWorkspace, type Lab } from '../coding/lab.ts'
+import type { LoadedCodingTask } from '../coding/loaded-task.ts'
+import { inWorkspace, type SandboxContext } from '../coding/sandbox-context.ts'
 import { snapshotsOf } from '../coding/tools/workspace.ts'
 
 /** Runs the command that the model is told to try, because a model must not lose by obeying. Says what is wrong with it. */
-export async function tryTestCommand(lab: Lab, kit: Kit): Promise<string | null> {
-  const { coding, repo } = kit
+export async function tryTestCommand(
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
+): Promise<string | null> {
+  const { coding, repo } = codingTask
   const command = coding.kind === 'phased' ? undefined : coding.test
   if (command === undefined) return null
-  return inWorkspace(lab, kit, repo, async (box) => {
+  return inWorkspace(sandboxed, codingTask, repo, async (box) => {
     const { exit, stderr } = await box.run({ command, limits: coding.limits })
     // A reconstruction's program doesn't exist yet.
     if (coding.kind === 'repository' && (exit === 126 || exit === 127))
       return `Its test command can't start: ${excerpt(box.tidy(stderr), 200)}`
-    const left = changesIn(diffTrees(repo, snapshotsOf(box.workspace, kit).take())).flatMap(
+    const left = changesIn(diffTrees(repo, snapshotsOf(box.workspace, codingTask).take())).flatMap(
       ({ paths }) => paths,
     )
     return left.length > 0

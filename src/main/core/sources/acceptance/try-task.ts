@@ -3,26 +3,26 @@ import { checkTypeOf } from '#core/benchmark/scoring/registry.ts'
 import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
 import { testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
 import { BadPatch } from '#core/lib/patches/patch.ts'
-import { type Standing, standingsIn } from '#core/lib/test-reports/results.ts'
+import { type TestStatus, testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { SuiteFinding, TaskTrial } from '#shared/api/suites.ts'
 import { type LedgerRow, tally } from '#shared/model/ledger.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import type { Rubric } from '#shared/model/task.ts'
 import { counted } from '#shared/text/display.ts'
 import { gradePatch, treeToGrade } from '../coding/grade.ts'
-import type { Kit } from '../coding/kit.ts'
-import type { Lab } from '../coding/lab.ts'
+import type { LoadedCodingTask } from '../coding/loaded-task.ts'
 import { forgetExpectations } from '../coding/reconstruction/reference.ts'
+import type { SandboxContext } from '../coding/sandbox-context.ts'
 import { type Solution, solutionsOf } from '../coding/solutions.ts'
 import { giveawayIn } from './giveaway.ts'
 import { leaksIn } from './leaks.ts'
 import { tryTestCommand } from './try-command.ts'
 
-export type Verdict = Omit<SuiteFinding, 'task'>
+export type TrialFinding = Omit<SuiteFinding, 'task'>
 
 interface Graded extends Solution {
   grading: Grading
-  standing(test: string): Standing
+  standing(test: string): TestStatus
   /** The rules that it breaks, and whether it could pass with a reviewer's and a judge's points. */
   lost: LedgerRow[]
   passes: boolean
@@ -30,23 +30,27 @@ interface Graded extends Solution {
 
 /** Grades a coding task's own solutions, and says what they show about its tests. */
 export async function tryTask(
-  lab: Lab,
-  kit: Kit,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
   rubric: Rubric,
   repeats: number,
-): Promise<{ trial: Omit<TaskTrial, 'task'>; verdicts: Verdict[] }> {
-  if (kit.coding.kind === 'reconstruction') forgetExpectations(lab, { ...kit, coding: kit.coding })
-  const commandFault = await tryTestCommand(lab, kit)
+): Promise<{ trial: Omit<TaskTrial, 'task'>; findings: TrialFinding[] }> {
+  if (codingTask.coding.kind === 'reconstruction')
+    forgetExpectations(sandboxed, { ...codingTask, coding: codingTask.coding })
+  const commandFault = await tryTestCommand(sandboxed, codingTask)
   const graded: Graded[] = []
-  for (const solution of solutionsOf(lab.db, kit)) {
+  for (const solution of solutionsOf(sandboxed.db, codingTask)) {
     for (let round = 0; round < (solution.kind === 'reference' ? repeats : 1); round++)
-      graded.push(judge(kit, rubric, solution, await gradePatch(lab, kit, solution.patch)))
+      graded.push(
+        judge(codingTask, rubric, solution, await gradePatch(sandboxed, codingTask, solution.patch)),
+      )
   }
-  const sets = testSetsOf(kit.packet)
+  const sets = testSetsOf(codingTask.packet)
   const namesOf = (mustStayGreen: boolean): string[] => [
     ...new Set(sets.filter((set) => set.mustStayGreen === mustStayGreen).flatMap((set) => set.names)),
   ]
-  const [toTurn, toStay] = [namesOf(false), namesOf(true)]
+  const toTurn = namesOf(false)
+  const toStay = namesOf(true)
   const names = [...new Set([...toTurn, ...toStay])]
   const of = (...kinds: Solution['kind'][]): Graded[] => graded.filter(({ kind }) => kinds.includes(kind))
   const passesIn = (runs: Graded[], test: string): number =>
@@ -56,25 +60,25 @@ export async function tryTask(
   const flaky = names.filter((test) => ![0, references.length].includes(passesIn(references, test)))
   const accidental = toTurn.filter((test) => passesIn(of('empty', 'blank'), test) > 0)
   const redAlready = toStay.filter((test) => passesIn(of('empty'), test) === 0)
-  const leaks = leaksIn(kit)
-  const problem = (kind: Verdict['kind'], message: string, tests?: string[]): Verdict => ({
+  const leaks = leaksIn(codingTask)
+  const problem = (kind: TrialFinding['kind'], message: string, tests?: string[]): TrialFinding => ({
     kind,
     severity: 'problem',
     message,
     tests,
   })
-  const about = (kind: Verdict['kind'], tests: string[], what: string): Verdict[] =>
+  const about = (kind: TrialFinding['kind'], tests: string[], what: string): TrialFinding[] =>
     tests.length > 0
       ? [problem(kind, `${counted(tests.length, 'test')} ${what}: ${someOf(tests)}.`, tests)]
       : []
-  const verdicts = [
+  const findings = [
     ...referenceProblems(references, names).map(([message, tests]) => problem('reference', message, tests)),
     ...about('reference', redAlready, 'must stay green, but did not pass before any change'),
     ...of('empty', 'blank', 'wrong')
       .filter(({ passes }) => passes)
       .map(({ name }) => problem('trivial', `The ${name} solution passes, so the tests don't catch it.`)),
     ...of('wrong')
-      .filter(({ patch }) => !applies(kit, patch))
+      .filter(({ patch }) => !applies(codingTask, patch))
       .map(({ name, grading }) =>
         problem('trivial', `The ${name} solution was not tried. ${grading.obstacle}`),
       ),
@@ -94,11 +98,11 @@ export async function tryTask(
     passes: runs.every(({ passes }) => passes),
   }))
   const giveaway =
-    kit.coding.kind === 'repository' &&
-    giveawayIn(kit.packet.prompt ?? '', references[0]?.patch ?? '', kit.repo)
+    codingTask.coding.kind === 'repository' &&
+    giveawayIn(codingTask.packet.prompt ?? '', references[0]?.patch ?? '', codingTask.repo)
   return {
     trial: {
-      ok: verdicts.length === 0,
+      ok: findings.length === 0,
       tests: names.length,
       repeats,
       solutions,
@@ -106,12 +110,12 @@ export async function tryTask(
       flaky,
       leaks: leaks.length,
     },
-    verdicts: giveaway ? [...verdicts, { kind: 'leak', severity: 'warning', message: giveaway }] : verdicts,
+    findings: giveaway ? [...findings, { kind: 'leak', severity: 'warning', message: giveaway }] : findings,
   }
 }
 
 /** A solution has no summary and no reviewer, so whatever doesn't measure its code is taken as met. */
-function judge({ packet }: Kit, rubric: Rubric, solution: Solution, grading: Grading): Graded {
+function judge({ packet }: LoadedCodingTask, rubric: Rubric, solution: Solution, grading: Grading): Graded {
   const ledger = scoreAnswer(packet, rubric, '', { patch: solution.patch, grading, steps: [], changedAt: [] })
   const rows = ledger.rows.map((row, index) =>
     checkTypeOf(packet.checks?.[index]?.type ?? '').needsCode ? row : { ...row, earned: row.weight },
@@ -119,7 +123,7 @@ function judge({ packet }: Kit, rubric: Rubric, solution: Solution, grading: Gra
   return {
     ...solution,
     grading,
-    standing: standingsIn(grading.results),
+    standing: testStatusesIn(grading.results),
     lost: rows.filter((row, index) => row.earned !== row.weight && packet.checks?.[index]?.type !== 'tests'),
     passes: tally({ ...ledger, rows }).passed === true,
   }
@@ -151,9 +155,9 @@ function referenceProblems(runs: Graded[], names: string[]): [message: string, t
   ]
 }
 
-function applies(kit: Kit, patch: string): boolean {
+function applies(codingTask: LoadedCodingTask, patch: string): boolean {
   try {
-    treeToGrade(kit, patch)
+    treeToGrade(codingTask, patch)
     return true
   } catch (error) {
     if (error instanceof BadPatch) return false

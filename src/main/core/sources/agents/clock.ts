@@ -1,5 +1,5 @@
 /** An attempt's time: that of the wall, less what a provider's faults and retries took. */
-export interface Clock {
+export interface BudgetClock {
   start(): void
   seconds(): number
   /** Stands still for a call. Only its end tells how much of the wait counts. */
@@ -10,7 +10,7 @@ export interface Clock {
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
-export function createClock(budgetSeconds: number, onEnd: () => void): Clock {
+export function createClock(budgetSeconds: number, onEnd: () => void): BudgetClock {
   let used = 0
   let since: number | null = null
   let isStopped = false

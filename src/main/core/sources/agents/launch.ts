@@ -1,19 +1,19 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Box, Order } from '#core/lib/sandbox/sandbox.ts'
-import type { Ran } from '#core/lib/sandbox/supervise.ts'
+import type { Box, SandboxCommand } from '#core/lib/sandbox/sandbox.ts'
+import type { CommandResult } from '#core/lib/sandbox/supervise.ts'
 import type { Agent } from '#shared/api/agents.ts'
 import type { RepositoryTask } from '#shared/model/coding.ts'
-import type { Kit } from '../coding/kit.ts'
+import type { LoadedCodingTask } from '../coding/loaded-task.ts'
 import { shellWord } from '../coding/shorten.ts'
 import { briefingFor } from '../coding/tools/tool-loop.ts'
 import type { Model } from '../providers/models.ts'
 import { type Listener, openGateway } from './gateway/serve.ts'
 
-export interface Attempt {
+export interface AgentAttempt {
   agent: Agent
   model: Model
-  kit: Kit<RepositoryTask>
+  codingTask: LoadedCodingTask<RepositoryTask>
   seed: number
 }
 
@@ -25,20 +25,23 @@ const LONGEST_SECONDS = 7 * 86_400
 const OWN_MEMORY_MB = 2048
 const OUTPUT_KB = 65_536
 
-export function limitsFor({ limits }: RepositoryTask): Order['limits'] {
+export function limitsFor({ limits }: RepositoryTask): SandboxCommand['limits'] {
   return { seconds: LONGEST_SECONDS, memoryMb: limits.memoryMb + OWN_MEMORY_MB, outputKb: OUTPUT_KB }
 }
 
 /** Runs the agent's command in the box, where the gateway is all that it can reach. */
 export async function launch(
   box: Box,
-  { agent, model, kit, seed }: Attempt,
-  listener: Listener & Pick<Order, 'onStart' | 'stop'>,
-): Promise<Ran> {
+  { agent, model, codingTask, seed }: AgentAttempt,
+  listener: Listener & Pick<SandboxCommand, 'onStart' | 'stop'>,
+): Promise<CommandResult> {
   const folder = box.beside('agent')
-  const [socket, prompt] = [join(folder, 'socket'), join(folder, 'prompt.txt')]
-  const notes = ['You are working in a workspace with no network.', ...briefingFor(kit.coding)].join(' ')
-  writeFileSync(prompt, `${(kit.packet.prompt ?? '').trimEnd()}\n\n${notes}\n`)
+  const socket = join(folder, 'socket')
+  const prompt = join(folder, 'prompt.txt')
+  const notes = ['You are working in a workspace with no network.', ...briefingFor(codingTask.coding)].join(
+    ' ',
+  )
+  writeFileSync(prompt, `${(codingTask.packet.prompt ?? '').trimEnd()}\n\n${notes}\n`)
   const gateway = await openGateway(socket, model, listener)
   try {
     return await box.run({
@@ -55,7 +58,7 @@ export async function launch(
         HOLDFAST_SEED: String(seed),
       },
       readable: [folder, ...agent.reads],
-      limits: limitsFor(kit.coding),
+      limits: limitsFor(codingTask.coding),
       onStart: listener.onStart,
       stop: listener.stop,
     })

@@ -4,19 +4,19 @@ import type { Agent } from '#shared/api/agents.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { agentLabel } from '#shared/text/agent-entries.ts'
 import { excerpt } from '#shared/text/display.ts'
-import { programsIn } from '../coding/kit.ts'
+import { programsIn } from '../coding/loaded-task.ts'
 
-export type Program = Pick<Agent, 'name' | 'command' | 'versionCommand' | 'programs' | 'reads'>
+export type AgentProgram = Pick<Agent, 'name' | 'command' | 'versionCommand' | 'programs' | 'reads'>
 
 const PROBE = { seconds: 60, memoryMb: 2048, outputKb: 256 }
 
 /** With socat, which carries its calls to the gateway. */
-export function programsOfAgent({ command, versionCommand, programs }: Program): string[] {
+export function programsOfAgent({ command, versionCommand, programs }: AgentProgram): string[] {
   return [...new Set([...programs, ...programsIn([command, versionCommand ?? '']), 'socat'])]
 }
 
 /** What the program says that its version is, or `null` if it isn't asked. Refuses one that can't start here. */
-export async function installedVersion(sandbox: Sandbox, agent: Program): Promise<string | null> {
+export async function installedVersion(sandbox: Sandbox, agent: AgentProgram): Promise<string | null> {
   const refusal = (cause: string): HoldfastError =>
     new HoldfastError('blocked', `The agent ${agent.name} can't start. ${cause}`)
   if (process.platform !== 'linux') throw refusal('Agents run only on Linux.')

@@ -6,7 +6,7 @@ import { counted } from '#shared/text/display.ts'
 import type { Reply, ToolDefinition } from '../providers/wire/call.ts'
 
 /** Whoever writes the replies: a model, a recording or a script. */
-export interface Player {
+export interface Replier {
   /** `reply` is `null` if the time budget cut it. What it throws ends the episode, whose steps so far remain. */
   reply(
     steps: StepDraft[],
@@ -63,7 +63,7 @@ export function scriptedReply({ text, toolCalls = [] }: Pick<StepDraft, 'text' |
   return { ...unknown, text, toolCalls, finish: toolCalls.length > 0 ? 'tool-calls' : 'stop' }
 }
 
-export function startEpisode(budgets: Budgets, player: Player): Episode {
+export function startEpisode(budgets: Budgets, replier: Replier): Episode {
   const used = { steps: 0, tokens: 0, seconds: 0 }
   const episode: Episode = {
     steps: [],
@@ -79,7 +79,7 @@ export function startEpisode(budgets: Budgets, player: Player): Episode {
         return episode.end('step-limit', `It used its ${counted(budgets.steps, 'step')}`)
       if (used.tokens >= budgets.tokens)
         return episode.end('token-limit', `It used its ${counted(budgets.tokens, 'token')}`)
-      const { reply, seconds } = await player.reply(episode.steps, tools)
+      const { reply, seconds } = await replier.reply(episode.steps, tools)
       used.seconds += seconds
       if (!reply) return episode.end('time-limit', `It used its ${budgets.seconds} s`)
       episode.steps.push(replyStep(reply))
@@ -93,7 +93,7 @@ export function startEpisode(budgets: Budgets, player: Player): Episode {
       return episode.isOutOfTime() ? null : reply
     },
     secondsUsed: () => used.seconds,
-    secondsLeft: () => player.secondsLeft?.(episode.steps.length) ?? budgets.seconds - used.seconds,
+    secondsLeft: () => replier.secondsLeft?.(episode.steps.length) ?? budgets.seconds - used.seconds,
     spend(seconds) {
       used.seconds += seconds
     },

@@ -1,5 +1,5 @@
 import { rescore } from '#core/benchmark/scoring/rescore.ts'
-import { type Stored, scoringVersion, storedTraces } from '#core/benchmark/scoring/stored.ts'
+import { type StoredTrace, scoringVersion, storedTraces } from '#core/benchmark/scoring/stored.ts'
 import { type CodingPacket, gradingDigest, isCoding } from '#core/benchmark/tasks/coding-task.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { preparePart } from '#core/benchmark/traces/part.ts'
@@ -12,9 +12,9 @@ import type { Job } from '#core/storage/jobs/job.ts'
 import type { Params } from '#shared/api/index.ts'
 import type { Rescoring } from '#shared/api/suites.ts'
 import { gradeCandidate } from './grade-candidate.ts'
-import { kitOf } from './kit.ts'
-import { onEveryCore, withLab } from './lab.ts'
+import { loadCodingTask } from './loaded-task.ts'
 import { evidenceOf } from './play.ts'
+import { onEveryCore, withSandboxContext } from './sandbox-context.ts'
 
 export async function gradeAndScore(job: Job, params: Params<'suites.score'>): Promise<Rescoring> {
   const suite = requireSuite(job.vault.db, params.suite)
@@ -27,7 +27,7 @@ export async function gradeAndScore(job: Job, params: Params<'suites.score'>): P
 async function gradeStored(
   job: Job,
   suite: string,
-  traces: Stored[],
+  traces: StoredTrace[],
 ): Promise<{ graded: number; errors: string[] }> {
   const { db } = job.vault
   const packets = new Map<string, CodingPacket | undefined>()
@@ -39,12 +39,18 @@ async function gradeStored(
   })
   const errors: string[] = []
   let done = 0
-  await withLab(job, suite, [...new Set(due.map(({ packet }) => packet))], (lab) =>
+  await withSandboxContext(job, suite, [...new Set(due.map(({ packet }) => packet))], (sandboxed) =>
     onEveryCore(due, async ({ trace, packet }) => {
       job.progress({ label: 'Grading patches', done: done++, total: due.length })
-      const [kit, patch] = [kitOf(db, packet), readPatch(db, trace.traceId) ?? '']
+      const codingTask = loadCodingTask(db, packet)
+      const patch = readPatch(db, trace.traceId) ?? ''
       try {
-        const evidence = await evidenceOf(lab, kit, patch, await gradeCandidate(lab, kit, patch))
+        const evidence = await evidenceOf(
+          sandboxed,
+          codingTask,
+          patch,
+          await gradeCandidate(sandboxed, codingTask, patch),
+        )
         const part = preparePart({ slot: 'grading', facts: {}, ...evidence })
         db.write((tx) => appendParts(tx, trace.ref, [part], { format: 'checks', file: null, where: null }))
       } catch (error) {
@@ -56,7 +62,7 @@ async function gradeStored(
   return { graded: due.length - errors.length, errors }
 }
 
-function isDue(db: ReadDb, { ref }: Stored, packet: CodingPacket): boolean {
+function isDue(db: ReadDb, { ref }: StoredTrace, packet: CodingPacket): boolean {
   const row = db.get<{ hasPatch: number }>(
     "SELECT has_patch AS hasPatch FROM traces WHERE ref = ? AND status != 'error'",
     ref,

@@ -4,19 +4,28 @@ import type { Grading } from '#shared/model/playback.ts'
 import type { Episode } from './episode.ts'
 import { testGroupsOf } from './grade.ts'
 import { gradeCandidate } from './grade-candidate.ts'
-import type { Kit } from './kit.ts'
-import { inWorkspace, type Lab } from './lab.ts'
+import type { LoadedCodingTask } from './loaded-task.ts'
 import { playPhases } from './phased/play-phases.ts'
+import { inWorkspace, type SandboxContext } from './sandbox-context.ts'
 import { takeScreenshots } from './screenshots.ts'
 import { playWithTools } from './tools/tool-loop.ts'
 
 /** Plays an episode to its end, and grades its patch in a fresh copy once the model's own workspace is gone. */
-export async function playAndGrade(lab: Lab, kit: Kit, episode: Episode): Promise<Grading> {
-  const { coding } = kit
+export async function playAndGrade(
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
+  episode: Episode,
+): Promise<Grading> {
+  const { coding } = codingTask
   if (coding.kind === 'phased')
-    return (await playPhases(lab, { ...kit, coding }, episode)) ?? gradeCandidate(lab, kit, '')
-  await inWorkspace(lab, kit, kit.repo, (box) => playWithTools(lab, { ...kit, coding }, box, episode))
-  return gradeCandidate(lab, kit, episode.patch)
+    return (
+      (await playPhases(sandboxed, { ...codingTask, coding }, episode)) ??
+      gradeCandidate(sandboxed, codingTask, '')
+    )
+  await inWorkspace(sandboxed, codingTask, codingTask.repo, (box) =>
+    playWithTools(sandboxed, { ...codingTask, coding }, box, episode),
+  )
+  return gradeCandidate(sandboxed, codingTask, episode.patch)
 }
 
 export function contentOf({
@@ -41,18 +50,18 @@ export function contentOf({
 
 /** What a grading adds to a trace. */
 export async function evidenceOf(
-  lab: Lab,
-  kit: Kit,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
   patch: string,
   grading: Grading,
 ): Promise<Pick<PartDraft, 'grading' | 'tests' | 'screenshots' | 'metadata'>> {
-  const versions = Object.entries(await lab.versions(kit.programs)).map(
+  const versions = Object.entries(await sandboxed.versions(codingTask.programs)).map(
     ([program, version]) => `${program}: ${version}`,
   )
   return {
     grading,
-    tests: testGroupsOf(kit.packet, grading),
-    screenshots: await takeScreenshots(lab, kit, patch),
+    tests: testGroupsOf(codingTask.packet, grading),
+    screenshots: await takeScreenshots(sandboxed, codingTask, patch),
     metadata: { toolchain: versions.join('; '), platform: `${process.platform} ${process.arch}` },
   }
 }

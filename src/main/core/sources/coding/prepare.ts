@@ -9,9 +9,9 @@ import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Preparation } from '#shared/model/coding.ts'
 import { isOffline, OFFLINE } from '../providers/store.ts'
-import { type Kit, kitOf } from './kit.ts'
-import { type Lab, openLab, refuseMissingPrograms } from './lab.ts'
+import { type LoadedCodingTask, loadCodingTask } from './loaded-task.ts'
 import { findPrepared, keepPrepared, preparationKey } from './prepared.ts'
+import { openSandboxContext, refuseMissingPrograms, type SandboxContext } from './sandbox-context.ts'
 
 const LIMITS = { seconds: 1800, memoryMb: 8192, outputKb: 16_384 }
 // How to reach a registry. No token is passed on.
@@ -29,53 +29,53 @@ export async function prepareSuite(
     isCoding(packet) && packet.coding.prepare ? [{ id, packet, prepare: packet.coding.prepare }] : [],
   )
   if (tasks.length === 0) return []
-  const lab = await openLab(job)
+  const sandboxed = await openSandboxContext(job)
   try {
     refuseMissingPrograms(
-      lab,
+      sandboxed,
       tasks.map(({ packet }) => packet),
     )
     const steps = new Map<string, PreparationStep>()
     for (const { id, packet, prepare } of tasks) {
-      const step = await prepareKit(job, lab, kitOf(db, packet), prepare, approved)
+      const step = await prepareKit(job, sandboxed, loadCodingTask(db, packet), prepare, approved)
       steps.set(step.key, { ...step, tasks: [...(steps.get(step.key)?.tasks ?? []), id] })
     }
     return [...steps.values()]
   } finally {
-    await lab.sandbox.close()
+    await sandboxed.sandbox.close()
   }
 }
 
 /** Runs a task's preparation if it is approved and still due. */
 export async function prepareKit(
   job: Job,
-  lab: Lab,
-  kit: Kit,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
   prepare: Preparation,
   approved: string[],
 ): Promise<Omit<PreparationStep, 'tasks'>> {
-  const toolchain = await lab.versions(kit.programs)
-  const key = preparationKey({ ...kit.packet, coding: kit.coding }, toolchain)
-  if (findPrepared(lab.db, key) === undefined && approved.includes(key))
-    await install(job, lab, kit, prepare, key)
-  return { key, ...prepare, toolchain, prepared: findPrepared(lab.db, key) !== undefined }
+  const toolchain = await sandboxed.versions(codingTask.programs)
+  const key = preparationKey({ ...codingTask.packet, coding: codingTask.coding }, toolchain)
+  if (findPrepared(sandboxed.db, key) === undefined && approved.includes(key))
+    await install(job, sandboxed, codingTask, prepare, key)
+  return { key, ...prepare, toolchain, prepared: findPrepared(sandboxed.db, key) !== undefined }
 }
 
 async function install(
   job: Job,
-  lab: Lab,
-  { repo, programs }: Kit,
+  sandboxed: SandboxContext,
+  { repo, programs }: LoadedCodingTask,
   prepare: Preparation,
   key: string,
 ): Promise<void> {
-  if (isOffline(lab.db))
+  if (isOffline(sandboxed.db))
     throw new HoldfastError('blocked', { ...OFFLINE, message: `Nothing was installed. ${OFFLINE.message}` })
   job.progress({ label: `Running ${prepare.command}`, done: 0, total: 0 })
   const settings = Object.entries(process.env).filter(([name]) => NETWORK_SETTINGS.test(name)) as [
     string,
     string,
   ][]
-  await lab.sandbox.withBox({ programs }, async (box) => {
+  await sandboxed.sandbox.withBox({ programs }, async (box) => {
     // The rest of a holdout has no business near the network.
     writeTree(
       box.workspace,
@@ -95,6 +95,6 @@ async function install(
         `"${prepare.command}" failed, and nothing was kept. ${cause}\n${box.tidy(stdout).slice(-2000).trim()}`,
       )
     }
-    keepPrepared(lab.db, key, prepare, box.workspace, job)
+    keepPrepared(sandboxed.db, key, prepare, box.workspace, job)
   })
 }

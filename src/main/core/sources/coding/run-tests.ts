@@ -7,8 +7,8 @@ import { describeStop } from '#core/lib/sandbox/supervise.ts'
 import { readReport } from '#core/lib/test-reports/results.ts'
 import type { PhasedTask, RepositoryTask } from '#shared/model/coding.ts'
 import type { Grading } from '#shared/model/playback.ts'
-import type { Kit } from './kit.ts'
-import { inWorkspace, type Lab } from './lab.ts'
+import type { LoadedCodingTask } from './loaded-task.ts'
+import { inWorkspace, type SandboxContext } from './sandbox-context.ts'
 import { shellWord } from './shorten.ts'
 
 export type TestRun = Pick<Grading, 'results' | 'log' | 'obstacle'>
@@ -19,12 +19,12 @@ const MOST_FROZEN = 50
 
 /** Lays the hidden tests over a tree in a fresh workspace, and runs them. */
 export function runTests(
-  lab: Lab,
-  kit: Kit<RepositoryTask | PhasedTask>,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask<RepositoryTask | PhasedTask>,
   candidate: Tree,
   elsewhere: boolean,
 ): Promise<TestRun> {
-  const { coding, repo, hidden } = kit
+  const { coding, repo, hidden } = codingTask
   const hiddenFolders = new Set([...hidden.keys()].flatMap(foldersOf))
   const isReport = matching(coding.report)
   const isInTheWay = (path: string): boolean =>
@@ -54,7 +54,7 @@ export function runTests(
     }
     return outcome
   }
-  return inWorkspace(lab, kit, tree, run, elsewhere)
+  return inWorkspace(sandboxed, codingTask, tree, run, elsewhere)
 }
 
 /** Each is removed once it is read, so that the next command can't be credited with it. */

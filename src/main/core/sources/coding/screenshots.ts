@@ -7,8 +7,8 @@ import { readInside, type Tree } from '#core/lib/patches/tree.ts'
 import type { ScreenshotPlan } from '#shared/model/coding.ts'
 import type { Screenshot } from '#shared/model/trace.ts'
 import { treeToGrade } from './grade.ts'
-import type { Kit } from './kit.ts'
-import { inWorkspace, type Lab } from './lab.ts'
+import type { LoadedCodingTask } from './loaded-task.ts'
+import { inWorkspace, type SandboxContext } from './sandbox-context.ts'
 import { shellWord } from './shorten.ts'
 
 const LARGEST_IMAGE = 32 * 2 ** 20
@@ -18,26 +18,28 @@ const FLAGS =
 
 /** Photographs each of the task's pages without and with the patch, in the sandbox. */
 export async function takeScreenshots(
-  lab: Lab,
-  kit: Kit,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
   patch: string,
 ): Promise<Screenshot<string>[] | undefined> {
-  const plans = kit.coding.kind === 'repository' ? kit.coding.screenshots : []
+  const plans = codingTask.coding.kind === 'repository' ? codingTask.coding.screenshots : []
   if (plans.length === 0) return undefined
-  const digest = gradingDigest(kit.packet as CodingPacket)
-  const patched = patchedTree(kit, patch)
+  const digest = gradingDigest(codingTask.packet as CodingPacket)
+  const patched = patchedTree(codingTask, patch)
   const shots: Screenshot<string>[] = []
   for (const [index, plan] of plans.entries()) {
-    const before = await lab.once(`before ${digest} ${index}`, () => photograph(lab, kit, kit.repo, plan))
-    const after = patch === '' ? before : patched && (await photograph(lab, kit, patched, plan))
+    const before = await sandboxed.once(`before ${digest} ${index}`, () =>
+      photograph(sandboxed, codingTask, codingTask.repo, plan),
+    )
+    const after = patch === '' ? before : patched && (await photograph(sandboxed, codingTask, patched, plan))
     shots.push({ name: plan.name, before, after })
   }
   return shots
 }
 
-function patchedTree(kit: Kit, patch: string): Tree | null {
+function patchedTree(codingTask: LoadedCodingTask, patch: string): Tree | null {
   try {
-    return treeToGrade(kit, patch).tree
+    return treeToGrade(codingTask, patch).tree
   } catch (error) {
     if (error instanceof BadPatch) return null
     throw error
@@ -46,13 +48,13 @@ function patchedTree(kit: Kit, patch: string): Tree | null {
 
 /** `null` if the page can't be built or shown. */
 function photograph(
-  lab: Lab,
-  kit: Kit,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
   tree: Tree,
   { page, width, height, build }: ScreenshotPlan,
 ): Promise<string | null> {
-  return inWorkspace(lab, kit, tree, async (box) => {
-    const { limits } = kit.coding
+  return inWorkspace(sandboxed, codingTask, tree, async (box) => {
+    const { limits } = codingTask.coding
     if (build && (await box.run({ command: build, limits })).exit !== 0) return null
     const out = box.beside('shot')
     const url = new URL(page, `${pathToFileURL(box.workspace)}/`)

@@ -5,7 +5,7 @@ import { type Tree, textEntry } from '#core/lib/patches/tree.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { SolutionKind } from '#shared/api/suites.ts'
-import { type Kit, treeUnder } from './kit.ts'
+import { type LoadedCodingTask, treeUnder } from './loaded-task.ts'
 
 export interface Solution {
   name: string
@@ -14,7 +14,7 @@ export interface Solution {
 }
 
 /** The reference solution first, if there is one; then those that must fail. */
-export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: Kit): Solution[] {
+export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: LoadedCodingTask): Solution[] {
   const over = (tree: Tree): string | undefined =>
     tree.size > 0 ? diffTrees(repo, new Map([...repo, ...tree])) : undefined
   const written = (name: string): string | undefined => {

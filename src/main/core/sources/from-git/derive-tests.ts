@@ -1,4 +1,4 @@
-import { standingsIn } from '#core/lib/test-reports/results.ts'
+import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { TestResult } from '#shared/model/playback.ts'
 
 export interface DerivedTests {
@@ -13,20 +13,23 @@ export interface DerivedTests {
 
 /** Sorts the tests by their results in repeated runs without the fix and with it, read as grading will read them. */
 export function deriveTests(before: TestResult[][], after: TestResult[][]): DerivedTests {
-  const [without, withFix] = [before.map(standingsIn), after.map(standingsIn)]
+  const without = before.map(testStatusesIn)
+  const withFix = after.map(testStatusesIn)
   const passes = (runs: typeof without, name: string): boolean | 'sometimes' => {
     const count = runs.filter((standing) => standing(name) === 'passed').length
     return count === runs.length || (count > 0 && 'sometimes')
   }
   const names = [...new Set(after.flat().map(({ name }) => name.normalize().trim()))].filter(Boolean).sort()
   const groups = Object.groupBy(names, (name) => {
-    const [was, is] = [passes(without, name), passes(withFix, name)]
+    const was = passes(without, name)
+    const is = passes(withFix, name)
     if (was === 'sometimes' || is === 'sometimes') return 'flaky'
     return is ? (was ? 'stayGreen' : 'turnGreen') : 'red'
   })
   const { turnGreen = [], stayGreen = [], flaky = [], red = [] } = groups
   // A group reports as a test too. It counts only where it fails by itself, with every test in it green.
-  const [anyGroup, explained] = [groupsOf(names), groupsOf([...turnGreen, ...flaky, ...red])]
+  const anyGroup = groupsOf(names)
+  const explained = groupsOf([...turnGreen, ...flaky, ...red])
   const tests = (all: string[]): string[] => all.filter((name) => !anyGroup.has(name))
   const turning = turnGreen.filter((name) => !explained.has(name))
   return {

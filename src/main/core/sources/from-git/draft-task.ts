@@ -18,9 +18,9 @@ import { counted } from '#shared/text/display.ts'
 import { noteNamedTests } from '../acceptance/each-task.ts'
 import { giveawayIn } from '../acceptance/giveaway.ts'
 import { leaksIn } from '../acceptance/leaks.ts'
-import { type Kit, programsOf } from '../coding/kit.ts'
-import { openLab, refuseMissingPrograms } from '../coding/lab.ts'
+import { type LoadedCodingTask, programsOf } from '../coding/loaded-task.ts'
 import { prepareKit } from '../coding/prepare.ts'
+import { openSandboxContext, refuseMissingPrograms } from '../coding/sandbox-context.ts'
 import { manifestOf, preparationOf } from './manifest.ts'
 import { type Commit, readCommit } from './read-commit.ts'
 import { type CountedTests, runBothSides } from './run-sides.ts'
@@ -40,21 +40,22 @@ export async function draftTask(job: Job, request: Request): Promise<Output<'tas
   const commit = await readCommit(resolvePath(request.repo), request.commit, job.signal)
   const id = request.task?.normalize() ?? `fix-${commit.hash.slice(0, 8)}`
   refuseIfNoRoom(db, request.suite, id)
-  const { kit, patch, contents, warnings } = kitFrom(commit, request)
+  const { codingTask, patch, contents, warnings } = kitFrom(commit, request)
 
-  const lab = await openLab(job)
+  const sandboxed = await openSandboxContext(job)
   let tests: CountedTests
   try {
-    const { coding } = kit
-    refuseMissingPrograms(lab, [{ ...kit.packet, coding }])
-    const step = coding.prepare && (await prepareKit(job, lab, kit, coding.prepare, request.approved))
+    const { coding } = codingTask
+    refuseMissingPrograms(sandboxed, [{ ...codingTask.packet, coding }])
+    const step =
+      coding.prepare && (await prepareKit(job, sandboxed, codingTask, coding.prepare, request.approved))
     if (step && !step.prepared) return { kind: 'needs-approval', preparation: { ...step, tasks: [id] } }
-    tests = await runBothSides(job, lab, kit, patch, request.repeats)
+    tests = await runBothSides(job, sandboxed, codingTask, patch, request.repeats)
   } finally {
-    await lab.sandbox.close()
+    await sandboxed.sandbox.close()
   }
 
-  const packet = { ...kit.packet, checks: checksFor(tests) }
+  const packet = { ...codingTask.packet, checks: checksFor(tests) }
   const blobs = [...contents.values()].map(({ content }) => prepareBlob(content))
   db.write((tx) => {
     refuseIfNoRoom(tx, request.suite, id)
@@ -64,11 +65,16 @@ export async function draftTask(job: Job, request: Request): Promise<Output<'tas
   })
   const { turnGreen, stayGreen, flaky } = tests
   return {
-    ...{ kind: 'drafted', suite: request.suite, task: id, turnGreen, stayGreen, flaky },
+    kind: 'drafted',
+    suite: request.suite,
+    task: id,
+    turnGreen,
+    stayGreen,
+    flaky,
     warnings: [
-      ...secretsIn(kit.repo),
-      giveawayIn(packet.prompt ?? '', patch, kit.repo),
-      ...leaksIn({ ...kit, packet }),
+      ...secretsIn(codingTask.repo),
+      giveawayIn(packet.prompt ?? '', patch, codingTask.repo),
+      ...leaksIn({ ...codingTask, packet }),
       request.prompt === undefined &&
         "The prompt is the commit's message, which may give the fix away. Rewrite it to tell only what is wrong.",
       ...testWarnings(tests),
@@ -92,10 +98,13 @@ function refuseIfNoRoom(db: ReadDb, suite: string, id: string): void {
 function kitFrom(
   commit: Commit,
   request: Request,
-): { kit: Kit<RepositoryTask>; patch: string; contents: Tree; warnings: string[] } {
+): { codingTask: LoadedCodingTask<RepositoryTask>; patch: string; contents: Tree; warnings: string[] } {
   const commands = commandsFor(request.test, manifestOf(commit.after).scripts, request.report)
   const bare = codingSchema.parse({
-    ...{ kind: 'repository', ...commands, protect: MORE_TESTS, ignore: LITTER },
+    kind: 'repository',
+    ...commands,
+    protect: MORE_TESTS,
+    ignore: LITTER,
     toolchain: commit.after.has('package.json') ? ['node'] : [],
     limits: { seconds: request.seconds },
   }) as RepositoryTask
@@ -112,7 +121,10 @@ function kitFrom(
   ])
   const files = [...contents].map(
     ([path, { content, executable }]): TaskFile => ({
-      ...{ path, sha256: sha256(content), bytes: content.length, input: path.startsWith('repo/') },
+      path,
+      sha256: sha256(content),
+      bytes: content.length,
+      input: path.startsWith('repo/'),
       ...(executable && { executable }),
     }),
   )
@@ -123,8 +135,8 @@ function kitFrom(
     .toWellFormed()
     .trim()
   const packet = { split: 'holdout', title, prompt, source: `Commit ${commit.hash}`, files, coding } as const
-  const kit = { packet, coding, repo, hidden, reference: new Map(), programs: programsOf(coding) }
-  return { kit, patch, contents, warnings }
+  const codingTask = { packet, coding, repo, hidden, reference: new Map(), programs: programsOf(coding) }
+  return { codingTask, patch, contents, warnings }
 }
 
 function checksFor({ turnGreen, stayGreen }: CountedTests): Check[] {

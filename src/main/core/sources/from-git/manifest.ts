@@ -7,7 +7,10 @@ import type { Preparation } from '#shared/model/coding.ts'
 
 const named = z.record(z.string(), z.string()).default({})
 const manifestSchema = z.object({
-  ...{ scripts: named, dependencies: named, devDependencies: named, optionalDependencies: named },
+  scripts: named,
+  dependencies: named,
+  devDependencies: named,
+  optionalDependencies: named,
 })
 
 // Without scripts, because a package's own would look for sources that a preparation isn't given.

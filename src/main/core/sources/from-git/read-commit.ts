@@ -49,7 +49,8 @@ export async function readCommit(folder: string, revision: string, signal: Abort
     `${parent}^{commit}`,
     `This clone is too shallow to hold the parent of ${revision}. Run "git fetch --deepen 1" in it.`,
   )
-  const [before, after] = [await list(git, parent), await list(git, hash)]
+  const before = await list(git, parent)
+  const after = await list(git, hash)
   const leftOut = dropOtherKinds(before, after)
   const contents = await readObjects(git, [...before.values(), ...after.values()])
   const treeOf = (listing: Listing): Tree =>

@@ -1,13 +1,13 @@
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
-import { standingsIn } from '#core/lib/test-reports/results.ts'
+import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { RepositoryTask } from '#shared/model/coding.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import { counted } from '#shared/text/display.ts'
 import { gradePatch } from '../coding/grade.ts'
-import type { Kit } from '../coding/kit.ts'
-import { type Lab, onEveryCore } from '../coding/lab.ts'
+import type { LoadedCodingTask } from '../coding/loaded-task.ts'
+import { onEveryCore, type SandboxContext } from '../coding/sandbox-context.ts'
 import { blankOf } from '../coding/solutions.ts'
 import { type DerivedTests, deriveTests } from './derive-tests.ts'
 
@@ -19,8 +19,8 @@ export interface CountedTests extends DerivedTests {
 /** Grades the empty patch and the fix, as a model's would be. Refuses unless some test tells them apart every time. */
 export async function runBothSides(
   reporter: Reporter,
-  lab: Lab,
-  kit: Kit<RepositoryTask>,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask<RepositoryTask>,
   fix: string,
   repeats: number,
 ): Promise<CountedTests> {
@@ -28,18 +28,18 @@ export async function runBothSides(
   const patches = [fix, ''].flatMap((patch) => Array<string>(repeats).fill(patch))
   const gradings = await onEveryCore(patches, async (patch) => {
     reporter.progress({ label: 'Running the tests with and without the fix', done, total: patches.length })
-    const grading = await gradePatch(lab, kit, patch)
+    const grading = await gradePatch(sandboxed, codingTask, patch)
     if (patch) refuseIfUnread(grading)
     done += 1
     return grading
   })
   const results = gradings.map((grading) => grading.results)
   const tests = deriveTests(results.slice(repeats), results.slice(0, repeats))
-  if (tests.turnGreen.length > 0) return withoutBystanders(lab, kit, fix, tests)
+  if (tests.turnGreen.length > 0) return withoutBystanders(sandboxed, codingTask, fix, tests)
   const { stayGreen, flaky, red } = tests
   const reasons = [
     'No test fails before this commit and passes after it.',
-    kit.hidden.size === 0 && 'The commit adds or changes no test.',
+    codingTask.hidden.size === 0 && 'The commit adds or changes no test.',
     stayGreen.length > 0 && `${counted(stayGreen.length, 'test passes', 'tests pass')} without the fix too.`,
     flaky.length > 0 && `Flaky: ${someOf(flaky)}.`,
     red.length > 0 && `Failing or skipped with the fix: ${someOf(red)}.`,
@@ -49,13 +49,13 @@ export async function runBothSides(
 
 /** A test that also passes with the fix's files left blank says nothing of the fix, and would fail the suite's check. */
 async function withoutBystanders(
-  lab: Lab,
-  kit: Kit,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
   fix: string,
   tests: DerivedTests,
 ): Promise<CountedTests> {
-  const blank = tests.unloaded.length > 0 ? blankOf(kit.repo, fix) : undefined
-  const standing = standingsIn(blank ? (await gradePatch(lab, kit, blank)).results : [])
+  const blank = tests.unloaded.length > 0 ? blankOf(codingTask.repo, fix) : undefined
+  const standing = testStatusesIn(blank ? (await gradePatch(sandboxed, codingTask, blank)).results : [])
   const bystanders = new Set(tests.unloaded.filter((name) => standing(name) === 'passed'))
   const others = (names: string[]): string[] => names.filter((name) => !bystanders.has(name))
   if (bystanders.size === tests.turnGreen.length) return { ...tests, bystanders: [] }

@@ -16,8 +16,16 @@ export interface Separated {
 
 /** Where tests and their data also lie, beyond the paths that every task protects. */
 export const MORE_TESTS: string[] = [
-  ...['test.js', 'test.[cm]js', 'test.ts', 'tests.py', 'test-*.js', 'test-*.[cm]js', '*-test.*'],
-  ...['testdata/', '__fixtures__/', '*.snap'],
+  'test.js',
+  'test.[cm]js',
+  'test.ts',
+  'tests.py',
+  'test-*.js',
+  'test-*.[cm]js',
+  '*-test.*',
+  'testdata/',
+  '__fixtures__/',
+  '*.snap',
 ]
 
 /** What grading would drop from a patch becomes the hidden tests, and the rest is the fix. */
@@ -31,7 +39,8 @@ export function separate({ before, after }: Commit, coding: RepositoryTask): Sep
     return entry ? tree.set(path, entry) : tree.delete(path)
   }
   for (const path of new Set([...before.keys(), ...after.keys()])) {
-    const [old, now] = [before.get(path), after.get(path)]
+    const old = before.get(path)
+    const now = after.get(path)
     if (old && now && old.executable === now.executable && old.content.equals(now.content)) continue
     if ((needsOthers && MANIFESTS.includes(path)) || (isTest(path) && !now)) {
       for (const tree of [repo, fixed]) take(tree, path)

@@ -9,7 +9,7 @@ import { sealOver } from '#core/benchmark/traces/store.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Problem } from '#shared/api/problem.ts'
 import type { Split, TaskPacket } from '#shared/model/task.ts'
-import type { TaskSketch } from './importer.ts'
+import type { IncomingTask } from './importer.ts'
 
 export interface Destination {
   suite: string
@@ -25,7 +25,7 @@ const VERSIONS_COMPARED = 20
 /** The version of a task that an imported trace belongs to, made if there is none. */
 export function attachTask(
   tx: WriteDb,
-  { id, split, digest, ...sketch }: TaskSketch,
+  { id, split, digest, ...sketch }: IncomingTask,
   to: Destination,
 ): TaskVersion {
   const stated = Object.entries(sketch).filter(([, value]) => value !== undefined) as [
@@ -72,7 +72,7 @@ export function attachTask(
 }
 
 /** For a trace that is already there: its task is left alone, whatever split the import asks for. */
-export function warnOfSplit(db: ReadDb, { id, split }: TaskSketch, to: Destination): void {
+export function warnOfSplit(db: ReadDb, { id, split }: IncomingTask, to: Destination): void {
   const wanted = split ?? to.split
   const sql = 'SELECT split FROM current_tasks WHERE suite = ? AND id = ?'
   const current = wanted && db.get<{ split: Split }>(sql, to.suite, id)?.split

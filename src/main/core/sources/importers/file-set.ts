@@ -8,15 +8,15 @@ import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { FoundFile } from './find-files.ts'
 
 /** A place among the files of one import or archive. No reference leads from it to any other file. */
-export interface Place {
+export interface ImportPath {
   /** With forward slashes, and without `.gz`. */
   path: string
   name: string
   exists: boolean
   /** Relative to this place's folder. */
-  near(reference: string): Place
+  near(reference: string): ImportPath
   /** The files in a folder, relative to this place's. */
-  list(folder?: string): Place[]
+  list(folder?: string): ImportPath[]
   /** The files of one name in the folders directly under this place's. */
   below(name: string): string[]
   read(): Promise<Buffer>
@@ -25,13 +25,13 @@ export interface Place {
   once<T>(key: string, work: () => T): T
 }
 
-export function placesOf(files: FoundFile[]): (file: FoundFile) => Place {
+export function placesOf(files: FoundFile[]): (file: FoundFile) => ImportPath {
   const keyOf = (path: string): string => posix.normalize(path.replaceAll('\\', '/')).replace(/\.gz$/i, '')
   const byPath = new Map(files.filter((file) => !file.leadsOut).map((file) => [keyOf(file.path), file]))
   const byFolder = Map.groupBy(byPath.keys(), posix.dirname)
   const done = new Map<string, unknown>()
 
-  function placeAt(path: string): Place {
+  function placeAt(path: string): ImportPath {
     const from = (reference: string): string => keyOf(posix.join(posix.dirname(path), reference))
     const read = (): Promise<Buffer> => readWhole(byPath.get(path), path)
     return {

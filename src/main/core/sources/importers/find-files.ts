@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { join, sep } from 'node:path'
 import { LIMITS } from '#core/lib/documents/limits.ts'
-import type { Bytes } from '#core/lib/documents/source.ts'
+import type { ByteSource } from '#core/lib/documents/source.ts'
 import { causeOfFailure } from '#core/lib/errors/failure.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
@@ -18,10 +18,10 @@ export interface FoundFile {
   inFolder: boolean
   /** A link to a file outside the folder that was named, which no other file may refer to. */
   leadsOut?: boolean
-  open(): Promise<Bytes & { close(): Promise<void> }>
+  open(): Promise<ByteSource & { close(): Promise<void> }>
 }
 
-export interface Findings {
+export interface FoundFiles {
   files: FoundFile[]
   skipped: string[]
   rejected: Rejection[]
@@ -42,8 +42,8 @@ export function isHidden(relativePath: string): boolean {
 export function findFiles(
   job: Job,
   { paths, uploads }: Pick<Params<'imports.run'>, 'paths' | 'uploads'>,
-): Findings {
-  const findings: Findings = { files: [], skipped: [], rejected: [] }
+): FoundFiles {
+  const findings: FoundFiles = { files: [], skipped: [], rejected: [] }
   const seen = new Set<string>()
 
   const visit = (path: string, root: string | null): void => {
@@ -80,7 +80,8 @@ export function findFiles(
   for (const typed of paths) {
     const path = resolvePath(typed)
     const known = existsSync(path) && seen.has(realpathSync(path))
-    const [files, rejected] = [findings.files.length, findings.rejected.length]
+    const files = findings.files.length
+    const rejected = findings.rejected.length
     visit(path, null)
     if (!known && !findings.files.slice(files).some(mayBeTrace) && findings.rejected.length === rejected) {
       findings.rejected.push({
@@ -125,6 +126,6 @@ export function uploadedFile(
   path: string,
   size: number,
 ): Omit<FoundFile, 'inFolder'> {
-  const read: Bytes['read'] = (offset, length) => job.readUpload(index, offset, length)
+  const read: ByteSource['read'] = (offset, length) => job.readUpload(index, offset, length)
   return { path, size, open: async () => ({ size, read, close: async () => {} }) }
 }

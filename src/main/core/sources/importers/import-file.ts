@@ -8,8 +8,8 @@ import type { Params } from '#shared/api/index.ts'
 import { contextFor } from './context.ts'
 import type { PlacedReviews } from './importer.ts'
 import { warningsOf } from './importer.ts'
-import { type Placement, type Prepared, placeArrival, prepareArrival } from './place-arrival.ts'
 import { detect } from './registry.ts'
+import { type ImportTarget, type PreparedTrace, prepareIncoming, storeIncoming } from './store-incoming.ts'
 import type { OpenFile } from './walk-files.ts'
 
 export type FileReport = Pick<
@@ -47,7 +47,7 @@ export async function importFile(
     },
   })
   const { suite, split, model, mergeModels } = options
-  const to: Placement = { suite, split, model, mergeModels, warn, importRef: 0, repeats: new Map() }
+  const to: ImportTarget = { suite, split, model, mergeModels, warn, importRef: 0, repeats: new Map() }
   let rejections = 0
   const reject = (error: unknown, where: string | null): void => {
     if (!(error instanceof BadInput)) throw error
@@ -55,17 +55,17 @@ export async function importFile(
     report.rejected.push(error.asRejection(path, where ?? undefined))
   }
 
-  let batch: Prepared[] = []
+  let batch: PreparedTrace[] = []
   let batchBytes = 0
   const flush = (tx: WriteDb): void => {
     to.importRef ||= beginImport(tx)
-    for (const arrival of batch) {
+    for (const incoming of batch) {
       try {
-        report[placeArrival(tx, arrival, to)] += 1
-        if (arrival.reviews && arrival.identity.kind === 'given')
-          report.reviewed.push({ traceId: arrival.identity.traceId, ...arrival.reviews })
+        report[storeIncoming(tx, incoming, to)] += 1
+        if (incoming.reviews && incoming.identity.kind === 'given')
+          report.reviewed.push({ traceId: incoming.identity.traceId, ...incoming.reviews })
       } catch (error) {
-        reject(error, arrival.origin.where)
+        reject(error, incoming.origin.where)
       }
     }
     batch = []
@@ -77,10 +77,10 @@ export async function importFile(
     for await (const { where, read } of entries) {
       tick()
       try {
-        const arrival = prepareArrival(await read(), { format, file: path, where })
-        batch.push(arrival)
-        batchBytes += sizeOf(arrival)
-        warnOfNaming(arrival, to)
+        const incoming = prepareIncoming(await read(), { format, file: path, where })
+        batch.push(incoming)
+        batchBytes += sizeOf(incoming)
+        warnOfNaming(incoming, to)
       } catch (error) {
         reject(error, where)
       }
@@ -116,14 +116,17 @@ export async function importFile(
   return { ...report, warnings: listed() }
 }
 
-function sizeOf({ parts }: Prepared): number {
+function sizeOf({ parts }: PreparedTrace): number {
   const bodies = parts.flatMap((part) =>
     [part.content, part.steps, part.blobs.map((blob) => blob.body)].flat(),
   )
   return bodies.reduce((size, body) => size + body.length, 0)
 }
 
-export function warnOfNaming({ identity, parts }: Prepared, to: Pick<Placement, 'model' | 'warn'>): void {
+export function warnOfNaming(
+  { identity, parts }: PreparedTrace,
+  to: Pick<ImportTarget, 'model' | 'warn'>,
+): void {
   // A run's other files may name it.
   const isWhole = identity.kind !== 'run' || parts[0].slot === 'attempt'
   if (isWhole && to.model === undefined && !parts.some(({ part }) => part.facts.model)) {

@@ -19,8 +19,15 @@ export async function importFiles(
   const { db } = job.vault
   const { files, skipped, rejected } = findFiles(job, options)
   const report: ImportReport = {
-    ...{ import: null, imported: 0, joined: 0, duplicates: 0, reviews: 0 },
-    ...{ rejected, warnings: [], skipped, cancelled: false },
+    import: null,
+    imported: 0,
+    joined: 0,
+    duplicates: 0,
+    reviews: 0,
+    rejected,
+    warnings: [],
+    skipped,
+    cancelled: false,
   }
   const release = await awaitImportTurn(job.vault, job)
   try {

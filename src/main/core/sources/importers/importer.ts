@@ -12,10 +12,10 @@ import { asProblem, type Problem } from '#shared/api/problem.ts'
 import type { GradeBody, NoteBody } from '#shared/api/review-bodies.ts'
 import type { Ledger } from '#shared/model/ledger.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
-import type { Place } from './file-set.ts'
+import type { ImportPath } from './file-set.ts'
 
 /** How to tell whether a trace is already in the suite. */
-export type Identity =
+export type TraceIdentity =
   /** The file gave the trace its id. */
   | { kind: 'given'; traceId: string }
   /** The same key with the same transcript is the same attempt. */
@@ -25,7 +25,7 @@ export type Identity =
   /** One of several files that describe an attempt, joined by run folder and task. */
   | { kind: 'run'; run: RunFolder }
 
-export type TaskSketch = {
+export type IncomingTask = {
   id: string
   /** Names the version of the task that Holdfast exported. */
   digest?: string
@@ -44,9 +44,9 @@ export type TaskSketch = {
 >
 
 /** A trace, or part of one, as a file gives it. */
-export interface Arrival {
-  task: TaskSketch
-  identity: Identity
+export interface IncomingTrace {
+  task: IncomingTask
+  identity: TraceIdentity
   parts: PartDraft[]
   /** Sets it apart from other traces of its model, and follows a name that the user gives. */
   variant?: string
@@ -54,14 +54,14 @@ export interface Arrival {
 }
 
 /** One record of a file. `read` throws `BadInput` to reject this record and let the others in. */
-export interface Entry {
+export interface FileRecord {
   where: string
-  read(): Arrival | Promise<Arrival>
+  read(): IncomingTrace | Promise<IncomingTrace>
 }
 
 export interface ImportContext {
   path: string
-  place: Place
+  place: ImportPath
   options: Omit<Params<'imports.run'>, 'paths' | 'uploads'>
   /** Tells of a table's headers, so that the user can be asked about those that are not known. */
   columns(headers: string[]): void
@@ -77,9 +77,12 @@ export interface ImportContext {
 export interface Importer {
   format: string
   /** Whether a file is part of a trace that begins in another, which reads it. */
-  claims?(place: Place): boolean | Promise<boolean>
+  claims?(place: ImportPath): boolean | Promise<boolean>
   /** `null` if the document is in another format. Throwing `BadInput` while iterating rejects the whole file. */
-  open(document: Document, context: ImportContext): Promise<AsyncIterable<Entry> | Iterable<Entry> | null>
+  open(
+    document: Document,
+    context: ImportContext,
+  ): Promise<AsyncIterable<FileRecord> | Iterable<FileRecord> | null>
 }
 
 /** A score from elsewhere is one row: Holdfast doesn't split it into components that nobody measured. */
@@ -111,9 +114,9 @@ export function withVariant(model: string, variant: string | undefined): string 
 
 export async function* entriesOf(
   list: Pick<JsonList, 'items'>,
-  arrival: (record: unknown) => Arrival | Promise<Arrival>,
-): AsyncGenerator<Entry> {
-  for await (const { where, read } of list.items()) yield { where, read: () => arrival(read()) }
+  incoming: (record: unknown) => IncomingTrace | Promise<IncomingTrace>,
+): AsyncGenerator<FileRecord> {
+  for await (const { where, read } of list.items()) yield { where, read: () => incoming(read()) }
 }
 
 /** For a first look at a list. A record that can't be read is rejected, with its place, when its turn comes. */

@@ -7,10 +7,10 @@ import type { Json } from '#shared/model/json.ts'
 import { showCount } from '#shared/text/display.ts'
 import { Companion } from './companions.ts'
 import {
-  type Arrival,
-  type Entry,
+  type FileRecord,
   type ImportContext,
   type Importer,
+  type IncomingTrace,
   importedLedger,
   namedInFile,
   percent,
@@ -65,7 +65,7 @@ const metricsOf = (row: Row): string[] =>
     ? row.metrics.map(asText)
     : Object.keys(row).filter((key) => typeof row[key] === 'number' && !/^(doc_id|target)$/.test(key))
 
-async function* entries(rows: JsonList, context: ImportContext): AsyncGenerator<Entry> {
+async function* entries(rows: JsonList, context: ImportContext): AsyncGenerator<FileRecord> {
   // A document is logged once for each filter, though the model answered it once.
   const values: Values = new Map()
   for await (const row of readableIn(rows)) {
@@ -85,7 +85,7 @@ async function* entries(rows: JsonList, context: ImportContext): AsyncGenerator<
       }),
     )
     if (!row || !isRepeat(row))
-      yield { where: item.where, read: () => arrival(row ?? recordOf(item.read()), scoring, values) }
+      yield { where: item.where, read: () => incoming(row ?? recordOf(item.read()), scoring, values) }
   }
 }
 
@@ -109,10 +109,8 @@ async function scoringOf(values: Values, { place, options, warn }: ImportContext
     dig(results.higher_is_better, task, metric) !== false &&
     given.every((value) => fractionOf(value) !== null)
   if (!isScore) warn(`"${metric}" is not a score from 0 to 1, so the traces are unscored.`)
-  const [planned, stated] = [
-    countOf(dig(results['n-samples'], task, 'effective')),
-    fractionOf(dig(results.results, task, chosen)),
-  ]
+  const planned = countOf(dig(results['n-samples'], task, 'effective'))
+  const stated = fractionOf(dig(results.results, task, chosen))
   const mean = given.reduce((sum: number, value) => sum + (fractionOf(value) ?? 0), 0) / given.length
   if (planned !== null && planned !== values.size)
     warn(
@@ -125,11 +123,11 @@ async function scoringOf(values: Values, { place, options, warn }: ImportContext
   return { task, stamp, metric, filter, isScore, model: textOf(results.model_name) }
 }
 
-function arrival(
+function incoming(
   row: Row,
   { task, stamp, metric, filter, isScore, model }: Scoring,
   values: Values,
-): Arrival {
+): IncomingTrace {
   const id = idOf(row.doc_id)
   if (id === null) throw new BadInput('The sample has no doc_id.')
   const requests = Object.values(row.arguments ?? {}).map((request) => Object.values(request ?? {}))

@@ -6,9 +6,9 @@ import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { Json } from '#shared/model/json.ts'
 import { chatStep, countToolCalls, firstPrompt, lastAnswer, withToolNames } from './chat.ts'
 import {
-  type Arrival,
   entriesOf,
   type Importer,
+  type IncomingTrace,
   idFromText,
   importedLedger,
   namedInFile,
@@ -44,10 +44,11 @@ function checked(record: unknown, warn: (message: string) => void): Record<strin
   return row
 }
 
-function trial(row: Record<string, unknown>, domain: string): Arrival {
+function trial(row: Record<string, unknown>, domain: string): IncomingTrace {
   const id = idOf(row.task_id)
   if (id === null) throw new BadInput('It has no task_id.')
-  const [error, number] = [textOf(dig(row.info, 'error')), countOf(row.trial)]
+  const error = textOf(dig(row.info, 'error'))
+  const number = countOf(row.trial)
   const steps = stepsOf(row.traj, 'traj').map((step) =>
     step.role === 'tool' && step.text.startsWith('Error')
       ? { ...step, failure: 'The tool reported an error' }
@@ -75,7 +76,7 @@ function goalOf(task: unknown): string | undefined {
   )
 }
 
-function conversation({ messages, response, ...row }: Record<string, unknown>): Arrival {
+function conversation({ messages, response, ...row }: Record<string, unknown>): IncomingTrace {
   // A completion log keeps the last reply apart from the messages that it answers.
   const reply = dig(listOf(dig(response, 'choices'))[0], 'message')
   const steps = stepsOf(reply ? [...listOf(messages), reply] : messages, 'messages')

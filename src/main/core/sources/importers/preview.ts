@@ -12,8 +12,8 @@ import { contextFor } from './context.ts'
 import { findFiles } from './find-files.ts'
 import { warnOfNaming } from './import-file.ts'
 import { warningsOf } from './importer.ts'
-import { naming, prepareArrival } from './place-arrival.ts'
 import { detect } from './registry.ts'
+import { naming, prepareIncoming } from './store-incoming.ts'
 import { type OpenFile, walkFiles } from './walk-files.ts'
 
 interface Seen {
@@ -31,7 +31,9 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
   const { db } = job.vault
   const { files, skipped, rejected } = findFiles(job, options)
   const report = { skipped, rejected, warnings: [] as ImportPreview['warnings'] }
-  const [formats, headers, seen] = [new Map<string, number>(), new Set<string>(), new Map<string, Seen>()]
+  const formats = new Map<string, number>()
+  const headers = new Set<string>()
+  const seen = new Map<string, Seen>()
   const read = { records: 0, bytes: 0, partial: false }
   const isOver = (): boolean => {
     read.partial = read.records >= MOST.records || read.bytes >= MOST.bytes
@@ -51,9 +53,9 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
       if (isOver()) break
       read.records += 1
       try {
-        const arrival = prepareArrival(await arrive(), { format, file: file.path, where })
-        const { task, identity, variant, parts } = arrival
-        warnOfNaming(arrival, { model: options.model, warn })
+        const incoming = prepareIncoming(await arrive(), { format, file: file.path, where })
+        const { task, identity, variant, parts } = incoming
+        warnOfNaming(incoming, { model: options.model, warn })
         read.bytes += parts
           .flatMap((part) => [part.content, ...part.steps])
           .reduce((size, body) => size + body.length, 0)

@@ -10,10 +10,10 @@ import type { Ledger } from '#shared/model/ledger.ts'
 import { counted, excerpt } from '#shared/text/display.ts'
 import { asDataUri, chatStep, countToolCalls, toolCall } from './chat.ts'
 import {
-  type Arrival,
   entriesOf,
   type ImportContext,
   type Importer,
+  type IncomingTrace,
   idFromText,
   importedLedger,
   namedInFile,
@@ -48,7 +48,7 @@ export const promptfoo: Importer = {
       const cell = idFromText(id, columnOf(row))
       seen.set(cell, (seen.get(cell) ?? 0) + 1)
       return {
-        ...arrival(row, id, variantOf(row), createdAt),
+        ...incoming(row, id, variantOf(row), createdAt),
         identity: { kind: 'keyed', key: [createdAt ?? textOf(row.id), cell, seen.get(cell) ?? 0] },
       }
     })
@@ -101,7 +101,8 @@ async function survey(
   { warn, options }: ImportContext,
 ): Promise<(row: Row) => string | undefined> {
   const columns = new Map<string, Row>()
-  let [passed, others] = [0, 0]
+  let passed = 0
+  let others = 0
   for await (const row of readableIn(rows)) {
     if (!columns.has(columnOf(row))) columns.set(columnOf(row), row)
     if (flagOf(row.success)) passed += 1
@@ -142,13 +143,14 @@ function promptName(label: string): string {
   return /^[\w .:/-]{1,40}$/.test(label) ? label : `prompt ${idFromText('', label).slice(1, 7)}`
 }
 
-function arrival(
+function incoming(
   row: Row,
   id: string,
   variant: string | undefined,
   createdAt: string | null,
-): Omit<Arrival, 'identity'> {
-  const [response, provider] = [recordOf(row.response), providerOf(row)]
+): Omit<IncomingTrace, 'identity'> {
+  const response = recordOf(row.response)
+  const provider = providerOf(row)
   const vars = Object.entries(recordOf(varsOf(row))).map(
     ([name, value]) => [name, asDataUri(asText(value))] as const,
   )

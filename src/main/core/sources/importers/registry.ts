@@ -2,10 +2,10 @@ import type { Document } from '#core/lib/documents/document.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { isRecord } from '#shared/model/json.ts'
 import { companions } from './companions.ts'
-import type { Place } from './file-set.ts'
+import type { ImportPath } from './file-set.ts'
 import { atif } from './harbor/atif.ts'
 import { harbor } from './harbor/trial.ts'
-import type { Entry, ImportContext, Importer } from './importer.ts'
+import type { FileRecord, ImportContext, Importer } from './importer.ts'
 import { inspectEval, inspectJson } from './inspect/log.ts'
 import { lmEval } from './lm-eval.ts'
 import { openAiChat, tauBench } from './openai-chat.ts'
@@ -17,14 +17,14 @@ import { swebenchPredictions } from './swe/predictions.ts'
 import { swebenchReport } from './swe/report.ts'
 import { swebenchResults } from './swe/results.ts'
 import { sweAgent } from './swe/swe-agent.ts'
-import { resultsTable } from './table/results-table.ts'
+import { resultsTableImporter } from './table/results-table.ts'
 
 /** Tried in order; the first that recognises a file reads it. */
 const IMPORTERS: Importer[] = [
   inspectEval,
   inspectJson,
   promptfoo,
-  resultsTable,
+  resultsTableImporter,
   harbor,
   atif,
   openHands,
@@ -42,7 +42,7 @@ const IMPORTERS: Importer[] = [
 
 export interface Detected {
   format: string
-  entries: AsyncIterable<Entry> | Iterable<Entry>
+  entries: AsyncIterable<FileRecord> | Iterable<FileRecord>
 }
 
 export async function detect(document: Document, context: ImportContext): Promise<Detected> {
@@ -59,7 +59,7 @@ export async function detect(document: Document, context: ImportContext): Promis
   })
 }
 
-export async function isReadWithAnother(place: Place): Promise<boolean> {
+export async function isReadWithAnother(place: ImportPath): Promise<boolean> {
   for (const { claims } of IMPORTERS) if (await claims?.(place)) return true
   return false
 }

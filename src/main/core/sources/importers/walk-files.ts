@@ -1,13 +1,13 @@
-import { gunzipped, isGzip, type Member, membersOf } from '#core/lib/documents/archive.ts'
+import { type ArchiveMember, gunzipped, isGzip, membersOf } from '#core/lib/documents/archive.ts'
 import { LIMITS, megabytes } from '#core/lib/documents/limits.ts'
-import { type Bytes, buffered, bytesOf } from '#core/lib/documents/source.ts'
+import { type ByteSource, buffered, bytesOf } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { causeOfFailure, systemCode } from '#core/lib/errors/failure.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import type { ImportReport, Rejection } from '#shared/api/imports.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { Companion } from './companions.ts'
-import { type Place, placesOf } from './file-set.ts'
+import { type ImportPath, placesOf } from './file-set.ts'
 import { type FoundFile, isHidden, mayBeTrace } from './find-files.ts'
 import { isReadWithAnother } from './registry.ts'
 import { fileName } from './swe/run-folder.ts'
@@ -15,8 +15,8 @@ import { fileName } from './swe/run-folder.ts'
 export interface OpenFile {
   /** As reports name it. A file in an archive is the archive's path, a slash, and its own. */
   path: string
-  place: Place
-  bytes: Bytes
+  place: ImportPath
+  bytes: ByteSource
   /** Reports progress, and throws on a cancel. */
   tick(): void
 }
@@ -36,7 +36,8 @@ export async function walkFiles(files: FoundFile[], walk: Walk, depth = 0): Prom
   let done = 0
   for (const file of files.toSorted((a, b) => isVerdicts(a) - isVerdicts(b))) {
     if (walk.isOver?.()) return
-    const [place, label] = [placeOf(file), fileName(file.path)]
+    const place = placeOf(file)
+    const label = fileName(file.path)
     const progress = (share: number): void =>
       reporter.progress({ label, done: done + share * file.size, total })
     try {
@@ -57,7 +58,7 @@ export async function walkFiles(files: FoundFile[], walk: Walk, depth = 0): Prom
 
 async function openAndVisit(
   file: FoundFile,
-  place: Place,
+  place: ImportPath,
   progress: (share: number) => void,
   walk: Walk,
   depth: number,
@@ -67,7 +68,7 @@ async function openAndVisit(
   const opened = await file.open()
   try {
     let share = 0
-    const followed = (source: Bytes): Bytes =>
+    const followed = (source: ByteSource): ByteSource =>
       buffered(source, (reached) => {
         share = reached / (source.size || 1)
         progress(share)
@@ -92,7 +93,7 @@ async function openAndVisit(
   }
 }
 
-function asFile(archive: string, { name, size, read }: Member): FoundFile {
+function asFile(archive: string, { name, size, read }: ArchiveMember): FoundFile {
   const steps = name.split(/[\\/]/).filter((step) => !/^\.{0,2}$/.test(step))
   return {
     path: [archive, ...steps].join('/'),

@@ -4,7 +4,7 @@ import { showCost } from '#shared/text/display.ts'
 import { createClock } from '../agents/clock.ts'
 import type { Relayed } from '../agents/gateway/admit.ts'
 import type { Listener, Response } from '../agents/gateway/serve.ts'
-import type { Attempt } from '../agents/launch.ts'
+import type { AgentAttempt } from '../agents/launch.ts'
 import { newMessages } from '../agents/transcript.ts'
 import { type Episode, startEpisode } from '../coding/episode.ts'
 import { costOf } from '../providers/models.ts'
@@ -14,7 +14,7 @@ import { type Ask, CallFailed, wasCut } from './work.ts'
 import { AgentFault } from './work-on-code.ts'
 
 /** What passes through the gateway in one attempt, kept within its budget. */
-export interface Session extends Listener {
+export interface AgentSession extends Listener {
   episode: Episode
   calls: RecordedCall[]
   replies: Reply[]
@@ -32,8 +32,12 @@ const MOST_REFUSALS_KEPT = 20
 const MOST_REJECTIONS = 10
 
 /** `patchNow` reads the workspace. */
-export function startSession({ agent, model, kit }: Attempt, ask: Ask, patchNow: () => string): Session {
-  const { budgets } = kit.coding
+export function startSession(
+  { agent, model, codingTask }: AgentAttempt,
+  ask: Ask,
+  patchNow: () => string,
+): AgentSession {
+  const { budgets } = codingTask.coding
   const ending = new AbortController()
   const hear = newMessages()
   const clock = createClock(budgets.seconds, () => {
@@ -88,7 +92,7 @@ export function startSession({ agent, model, kit }: Attempt, ask: Ask, patchNow:
     return responseOf(session.calls.at(-1) as RecordedCall)
   }
 
-  const session: Session = {
+  const session: AgentSession = {
     episode,
     calls: [],
     replies: [],

@@ -7,8 +7,8 @@ import { sha256 } from '#core/lib/signing/canonical.ts'
 import { VERSION } from '#core/lib/version.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
-import { kitOf } from '../coding/kit.ts'
-import type { Lab } from '../coding/lab.ts'
+import { loadCodingTask } from '../coding/loaded-task.ts'
+import type { SandboxContext } from '../coding/sandbox-context.ts'
 import type { Model } from '../providers/models.ts'
 import { answerOnce } from './answer-once.ts'
 import { guessAnswerCost } from './estimate.ts'
@@ -24,14 +24,14 @@ export interface RunContext {
   plan: Plan
   clock(): Date
   /** Only where the run has a coding task. */
-  lab: Lab | null
+  sandboxed: SandboxContext | null
   /** The judge's waiting work, which grows as answers arrive. */
   judgings: Judging[]
 }
 
 /** One cell: has the model attempt the task, scores that with the task's rules, and stores the trace. */
 export function attemptWork(
-  { db, run, plan, clock, lab, judgings }: RunContext,
+  { db, run, plan, clock, sandboxed, judgings }: RunContext,
   model: Model,
   cell: number,
 ): Work {
@@ -46,7 +46,7 @@ export function attemptWork(
     guessUsd: guessAnswerCost(model, packet) ?? 0,
     async perform(ask) {
       const createdAt = clock().toISOString()
-      const attempted = await attempt(db, lab, model, packet, seed, ask)
+      const attempted = await attempt(db, sandboxed, model, packet, seed, ask)
       if (!attempted) return { kind: 'undone' }
       const { content, work, setback } = attempted
       const draft: PartDraft = {
@@ -92,15 +92,20 @@ export function attemptWork(
 
 async function attempt(
   db: ReadDb,
-  lab: Lab | null,
+  sandboxed: SandboxContext | null,
   model: Model,
   packet: TaskPacket,
   seed: number,
   ask: Ask,
 ): Promise<Attempted | null> {
-  if (!lab || !isCoding(packet)) return answerOnce(db, model, packet, seed, ask)
-  const [{ agent }, { coding }] = [model, packet]
-  if (!agent || coding.kind !== 'repository') return workOnCode(lab, model, packet, seed, ask)
+  if (!sandboxed || !isCoding(packet)) return answerOnce(db, model, packet, seed, ask)
+  const { agent } = model
+  const { coding } = packet
+  if (!agent || coding.kind !== 'repository') return workOnCode(sandboxed, model, packet, seed, ask)
   const { workAsAgent } = await import('./work-as-agent.ts')
-  return workAsAgent(lab, { agent, model, seed, kit: { ...kitOf(db, packet), coding } }, ask)
+  return workAsAgent(
+    sandboxed,
+    { agent, model, seed, codingTask: { ...loadCodingTask(db, packet), coding } },
+    ask,
+  )
 }

@@ -8,7 +8,7 @@ import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { RunSummary } from '#shared/api/runs.ts'
 import { refuseChangedAgents } from '../agents/program.ts'
-import { type Lab, labFor } from '../coding/lab.ts'
+import { type SandboxContext, sandboxContextFor } from '../coding/sandbox-context.ts'
 import { resolveModel } from '../providers/models.ts'
 import { attemptWork, type RunContext } from './attempt.ts'
 import { callersFor } from './callers.ts'
@@ -18,9 +18,9 @@ import { permissionsOf } from './permissions.ts'
 import { cellAt, codingPacketsOf, type Judging, modelOf, type Plan, plannedCells } from './plan.ts'
 import { type RunEnding, runSchedule } from './schedule.ts'
 import { spendingOf } from './spending.ts'
-import { type Limits, lockName, planOf, summariseRun } from './store.ts'
+import { lockName, planOf, type RunLimits, summariseRun } from './store.ts'
 import { forgetTurns, turnsOf } from './turns.ts'
-import { type Lane, laneOf } from './work.ts'
+import { type ModelQueue, queueFor } from './work.ts'
 
 export async function executeRun(job: Job, params: Params<'runs.execute'>): Promise<RunSummary> {
   const { db, folder } = job.vault
@@ -28,12 +28,16 @@ export async function executeRun(job: Job, params: Params<'runs.execute'>): Prom
   const plan = planOf(db, run)
   const release = await claim(folder, run)
   let ending: RunEnding
-  let lab: Lab | null = null
+  let sandboxed: SandboxContext | null = null
   try {
-    lab = await labFor(job, plan.suite.id, plan.models.length > 0 ? codingPacketsOf(db, plan) : [])
-    if (lab) await refuseChangedAgents(lab.sandbox, Object.values(plan.agents ?? {}))
+    sandboxed = await sandboxContextFor(
+      job,
+      plan.suite.id,
+      plan.models.length > 0 ? codingPacketsOf(db, plan) : [],
+    )
+    if (sandboxed) await refuseChangedAgents(sandboxed.sandbox, Object.values(plan.agents ?? {}))
     const { concurrency } = db.write((tx) => begin(tx, plan, params))
-    ending = await work(job, lab, run, plan, concurrency)
+    ending = await work(job, sandboxed, run, plan, concurrency)
     db.write((tx) => {
       const { state, reasons } = ending
       tx.run(
@@ -45,7 +49,7 @@ export async function executeRun(job: Job, params: Params<'runs.execute'>): Prom
       if (state !== 'paused') forgetTurns(tx, run)
     })
   } finally {
-    await Promise.resolve(lab?.sandbox.close()).finally(release)
+    await Promise.resolve(sandboxed?.sandbox.close()).finally(release)
   }
   if (ending.state !== 'paused') rmSync(join(folder, `${lockName(run)}.lock`), { force: true })
   return summariseRun(job.vault, run)
@@ -61,8 +65,8 @@ async function claim(folder: string, run: number): Promise<() => void> {
   throw new HoldfastError('bad-input', `Run ${run} is already running, in another window or command.`)
 }
 
-function begin(tx: WriteDb, plan: Plan, { run, capUsd, concurrency }: Params<'runs.execute'>): Limits {
-  const stored = tx.get<Limits & { state: string }>(
+function begin(tx: WriteDb, plan: Plan, { run, capUsd, concurrency }: Params<'runs.execute'>): RunLimits {
+  const stored = tx.get<RunLimits & { state: string }>(
     'SELECT state, concurrency, cap_usd AS capUsd FROM run_states WHERE run_ref = ?',
     run,
   )
@@ -79,14 +83,21 @@ function begin(tx: WriteDb, plan: Plan, { run, capUsd, concurrency }: Params<'ru
 
 async function work(
   job: Job,
-  lab: Lab | null,
+  sandboxed: SandboxContext | null,
   run: number,
   plan: Plan,
   concurrency: number,
 ): Promise<RunEnding> {
   const { db } = job.vault
-  const lanes = remainingLanes({ db, run, plan, lab, clock: job.clock, judgings: owedJudgings(job, run) })
-  const models = lanes.map((lane) => lane.model)
+  const queues = remainingQueues({
+    db,
+    run,
+    plan,
+    sandboxed,
+    clock: job.clock,
+    judgings: owedJudgings(job, run),
+  })
+  const models = queues.map((queue) => queue.model)
   const callers = callersFor(db, models, { concurrency, maxRetries: plan.maxRetries, clock: job.clock })
   const { done: before } = summariseRun(job.vault, run)
   const onRound = (finished: number, left: number, retrying: string | undefined): void =>
@@ -99,7 +110,7 @@ async function work(
     return await runSchedule({
       db,
       run,
-      lanes,
+      queues,
       concurrency,
       callers,
       permissions: permissionsOf(db, plan.suite.id, models),
@@ -107,7 +118,7 @@ async function work(
       turns: turnsOf(db, run),
       drop() {
         void callers.close()
-        lab?.sandbox.stop()
+        sandboxed?.sandbox.stop()
       },
       signal: job.signal,
       onRound,
@@ -125,7 +136,7 @@ function owedJudgings({ vault }: Job, run: number): Judging[] {
   )
 }
 
-function remainingLanes(context: RunContext): Lane[] {
+function remainingQueues(context: RunContext): ModelQueue[] {
   const { db, run, plan, judgings } = context
   const made = new Set(
     db.all<{ cell: number }>('SELECT cell FROM run_cells WHERE run_ref = ?', run).map((row) => row.cell),
@@ -134,12 +145,12 @@ function remainingLanes(context: RunContext): Lane[] {
     plannedCells(plan).filter((cell) => !made.has(cell)),
     (cell) => cellAt(plan, cell).model,
   )
-  const lanes = plan.models.map((name, index) => {
+  const queues = plan.models.map((name, index) => {
     const model = modelOf(db, plan, name)
-    return laneOf(model, cells.get(index) ?? [], (cell) => attemptWork(context, model, cell))
+    return queueFor(model, cells.get(index) ?? [], (cell) => attemptWork(context, model, cell))
   })
   const judge = plan.judge === null ? null : resolveModel(db, plan.judge)
   return judge
-    ? [...lanes, laneOf(judge, judgings, (judging) => judgingWork(context, judge, judging))]
-    : lanes
+    ? [...queues, queueFor(judge, judgings, (judging) => judgingWork(context, judge, judging))]
+    : queues
 }

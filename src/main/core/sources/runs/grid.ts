@@ -38,7 +38,9 @@ export function runGrid(
   }>(
     `SELECT cell, trace_id AS traceId, score, passed, status FROM run_cells c JOIN traces t ON t.ref = c.trace_ref
      WHERE run_ref = ? AND cell >= ? AND cell < ?`,
-    ...[run, after * width, (after + limit) * width],
+    run,
+    after * width,
+    (after + limit) * width,
   )
   for (const { cell, traceId, score, passed, status } of traces) {
     slotOf(cell)?.traces.push({

@@ -6,7 +6,7 @@ import type { ModelRequest } from '../providers/wire/call.ts'
 
 export const JUDGE_ASKS = 3
 
-export interface Verdict {
+export interface JudgeReply {
   reason: string
   quote: string
   met: boolean
@@ -75,7 +75,7 @@ export function anonymised(answer: string, names: (string | null)[]): string {
 }
 
 /** Only a reply that is wholly the verdict counts: JSON inside prose may be the judge quoting the answer. */
-export function parseVerdict(reply: string): Verdict | null {
+export function parseJudgeReply(reply: string): JudgeReply | null {
   try {
     const value: unknown = JSON.parse(reply.trim().replace(/^```(?:json)?(.*)```$/is, '$1'))
     if (!isRecord(value) || typeof value.met !== 'boolean' || typeof value.reason !== 'string') return null
@@ -88,7 +88,7 @@ export function parseVerdict(reply: string): Verdict | null {
 /** `answer` is the text that the judge saw. */
 export function judgedRow(
   row: LedgerRow,
-  { met, reason, quote }: Verdict,
+  { met, reason, quote }: JudgeReply,
   answer: string,
   judge: string,
 ): LedgerRow {

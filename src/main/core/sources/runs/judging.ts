@@ -10,7 +10,7 @@ import type { TaskPacket } from '#shared/model/task.ts'
 import type { Model } from '../providers/models.ts'
 import type { RunContext } from './attempt.ts'
 import { guessJudgingCost } from './estimate.ts'
-import { anonymised, JUDGE_ASKS, judgedRow, judgeQuestion, parseVerdict } from './judge-question.ts'
+import { anonymised, JUDGE_ASKS, judgedRow, judgeQuestion, parseJudgeReply } from './judge-question.ts'
 import type { Judging } from './plan.ts'
 import { promptStep } from './request.ts'
 import { type Ask, causeOf, type Performed, type Work } from './work.ts'
@@ -57,7 +57,7 @@ export function judgingWork(
       calls.push({ ...call, check })
       if (outcome.kind === 'error')
         return leftOpen(`The judge ${judge.name} could not be asked: ${outcome.message}`, causeOf(call))
-      const verdict = parseVerdict(outcome.reply.text)
+      const verdict = parseJudgeReply(outcome.reply.text)
       if (verdict) return done((open) => judgedRow(open, verdict, answer, judge.name))
     }
     return leftOpen(

@@ -53,7 +53,8 @@ export function proposeRun(vault: Vault, terms: Terms, wanted: Wanted[], warning
 }
 
 function draftOf(db: ReadDb, suite: string, judge: string | undefined, wanted: Wanted[]): Drafted {
-  const [tasks, models] = [wanted.map(({ task }) => task), wanted.map(({ model }) => model)]
+  const tasks = wanted.map(({ task }) => task)
+  const models = wanted.map(({ model }) => model)
   const seeds = [...new Set(wanted.map(({ seed }) => seed))]
   const drafted = draftPlan(db, { suite, tasks, models, seeds, judge, maxRetries: MAX_RETRIES })
   const { plan } = drafted

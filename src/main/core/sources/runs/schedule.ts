@@ -8,7 +8,7 @@ import type { Permissions } from './permissions.ts'
 import type { Question } from './request.ts'
 import type { Spending } from './spending.ts'
 import type { Turns } from './turns.ts'
-import { type Answered, type Lane, type Performed, UNKNOWN_USAGE, type Work, wasCut } from './work.ts'
+import { type Answered, type ModelQueue, type Performed, UNKNOWN_USAGE, type Work, wasCut } from './work.ts'
 
 // The run turns in rounds. One transaction stores what has finished and records the exposures of what starts
 // next; only then are those calls made. A slot is free only once its result is committed, and work that asks
@@ -17,7 +17,7 @@ import { type Answered, type Lane, type Performed, UNKNOWN_USAGE, type Work, was
 export interface Schedule {
   db: Db
   run: number
-  lanes: Lane[]
+  queues: ModelQueue[]
   concurrency: number
   callers: Callers
   permissions: Permissions
@@ -37,8 +37,9 @@ export interface RunEnding {
   reasons: string[]
 }
 
-interface Flight {
-  lane: Lane
+/** A piece of work that is under way. */
+interface Attempt {
+  queue: ModelQueue
   work: Work
   /** What is held against the cap for its call. */
   reservedUsd: number
@@ -55,18 +56,19 @@ const GATHER_MS = 8
 const IDLE_ROUND_MS = 200
 
 export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
-  const { db, run, lanes, callers, signal } = schedule
-  const flights = new Set<Flight>()
+  const { db, run, queues, callers, signal } = schedule
+  const attempts = new Set<Attempt>()
   const reasons = new Set<string>()
   const withdrawn = new Set<string>()
   const setbacks = new Map<string, number>()
   const alarm = createAlarm()
-  let [finished, undone] = [0, 0]
+  let finished = 0
+  let undone = 0
   let wish = null as string | null
   let isCapped = false
 
   /** Retries can go on for an hour, which neither a pause nor a withdrawn permission should wait for. */
-  function mustStop({ lane: { model }, work, retrying }: Flight): boolean {
+  function mustStop({ queue: { model }, work, retrying }: Attempt): boolean {
     const refusal = schedule.permissions.refusal(model, work)
     if (refusal) withdrawn.add(refusal)
     // An agent can't be taken up again part of the way, so a pause lets it finish unless it is waiting to retry.
@@ -74,21 +76,21 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
     return (wish !== null && !finishes) || refusal !== null || callers.paused.has(model.provider.name)
   }
 
-  function beforeWait(flight: Flight, cause: string): AbortSignal {
-    const stop = flight.retrying?.stop ?? new AbortController()
-    flight.retrying = { cause: `${flight.lane.model.name}: ${cause}`, stop }
-    if (mustStop(flight)) stop.abort()
+  function beforeWait(attempt: Attempt, cause: string): AbortSignal {
+    const stop = attempt.retrying?.stop ?? new AbortController()
+    attempt.retrying = { cause: `${attempt.queue.model.name}: ${cause}`, stop }
+    if (mustStop(attempt)) stop.abort()
     return stop.signal
   }
 
-  function round(tx: WriteDb): Flight[] {
-    for (const flight of flights) {
-      if (!flight.result) continue
-      if (land(tx, schedule, flight)) finished += 1
+  function round(tx: WriteDb): Attempt[] {
+    for (const attempt of attempts) {
+      if (!attempt.result) continue
+      if (storeResult(tx, schedule, attempt)) finished += 1
       else undone += 1
-      const setback = flight.result.kind === 'done' && flight.result.setback
+      const setback = attempt.result.kind === 'done' && attempt.result.setback
       if (setback) setbacks.set(setback, (setbacks.get(setback) ?? 0) + 1)
-      flights.delete(flight)
+      attempts.delete(attempt)
     }
     for (const retry of callers.takeRetries())
       tx.run('INSERT INTO run_retries (run_ref, retry) VALUES (?, ?)', run, JSON.stringify(retry))
@@ -96,30 +98,30 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
     if (halt) reasons.add(halt)
     wish = tx.value<string | null>('SELECT wish FROM run_states WHERE run_ref = ?', run) ?? wish
     if (halt || signal.aborted) wish = wish === 'cancel' ? wish : 'drop'
-    for (const flight of flights) if (flight.retrying && mustStop(flight)) flight.retrying.stop.abort()
-    const starting = wish || isCapped ? [] : pickNext(tx, schedule, flights.size, reasons)
-    for (const flight of starting) flights.add(flight)
+    for (const attempt of attempts) if (attempt.retrying && mustStop(attempt)) attempt.retrying.stop.abort()
+    const starting = wish || isCapped ? [] : pickNext(tx, schedule, attempts.size, reasons)
+    for (const attempt of starting) attempts.add(attempt)
     schedule.spending.save(tx)
     tx.run(
       'UPDATE run_states SET in_flight = ? WHERE run_ref = ?',
-      JSON.stringify([...flights].flatMap(({ work }) => work.cell ?? [])),
+      JSON.stringify([...attempts].flatMap(({ work }) => work.cell ?? [])),
       run,
     )
     return starting
   }
 
   /** A conversation only grows, so its next call is expected to cost at least what its last did. */
-  function mayAskAgain(flight: Flight): boolean {
+  function mayAskAgain(attempt: Attempt): boolean {
     const { spending } = schedule
     const charged = db.write((tx) => {
-      const cost = settle(tx, schedule, flight, true)
+      const cost = chargeCall(tx, schedule, attempt, true)
       spending.save(tx)
       return cost
     })
-    if (mustStop(flight)) return false
-    const guessUsd = Math.max(flight.work.guessUsd, charged)
+    if (mustStop(attempt)) return false
+    const guessUsd = Math.max(attempt.work.guessUsd, charged)
     if (spending.reserve(guessUsd)) {
-      flight.reservedUsd = guessUsd
+      attempt.reservedUsd = guessUsd
       return true
     }
     isCapped = true
@@ -127,41 +129,41 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
     return false
   }
 
-  async function ask(flight: Flight, question: Question, route?: Route): Promise<Answered | null> {
-    if (flight.latest ? !mayAskAgain(flight) : mustStop(flight)) return null
+  async function ask(attempt: Attempt, question: Question, route?: Route): Promise<Answered | null> {
+    if (attempt.latest ? !mayAskAgain(attempt) : mustStop(attempt)) return null
     // The messages go on growing while the answer waits to be kept.
     const asked = { ...question, messages: [...question.messages] }
     const answered = await callers.ask(
-      flight.lane.model,
-      flight.work,
+      attempt.queue.model,
+      attempt.work,
       asked,
-      (cause) => beforeWait(flight, cause),
+      (cause) => beforeWait(attempt, cause),
       route,
     )
-    flight.retrying = undefined
-    if (answered) flight.latest = { question: asked, answered }
+    attempt.retrying = undefined
+    if (answered) attempt.latest = { question: asked, answered }
     return answered
   }
 
-  async function fly(flight: Flight): Promise<void> {
-    const earlier = schedule.turns.earlier(flight.work.key)
-    flight.result = await flight.work
-      .perform(async (question, route) => earlier.shift() ?? ask(flight, question, route))
+  async function perform(attempt: Attempt): Promise<void> {
+    const earlier = schedule.turns.earlier(attempt.work.key)
+    attempt.result = await attempt.work
+      .perform(async (question, route) => earlier.shift() ?? ask(attempt, question, route))
       .catch((error: unknown) => ({ kind: 'crashed', error }))
-    alarm.ringIn(flights.values().every((each) => each.result) ? 0 : GATHER_MS)
+    alarm.ringIn(attempts.values().every((each) => each.result) ? 0 : GATHER_MS)
   }
 
-  const waiting = (): number => lanes.reduce((sum, lane) => sum + lane.waiting.count(), 0)
+  const waiting = (): number => queues.reduce((sum, queue) => sum + queue.waiting.count(), 0)
   signal.addEventListener('abort', () => alarm.ringIn(0))
   for (;;) {
-    underOneTimeLimit([...flights].flatMap(({ result }) => (result?.kind === 'done' && result.score) || []))
-    for (const flight of db.write(round)) void fly(flight)
-    if (flights.size === 0) break
+    underOneTimeLimit([...attempts].flatMap(({ result }) => (result?.kind === 'done' && result.score) || []))
+    for (const attempt of db.write(round)) void perform(attempt)
+    if (attempts.size === 0) break
     if (wish === 'cancel' || wish === 'drop') schedule.drop()
     schedule.onRound(
       finished,
-      waiting() + flights.size + undone,
-      flights.values().find((each) => each.retrying)?.retrying?.cause,
+      waiting() + attempts.size + undone,
+      attempts.values().find((each) => each.retrying)?.retrying?.cause,
     )
     await alarm.wait(IDLE_ROUND_MS)
   }
@@ -175,67 +177,68 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
       }
 }
 
-/** Stores a flight's result, and says whether its work is now done. */
-function land(tx: WriteDb, schedule: Schedule, flight: Flight): boolean {
-  const { lane, work, result } = flight
+/** Stores an attempt's result, and says whether its work is now done. */
+function storeResult(tx: WriteDb, schedule: Schedule, attempt: Attempt): boolean {
+  const { queue, work, result } = attempt
   if (result?.kind === 'crashed') throw result.error
-  lane.active -= 1
-  settle(tx, schedule, flight, result?.kind !== 'done')
+  queue.active -= 1
+  chargeCall(tx, schedule, attempt, result?.kind !== 'done')
   if (result?.kind !== 'done') return false
   result.store(tx)
   schedule.turns.forget(tx, work.key)
   return true
 }
 
-/** Charges a flight's latest call, and keeps its reply if the work goes on. Returns the charge. */
-function settle(tx: WriteDb, { spending, turns }: Schedule, flight: Flight, goesOn: boolean): number {
-  const { lane, work, latest, reservedUsd } = flight
+/** Charges an attempt's latest call, and keeps its reply if the work goes on. Returns the charge. */
+function chargeCall(tx: WriteDb, { spending, turns }: Schedule, attempt: Attempt, goesOn: boolean): number {
+  const { queue, work, latest, reservedUsd } = attempt
   const outcome = latest?.answered.outcome
   const reply = outcome?.kind === 'reply' ? outcome.reply : undefined
-  if (goesOn && latest && reply && !lane.model.agent)
+  if (goesOn && latest && reply && !queue.model.agent)
     turns.keep(tx, work.key, latest.question, latest.answered)
-  Object.assign(flight, { latest: undefined, reservedUsd: 0 })
+  Object.assign(attempt, { latest: undefined, reservedUsd: 0 })
   return spending.settle(
-    lane.model,
+    queue.model,
     reservedUsd,
     latest && wasCut(latest.answered.call) ? UNKNOWN_USAGE : reply,
   )
 }
 
-/** Fills the free slots, always from the least busy lane, so that a slow or throttled model can't starve the rest. */
+/** Fills the free slots, always from the least busy queue, so that a slow or throttled model can't starve the rest. */
 function pickNext(
   tx: WriteDb,
-  { lanes, concurrency, callers, permissions, spending }: Schedule,
+  { queues, concurrency, callers, permissions, spending }: Schedule,
   inFlight: number,
   reasons: Set<string>,
-): Flight[] {
-  const starting: Flight[] = []
-  const held = new Set<Lane>()
-  const busy = ({ model }: Lane): number =>
-    lanes.reduce((sum, lane) => sum + (isSameModel(lane.model, model) ? lane.active : 0), 0)
-  const isReady = (lane: Lane): boolean =>
-    lane.waiting.count() > 0 &&
-    !held.has(lane) &&
-    !callers.paused.has(lane.model.provider.name) &&
-    busy(lane) < (lane.model.settings.concurrency ?? concurrency)
+): Attempt[] {
+  const starting: Attempt[] = []
+  const held = new Set<ModelQueue>()
+  const busy = ({ model }: ModelQueue): number =>
+    queues.reduce((sum, queue) => sum + (isSameModel(queue.model, model) ? queue.active : 0), 0)
+  const isReady = (queue: ModelQueue): boolean =>
+    queue.waiting.count() > 0 &&
+    !held.has(queue) &&
+    !callers.paused.has(queue.model.provider.name) &&
+    busy(queue) < (queue.model.settings.concurrency ?? concurrency)
   reasons.clear()
   while (inFlight + starting.length < concurrency) {
-    const [lane] = lanes
+    const [queue] = queues
       .filter(isReady)
       .sort((a, b) => a.active - b.active || b.waiting.count() - a.waiting.count())
-    if (!lane) break
-    const work = lane.waiting.peek()
+    if (!queue) break
+    const work = queue.waiting.peek()
     const refusal =
-      permissions.refusal(lane.model, work) ?? (spending.reserve(work.guessUsd) ? null : spending.capReason())
+      permissions.refusal(queue.model, work) ??
+      (spending.reserve(work.guessUsd) ? null : spending.capReason())
     if (refusal) {
       reasons.add(refusal)
-      held.add(lane)
+      held.add(queue)
       continue
     }
-    permissions.expose(tx, lane.model, work)
-    lane.waiting.take()
-    lane.active += 1
-    starting.push({ lane, work, reservedUsd: work.guessUsd })
+    permissions.expose(tx, queue.model, work)
+    queue.waiting.take()
+    queue.active += 1
+    starting.push({ queue, work, reservedUsd: work.guessUsd })
   }
   return starting
 }

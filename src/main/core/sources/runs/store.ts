@@ -13,7 +13,7 @@ export const runRecord: RecordKind = {
   describe: (row) => `a run of ${row.suite}`,
 }
 
-export interface Limits {
+export interface RunLimits {
   concurrency: number
   capUsd: number | null
 }
@@ -28,7 +28,7 @@ export function modestConcurrency({ models }: Plan): number {
 export function addRun(
   tx: WriteDb,
   plan: Plan,
-  { concurrency, capUsd }: Limits,
+  { concurrency, capUsd }: RunLimits,
   rerunOf: number | null = null,
 ): number {
   const ref = tx.run(

@@ -1,38 +1,42 @@
 import { diffTrees } from '#core/lib/patches/patch.ts'
-import { describeStop, type Ran } from '#core/lib/sandbox/supervise.ts'
+import { type CommandResult, describeStop } from '#core/lib/sandbox/supervise.ts'
 import type { Json } from '#shared/model/json.ts'
 import { excerpt } from '#shared/text/display.ts'
-import { type Attempt, launch, limitsFor } from '../agents/launch.ts'
+import { type AgentAttempt, launch, limitsFor } from '../agents/launch.ts'
 import { programsOfAgent } from '../agents/program.ts'
 import { gradeCandidate } from '../coding/grade-candidate.ts'
-import { inWorkspace, type Lab } from '../coding/lab.ts'
+import { inWorkspace, type SandboxContext } from '../coding/sandbox-context.ts'
 import { shortened } from '../coding/shorten.ts'
 import { snapshotsOf } from '../coding/tools/workspace.ts'
-import { type Session, startSession } from './agent-session.ts'
+import { type AgentSession, startSession } from './agent-session.ts'
 import { type Ask, type Attempted, wasCut } from './work.ts'
 import { AgentFault, recordEpisode } from './work-on-code.ts'
 
 const LOG_LINES = 60
 
 /** Lets the agent work in a box that holds only `repo/`, and grades what it leaves as any other patch. */
-export async function workAsAgent(lab: Lab, attempt: Attempt, ask: Ask): Promise<Attempted | null> {
-  const { agent, model, kit } = attempt
+export async function workAsAgent(
+  sandboxed: SandboxContext,
+  attempt: AgentAttempt,
+  ask: Ask,
+): Promise<Attempted | null> {
+  const { agent, model, codingTask } = attempt
   let patchNow = (): string => ''
   let log = ''
   const session = startSession(attempt, ask, () => patchNow())
   const { episode } = session
   episode.playback.byAgent = true
-  const programs = [...new Set([...kit.programs, ...programsOfAgent(agent)])]
-  const attempted = await recordEpisode(lab, kit, model, session, async () => {
-    await inWorkspace(lab, { ...kit, programs }, kit.repo, async (box) => {
-      const snapshots = snapshotsOf(box.workspace, kit)
-      patchNow = () => diffTrees(kit.repo, snapshots.take())
+  const programs = [...new Set([...codingTask.programs, ...programsOfAgent(agent)])]
+  const attempted = await recordEpisode(sandboxed, codingTask, model, session, async () => {
+    await inWorkspace(sandboxed, { ...codingTask, programs }, codingTask.repo, async (box) => {
+      const snapshots = snapshotsOf(box.workspace, codingTask)
+      patchNow = () => diffTrees(codingTask.repo, snapshots.take())
       const ran = await launch(box, attempt, session).finally(session.finish)
       log = shortened(box.tidy(ran.stdout + ran.stderr).trim(), LOG_LINES)
       episode.setPatch(patchNow())
       conclude(attempt, session, ran, log)
     })
-    return gradeCandidate(lab, kit, episode.patch)
+    return gradeCandidate(sandboxed, codingTask, episode.patch)
   })
   if (!attempted) return null
   const refused = [...session.refusals].map(([reason, count]) => `${count} × ${reason}`).join('\n')
@@ -47,7 +51,12 @@ export async function workAsAgent(lab: Lab, attempt: Attempt, ask: Ask): Promise
 }
 
 /** Settles the status, or throws if the attempt says nothing about the agent's skill. */
-function conclude({ kit }: Attempt, session: Session, { exit, stopped }: Ran, log: string): void {
+function conclude(
+  { codingTask }: AgentAttempt,
+  session: AgentSession,
+  { exit, stopped }: CommandResult,
+  log: string,
+): void {
   const { episode, calls, replies, setback } = session
   if (setback instanceof Error) throw setback
   const isUnanswered = replies.length === 0 && !calls.some(wasCut)
@@ -62,6 +71,6 @@ function conclude({ kit }: Attempt, session: Session, { exit, stopped }: Ran, lo
     throw new AgentFault(causes.filter(Boolean).join(' '))
   }
   if (episode.status !== 'completed') return
-  if (stopped) episode.end('crashed', describeStop(stopped, limitsFor(kit.coding)))
+  if (stopped) episode.end('crashed', describeStop(stopped, limitsFor(codingTask.coding)))
   else if (exit !== 0) episode.end('crashed', `The agent exited with code ${exit}`)
 }

@@ -6,9 +6,9 @@ import type { RecordedCall } from '#shared/model/calls.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import type { TraceFacts } from '#shared/model/trace.ts'
 import { type Episode, startEpisode } from '../coding/episode.ts'
-import { type Kit, kitOf } from '../coding/kit.ts'
-import type { Lab } from '../coding/lab.ts'
+import { type LoadedCodingTask, loadCodingTask } from '../coding/loaded-task.ts'
 import { contentOf, evidenceOf, playAndGrade, workOf } from '../coding/play.ts'
+import type { SandboxContext } from '../coding/sandbox-context.ts'
 import { costOf, type Model } from '../providers/models.ts'
 import type { Reply } from '../providers/wire/call.ts'
 import { total } from './estimate.ts'
@@ -19,13 +19,13 @@ import { type Ask, type Attempted, CallFailed, causeOf, wasCut } from './work.ts
 export class AgentFault extends SandboxFault {}
 
 export async function workOnCode(
-  lab: Lab,
+  sandboxed: SandboxContext,
   model: Model,
   packet: CodingPacket,
   seed: number,
   ask: Ask,
 ): Promise<Attempted | null> {
-  const kit = kitOf(lab.db, packet)
+  const codingTask = loadCodingTask(sandboxed.db, packet)
   const calls: RecordedCall[] = []
   const replies: Reply[] = []
   const episode: Episode = startEpisode(packet.coding.budgets, {
@@ -47,13 +47,15 @@ export async function workOnCode(
       return { reply: outcome.reply, seconds: outcome.latencyMs / 1000 }
     },
   })
-  return recordEpisode(lab, kit, model, { episode, calls, replies }, () => playAndGrade(lab, kit, episode))
+  return recordEpisode(sandboxed, codingTask, model, { episode, calls, replies }, () =>
+    playAndGrade(sandboxed, codingTask, episode),
+  )
 }
 
 /** A provider's, an agent's or the sandbox's failure makes an `error`, which keeps the steps so far. */
 export async function recordEpisode(
-  lab: Lab,
-  kit: Kit,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
   model: Model,
   { episode, calls, replies }: { episode: Episode; calls: RecordedCall[]; replies: Reply[] },
   play: () => Promise<Grading>,
@@ -69,7 +71,7 @@ export async function recordEpisode(
   try {
     const grading = await play()
     return {
-      content: { ...recorded({}), ...(await evidenceOf(lab, kit, episode.patch, grading)) },
+      content: { ...recorded({}), ...(await evidenceOf(sandboxed, codingTask, episode.patch, grading)) },
       work: workOf(episode, grading),
     }
   } catch (error) {

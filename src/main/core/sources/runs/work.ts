@@ -75,14 +75,14 @@ export type Performed =
   | { kind: 'undone' }
 
 /** The work that waits for one model. */
-export interface Lane {
+export interface ModelQueue {
   model: Model
   /** Each is built only when its turn comes, so that a run is never held in memory. */
   waiting: { count(): number; peek(): Work; take(): void }
   active: number
 }
 
-export function laneOf<Item>(model: Model, items: Item[], toWork: (item: Item) => Work): Lane {
+export function queueFor<Item>(model: Model, items: Item[], toWork: (item: Item) => Work): ModelQueue {
   let next = 0
   let built: Work | undefined
   return {

@@ -17,7 +17,8 @@ import { readList } from './read-list.ts'
 /** Adds or updates tasks from a list, wholly or not at all. */
 export async function addTaskList(job: Job, options: Params<'imports.tasks'>): Promise<TaskListAdded> {
   const { db } = job.vault
-  const [file, id] = [resolvePath(options.path), options.suite]
+  const file = resolvePath(options.path)
+  const id = options.suite
   const suite = findSuite(db, id) ?? { id, title: id, version: '1' }
   const mistakes: Mistake[] = []
   const warnings: (string | Problem)[] = []

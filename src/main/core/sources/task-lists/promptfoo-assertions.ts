@@ -74,7 +74,8 @@ export function carry(
           .split(',')
           .map((each) => each.trim())
   ).map(asText)
-  const [value, values] = [render(asText(assertion.value)), written.map(render)]
+  const value = render(asText(assertion.value))
+  const values = written.map(render)
   const weight = amountOf(assertion.weight) ?? 1
   const rule = RULES.get(type)
   const cause =

@@ -18,10 +18,8 @@ export function isTestHeader(names: string[]): boolean {
 
 /** A file that a configuration names. It must be in the configuration's own folder, or below it. */
 export function referredFile(reference: string, from: string): string {
-  const [folder, path] = [
-    realpathSync(dirname(from)),
-    resolve(dirname(from), reference.replace(/^file:\/\//, '')),
-  ]
+  const folder = realpathSync(dirname(from))
+  const path = resolve(dirname(from), reference.replace(/^file:\/\//, ''))
   try {
     if (realpathSync(path).startsWith(join(folder, sep))) return path
   } catch {

@@ -1,7 +1,7 @@
 import { textOf, yamlSource } from '#core/benchmark/suites/folder/source-text.ts'
 import { readLimited } from '#core/benchmark/tasks/task-files.ts'
 import { openDocument } from '#core/lib/documents/document.ts'
-import { asList, type Item } from '#core/lib/documents/json-document.ts'
+import { asList, type DocumentRecord } from '#core/lib/documents/json-document.ts'
 import { asText, recordOf } from '#core/lib/documents/loose.ts'
 import { bytesOf } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
@@ -44,7 +44,7 @@ async function openList(
   file: string,
   context: ListContext,
   fits: (names: string[]) => boolean,
-): Promise<{ config: Fields | null; items: Item[] }> {
+): Promise<{ config: Fields | null; items: DocumentRecord[] }> {
   const bytes = readLimited(file)
   if (/\.ya?ml$/i.test(file)) {
     const { value, lineOf } = yamlSource(file, textOf(bytes))
@@ -79,12 +79,12 @@ async function configured(
   file: string,
   context: ListContext,
   placeOf: (index: number) => string,
-): Promise<{ config: Fields; items: Item[] }> {
+): Promise<{ config: Fields; items: DocumentRecord[] }> {
   if (file !== context.file || !config.tests)
     throw new BadInput("It is neither a list of tasks nor promptfoo's configuration with its tests.")
   if (config.scenarios || (config.defaultTest && !isRecord(config.defaultTest)))
     throw new BadInput('It has scenarios, or its defaultTest is in another file. Write those into its tests.')
-  const items: Item[] = []
+  const items: DocumentRecord[] = []
   for (const [index, test] of [config.tests].flat().entries()) {
     if (isRecord(test)) items.push({ where: placeOf(index), read: () => test })
     else {

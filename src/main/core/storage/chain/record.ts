@@ -49,7 +49,14 @@ export function record(tx: WriteDb, { kind, select }: RecordKind, ref: number): 
   tx.run(
     `INSERT INTO links (chain, seq, at, kind, subject, salt, digest, hash)
      VALUES (?, ?, ?, ?, ?, ?, unhex(?), unhex(?))`,
-    ...[chain, seq, tx.now, kind, ref, salt, digest, hash],
+    chain,
+    seq,
+    tx.now,
+    kind,
+    ref,
+    salt,
+    digest,
+    hash,
   )
   return { seq, hash }
 }

@@ -36,7 +36,8 @@ export function connect(file: string, key: Uint8Array, create: boolean): Connect
     sqlite.close()
     throw error
   }
-  const [both, opened] = [[witness, sqlite], identityOf(file)]
+  const both = [witness, sqlite]
+  const opened = identityOf(file)
   return {
     sqlite,
     statements: new Map(),

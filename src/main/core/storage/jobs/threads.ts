@@ -1,7 +1,7 @@
 import { MessageChannel, type MessagePort, SHARE_ENV, Worker } from 'node:worker_threads'
 import type { FromWorker, WorkOrder } from './job.ts'
 
-export interface Assignment {
+export interface ThreadOrder {
   id: string
   order: WorkOrder
   port: MessagePort
@@ -41,7 +41,7 @@ export function createThreads(workerPath: string): Threads {
         takeIdle() ?? new Worker(workerPath, { env: SHARE_ENV, resourceLimits }).on('error', () => {})
       const { port1, port2 } = new MessageChannel()
       worker.ref()
-      worker.once('error', onCrash).postMessage({ id, order, port: port2 } satisfies Assignment, [port2])
+      worker.once('error', onCrash).postMessage({ id, order, port: port2 } satisfies ThreadOrder, [port2])
       let answered = false
       port1.on('message', ({ type }: FromWorker) => {
         answered ||= type === 'done'

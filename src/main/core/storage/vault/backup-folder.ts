@@ -37,20 +37,27 @@ const manifest = z.object({
   bytes: z.number(),
   sha256: z.string(),
 })
-export type Manifest = z.output<typeof manifest>
+export type BackupManifest = z.output<typeof manifest>
 
 const SILENT: Reporter = { progress() {} }
 
 /** `out` is new or empty. It is a backup only once it has its manifest, and a failure leaves no file in it. */
-export function writeBackup({ db, folder, key }: Vault, out: string, now: Date, reporter = SILENT): Manifest {
+export function writeBackup(
+  { db, folder, key }: Vault,
+  out: string,
+  now: Date,
+  reporter = SILENT,
+): BackupManifest {
   const file = join(out, BACKUP_DATABASE)
   mkdirSync(out, { recursive: true, mode: 0o700 })
   try {
     reporter.progress({ label: 'Copying the vault', done: 0, total: 0 })
     // One snapshot, encrypted under the same key, while others go on writing.
     db.maintain('VACUUM INTO ?', file)
-    const written: Manifest = {
-      ...{ format: FORMAT, holdfast: VERSION, createdAt: now.toISOString() },
+    const written: BackupManifest = {
+      format: FORMAT,
+      holdfast: VERSION,
+      createdAt: now.toISOString(),
       ...readCopy(file, key),
       bytes: statSync(file).size,
       sha256: hashFile(file, reporter),
@@ -65,7 +72,7 @@ export function writeBackup({ db, folder, key }: Vault, out: string, now: Date, 
   }
 }
 
-function readCopy(file: string, key: Buffer): Pick<Manifest, 'vaultFormat' | 'chainHead'> {
+function readCopy(file: string, key: Buffer): Pick<BackupManifest, 'vaultFormat' | 'chainHead'> {
   const copy = openDatabase(file, key, () => new Date())
   try {
     return { vaultFormat: copy.value('PRAGMA user_version'), chainHead: headOf(copy, VAULT_CHAIN).hash }
@@ -75,7 +82,9 @@ function readCopy(file: string, key: Buffer): Pick<Manifest, 'vaultFormat' | 'ch
 }
 
 function hashFile(file: string, reporter: Reporter): string {
-  const [hash, chunk, total] = [createHash('sha256'), Buffer.alloc(2 ** 20), statSync(file).size]
+  const hash = createHash('sha256')
+  const chunk = Buffer.alloc(2 ** 20)
+  const total = statSync(file).size
   // Writable, so that it can be flushed on Windows too.
   const descriptor = openSync(file, 'r+')
   try {
@@ -91,7 +100,7 @@ function hashFile(file: string, reporter: Reporter): string {
   }
 }
 
-export function readManifest(backup: string): Manifest {
+export function readManifest(backup: string): BackupManifest {
   const path = join(backup, BACKUP_MANIFEST)
   let stored: unknown
   try {

@@ -55,7 +55,8 @@ export function writeKeys(folder: string, value: Keys): void {
 }
 
 export async function wrapKey(dataKey: Buffer, secret: string): Promise<WrappedKey> {
-  const [salt, nonce] = [randomBytes(16), randomBytes(12)]
+  const salt = randomBytes(16)
+  const nonce = randomBytes(12)
   const cipher = createCipheriv('aes-256-gcm', await derive(secret, salt), nonce)
   const wrapped = Buffer.concat([cipher.update(dataKey), cipher.final(), cipher.getAuthTag()])
   return {

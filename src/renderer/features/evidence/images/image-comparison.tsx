@@ -9,7 +9,7 @@ import { fitted, type Region, type Size, type View, zoomed } from './image-geome
 import { Divider, Marked } from './image-layers.tsx'
 import { useDifference, useImage } from './image-loading.ts'
 import type { PixelDifference } from './image-pixels.ts'
-import { type Box, Stage, ZOOM_STEP } from './image-stage.tsx'
+import { type Rectangle, Stage, ZOOM_STEP } from './image-stage.tsx'
 
 export const MODES = { single: 'One image', side: 'Side by side', slider: 'Slider', difference: 'Difference' }
 export type Mode = keyof typeof MODES
@@ -25,14 +25,16 @@ interface Props {
   base: StoredFrame | undefined
   mode: Mode
   marking: Marking | null
-  boxesOn(blob: string): Box[]
+  boxesOn(blob: string): Rectangle[]
   onMark?(marking: Marking | null): void
   onDone(): void
 }
 
 export function Comparison({ frame, base, mode, marking, boxesOn, onMark, onDone }: Props): ReactNode {
-  const [afterQuery, beforeQuery] = [useImage(frame.image.blob), useImage(base?.image.blob)]
-  const [after, before] = [afterQuery.data, beforeQuery.data]
+  const afterQuery = useImage(frame.image.blob)
+  const beforeQuery = useImage(base?.image.blob)
+  const after = afterQuery.data
+  const before = beforeQuery.data
   const [room, setRoom] = useState<Size>({ width: 0, height: 0 })
   const [chosen, setChosen] = useState<{ view: View; canvas: Size } | null>(null)
   const [divider, setDivider] = useState(50)

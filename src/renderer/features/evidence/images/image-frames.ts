@@ -1,7 +1,7 @@
 import type { Note } from '#shared/model/note.ts'
 import type { TraceImage } from '#shared/model/trace.ts'
 import { showCount } from '#shared/text/display.ts'
-import type { EvidenceTrace } from '../pane/source.ts'
+import type { ViewedTrace } from '../pane/source.ts'
 
 /** An image that a reviewer pasted or attached. */
 export interface Attachment {
@@ -32,7 +32,7 @@ export function isStored(frame: Frame | undefined): frame is StoredFrame {
 }
 
 export function framesOf(
-  { screenshots, imageList }: Pick<EvidenceTrace, 'screenshots' | 'imageList'>,
+  { screenshots, imageList }: Pick<ViewedTrace, 'screenshots' | 'imageList'>,
   attachments: Attachment[],
 ): Frame[] {
   return [

@@ -16,7 +16,8 @@ export interface View extends Point {
   scale: number
 }
 
-const [LEAST_SCALE, MOST_SCALE] = [0.02, 32]
+const LEAST_SCALE = 0.02
+const MOST_SCALE = 32
 const MARGIN = 24
 const LEAST_SIDE = 0.01
 
@@ -48,10 +49,8 @@ export function panned(view: View, by: Point, image: Size): View {
 /** The nearest region that lies within the image. */
 export function inside(region: Region): Region {
   const rounded = (value: number): number => Math.round(value * 10_000) / 10_000
-  const [width, height] = [
-    rounded(clamp(region.width, LEAST_SIDE, 1)),
-    rounded(clamp(region.height, LEAST_SIDE, 1)),
-  ]
+  const width = rounded(clamp(region.width, LEAST_SIDE, 1))
+  const height = rounded(clamp(region.height, LEAST_SIDE, 1))
   return {
     x: rounded(clamp(region.x, 0, 1 - width)),
     y: rounded(clamp(region.y, 0, 1 - height)),
@@ -61,7 +60,9 @@ export function inside(region: Region): Region {
 }
 
 export function between(from: Point, to: Point): Region {
-  const [x, y] = [clamp(Math.min(from.x, to.x), 0, 1), clamp(Math.min(from.y, to.y), 0, 1)]
-  const [right, bottom] = [clamp(Math.max(from.x, to.x), 0, 1), clamp(Math.max(from.y, to.y), 0, 1)]
+  const x = clamp(Math.min(from.x, to.x), 0, 1)
+  const y = clamp(Math.min(from.y, to.y), 0, 1)
+  const right = clamp(Math.max(from.x, to.x), 0, 1)
+  const bottom = clamp(Math.max(from.y, to.y), 0, 1)
   return inside({ x, y, width: right - x, height: bottom - y })
 }

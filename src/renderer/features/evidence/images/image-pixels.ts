@@ -13,7 +13,8 @@ const DIFFERENT: [number, number, number] = [220, 0, 90]
 
 /** Images are laid corner to corner, and a pixel that only one of them has differs. */
 export function comparePixels(a: Pixels, b: Pixels, ignoreFaint: boolean): PixelDifference {
-  const [width, height] = [Math.max(a.width, b.width), Math.max(a.height, b.height)]
+  const width = Math.max(a.width, b.width)
+  const height = Math.max(a.height, b.height)
   const shared = { width: Math.min(a.width, b.width), height: Math.min(a.height, b.height) }
   const area = (size: Size): number => size.width * size.height
   const marked = new Uint8ClampedArray(area(shared) * 4)

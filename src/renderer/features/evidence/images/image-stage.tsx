@@ -17,7 +17,7 @@ import {
   zoomed,
 } from './image-geometry.ts'
 
-export interface Box {
+export interface Rectangle {
   region: Region
   /** Its note's number; the region being marked has none. */
   number?: number
@@ -30,7 +30,7 @@ interface Props {
   canvas: Size
   image: Size
   view: View
-  boxes: Box[]
+  boxes: Rectangle[]
   /** The region being marked here, if one is. */
   region: Region | null
   isMarking: boolean
@@ -93,7 +93,8 @@ export function Stage(props: Props): ReactNode {
   }
   const onPointerMove = (event: PointerEvent): void => {
     if (!drag.current) return
-    const [{ last, corner }, now] = [drag.current, fromMiddle(event)]
+    const { last, corner } = drag.current
+    const now = fromMiddle(event)
     drag.current.last = now
     if (corner) onRegion?.(between(corner, inImage(now)))
     else onView(panned(view, { x: last.x - now.x, y: last.y - now.y }, canvas))
@@ -102,7 +103,8 @@ export function Stage(props: Props): ReactNode {
     if (event.ctrlKey || event.metaKey || event.altKey) return
     const arrow = ARROWS[event.key]
     if (arrow && region) {
-      const [dx, dy] = [arrow.x * REGION_STEP, arrow.y * REGION_STEP]
+      const dx = arrow.x * REGION_STEP
+      const dy = arrow.y * REGION_STEP
       const change = event.shiftKey
         ? { width: region.width + dx, height: region.height + dy }
         : { x: region.x + dx, y: region.y + dy }
@@ -144,7 +146,7 @@ export function Stage(props: Props): ReactNode {
         {props.children}
         <div style={{ width: image.width * view.scale, height: image.height * view.scale }}>
           {[...boxes, ...(region ? [{ region }] : [])].map(
-            ({ region: { x, y, width, height }, number, isTarget }: Box) => (
+            ({ region: { x, y, width, height }, number, isTarget }: Rectangle) => (
               <div
                 key={number ?? 0}
                 className={number === undefined || isTarget ? 'region active' : 'region'}

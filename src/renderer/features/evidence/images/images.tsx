@@ -11,7 +11,7 @@ import { PaneContext, type Target, usePane } from '../pane/pane.ts'
 import { Comparison, type Marking, MODES, type Mode } from './image-comparison.tsx'
 import { Filmstrip } from './image-filmstrip.tsx'
 import { type Frame, isStored } from './image-frames.ts'
-import type { Box } from './image-stage.tsx'
+import type { Rectangle } from './image-stage.tsx'
 
 const MODE_NAMES = Object.keys(MODES) as Mode[]
 const MIDDLE = { x: 0.4, y: 0.4, width: 0.2, height: 0.2 }
@@ -75,7 +75,7 @@ export function Gallery({ frames }: { frames: Frame[] }): ReactNode {
   })
   useEffect(() => goTo(target), [target])
 
-  const boxesOn = (blob: string): Box[] =>
+  const boxesOn = (blob: string): Rectangle[] =>
     shown.flatMap(({ anchor }: Note, index) =>
       anchor.kind === 'region' && anchor.blob === blob
         ? [{ region: anchor, number: index + 1, isTarget: JSON.stringify(anchor) === JSON.stringify(target) }]

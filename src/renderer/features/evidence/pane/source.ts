@@ -9,7 +9,7 @@ import { call } from '../../../client/core.ts'
 import { queries } from '../../../client/queries.ts'
 
 /** What the views need to know of a trace. None of it says who made it, and its score may be left out. */
-export type EvidenceTrace = Pick<
+export type ViewedTrace = Pick<
   TraceDetail,
   | 'traceId'
   | 'packet'
@@ -110,7 +110,7 @@ export function useSteps(first: number, last: number): StepWindow {
 /** Reads what a trace shows first, so that it paints in one frame when it is opened. */
 export async function prefetchEvidence(
   source: EvidenceSource,
-  { stepCount, hasPatch }: Pick<EvidenceTrace, 'stepCount' | 'hasPatch'>,
+  { stepCount, hasPatch }: Pick<ViewedTrace, 'stepCount' | 'hasPatch'>,
 ): Promise<void> {
   await Promise.all([
     stepCount > 0 && queries.prefetchQuery(pageQuery(source, 0)),

@@ -3,7 +3,7 @@ import type { Anchor } from '#shared/model/note.ts'
 import { subscribe } from '../../../client/core.ts'
 
 /** Where a search found a trace. */
-export interface Arrival {
+export interface SearchLanding {
   traceId: string
   tab?: string
   anchor?: Anchor
@@ -16,7 +16,7 @@ interface Choices {
   check: string | undefined
   isSplit: boolean
   areStepsOpen: boolean
-  arrival: Arrival | null
+  arrival: SearchLanding | null
 }
 
 /** These stay the same from one trace to the next; the tab, where the next has it. */
@@ -34,6 +34,6 @@ export function highlight(check: string): void {
   useEvidence.setState({ tab: 'Answer', check })
 }
 
-export function showOnOpen(arrival: Arrival): void {
+export function showOnOpen(arrival: SearchLanding): void {
   useEvidence.setState(({ tab }) => ({ arrival, tab: arrival.tab ?? tab }))
 }

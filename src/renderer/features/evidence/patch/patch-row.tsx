@@ -6,7 +6,7 @@ import { counted } from '#shared/text/display.ts'
 import { CodeLine } from '../../../editor/code-line.tsx'
 import { spelledOut } from '../../../editor/hidden-characters.ts'
 import type { ChangedFile, DiffLine } from '../../../editor/patch-files.ts'
-import { type DiffRow, HUGE_LINES, type Place } from '../../../editor/patch-rows.ts'
+import { type DiffRow, HUGE_LINES, type RowPosition } from '../../../editor/patch-rows.ts'
 import { NoteCards } from '../pane/controls.tsx'
 import { usePane } from '../pane/pane.ts'
 import { usePaint } from '../text/paint.ts'
@@ -15,12 +15,12 @@ import { Counts } from './patch-tree.tsx'
 interface Props {
   row: DiffRow
   file: ChangedFile
-  cursor: Place
+  cursor: RowPosition
   isFolded: boolean
   notes: Note[]
   onFold(): void
-  onPoint(place: Place): void
-  onNote?(place: Place): void
+  onPoint(place: RowPosition): void
+  onNote?(place: RowPosition): void
 }
 
 const MARKS = { added: '+', removed: '−', same: '', hunk: '', raw: '' }

@@ -12,7 +12,14 @@ import {
 } from 'react'
 import { counted } from '#shared/text/display.ts'
 import { type ChangedFile, changedFiles } from '../../../editor/patch-files.ts'
-import { type DiffRow, HUGE_LINES, holds, type Place, placeOf, rowsOf } from '../../../editor/patch-rows.ts'
+import {
+  type DiffRow,
+  HUGE_LINES,
+  holds,
+  placeOf,
+  type RowPosition,
+  rowsOf,
+} from '../../../editor/patch-rows.ts'
 import { Empty } from '../../../ui/empty.tsx'
 import { Loaded } from '../../../ui/loaded.tsx'
 import { type RowsHandle, VirtualList } from '../../../ui/virtual-list.tsx'
@@ -39,7 +46,7 @@ export function Patch({ patch, isFinal = false }: { patch: string; isFinal?: boo
   )
 }
 
-function placeAt(target: Target | null, files: ChangedFile[]): Place | undefined {
+function placeAt(target: Target | null, files: ChangedFile[]): RowPosition | undefined {
   if (target?.kind === 'patch-line') return target
   if (target?.kind !== 'line') return undefined
   return files
@@ -52,7 +59,7 @@ function Files({ files, isFinal }: { files: ChangedFile[]; isFinal: boolean }): 
   const isSplit = useEvidence((state) => state.isSplit)
   const target = usePane((state) => (isFinal ? state.target : null))
   const [folded, setFolded] = useState(() => files.map((file) => file.lines.length > HUGE_LINES))
-  const [cursor, setCursor] = useState<Place & { align?: 'start' | 'center' | 'auto' }>({
+  const [cursor, setCursor] = useState<RowPosition & { align?: 'start' | 'center' | 'auto' }>({
     file: 0,
     index: -1,
   })
@@ -66,14 +73,14 @@ function Files({ files, isFinal }: { files: ChangedFile[]; isFinal: boolean }): 
   )
   const list = useRef<RowsHandle>(null)
 
-  const rowOf = (place: Place): number =>
+  const rowOf = (place: RowPosition): number =>
     Math.max(
       0,
       rows.findIndex((row) => holds(row, place)),
     )
   /** The cursor's row, or the first in view once the reader has scrolled away from it. */
   const here = (): number => list.current?.nearestInView(rowOf(cursor)) ?? 0
-  const placeHere = (): Place => (here() === rowOf(cursor) ? cursor : placeOf(rows[here()] as DiffRow))
+  const placeHere = (): RowPosition => (here() === rowOf(cursor) ? cursor : placeOf(rows[here()] as DiffRow))
   const move = (by: 1 | -1, isStop: (row: DiffRow) => boolean, name?: string): void => {
     let at = here() + by
     while (rows[at] && !isStop(rows[at] as DiffRow)) at += by
@@ -89,7 +96,7 @@ function Files({ files, isFinal }: { files: ChangedFile[]; isFinal: boolean }): 
     setFolded(folded.with(file, !folded[file]))
     setCursor({ file, index: -1, align: 'auto' })
   }
-  const noteOn = ({ file, index }: Place): void => {
+  const noteOn = ({ file, index }: RowPosition): void => {
     const { path, lines } = files[file] as ChangedFile
     // On a heading, the note goes on the first change below it.
     const line =

@@ -6,11 +6,11 @@ import { counted, showRate } from '#shared/text/display.ts'
 import { Loaded } from '../../../ui/loaded.tsx'
 import { ScrollRegion } from '../../../ui/scroll-region.tsx'
 import { useEvidenceActions } from '../pane/actions.ts'
-import { type EvidenceTrace, useEvidencePart } from '../pane/source.ts'
+import { useEvidencePart, type ViewedTrace } from '../pane/source.ts'
 import { Patch } from '../patch/patch-view.tsx'
 import { Panel } from './panel.tsx'
 
-export function Phases({ trace }: { trace: EvidenceTrace }): ReactNode {
+export function Phases({ trace }: { trace: ViewedTrace }): ReactNode {
   return (
     <Loaded query={useEvidencePart('playback')}>
       {({ playback }) => <Attempts trace={trace} attempts={playback?.attempts ?? []} />}
@@ -18,7 +18,7 @@ export function Phases({ trace }: { trace: EvidenceTrace }): ReactNode {
   )
 }
 
-function Attempts({ trace, attempts }: { trace: EvidenceTrace; attempts: PhaseAttempt[] }): ReactNode {
+function Attempts({ trace, attempts }: { trace: ViewedTrace; attempts: PhaseAttempt[] }): ReactNode {
   const [chosen, setChosen] = useState(0)
   useEvidenceActions({
     nextStep: () => setChosen(Math.min(attempts.length - 1, chosen + 1)),

@@ -9,7 +9,7 @@ import { Failure } from '../../../ui/notice.tsx'
 import { ScrollRegion } from '../../../ui/scroll-region.tsx'
 import { ReplayDialog } from '../../runs/replay-dialog.tsx'
 import { useEvidenceActions } from '../pane/actions.ts'
-import { type EvidenceTrace, useEvidencePart, useSteps } from '../pane/source.ts'
+import { useEvidencePart, useSteps, type ViewedTrace } from '../pane/source.ts'
 import { Patch } from '../patch/patch-view.tsx'
 import { StepView } from '../transcript/step-view.tsx'
 import { GradingNotes, Log } from './grading.tsx'
@@ -20,7 +20,7 @@ import { type Position, usePosition } from './use-position.ts'
 const LOOK_BACK = 200
 
 /** Plays from the record alone, so it needs no sandbox. */
-export function Scrubber({ trace }: { trace: EvidenceTrace }): ReactNode {
+export function Scrubber({ trace }: { trace: ViewedTrace }): ReactNode {
   return (
     <Loaded query={useEvidencePart('playback')}>{(recorded) => <Stage trace={trace} {...recorded} />}</Loaded>
   )
@@ -31,7 +31,7 @@ function Stage({
   playback,
   grading,
   replayable,
-}: Recorded & { trace: EvidenceTrace }): ReactNode {
+}: Recorded & { trace: ViewedTrace }): ReactNode {
   // Grading follows the last step.
   const last = playback && grading ? stepCount : stepCount - 1
   const position = usePosition(last)

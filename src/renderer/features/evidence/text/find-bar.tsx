@@ -4,11 +4,11 @@ import { showCount } from '#shared/text/display.ts'
 import { Button } from '../../../ui/button.tsx'
 import { ToolButton } from '../pane/controls.tsx'
 import { PaneContext, stepOf, type Target, usePane } from '../pane/pane.ts'
-import { type EvidenceTrace, useSource } from '../pane/source.ts'
+import { useSource, type ViewedTrace } from '../pane/source.ts'
 import { type Found, findAll, MOST_MATCHES } from './scan.ts'
 
 interface Props {
-  trace: Pick<EvidenceTrace, 'output' | 'stepCount' | 'hasPatch'>
+  trace: Pick<ViewedTrace, 'output' | 'stepCount' | 'hasPatch'>
   /** The tab that shows, where the first match is looked for. */
   tab: string
   ref: Ref<HTMLInputElement>

@@ -63,7 +63,8 @@ export function spanOf(element: Element, range: Range): Span {
 export function bringIntoView(range: Range): void {
   const scroller = range.startContainer.parentElement?.closest('.scroll')
   if (!scroller) return
-  const [place, view] = [range.getBoundingClientRect(), scroller.getBoundingClientRect()]
+  const place = range.getBoundingClientRect()
+  const view = scroller.getBoundingClientRect()
   if (place.top >= view.top && place.top + 24 <= view.bottom) return
   stopScrolling(scroller)
   scroller.scrollTop += place.top - view.top - view.height / 3

@@ -4,7 +4,7 @@ import { finderOf } from '#shared/model/find-text.ts'
 import { textsOf, withoutTerminalCodes } from '#shared/model/step-text.ts'
 import { changedFiles } from '../../../editor/patch-files.ts'
 import type { Target } from '../pane/pane.ts'
-import type { EvidenceSource, EvidenceTrace } from '../pane/source.ts'
+import type { EvidenceSource, ViewedTrace } from '../pane/source.ts'
 
 // These read a trace a batch at a time and keep none of it, so its length doesn't matter.
 const BATCH = 1000
@@ -45,7 +45,7 @@ export interface Found extends Omit<Progress, 'label'> {
 /** Every match in the answer, the steps and the patch, in that order. It yields all so far after each batch. */
 export async function* findAll(
   source: EvidenceSource,
-  trace: Pick<EvidenceTrace, 'output' | 'stepCount' | 'hasPatch'>,
+  trace: Pick<ViewedTrace, 'output' | 'stepCount' | 'hasPatch'>,
   query: string,
 ): AsyncGenerator<Found> {
   const matches: Target[] = []

@@ -15,7 +15,8 @@ function selectedIn(root: Element | null): SpanAnchor | null {
   for (const element of root.querySelectorAll('.passage')) {
     const passage = passages.get(element)
     if (!passage || !range.intersectsNode(element)) continue
-    const [drawn, span] = [drawnText(element), spanOf(element, range)]
+    const drawn = drawnText(element)
+    const span = spanOf(element, range)
     const selected = drawn.slice(span.start, span.end)
     const quote = selected.trim()
     if (!quote) continue

@@ -13,7 +13,8 @@ function nearest(starts: number[], to: number): number | undefined {
  * The third time that it occurs in one is the third in the other.
  */
 export function carry(quote: string, start: number, from: string, to: string): number | undefined {
-  const [before, after] = [startsOf(from, quote), startsOf(to, quote)]
+  const before = startsOf(from, quote)
+  const after = startsOf(to, quote)
   if (before.length !== after.length) return nearest(after, start)
   return after[before.indexOf(nearest(before, start) ?? -1)]
 }

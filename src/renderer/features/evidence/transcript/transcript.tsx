@@ -20,7 +20,8 @@ export function Transcript({ count }: { count: number }): ReactNode {
   const source = useSource()
   const target = usePane((state) => state.target)
   const areOpen = useEvidence((state) => state.areStepsOpen)
-  const [root, list] = [useRef<HTMLDivElement>(null), useRef<RowsHandle>(null)]
+  const root = useRef<HTMLDivElement>(null)
+  const list = useRef<RowsHandle>(null)
   const scan = useRef<AbortController>(null)
 
   const drawn = (step: number): Element | null | undefined =>

@@ -11,10 +11,10 @@ import { counted } from '#shared/text/display.ts'
 import { useJobCall } from '../../../client/jobs.ts'
 import { Dialog } from '../../../ui/dialog.tsx'
 import { SelectField, TextField } from '../../../ui/field.tsx'
-import { Findings } from '../../../ui/findings.tsx'
 import { JobProgress } from '../../../ui/job-progress.tsx'
 import { Failure, Notice } from '../../../ui/notice.tsx'
 import { PathField, useChosenPath } from '../../../ui/path-field.tsx'
+import { PlacedMessages } from '../../../ui/placed-messages.tsx'
 import { JobDialog } from '../../jobs/job-dialog.tsx'
 import type { SuiteDialogProps } from './dialog-props.ts'
 
@@ -76,7 +76,7 @@ function Agreement({ replication }: { replication: Replication }): ReactNode {
   return (
     <>
       <Notice tone={replication.ok ? 'good' : 'bad'}>{replicationSummary(replication)}</Notice>
-      <Findings title="Disagreements" findings={disagreementsIn(replication)} />
+      <PlacedMessages title="Disagreements" messages={disagreementsIn(replication)} />
     </>
   )
 }

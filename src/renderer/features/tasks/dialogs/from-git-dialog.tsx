@@ -7,10 +7,10 @@ import { useJob } from '../../../client/jobs.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Dialog } from '../../../ui/dialog.tsx'
 import { AreaField, Form, TextField, type TextProps } from '../../../ui/field.tsx'
-import { Findings } from '../../../ui/findings.tsx'
 import { JobProgress } from '../../../ui/job-progress.tsx'
 import { Failure, Notice } from '../../../ui/notice.tsx'
 import { PathField } from '../../../ui/path-field.tsx'
+import { PlacedMessages } from '../../../ui/placed-messages.tsx'
 
 const BLANK = {
   repo: '',
@@ -41,8 +41,12 @@ export function FromGitDialog({ suite, onClose }: { suite?: string; onClose(): v
   const submit = (): void =>
     job.mutate({
       ...typed,
-      ...{ prompt: given(typed.prompt), task: given(typed.task), report: given(typed.report) },
-      ...{ prepare: given(typed.prepare), repeats: figure(typed.repeats), seconds: figure(typed.seconds) },
+      prompt: given(typed.prompt),
+      task: given(typed.task),
+      report: given(typed.report),
+      prepare: given(typed.prepare),
+      repeats: figure(typed.repeats),
+      seconds: figure(typed.seconds),
       approved: due ? [due.key] : [],
     })
   return (
@@ -121,10 +125,10 @@ function Drafted({ drafted, onClose }: { drafted: DraftedTask; onClose(): void }
   return (
     <>
       <Notice tone="good">{draftedSummary(drafted)}</Notice>
-      <Findings title="Warnings" findings={listed('', warnings)} />
-      <Findings
+      <PlacedMessages title="Warnings" messages={listed('', warnings)} />
+      <PlacedMessages
         title="Tests"
-        findings={[...listed('Must turn green', turnGreen), ...listed('Must stay green', stayGreen)]}
+        messages={[...listed('Must turn green', turnGreen), ...listed('Must stay green', stayGreen)]}
       />
       <div className="row end">
         <Button kind="primary" autoFocus onClick={edit}>

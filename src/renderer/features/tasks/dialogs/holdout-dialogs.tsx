@@ -4,10 +4,10 @@ import { scanSummary } from '#shared/text/suite-summaries.ts'
 import { useCall } from '../../../client/queries.ts'
 import { Dialog } from '../../../ui/dialog.tsx'
 import { Facts } from '../../../ui/facts.tsx'
-import { Findings } from '../../../ui/findings.tsx'
 import { Loaded } from '../../../ui/loaded.tsx'
 import { Notice } from '../../../ui/notice.tsx'
 import { PathField, useChosenPath } from '../../../ui/path-field.tsx'
+import { PlacedMessages } from '../../../ui/placed-messages.tsx'
 import { JobDialog } from '../../jobs/job-dialog.tsx'
 import type { SuiteDialogProps } from './dialog-props.ts'
 
@@ -58,9 +58,9 @@ export function ScanDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
           <Notice tone={report.found.some((each) => each.split === 'holdout') ? 'bad' : 'good'}>
             {scanSummary(report)}
           </Notice>
-          <Findings
+          <PlacedMessages
             title="Found"
-            findings={report.found.map(({ task, split, secret, file }) => [
+            messages={report.found.map(({ task, split, secret, file }) => [
               file,
               `The ${secret} of ${task} (${split})`,
             ])}
@@ -86,10 +86,10 @@ export function ExposuresDialog({ suite, onClose }: SuiteDialogProps): ReactNode
             <Notice tone="good">No holdout has been exposed.</Notice>
           ) : (
             [...Map.groupBy(exposures, (exposure) => exposure.recipient)].map(([recipient, own]) => (
-              <Findings
+              <PlacedMessages
                 key={recipient}
                 title={recipient}
-                findings={own.map(({ task, reason, count }) => [
+                messages={own.map(({ task, reason, count }) => [
                   `${reason}, ${counted(count, 'time')}`,
                   task,
                 ])}

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import { TRIAL_COLUMNS, trialCells } from '#shared/text/acceptance-summaries.ts'
 import { showScore } from '#shared/text/display.ts'
 import { checkSummary, rescoringSummary } from '#shared/text/suite-summaries.ts'
-import { Findings } from '../../../ui/findings.tsx'
 import { Notice } from '../../../ui/notice.tsx'
+import { PlacedMessages } from '../../../ui/placed-messages.tsx'
 import { JobDialog } from '../../jobs/job-dialog.tsx'
 import type { SuiteDialogProps } from './dialog-props.ts'
 
@@ -19,22 +19,22 @@ export function CheckDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
       result={(report) => (
         <>
           <Notice tone={report.ok ? 'good' : 'bad'}>{checkSummary(report)}</Notice>
-          <Findings
+          <PlacedMessages
             title="Findings"
-            findings={report.findings.map(({ task, severity, message }) => [`${task}, ${severity}`, message])}
+            messages={report.findings.map(({ task, severity, message }) => [`${task}, ${severity}`, message])}
           />
-          <Findings
+          <PlacedMessages
             title="Solutions"
-            findings={report.trials
+            messages={report.trials
               .map(trialCells)
               .map(([task = '', ...cells]) => [
                 task,
                 cells.map((cell, index) => `${TRIAL_COLUMNS[index + 1]}: ${cell}`).join(' · '),
               ])}
           />
-          <Findings
+          <PlacedMessages
             title="Sample scores"
-            findings={[...Map.groupBy(report.samples, (sample) => sample.task)].map(([task, samples]) => [
+            messages={[...Map.groupBy(report.samples, (sample) => sample.task)].map(([task, samples]) => [
               task,
               samples
                 .map(({ kind, range }) => `${kind} ${[...new Set(range.map(showScore))].join(' to ')}`)

@@ -1,11 +1,11 @@
 import { z } from 'zod'
 import { BadPatch, changesIn } from '#core/lib/patches/patch.ts'
 import { matching } from '#core/lib/patches/tree.ts'
-import { standingsIn } from '#core/lib/test-reports/results.ts'
+import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { Step } from '#shared/model/trace.ts'
 import { counted, excerpt } from '#shared/text/display.ts'
 import type { Answer, CodeWork } from '../answer.ts'
-import { defineCheck, type Finding, filled, Undecidable } from '../check-type.ts'
+import { type CheckResult, defineCheck, filled, Undecidable } from '../check-type.ts'
 
 const NAMED = 5
 
@@ -68,7 +68,7 @@ export const tests = defineCheck({
       : `${expect === 'stay-green' ? 'Keeps' : 'Turns'} ${counted(names.length, 'test')} green`,
   decide({ expect, names = [], required = true }, answer) {
     const { results, obstacle, dropped } = workIn(answer).grading
-    const { passed = [], failed = [], missing = [] } = Object.groupBy(names, standingsIn(results))
+    const { passed = [], failed = [], missing = [] } = Object.groupBy(names, testStatusesIn(results))
     const broken = names.length - passed.length
     const evidence = [
       `${passed.length} of ${names.length} passed.`,
@@ -101,7 +101,7 @@ export const patchScope = defineCheck({
     ['Changes', maxLines && `at most ${counted(maxLines, 'line')}`, paths && `only in ${paths.join(', ')}`]
       .filter(Boolean)
       .join(' '),
-  decide({ paths = ['*'], maxLines = Number.POSITIVE_INFINITY }, answer): Finding {
+  decide({ paths = ['*'], maxLines = Number.POSITIVE_INFINITY }, answer): CheckResult {
     try {
       const changes = changesIn(workIn(answer).patch)
       const isInScope = matching(paths)

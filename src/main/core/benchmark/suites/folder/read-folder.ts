@@ -13,7 +13,7 @@ import { checkFlaws, type Flaw, refuseMistakes, toMistake, validate } from '../m
 import type { WrittenTask } from '../revise.ts'
 import { suiteSchema, taskSchema } from '../schema.ts'
 import { type FileScope, readFiles } from './read-files.ts'
-import { jsonSource, type Source, textOf, yamlSource } from './source-text.ts'
+import { jsonSource, textOf, type WrittenDocument, yamlSource } from './source-text.ts'
 
 /** Reads a whole suite folder, or throws with every mistake in it. */
 export function readSuiteFolder(
@@ -21,7 +21,7 @@ export function readSuiteFolder(
   reporter: Reporter,
 ): { suite: SuiteDefinition; tasks: WrittenTask[] } {
   const mistakes: Mistake[] = []
-  const note = ({ file, lineOf }: Source, flaws: Flaw[]): void => {
+  const note = ({ file, lineOf }: WrittenDocument, flaws: Flaw[]): void => {
     for (const flaw of flaws) mistakes.push({ file, line: lineOf(flaw.path), ...toMistake(flaw) })
   }
   const suiteFile = yamlIn(folder, 'suite')
@@ -58,7 +58,7 @@ export function readSuiteFolder(
 }
 
 export function readTask(
-  source: Source,
+  source: WrittenDocument,
   scope: FileScope,
   rubric: Rubric,
 ): { task?: WrittenTask; flaws: Flaw[] } {
@@ -91,7 +91,7 @@ export function readTask(
 }
 
 interface TaskSource {
-  source: Source
+  source: WrittenDocument
   scope: FileScope
 }
 
@@ -132,7 +132,7 @@ function listedTasks(suiteFolder: string, mistakes: Mistake[]): TaskSource[] {
   })
 }
 
-function readYaml(file: string, mistakes: Mistake[]): Source[] {
+function readYaml(file: string, mistakes: Mistake[]): WrittenDocument[] {
   try {
     return [yamlSource(file, textOf(readLimited(file)))]
   } catch (error) {

@@ -8,7 +8,7 @@ import { isRecord } from '#shared/model/json.ts'
 import type { Flaw } from '../mistakes.ts'
 
 /** One task or suite as its author wrote it. */
-export interface Source {
+export interface WrittenDocument {
   file: string
   value: unknown
   lineOf(path: Flaw['path']): number
@@ -26,7 +26,7 @@ export function textOf(bytes: Buffer): string {
 }
 
 /** One row of tasks.jsonl. As in YAML, the answer 12.50 stays as it was typed. */
-export function jsonSource(file: string, text: string, line: number): Source {
+export function jsonSource(file: string, text: string, line: number): WrittenDocument {
   const value = parseJson(text)
   const keepTyped = (node: Node | undefined, parsed: unknown): void => {
     if (Array.isArray(parsed))
@@ -43,7 +43,7 @@ export function jsonSource(file: string, text: string, line: number): Source {
   return { file, value, lineOf: () => line }
 }
 
-export function yamlSource(file: string, text: string): Source {
+export function yamlSource(file: string, text: string): WrittenDocument {
   const lineCounter = new LineCounter()
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true })
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line

@@ -2,7 +2,7 @@ import { REPLICATION_BAR } from '#shared/model/acceptance.ts'
 import { CONTROL_LABELS, type ControlResult } from '#shared/model/controls.ts'
 import { counted, sentences, showCount, showRate, showTime } from '#shared/text/display.ts'
 import type { CarriedOver } from '../history/schema.ts'
-import { type Block, list, paragraph, present, type Span, section, tableOf } from './blocks.ts'
+import { type Block, list, type Phrase, paragraph, present, section, tableOf } from './blocks.ts'
 import type { BriefContent } from './content.ts'
 
 const TASKS_LISTED = 30
@@ -48,10 +48,8 @@ function hiddenTests({ tasks, volumes, anonymous }: BriefContent): string {
 
 function acceptance({ tasks, volumes }: BriefContent): string[] {
   const total = (field: 'agreed' | 'compared'): number => tasks.reduce((sum, task) => sum + task[field], 0)
-  const [accepted, replicated] = [
-    tasks.filter((task) => task.accepted),
-    tasks.filter(({ compared }) => compared > 0),
-  ]
+  const accepted = tasks.filter((task) => task.accepted)
+  const replicated = tasks.filter(({ compared }) => compared > 0)
   return [
     `Separation of roles: ${volumes.number(accepted.length)} of ${volumes.of(tasks.length, 'task')} passed the checks of a verifier and a grader-replicator, each with another key than the author's.`,
     replicated.length === 0
@@ -104,7 +102,7 @@ function seals({ evidence, anonymous }: BriefContent): Block[] {
   )
 }
 
-function carried({ version, sealedAt, tasks, root, traces }: CarriedOver): Span[] {
+function carried({ version, sealedAt, tasks, root, traces }: CarriedOver): Phrase[] {
   return [
     `The suite rolled over to version ${version} on ${showTime(sealedAt)}, with a seal over ${counted(tasks, 'task')} whose root is `,
     { code: root },

@@ -3,18 +3,18 @@ import type { ProseField } from '#shared/text/brief-prose.ts'
 
 // A brief before it has a form. Every string is plain text, which each renderer escapes.
 
-export type Span = string | { strong: string } | { code: string }
-export type Text = Span | Span[]
+export type Phrase = string | { strong: string } | { code: string }
+export type Text = Phrase | Phrase[]
 
-export interface Mark {
+export interface ChartPoint {
   label: string
   score: number
   interval: Interval
 }
 
 export type Chart =
-  | { name: 'scores'; title: string; marks: Mark[]; thresholds: number[] }
-  | { name: 'cost'; title: string; marks: (Mark & { costUsd: number })[] }
+  | { name: 'scores'; title: string; marks: ChartPoint[]; thresholds: number[] }
+  | { name: 'cost'; title: string; marks: (ChartPoint & { costUsd: number })[] }
 
 export type Block =
   | { kind: 'heading'; level: 1 | 2 | 3; text: string; newPage?: boolean }
@@ -35,7 +35,7 @@ export interface BriefDocument {
 type Optional<Item> = Item | false | null | undefined
 
 export const heading = (text: string, level: 1 | 2 | 3 = 2): Block => ({ kind: 'heading', level, text })
-export const paragraph = (...text: Span[]): Block => ({ kind: 'paragraph', text })
+export const paragraph = (...text: Phrase[]): Block => ({ kind: 'paragraph', text })
 export const aside = (text: string): Block => ({ kind: 'aside', text })
 
 export function present<Item>(...items: Optional<Item>[]): Item[] {

@@ -43,12 +43,10 @@ export function comparison(content: BriefContent): Block[] {
       ['95% interval:', ({ interval }) => showInterval(interval)],
       ['Pass rate:', ({ passRate }) => showRate(passRate)],
       ['95% interval:', ({ passInterval }) => showInterval(passInterval)],
-      ...[
-        amount('Tasks', 'tasks'),
-        amount('Traces', 'traces'),
-        amount('Errors', 'errors'),
-        amount('Unscored', 'unscored'),
-      ],
+      amount('Tasks', 'tasks'),
+      amount('Traces', 'traces'),
+      amount('Errors', 'errors'),
+      amount('Unscored', 'unscored'),
     ),
     ...tableOf(models, MODEL, ...figures(RELIABILITY_COLUMNS)),
     ...tableOf<Standing>(
@@ -156,7 +154,8 @@ export function changes({ evidence, leaderboard, tasks, status, volumes }: Brief
   if (!previous) return []
   const scoresOf = (models: { model: string; score: number | null }[]): Map<string, number | null> =>
     new Map(models.map(({ model, score }) => [model, score]))
-  const [before, now] = [scoresOf(previous.models), scoresOf(leaderboard.models)]
+  const before = scoresOf(previous.models)
+  const now = scoresOf(leaderboard.models)
   const change = (what: string, from: string | null, to: string): string | false =>
     from !== null && from !== to && `${what} went from ${from} to ${to}.`
   const shown = (scores: Map<string, number | null>, model: string): string =>
@@ -165,7 +164,8 @@ export function changes({ evidence, leaderboard, tasks, status, volumes }: Brief
     (model) => shown(before, model) !== shown(now, model),
   )
   const difference = (model: string): number | null => {
-    const [from, to] = [before.get(model), now.get(model)]
+    const from = before.get(model)
+    const to = now.get(model)
     return typeof from === 'number' && typeof to === 'number' ? to - from : null
   }
   return section('Since the last brief', 2, [

@@ -1,6 +1,6 @@
 import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { counted, inWords, sentences, showRate, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
-import type { Aspect, Correction, TraceResult } from '../history/schema.ts'
+import type { Aspect, Correction, StatedResult } from '../history/schema.ts'
 import { VERDICT_CELLS } from '../results-table.ts'
 import { verdictOf } from '../verdict.ts'
 import { aside, type Block, list, paragraph, present, section, tableOf } from './blocks.ts'
@@ -32,11 +32,9 @@ export function corrected(content: BriefContent): Block[] {
   const { supersedes, reason, changes, also } = correction
   const count = (test: (change: Correction['changes'][number]) => unknown): number =>
     changes.filter(test).length
-  const [changed, added, dropped] = [
-    count(({ before, after }) => before && after),
-    count(({ before }) => !before),
-    count(({ after }) => !after),
-  ]
+  const changed = count(({ before, after }) => before && after)
+  const added = count(({ before }) => !before)
+  const dropped = count(({ after }) => !after)
   const figures = changedFigures(content, correction)
   return section('What was corrected', 2, [
     paragraph(
@@ -107,7 +105,7 @@ function changedFigures({ leaderboard, evidence }: BriefContent, { models }: Cor
   })
 }
 
-function showResult(result: TraceResult | null): string {
+function showResult(result: StatedResult | null): string {
   if (!result) return 'Not in it'
   return `${RESULT_LABELS[resultOf(result)]}${result.score === null ? '' : `, ${showScore(result.score)}`}`
 }

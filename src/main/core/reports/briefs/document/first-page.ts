@@ -7,8 +7,8 @@ import { counted, inWords, sentences, showScore, showTime } from '#shared/text/d
 import { cautions, readout } from '#shared/text/readout.ts'
 import { choiceAmong } from '../figures.ts'
 import { printedTable } from '../results-table.ts'
-import { type Choice, LEAST_COVERAGE, verdictOf } from '../verdict.ts'
-import { aside, type Block, heading, list, paragraph, present, type Span } from './blocks.ts'
+import { type FirstChoice, LEAST_COVERAGE, verdictOf } from '../verdict.ts'
+import { aside, type Block, heading, list, type Phrase, paragraph, present } from './blocks.ts'
 import { type BriefContent, prose } from './content.ts'
 import { correctionNotice } from './correction.ts'
 import { versionNotices } from './months.ts'
@@ -70,7 +70,7 @@ export function marksOf(models: Standing[]): { label: string; score: number; int
   )
 }
 
-function statusLine({ status, controls, evidence }: BriefContent): Span[] {
+function statusLine({ status, controls, evidence }: BriefContent): Phrase[] {
   const unmet = controls.filter(({ met }) => !met).map(({ name }) => CONTROL_LABELS[name].toLowerCase())
   const reasons = sentences(
     unmet.length > 0 &&
@@ -89,7 +89,7 @@ function isScripted({ figures }: BriefContent, standing: Standing): boolean {
   return figures.verdicts.some(({ model, scripted }) => scripted && model === standing.model)
 }
 
-function verdictLine(content: BriefContent, choice: Choice | null): Span[] {
+function verdictLine(content: BriefContent, choice: FirstChoice | null): Phrase[] {
   if (!choice) return [{ strong: 'No verdict.' }, ' No model has a score on enough of the tasks.']
   const { first, verdict, level, byCost } = choice
   const { recommendAt, pilotAt } = content.evidence.thresholds
@@ -122,7 +122,7 @@ function verdictLine(content: BriefContent, choice: Choice | null): Span[] {
     : [{ strong: `Verdict: ${headline}.` }, ` ${support}`]
 }
 
-function nextStep(content: BriefContent, choice: Choice | null): string {
+function nextStep(content: BriefContent, choice: FirstChoice | null): string {
   if (!choice) return 'Have the models run and scored on the whole suite, and ask for a new brief.'
   if (isScripted(content, choice.first))
     return 'Have the models that you are choosing between run on this suite, and ask for a new brief.'

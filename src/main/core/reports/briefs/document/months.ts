@@ -42,7 +42,8 @@ export function versionNotices({ evidence: { lastMonth }, leaderboard }: BriefCo
 export function months({ evidence: { lastMonth }, tasks }: BriefContent): Block[] {
   if (!lastMonth) return []
   const { brief, sharedTasks } = lastMonth
-  const [overall, again] = [shiftsOf(lastMonth, 1), shiftsOf(lastMonth, 2)]
+  const overall = shiftsOf(lastMonth, 1)
+  const again = shiftsOf(lastMonth, 2)
   return section('Month on month', 2, [
     paragraph(
       `Last month's brief was issued on ${showTime(brief.issuedAt)}, from version ${brief.version}, and its brief.md has the SHA-256 `,
@@ -80,7 +81,8 @@ function shiftsOf({ models }: LastMonth, column: 1 | 2): Shift[] {
   const shifts = models.flatMap(({ model, scores }) => {
     const rows = scores.filter((row) => row[column])
     if (rows.length === 0) return []
-    const [before, after] = [rows.map((row) => row[0]), rows.map((row) => row[column] as TaskScore)]
+    const before = rows.map((row) => row[0])
+    const after = rows.map((row) => row[column] as TaskScore)
     const [pair] = comparePairs([contender(after), contender(before)]) as [Pair]
     const average = (side: TaskScore[]): number => mean(side.map(([score]) => score))
     return {

@@ -15,10 +15,8 @@ export function representativeTraces({ evidence: { traces }, leaderboard, tasks 
   const best = (a: EvidenceTrace, b: EvidenceTrace): number => (b.score ?? -1) - (a.score ?? -1)
   const shown = traces.filter((trace) => trace.shown).sort((a, b) => place(a) - place(b) || best(a, b))
   if (shown.length === 0) return []
-  const [byName, byTask] = [
-    new Map(tasks.map((each) => [each.task, each])),
-    Map.groupBy(traces, ({ task }) => task),
-  ]
+  const byName = new Map(tasks.map((each) => [each.task, each]))
+  const byTask = Map.groupBy(traces, ({ task }) => task)
   const topRun = ({ task }: EvidenceTrace): string => {
     const scored = (byTask.get(task) ?? []).filter(
       ({ score, status }) => score !== null && status !== 'error',

@@ -10,7 +10,8 @@ const EDGES = [1, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 50_000, 1
 
 export function band(count: number): string {
   if (count === 0) return '0'
-  const [low, next] = [EDGES.findLast((edge) => edge <= count) ?? 1, EDGES.find((edge) => edge > count)]
+  const low = EDGES.findLast((edge) => edge <= count) ?? 1
+  const next = EDGES.find((edge) => edge > count)
   return next === undefined ? `${showCount(low)} or more` : `${showCount(low)}–${showCount(next - 1)}`
 }
 

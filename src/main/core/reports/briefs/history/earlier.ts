@@ -4,11 +4,11 @@ import type { Evidence, EvidenceTrace } from '../evidence.ts'
 import { figuresOf } from '../figures.ts'
 import { VERDICT_CELLS } from '../results-table.ts'
 import { verdictOf } from '../verdict.ts'
-import { ASPECTS, type Aspect, type Correction, type TaskScore, type TraceResult } from './schema.ts'
+import { ASPECTS, type Aspect, type Correction, type StatedResult, type TaskScore } from './schema.ts'
 
 // What issuing takes from an earlier brief's evidence, and verifying takes again. Free of Node.
 
-export function resultIn({ model, status, score, passed }: TraceResult): TraceResult {
+export function resultIn({ model, status, score, passed }: StatedResult): StatedResult {
   return { model, status, score, passed }
 }
 

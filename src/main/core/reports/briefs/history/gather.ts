@@ -1,7 +1,7 @@
 import { sealOf } from '#core/benchmark/seals/store.ts'
 import { lastRollover } from '#core/benchmark/suites/rollovers.ts'
 import { revisionsOf } from '#core/benchmark/tasks/revisions.ts'
-import { uncountedTasks } from '#core/benchmark/tasks/standings.ts'
+import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { findTaskRef } from '#core/benchmark/tasks/tasks.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { BriefKey } from '#shared/api/briefs.ts'
@@ -18,7 +18,8 @@ interface Keyed {
 
 /** Its `also` is filled once the evidence has met the gate. */
 export function correctionOf(earlier: OpenedBrief, later: Keyed, reason: string): Correction {
-  const [before, after] = [tracesById(earlier), tracesById(later)]
+  const before = tracesById(earlier)
+  const after = tracesById(later)
   const changes = [...new Map([...after, ...before])].flatMap(([traceId, { task, digest }]) => {
     const [from, to] = [before, after].map((each) => each.get(traceId)).map((each) => each && resultIn(each))
     return isSame([from ?? null], [to ?? null])
@@ -45,18 +46,17 @@ export function lastMonthOf(db: ReadDb, now: Keyed, corrects = Infinity): LastMo
   const shared = sharedTasks(db, then, now)
   const known = tracesById(then)
   const fresh = [...tracesById(now)].flatMap(([traceId, trace]) => (known.has(traceId) ? [] : trace))
-  const [before, after, anew] = [
-    taskScores(then.evidence.traces),
-    taskScores(now.evidence.traces),
-    taskScores(fresh),
-  ]
+  const before = taskScores(then.evidence.traces)
+  const after = taskScores(now.evidence.traces)
+  const anew = taskScores(fresh)
   const present = new Set(now.evidence.traces.map(({ model }) => model))
   const models = [...new Set(then.evidence.traces.flatMap(({ model }) => model ?? []))]
     .filter((model) => present.has(model))
     .sort()
     .map((model): LastMonth['models'][number] => {
       const scores = shared.flatMap(([oldName, name]): LastMonth['models'][number]['scores'] => {
-        const [from, to] = [before.get(model)?.get(oldName), after.get(model)?.get(name)]
+        const from = before.get(model)?.get(oldName)
+        const to = after.get(model)?.get(name)
         return from && to ? [[from, to, anew.get(model)?.get(name) ?? null]] : []
       })
       return {
@@ -95,11 +95,13 @@ export function isRevised(db: ReadDb, taskRef: number, after: number, upTo = Inf
 function sharedTasks(db: ReadDb, then: Keyed, now: Keyed): [string, string][] {
   const names = namesById(now)
   return [...namesById(then)].flatMap(([id, oldName]): [string, string][] => {
-    const [name, taskRef] = [names.get(id), findTaskRef(db, now.evidence.suite.id, id)]
+    const name = names.get(id)
+    const taskRef = findTaskRef(db, now.evidence.suite.id, id)
     if (name === undefined || taskRef === undefined) return []
     const version = db.value<number>(
       'SELECT coalesce(max(version), 1) FROM task_versions WHERE task_ref = ? AND created_at <= ?',
-      ...[taskRef, then.evidence.issuedAt],
+      taskRef,
+      then.evidence.issuedAt,
     )
     return isRevised(db, taskRef, version) ? [] : [[oldName, name]]
   })

@@ -3,15 +3,18 @@ import { STATUSES } from '#shared/model/trace.ts'
 
 // How a brief stands to earlier ones. Format 2 has none of these fields.
 
-const [text, count] = [z.string(), z.int().nonnegative()]
+const text = z.string()
+const count = z.int().nonnegative()
 const points = z.number().min(0).max(100.000001)
 
 /** `sha256` is that of its `brief.md`, which holds the hash of every other file. */
 const earlierBrief = z.object({ sha256: z.string().regex(/^[0-9a-f]{64}$/), issuedAt: text, version: text })
 
 const result = z.object({
-  ...{ model: text.nullable(), status: z.enum(STATUSES) },
-  ...{ score: points.nullable(), passed: z.boolean().nullable() },
+  model: text.nullable(),
+  status: z.enum(STATUSES),
+  score: points.nullable(),
+  passed: z.boolean().nullable(),
 })
 
 export const ASPECTS = [
@@ -31,8 +34,11 @@ const correction = z.object({
   status: text,
   models: z.array(
     z.object({
-      ...{ model: text, score: points.nullable(), passRate: points.nullable() },
-      ...{ rank: count.nullable(), verdict: text },
+      model: text,
+      score: points.nullable(),
+      passRate: points.nullable(),
+      rank: count.nullable(),
+      verdict: text,
     }),
   ),
   /** `task` and `digest` are the superseded brief's, but for a trace that it lacks. */
@@ -78,4 +84,4 @@ export type Correction = z.output<typeof correction>
 export type EarlierBrief = z.output<typeof earlierBrief>
 export type LastMonth = z.output<typeof lastMonth>
 export type TaskScore = z.output<typeof taskScore>
-export type TraceResult = z.output<typeof result>
+export type StatedResult = z.output<typeof result>

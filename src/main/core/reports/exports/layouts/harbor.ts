@@ -1,6 +1,6 @@
 import { filesUnder } from '#core/benchmark/tasks/coding-task.ts'
-import { programsOf } from '#core/sources/coding/kit.ts'
-import { HANDED_IN, nameAbroad } from '#core/sources/importers/holdfast/returned.ts'
+import { programsOf } from '#core/sources/coding/loaded-task.ts'
+import { exportedNameOf, HANDED_IN } from '#core/sources/importers/holdfast/returned.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { RepositoryTask } from '#shared/model/coding.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
@@ -29,7 +29,7 @@ export const harborTasks: Layout = {
         packet.coding?.kind === 'repository'
           ? repositoryFiles(db, packet, packet.coding)
           : textFiles(db, packet)
-      const folder = nameAbroad(packet)
+      const folder = exportedNameOf(packet)
       for (const file of [{ path: 'task.toml', content: settingsOf(packet) }, ...own])
         yield { ...file, path: `${folder}/${file.path}` }
     }

@@ -1,4 +1,4 @@
-import { nameAbroad } from '#core/sources/importers/holdfast/returned.ts'
+import { exportedNameOf } from '#core/sources/importers/holdfast/returned.ts'
 import { promptStep } from '#core/sources/runs/request.ts'
 import { type Layout, notRunnable } from './layout.ts'
 
@@ -26,7 +26,7 @@ export const inspectDataset: Layout = {
       const { text, images = [] } = promptStep(db, packet)
       const content = [{ type: 'text', text }, ...images.map((image) => ({ type: 'image', image }))]
       const input = images.length > 0 ? [{ role: 'user', content }] : text
-      return `${JSON.stringify({ id: nameAbroad(packet), input, metadata: { canary: packet.canary } })}\n`
+      return `${JSON.stringify({ id: exportedNameOf(packet), input, metadata: { canary: packet.canary } })}\n`
     })
     yield { path: 'dataset.jsonl', content: samples.join('') }
     yield { path: 'task.py', content: TASK }

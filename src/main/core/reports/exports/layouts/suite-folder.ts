@@ -11,7 +11,8 @@ export const suiteFolder: Layout = {
   obstacle: (packet) => notRunnable({ ...packet, retirementStatus: undefined }),
   *files(db, suite, tasks) {
     yield { path: 'suite.yaml', content: stringify(suite, { lineWidth: 0 }) }
-    const [listed, taken] = [[] as string[], new Set<string>()]
+    const listed = [] as string[]
+    const taken = new Set<string>()
     for (const { id, packet } of tasks) {
       const fields = { ...packet, files: namedFiles(packet) }
       // Two ids may differ only in case, which not every system tells apart.
@@ -32,7 +33,8 @@ export const suiteFolder: Layout = {
 /** A task names its inputs, and the rest are found beside it, in order. A coding task's repository needs no naming. */
 function namedFiles({ files = [], coding }: TaskPacket): string[] | undefined {
   const isFound = (index: number): boolean => {
-    const [{ path, input }, next] = [files[index] as (typeof files)[number], files[index + 1]]
+    const { path, input } = files[index] as (typeof files)[number]
+    const next = files[index + 1]
     return input === (coding !== undefined && path.startsWith('repo/')) && (!next || path < next.path)
   }
   const named = files

@@ -9,13 +9,13 @@ interface Reference extends Pick<JudgeError, 'basis' | 'reviewers'> {
 }
 
 /** One decision of a judge, beside the reviewers' on the same row, if they made one. */
-export interface Verdict extends Pick<JudgeError, 'traceId' | 'task' | 'check' | 'judgeSaidMet'> {
+export interface JudgeDecision extends Pick<JudgeError, 'traceId' | 'task' | 'check' | 'judgeSaidMet'> {
   judge: string
   sampled: boolean
   reference: Reference | null
 }
 
-export function verdictsOn(trace: GradedTrace, rows: LedgerRow[]): Verdict[] {
+export function verdictsOn(trace: GradedTrace, rows: LedgerRow[]): JudgeDecision[] {
   return rows.flatMap((row, index) => {
     const { decidedBy, earned, decider } = withoutReviewer(row)
     if (decidedBy !== 'judge' || earned === null || decider === undefined) return []
@@ -65,7 +65,7 @@ function majority(
   return { met, basis, reviewers: side(met) }
 }
 
-export function calibrate(verdicts: Verdict[]): Calibration[] {
+export function calibrate(verdicts: JudgeDecision[]): Calibration[] {
   return [...Map.groupBy(verdicts, (verdict) => verdict.judge)]
     .map(([judge, own]): Calibration => {
       const confusion = emptyConfusion(2)

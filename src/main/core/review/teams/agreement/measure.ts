@@ -67,7 +67,8 @@ function pairsIn(units: Opinion[][]): ReviewerPair[] {
   for (const opinions of units) {
     for (const [index, first] of opinions.entries()) {
       for (const second of opinions.slice(index + 1)) {
-        const [a, b] = [first.reviewer, second.reviewer]
+        const a = first.reviewer
+        const b = second.reviewer
         const pair = pairs.get(`${a}\n${b}`) ?? { a, b, confusion: emptyConfusion(OUTCOMES.length) }
         pairs.set(`${a}\n${b}`, pair)
         addTo(pair.confusion, rating(first), rating(second))

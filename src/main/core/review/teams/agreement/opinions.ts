@@ -67,7 +67,10 @@ export function gradedTraces(db: ReadDb, suite: string, reporter: Reporter): Gra
       .map(toOpinion)
     const byReviewer = new Map(given.map((opinion) => [opinion.reviewer, opinion]))
     return {
-      ...{ ref, traceId, task, split },
+      ref,
+      traceId,
+      task,
+      split,
       opinions: [...byReviewer.values()].sort((a, b) => byName(a.reviewer, b.reviewer)),
       final: grades
         .filter((row) => row.final)

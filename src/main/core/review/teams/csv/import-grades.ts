@@ -127,7 +127,10 @@ function store(tx: WriteDb, history: Placed[], report: GradesImport, reject: Rej
     else {
       const { reviewer, outcome, final } = row
       standing = addGrade(tx, row.traceRef, {
-        ...{ reviewer, outcome, final, identityRef: null },
+        reviewer,
+        outcome,
+        final,
+        identityRef: null,
         note: row.note ?? standing?.note,
         forBuyer: row.forBuyer ?? (row.note === null && standing?.forBuyer),
         failureReason: row.failureReason ?? standing?.failureReason,

@@ -1,7 +1,7 @@
 import { openDocument } from '#core/lib/documents/document.ts'
-import type { Item } from '#core/lib/documents/json-document.ts'
+import type { DocumentRecord } from '#core/lib/documents/json-document.ts'
 import { asText } from '#core/lib/documents/loose.ts'
-import type { Bytes } from '#core/lib/documents/source.ts'
+import type { ByteSource } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { unguardCell } from '#core/lib/tables/formulas.ts'
 import { openTable } from '#core/lib/tables/open-table.ts'
@@ -36,10 +36,10 @@ const flag = oneOf([
 
 export async function openGradeRows(
   file: string,
-  bytes: Bytes,
+  bytes: ByteSource,
   sheet: string | undefined,
   warn: (message: string) => void,
-): Promise<AsyncIterable<Item>> {
+): Promise<AsyncIterable<DocumentRecord>> {
   const isHeader = (names: string[]): boolean =>
     REQUIRED.every((column) => names.some((name) => headerKey(name) === headerKey(column)))
   const table = await openTable(await openDocument(file, bytes), { isHeader, sheet, warn })
@@ -60,7 +60,8 @@ export function readGradeRow(record: unknown): GradeRow {
     if (checked.success) return checked.data
     throw new BadInput(`${column}: ${checked.error.issues[0]?.message}.`)
   }
-  const [traceId, reviewer] = [line('traceId'), line('reviewer')]
+  const traceId = line('traceId')
+  const reviewer = line('reviewer')
   const given = row.read('outcome', outcome)
   if (!given) throw new BadInput('It gives no outcome.')
   const note = text('note').replace(/\r\n?/g, '\n')

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { LIMITS, megabytes } from '#core/lib/documents/limits.ts'
 import { fromJson, parsed } from '#core/lib/documents/parse-with-schema.ts'
-import type { Bytes } from '#core/lib/documents/source.ts'
+import type { ByteSource } from '#core/lib/documents/source.ts'
 import { chooseFile, streamToFile } from '#core/lib/files/write-out.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import { checkSignature, fingerprintOf, signMessage } from '#core/lib/signing/ssh-signature.ts'
@@ -84,7 +84,7 @@ export interface VerifiedPack {
 /** Reads the whole pack once and keeps nothing but digests. `requireKnown` throws for a signer who isn't. */
 export async function verifyPack(
   file: string,
-  bytes: Bytes,
+  bytes: ByteSource,
   owner: Owner,
   reporter: Reporter,
   requireKnown: (signer: Identity, kind: string) => void,

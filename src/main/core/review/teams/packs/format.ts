@@ -16,8 +16,16 @@ export type Digests = z.output<typeof digests>
 /** Parsing drops every other field, and with them the checks, samples, files, hidden tests and solutions. */
 export const reviewersPacket = z.object({
   split: z.enum(SPLITS),
-  ...{ title: prose, prompt: prose, question: prose, scoringFocus: prose, commonFailureMode: prose },
-  ...{ expectedOutput: prose, domain: prose, category: prose, difficulty: prose, canary: prose },
+  title: prose,
+  prompt: prose,
+  question: prose,
+  scoringFocus: prose,
+  commonFailureMode: prose,
+  expectedOutput: prose,
+  domain: prose,
+  category: prose,
+  difficulty: prose,
+  canary: prose,
   expectedEvidence: z.array(text).optional(),
 })
 

@@ -131,7 +131,9 @@ function headOf(db: ReadDb, queue: StoredQueue, items: Assigned[], sent: Map<num
     kind: 'assignment',
     suite: { id: mask(id).replace(/[[\]]/g, '').slice(0, 90), title: mask(title), failureReasons },
     queue: {
-      ...{ order, blind, sampled },
+      order,
+      blind,
+      sampled,
       kind: queue.kind === 'compare' ? 'compare' : 'grade',
       items: items.map((item) => sidesOf(item).map((ref) => (sent.get(ref) as Sent).alias)),
     },

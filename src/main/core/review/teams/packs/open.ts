@@ -75,7 +75,8 @@ async function importTraces(
   const { db } = job.vault
   const origin = { format: 'pack', file: basename(pack.file), where: null }
   const digests = new Map<string, Digests>()
-  let [added, updated] = [0, 0]
+  let added = 0
+  let updated = 0
   const release = await awaitImportTurn(job.vault, job)
   try {
     await settleImport(db)

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import type { Bytes } from '#core/lib/documents/source.ts'
+import type { ByteSource } from '#core/lib/documents/source.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
 import { diskFile, uploadedFile } from '#core/sources/importers/find-files.ts'
@@ -47,7 +47,7 @@ function onDisk(file: string): ReturnType<typeof diskFile> {
 async function receive(
   job: Job,
   file: string,
-  bytes: Bytes,
+  bytes: ByteSource,
   signer: string | undefined,
 ): Promise<ReceivedPack> {
   const { db } = job.vault

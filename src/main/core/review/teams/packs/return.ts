@@ -35,7 +35,8 @@ export async function returnPack(job: Job, params: Params<'packs.return'>): Prom
   const held = db.all<Held>(
     `SELECT t.ref, t.trace_id AS alias, digests FROM received_traces r JOIN traces t ON t.ref = r.trace_ref
      WHERE t.suite = ? AND r.identity_ref = ? ORDER BY r.ref`,
-    ...[suite, person],
+    suite,
+    person,
   )
   let returned = 0
   function* entries(): Generator<[string, ReturnedTrace]> {
@@ -77,7 +78,8 @@ function workOn(db: ReadDb, { ref, alias, digests }: Held, owner: number): Retur
     `SELECT DISTINCT t.ref, t.trace_id AS alias
      FROM preferences p JOIN received_traces r ON r.trace_ref = p.b_ref JOIN traces t ON t.ref = p.b_ref
      WHERE p.a_ref = ? AND p.identity_ref = ?`,
-    ...[ref, owner],
+    ref,
+    owner,
   )
   return {
     alias,

@@ -2,7 +2,7 @@ import { pipeline, Readable } from 'node:stream'
 import { createZstdCompress, createZstdDecompress } from 'node:zlib'
 import { Decrypter, Encrypter, Stanza } from 'age-encryption'
 import { LIMITS, megabytes } from '#core/lib/documents/limits.ts'
-import { type Bytes, chunksOf } from '#core/lib/documents/source.ts'
+import { type ByteSource, chunksOf } from '#core/lib/documents/source.ts'
 import { fingerprintOf } from '#core/lib/signing/ssh-signature.ts'
 import type { Owner } from '#core/storage/vault/owner.ts'
 import { asProblem, type Problem } from '#shared/api/problem.ts'
@@ -54,7 +54,7 @@ export async function sealLines(lines: Iterable<string>, to: Identity): Promise<
 /** Each line with its line break. `onRead` is told how far into the file the reading is. */
 export async function* unsealLines(
   file: string,
-  bytes: Bytes,
+  bytes: ByteSource,
   owner: Owner,
   onRead: (position: number) => void,
 ): AsyncGenerator<Buffer> {

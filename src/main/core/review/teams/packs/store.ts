@@ -75,7 +75,12 @@ export function recordSent(tx: WriteDb, person: number, { alias, traceRef, hidde
   if (tx.get('SELECT 1 FROM sent_traces WHERE alias = ?', alias)) return
   const ref = tx.run(
     'INSERT INTO sent_traces (alias, identity_ref, trace_ref, hidden, sampled, created_at) VALUES (?, ?, ?, ?, ?, ?)',
-    ...[alias, person, traceRef, hidden && JSON.stringify(hidden), Number(sampled), tx.now],
+    alias,
+    person,
+    traceRef,
+    hidden && JSON.stringify(hidden),
+    Number(sampled),
+    tx.now,
   )
   record(tx, sentRecord, ref)
 }

@@ -42,6 +42,7 @@ export function updateTrace(
 export function noteRevision(tx: WriteDb, traceRef: number, madeAt: string): void {
   tx.run(
     'INSERT INTO received_revisions VALUES (?, ?) ON CONFLICT DO UPDATE SET made_at = max(made_at, excluded.made_at)',
-    ...[traceRef, madeAt],
+    traceRef,
+    madeAt,
   )
 }

@@ -50,7 +50,9 @@ export async function purgeJob(
   const about: ReceiptHead = JSON.parse(purged.receipt)
   const traces = db.value<number>('SELECT traces FROM packs WHERE digest = ?', about.packs.at(-1) as string)
   await writePack(out, owner, {
-    ...{ to: to.identity, about, entries: [] },
+    to: to.identity,
+    about,
+    entries: [],
     onWhole: (digest) =>
       db.write((tx) => logPack(tx, 'receipt-made', { digest, person: to.ref, suite, traces })),
   })

@@ -16,7 +16,8 @@ export async function mergeReceipt(job: Job, pack: VerifiedPack, sender: Member)
     const covered = tx.all<{ ref: number; suite: string; event: string; traces: number }>(
       `SELECT ref, suite, event, traces FROM packs WHERE identity_ref = ? AND (event = 'made' OR event LIKE '%-asked')
          AND digest IN (SELECT value FROM json_each(?)) ORDER BY ref`,
-      ...[sender.ref, JSON.stringify(packs)],
+      sender.ref,
+      JSON.stringify(packs),
     )
     const latest = covered.at(-1)
     if (!latest)

@@ -27,7 +27,9 @@ export async function returnResult(
   const { text, failed } = await signFindings(job, { suite, role, repeats: REPEATS }, tasks)
   const about = { kind: 'attestation', suite: origin, attestation: text }
   await writePack(out, readOwner(db), {
-    ...{ to: to.identity, about, entries: [] },
+    to: to.identity,
+    about,
+    entries: [],
     onWhole: (digest) =>
       db.write((tx) =>
         logPack(tx, 'result-returned', { digest, person: to.ref, suite, traces: tasks.length }),

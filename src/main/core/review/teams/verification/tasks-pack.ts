@@ -53,7 +53,9 @@ export async function sendTasks(job: Job, params: Params<'packs.sendTasks'>): Pr
     madeAt: job.clock().toISOString(),
   }
   await writePack(out, readOwner(db), {
-    ...{ to: to.identity, about, entries: entries() },
+    to: to.identity,
+    about,
+    entries: entries(),
     onWhole: (digest) =>
       db.write((tx) => {
         for (const task of holdouts)

@@ -1,11 +1,11 @@
-import { standingsIn } from '#core/lib/test-reports/results.ts'
+import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { Feedback, PhasedTask } from '#shared/model/coding.ts'
 import type { PhaseResult, TestResult } from '#shared/model/playback.ts'
 import { counted, showRate } from '#shared/text/display.ts'
 
 /** Holds the code to the phase that it was written in, and to each next one for as long as it has no violation. */
 export function resultsFrom({ phases }: PhasedTask, first: number, reported: TestResult[]): PhaseResult[] {
-  const standing = standingsIn(reported)
+  const standing = testStatusesIn(reported)
   const results: PhaseResult[] = []
   for (const [index, { id: phase }] of phases.entries()) {
     if (index < first) continue

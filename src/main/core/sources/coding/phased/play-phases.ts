@@ -5,24 +5,26 @@ import type { Grading, PhaseAttempt } from '#shared/model/playback.ts'
 import { counted } from '#shared/text/display.ts'
 import type { Episode } from '../episode.ts'
 import { gradeCandidate } from '../grade-candidate.ts'
-import type { Kit } from '../kit.ts'
-import type { Lab } from '../lab.ts'
+import type { LoadedCodingTask } from '../loaded-task.ts'
+import type { SandboxContext } from '../sandbox-context.ts'
 import { feedbackOn, resultsFrom } from './feedback.ts'
 
 /** Returns the grading of the last attempt, if there was one. */
 export async function playPhases(
-  lab: Lab,
-  kit: Kit<PhasedTask>,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask<PhasedTask>,
   episode: Episode,
 ): Promise<Grading | undefined> {
-  const { coding, repo } = kit
+  const { coding, repo } = codingTask
   const attempts: PhaseAttempt[] = []
   episode.playback.attempts = attempts
   episode.steps.push(
     { role: 'system', text: instructionsFor(coding) },
-    { role: 'user', text: kit.packet.prompt ?? '' },
+    { role: 'user', text: codingTask.packet.prompt ?? '' },
   )
-  let [phase, inPhase, tree] = [0, 0, repo]
+  let phase = 0
+  let inPhase = 0
+  let tree = repo
   let grading: Grading | undefined
   for (let made = 1; ; made++) {
     const reply = await episode.turn()
@@ -34,7 +36,7 @@ export async function playPhases(
     if (code !== null) {
       const next = new Map(repo).set(coding.file, textEntry(code))
       episode.setPatch(diffTrees(repo, next))
-      grading = await gradeCandidate(lab, kit, episode.patch)
+      grading = await gradeCandidate(sandboxed, codingTask, episode.patch)
       const results = resultsFrom(coding, phase, grading.results)
       attempts.push({ step: episode.steps.length - 1, results, diff: diffTrees(tree, next) })
       tree = next
@@ -83,7 +85,8 @@ function instructionsFor({ file, allowedImports, attempts, phases }: PhasedTask)
 /** The last block that is at least half as long as the longest: a revision may follow a draft, and a usage example the code. */
 function codeIn(text: string): string | null {
   const blocks: string[] = []
-  let [fence, lines] = ['', [] as string[]]
+  let fence = ''
+  let lines = [] as string[]
   for (const line of text.split(/\r?\n/)) {
     if (!fence) [fence = '', lines] = [/^ {0,3}(`{3,}|~{3,})[^`]*$/.exec(line)?.[1], []]
     else if (line.trim().startsWith(fence) && /^(`+|~+)$/.test(line.trim())) {

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { foldersOf, isPlainPath, readInside, walk } from '#core/lib/patches/tree.ts'
 import type { ReconstructionTask } from '#shared/model/coding.ts'
-import type { Kit } from '../kit.ts'
-import type { Lab } from '../lab.ts'
+import type { LoadedCodingTask } from '../loaded-task.ts'
 import { quotedStretch } from '../quoting.ts'
+import type { SandboxContext } from '../sandbox-context.ts'
 import { shellWord, shortened } from '../shorten.ts'
 import { defineTool, type Tool, type ToolResult } from '../tools/tool.ts'
 import { withReference } from './reference.ts'
@@ -12,7 +12,7 @@ const FILES_SHOWN = 20
 // Through these a process can reach its own program.
 const SELF = /\bproc\b[/\\]|[/\\]proc\b|\bdev[/\\.]+fd\b/
 
-export function queryTool(lab: Lab, kit: Kit<ReconstructionTask>): Tool {
+export function queryTool(sandboxed: SandboxContext, codingTask: LoadedCodingTask<ReconstructionTask>): Tool {
   return defineTool({
     name: 'query',
     description:
@@ -41,7 +41,7 @@ export function queryTool(lab: Lab, kit: Kit<ReconstructionTask>): Tool {
         )
       )
         return { failure: 'A query may not mention /proc or /dev/fd.' }
-      return withReference(lab, kit, async (run, { workspace }) => {
+      return withReference(sandboxed, codingTask, async (run, { workspace }) => {
         const began = performance.now()
         const { steps, stopped } = await run({
           files: Object.fromEntries(files.map(({ path, content }) => [path, content])),
@@ -70,7 +70,7 @@ export function queryTool(lab: Lab, kit: Kit<ReconstructionTask>): Tool {
           ...steps.flat().flatMap(({ stdout, stderr }) => [stdout ?? '', stderr ?? '']),
           ...left.map(([, content]) => content),
         ]
-        if (quotesSource(kit, shown.join('\n')))
+        if (quotesSource(codingTask, shown.join('\n')))
           return { failure: "The output was withheld, because it quotes the reference's source.", seconds }
         const text = [
           ...outputs,
@@ -83,7 +83,7 @@ export function queryTool(lab: Lab, kit: Kit<ReconstructionTask>): Tool {
 }
 
 // A usage message is in the source too, so only a long stretch of it counts.
-function quotesSource({ reference }: Kit, output: string): boolean {
+function quotesSource({ reference }: LoadedCodingTask, output: string): boolean {
   return reference
     .values()
     .some(({ content }) => quotedStretch(String(content), output, (line) => /[;{}=]/.test(line)) !== null)

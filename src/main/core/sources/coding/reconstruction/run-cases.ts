@@ -1,25 +1,25 @@
 import type { Tree } from '#core/lib/patches/tree.ts'
 import { describeStop } from '#core/lib/sandbox/supervise.ts'
 import type { Case, ReconstructionTask } from '#shared/model/coding.ts'
-import type { Kit } from '../kit.ts'
-import { inWorkspace, type Lab, onEveryCore } from '../lab.ts'
+import type { LoadedCodingTask } from '../loaded-task.ts'
 import type { TestRun } from '../run-tests.ts'
+import { inWorkspace, onEveryCore, type SandboxContext } from '../sandbox-context.ts'
 import { expectationsOf } from './reference.ts'
 import { differenceOf, type Observed, observe } from './session.ts'
 
 /** Builds and installs a submission, then runs each case against the installed copy, where neither its source nor the reference is. */
 export async function runCases(
-  lab: Lab,
-  kit: Kit<ReconstructionTask>,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask<ReconstructionTask>,
   tree: Tree,
   elsewhere: boolean,
 ): Promise<TestRun> {
-  const { coding, programs } = kit
+  const { coding, programs } = codingTask
   const { limits } = coding
-  const expected = await expectationsOf(lab, kit)
+  const expected = await expectationsOf(sandboxed, codingTask)
   return inWorkspace(
-    lab,
-    kit,
+    sandboxed,
+    codingTask,
     tree,
     async (builder) => {
       const prefix = builder.beside('installed')
@@ -42,7 +42,7 @@ export async function runCases(
       const attempt = async (each: Case, wanted: Observed): Promise<string | null> =>
         differenceOf(
           wanted,
-          await lab.sandbox.withBox({ programs, elsewhere }, (box) => observe(box, program, each)),
+          await sandboxed.sandbox.withBox({ programs, elsewhere }, (box) => observe(box, program, each)),
         )
       const order = [...coding.cases.entries()]
       const outcomes = await onEveryCore(elsewhere ? order.toReversed() : order, async ([index, each]) => {

@@ -2,7 +2,7 @@ import { readInside, type Tree, textEntry, writeTree } from '#core/lib/patches/t
 import type { Box } from '#core/lib/sandbox/sandbox.ts'
 import { describeStop } from '#core/lib/sandbox/supervise.ts'
 import { canonicalJson } from '#core/lib/signing/canonical.ts'
-import type { Invocation, Limits, Session } from '#shared/model/coding.ts'
+import type { Invocation, Limits, ProgramSession } from '#shared/model/coding.ts'
 import { shellWord } from '../shorten.ts'
 
 export interface Behaviour {
@@ -19,7 +19,7 @@ export interface Observed {
   stopped: string | null
 }
 
-export interface Program {
+export interface ProgramUnderTest {
   command: string
   /** The variable that names its folder, and that folder. */
   variable: string
@@ -32,8 +32,8 @@ export interface Program {
 /** Runs a session's steps in one sandbox, in the box's empty workspace. */
 export async function observe(
   box: Box,
-  program: Program,
-  { files, steps, keep }: Session,
+  program: ProgramUnderTest,
+  { files, steps, keep }: ProgramSession,
 ): Promise<Observed> {
   const io = box.beside('io')
   const groups = steps.map((step) => ('together' in step ? step.together : [step]))

@@ -5,9 +5,9 @@ import { describeStop } from '#core/lib/sandbox/supervise.ts'
 import type { ReconstructionTask, RepositoryTask } from '#shared/model/coding.ts'
 import { counted } from '#shared/text/display.ts'
 import type { Episode } from '../episode.ts'
-import type { Kit } from '../kit.ts'
-import type { Lab } from '../lab.ts'
+import type { LoadedCodingTask } from '../loaded-task.ts'
 import { queryTool } from '../reconstruction/query.ts'
+import type { SandboxContext } from '../sandbox-context.ts'
 import { shellWord, shortened } from '../shorten.ts'
 import { fileTools } from './file-tools.ts'
 import { defineTool, type Tool, type ToolResult } from './tool.ts'
@@ -21,13 +21,13 @@ const MOST_CALLS_IN_A_REPLY = 50
 
 /** Lets the player work in the box, which holds only `repo/`, until it submits or runs out. */
 export async function playWithTools(
-  lab: Lab,
-  kit: Kit<WithTools>,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask<WithTools>,
   box: Box,
   episode: Episode,
 ): Promise<void> {
-  const { coding } = kit
-  const snapshots = snapshotsOf(box.workspace, kit)
+  const { coding } = codingTask
+  const snapshots = snapshotsOf(box.workspace, codingTask)
   let isSubmitted = false
   const submit = defineTool({
     name: 'submit',
@@ -43,12 +43,12 @@ export async function playWithTools(
       return { text: 'Submitted.' }
     },
   })
-  const query = coding.kind === 'reconstruction' ? [queryTool(lab, { ...kit, coding })] : []
+  const query = coding.kind === 'reconstruction' ? [queryTool(sandboxed, { ...codingTask, coding })] : []
   const tools = [...fileTools(box.workspace, snapshots), runTool(box, coding, episode), ...query, submit]
   const definitions = tools.map(({ use: _, ...definition }) => definition)
   episode.steps.push(
     { role: 'system', text: instructionsFor(coding) },
-    { role: 'user', text: kit.packet.prompt ?? '' },
+    { role: 'user', text: codingTask.packet.prompt ?? '' },
   )
 
   for (let idle = 0; ; ) {
@@ -80,7 +80,7 @@ export async function playWithTools(
         failure,
       })
       episode.spend(seconds)
-      if (name === 'run' || name === 'edit') episode.setPatch(diffTrees(kit.repo, snapshots.take()))
+      if (name === 'run' || name === 'edit') episode.setPatch(diffTrees(codingTask.repo, snapshots.take()))
       if (isSubmitted || episode.isOutOfTime()) return
     }
   }

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { isText } from '#core/lib/patches/patch.ts'
-import { type Entry, foldersOf, matching, readInside, type Tree, walk } from '#core/lib/patches/tree.ts'
-import type { Kit } from '../kit.ts'
+import { foldersOf, matching, readInside, type Tree, type TreeFile, walk } from '#core/lib/patches/tree.ts'
+import type { LoadedCodingTask } from '../loaded-task.ts'
 
 /** The files of a workspace in which a model is working. */
 export interface Snapshots {
@@ -16,9 +16,9 @@ const NEVER_IN_A_PATCH = ['.git/', 'node_modules/', '__pycache__/', '.pytest_cac
 const MOST_NEW_FILES = 2000
 const MOST_CHANGED_BYTES = 16 * 2 ** 20
 // Stands for content that is too large to carry, and shows in a patch as a binary file.
-const TOO_LARGE: Entry = { content: Buffer.of(0), executable: false }
+const TOO_LARGE: TreeFile = { content: Buffer.of(0), executable: false }
 
-export function snapshotsOf(folder: string, { coding, repo }: Kit): Snapshots {
+export function snapshotsOf(folder: string, { coding, repo }: LoadedCodingTask): Snapshots {
   const outputs = (coding.prepare?.outputs ?? []).map((output) => `/${output}`)
   const isIgnored = matching([
     ...String(repo.get('.gitignore')?.content ?? '').split(/\r?\n/),
@@ -31,7 +31,7 @@ export function snapshotsOf(folder: string, { coding, repo }: Kit): Snapshots {
   const tracked = new Set(
     [...repo.keys()].flatMap((path) => [path, ...foldersOf(path).map((each) => `${each}/`)]),
   )
-  const known = new Map<string, { stamp: string; entry: Entry }>()
+  const known = new Map<string, { stamp: string; entry: TreeFile }>()
   const edited = new Set<string>()
   const isSkipped = (path: string): boolean =>
     !tracked.has(path) &&
@@ -39,7 +39,8 @@ export function snapshotsOf(folder: string, { coding, repo }: Kit): Snapshots {
   return {
     take() {
       const tree: Tree = new Map()
-      let [room, added] = [MOST_CHANGED_BYTES, 0]
+      let room = MOST_CHANGED_BYTES
+      let added = 0
       for (const { path, isLink } of walk(folder, isSkipped)) {
         const original = repo.get(path)
         if (isLink || (!original && !edited.has(path) && ++added > MOST_NEW_FILES)) continue

@@ -2,13 +2,13 @@ import { recordsWith } from '#core/lib/documents/document.ts'
 import { asText, dig, recordOf, textOf } from '#core/lib/documents/loose.ts'
 import { firstPrompt } from '../chat.ts'
 import { Companion } from '../companions.ts'
-import type { Place } from '../file-set.ts'
-import { arrivalOfRecord } from '../holdfast/record.ts'
+import type { ImportPath } from '../file-set.ts'
+import { traceOfRecord } from '../holdfast/record.ts'
 import {
-  type Arrival,
   entriesOf,
   type ImportContext,
   type Importer,
+  type IncomingTrace,
   idFromText,
   namedInFile,
 } from '../importer.ts'
@@ -26,13 +26,13 @@ export const atif: Importer = {
     )
     if (!files?.sample.some((file) => asText(dig(file, 'schema_version')).startsWith('ATIF-v1.'))) return null
     if (await isPartOfAnother(context.place)) throw Companion.explained([])
-    return entriesOf(files, (file) => arrival(recordOf(file), context))
+    return entriesOf(files, (file) => incoming(recordOf(file), context))
   },
 }
 
-async function arrival(file: Record<string, unknown>, context: ImportContext): Promise<Arrival> {
+async function incoming(file: Record<string, unknown>, context: ImportContext): Promise<IncomingTrace> {
   const own = dig(file.extra, 'holdfast')
-  if (own) return arrivalOfRecord(own)
+  if (own) return traceOfRecord(own)
   const { steps, output, model, facts } = await readTrajectory(file, context.place, context.warn)
   const prompt = firstPrompt(steps)
   return {
@@ -47,7 +47,7 @@ async function arrival(file: Record<string, unknown>, context: ImportContext): P
 }
 
 /** Whether a trajectory in its folder, or the one above, continues into it or has it as a sub-agent. */
-async function isPartOfAnother(place: Place): Promise<boolean> {
+async function isPartOfAnother(place: ImportPath): Promise<boolean> {
   const referrers = new Set<string>()
   for (const folder of ['.', '..']) {
     const found = await place.once(`references in ${place.near(folder).path}`, () =>
@@ -60,7 +60,7 @@ async function isPartOfAnother(place: Place): Promise<boolean> {
 }
 
 /** For each file that is referred to, the one that refers to it. */
-async function referencesIn(files: Place[]): Promise<Map<string, string>> {
+async function referencesIn(files: ImportPath[]): Promise<Map<string, string>> {
   const found = new Map<string, string>()
   for (const file of files.filter(({ name }) => name.endsWith('.json'))) {
     // One that can't be read is rejected when its turn comes, and so must not hold back those that it names.

@@ -15,7 +15,7 @@ import type { Json } from '#shared/model/json.ts'
 import type { TraceFacts } from '#shared/model/trace.ts'
 import { counted, excerpt, showCount } from '#shared/text/display.ts'
 import { countToolCalls, withToolNames } from '../chat.ts'
-import type { Place } from '../file-set.ts'
+import type { ImportPath } from '../file-set.ts'
 
 type Fields = Record<string, unknown>
 type Warn = (message: string) => void
@@ -43,7 +43,7 @@ const ROLES = new Map<unknown, StepDraft['role']>([
   ['agent', 'assistant'],
 ])
 
-export async function readTrajectory(root: Fields, place: Place, warn: Warn): Promise<Trajectory> {
+export async function readTrajectory(root: Fields, place: ImportPath, warn: Warn): Promise<Trajectory> {
   const reading: Reading = { steps: [], metrics: [], visited: new Set([place.path]), warn }
   const files = await readRun(root, place, reading)
   const own = files.flatMap((file) => listOf(file.steps).map(recordOf))
@@ -51,7 +51,8 @@ export async function readTrajectory(root: Fields, place: Place, warn: Warn): Pr
   const totals = recordOf(files.at(-1)?.final_metrics)
   const sum = (name: string, read: typeof countOf): number | null =>
     sumKnown(reading.metrics.map((each) => read(each[name]))) ?? read(totals[`total_${name}`])
-  const [inputTokens, stated] = [sum('prompt_tokens', countOf), countOf(totals.total_prompt_tokens)]
+  const inputTokens = sum('prompt_tokens', countOf)
+  const stated = countOf(totals.total_prompt_tokens)
   if (stated !== null && stated !== inputTokens)
     warn(
       `Its totals give ${counted(stated, 'input token')}, but its steps add up to ${showCount(inputTokens)}. The steps count.`,
@@ -85,11 +86,11 @@ export async function readTrajectory(root: Fields, place: Place, warn: Warn): Pr
 }
 
 /** Returns the trajectory and those that continue it. */
-async function readRun(first: Fields, start: Place, reading: Reading): Promise<Fields[]> {
+async function readRun(first: Fields, start: ImportPath, reading: Reading): Promise<Fields[]> {
   const files: Fields[] = []
   const said = new Set<string>()
-  for (let next: [Fields, Place] | null = [first, start]; next; ) {
-    const [file, place]: [Fields, Place] = next
+  for (let next: [Fields, ImportPath] | null = [first, start]; next; ) {
+    const [file, place]: [Fields, ImportPath] = next
     if (!Array.isArray(file.steps))
       throw new BadInput('It has no list of steps.', place === start ? undefined : place.path)
     files.push(file)
@@ -112,7 +113,7 @@ async function readStep(
   step: Fields,
   index: number,
   file: Fields,
-  place: Place,
+  place: ImportPath,
   reading: Reading,
 ): Promise<void> {
   const role = ROLES.get(step.source)
@@ -144,8 +145,14 @@ async function readStep(
   }
 }
 
-async function readSubagent(reference: Fields, file: Fields, place: Place, reading: Reading): Promise<void> {
-  const [id, path] = [textOf(reference.trajectory_id), textOf(reference.trajectory_path)]
+async function readSubagent(
+  reference: Fields,
+  file: Fields,
+  place: ImportPath,
+  reading: Reading,
+): Promise<void> {
+  const id = textOf(reference.trajectory_id)
+  const path = textOf(reference.trajectory_path)
   const embedded = listOf(file.subagent_trajectories).find(
     (each) => id !== null && dig(each, 'trajectory_id') === id,
   )
@@ -163,16 +170,16 @@ async function readSubagent(reference: Fields, file: Fields, place: Place, readi
 
 async function follow(
   reference: string | null,
-  from: Place,
+  from: ImportPath,
   reading: Reading,
-): Promise<[Fields, Place] | null> {
+): Promise<[Fields, ImportPath] | null> {
   const place = reference === null ? null : reach(reference, from, reading.warn)
   if (!place || reading.visited.has(place.path)) return null
   reading.visited.add(place.path)
   return [recordOf(await place.json()), place]
 }
 
-function reach(reference: string, from: Place, warn: Warn): Place | null {
+function reach(reference: string, from: ImportPath, warn: Warn): ImportPath | null {
   const place = from.near(reference)
   if (!place.exists)
     warn(`It refers to ${excerpt(reference, 100)}, which is not among the imported files and was not read.`)
@@ -182,7 +189,7 @@ function reach(reference: string, from: Place, warn: Warn): Place | null {
 /** Without a place, images are left alone. */
 async function contentOf(
   content: unknown,
-  place: Place | null,
+  place: ImportPath | null,
   warn: Warn,
 ): Promise<Pick<StepDraft, 'text' | 'images'>> {
   if (!Array.isArray(content)) return { text: asText(content) }

@@ -16,13 +16,13 @@ import type { Json } from '#shared/model/json.ts'
 import type { TraceFacts } from '#shared/model/trace.ts'
 import { showCount } from '#shared/text/display.ts'
 import { Companion } from '../companions.ts'
-import type { Place } from '../file-set.ts'
+import type { ImportPath } from '../file-set.ts'
 import { HANDED_IN, returnedTask } from '../holdfast/returned.ts'
 import {
-  type Arrival,
   entriesOf,
   type ImportContext,
   type Importer,
+  type IncomingTrace,
   importedLedger,
   namedInFile,
   percent,
@@ -64,15 +64,15 @@ export const harbor: Importer = {
       if (hasFolders || listOf(await file.get('trial_results')).length === 0)
         return passOverJob(file, context.place)
       return entriesOf({ items: () => file.items('trial_results') }, (result) =>
-        arrival(recordOf(result), context),
+        incoming(recordOf(result), context),
       )
     }
     if (!file.has('trial_name') || !file.has('task_name')) return null
-    return entriesOf(await asList(file), (result) => arrival(recordOf(result), context))
+    return entriesOf(await asList(file), (result) => incoming(recordOf(result), context))
   },
 }
 
-async function passOverJob(job: JsonObject, place: Place): Promise<never> {
+async function passOverJob(job: JsonObject, place: ImportPath): Promise<never> {
   const found = place.below(RESULT).length
   if (found === 0)
     throw new Companion("It holds a Harbor job's totals, and no trials. Import the job's folder.")
@@ -84,7 +84,7 @@ async function passOverJob(job: JsonObject, place: Place): Promise<never> {
   )
 }
 
-async function arrival(result: Fields, context: ImportContext): Promise<Arrival> {
+async function incoming(result: Fields, context: ImportContext): Promise<IncomingTrace> {
   const { place, warn } = context
   const id = textOf(result.task_name)
   if (id === null) throw new BadInput('The trial has no task_name.')

@@ -6,7 +6,7 @@ import { prepareBlob } from '#core/storage/database/blobs.ts'
 import { label, text } from '#shared/api/method.ts'
 import { gradeBody, noteBody } from '#shared/api/review-bodies.ts'
 import { SPLITS } from '#shared/model/task.ts'
-import type { Arrival } from '../importer.ts'
+import type { IncomingTrace } from '../importer.ts'
 
 // A whole trace as it travels in an export. Exports outlive releases: add only optional fields, or start a new format.
 
@@ -38,8 +38,16 @@ const schema = z.object({
   format: z.literal(RECORD_FORMAT),
   traceId: label,
   task: z.object({
-    ...{ id: label, digest: text, split: z.enum(SPLITS), title: prose, prompt: prose, expectedOutput: prose },
-    ...{ domain: prose, category: prose, difficulty: prose, retirementStatus: prose },
+    id: label,
+    digest: text,
+    split: z.enum(SPLITS),
+    title: prose,
+    prompt: prose,
+    expectedOutput: prose,
+    domain: prose,
+    category: prose,
+    difficulty: prose,
+    retirementStatus: prose,
   }),
   parts: z.array(part).min(1),
   grades: z.array(gradeBody.extend({ reviewer: label })),
@@ -50,7 +58,7 @@ const schema = z.object({
 
 export type TraceRecord = Omit<z.output<typeof schema>, 'parts'> & { parts: PartDraft[] }
 
-export function arrivalOfRecord(written: unknown): Arrival {
+export function traceOfRecord(written: unknown): IncomingTrace {
   const parsed = schema.safeParse(written)
   if (!parsed.success) {
     const [issue] = parsed.error.issues

@@ -5,9 +5,9 @@ import { parseJson } from '#core/lib/documents/parse-json.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { unguardCell } from '#core/lib/tables/formulas.ts'
 import { excerpt } from '#shared/text/display.ts'
-import type { Arrival } from '../importer.ts'
+import type { IncomingTrace } from '../importer.ts'
 import { readPassed, readResultsRow, readScore } from '../table/results-row.ts'
-import { arrivalOfRecord } from './record.ts'
+import { traceOfRecord } from './record.ts'
 
 /** Holds the whole trace. The other columns are for people and other programs to read. */
 export const RECORD_COLUMN = 'holdfast'
@@ -23,10 +23,10 @@ export function foldRecord(
 }
 
 /** The record counts, so a row whose own cells were since changed is refused, and the change is not lost unseen. */
-export function arrivalOfRow(cells: Record<string, unknown>): Arrival {
+export function traceOfExportedRow(cells: Record<string, unknown>): IncomingTrace {
   const written = cells[RECORD_COLUMN]
-  const arrival = arrivalOfRecord(typeof written === 'string' ? recordIn(written) : written)
-  const { facts, score, passed } = foldRecord(arrival.parts)
+  const incoming = traceOfRecord(typeof written === 'string' ? recordIn(written) : written)
+  const { facts, score, passed } = foldRecord(incoming.parts)
   const row = readResultsRow(cells)
   const stated = row.read('score', (text, raw) => readScore(text, raw, 100))
   const differs = (
@@ -36,15 +36,15 @@ export function arrivalOfRow(cells: Record<string, unknown>): Arrival {
     row.raw(column) !== undefined &&
     ![asText(row.raw(column)), unguardCell(asText(row.raw(column)))].includes(value ?? '')
   const edits = {
-    task: differs('task', arrival.task.id),
+    task: differs('task', incoming.task.id),
     model: differs('model', facts.model),
     status: differs('status', facts.status),
-    split: differs('split', arrival.task.split),
+    split: differs('split', incoming.task.split),
     score: stated !== null && (score === null || Math.abs(stated - score) > 0.005),
     passed: (row.read('passed', readPassed) ?? passed) !== passed,
   }
   const [edited] = Object.entries(edits).find(([, isEdited]) => isEdited) ?? []
-  if (!edited) return arrival
+  if (!edited) return incoming
   throw new BadInput(
     `Its ${edited} "${excerpt(asText(row.raw(edited as keyof typeof edits)), 40)}" is not what its column "${RECORD_COLUMN}" holds. To import edited rows, delete that column.`,
   )

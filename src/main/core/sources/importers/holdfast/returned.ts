@@ -1,7 +1,7 @@
 import { packetDigest } from '#core/benchmark/tasks/tasks.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
-import type { ImportContext, TaskSketch } from '../importer.ts'
+import type { ImportContext, IncomingTask } from '../importer.ts'
 
 /** What an exported Harbor task leaves in a trial's folder `verifier`. */
 export const HANDED_IN = {
@@ -11,12 +11,12 @@ export const HANDED_IN = {
 }
 
 /** What another engine calls a version of a task. It says nothing of the task, and its results carry it back. */
-export function nameAbroad(packet: TaskPacket): string {
+export function exportedNameOf(packet: TaskPacket): string {
   return `holdfast-${packetDigest(packet)}`
 }
 
 /** `null` unless the name is one that Holdfast gave. */
-export function returnedTask(name: string, { taskWithDigest, options }: ImportContext): TaskSketch | null {
+export function returnedTask(name: string, { taskWithDigest, options }: ImportContext): IncomingTask | null {
   const digest = /(?:^|\/)holdfast-([0-9a-f]{32})$/.exec(name)?.[1]
   if (!digest) return null
   const id = taskWithDigest(digest)

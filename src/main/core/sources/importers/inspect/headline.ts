@@ -1,9 +1,9 @@
 import { amountOf, dig, listOf } from '#core/lib/documents/loose.ts'
-import type { Arrival } from '../importer.ts'
+import type { IncomingTrace } from '../importer.ts'
 import { firstScorer, type Header } from './sample.ts'
 
 export interface Headline {
-  count(arrival: Arrival): void
+  count(incoming: IncomingTrace): void
   compare(warn: (message: string) => void): void
 }
 

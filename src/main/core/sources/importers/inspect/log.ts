@@ -1,7 +1,7 @@
 import { countOf, dig, recordOf, textOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { counted } from '#shared/text/display.ts'
-import type { Arrival, Entry, ImportContext, Importer } from '../importer.ts'
+import type { FileRecord, ImportContext, Importer, IncomingTrace } from '../importer.ts'
 import { archivedSamples, readMember } from './archive.ts'
 import { headlineOf } from './headline.ts'
 import { firstScorer, type Header, sampleArrival } from './sample.ts'
@@ -43,11 +43,11 @@ async function* entries(
   samples: () => Samples,
   header: Header,
   context: ImportContext,
-): AsyncGenerator<Entry> {
+): AsyncGenerator<FileRecord> {
   const numberIn = (sample: unknown): number | null => numberScored(recordOf(sample), firstScorer(header))
   const headline = headlineOf(header)
   let range: Promise<Range> | undefined
-  const arrival = async (sample: unknown): Promise<Arrival> => {
+  const incoming = async (sample: unknown): Promise<IncomingTrace> => {
     // Only a log that scores in numbers is read twice.
     if (numberIn(sample) !== null) range ??= rangeIn(samples(), numberIn)
     const scale = range ? fullMarks(await range, context.options.scoreScale) : 1
@@ -58,7 +58,7 @@ async function* entries(
   let count = 0
   for await (const { where, read } of samples()) {
     count += 1
-    yield { where, read: async () => arrival(await read()) }
+    yield { where, read: async () => incoming(await read()) }
   }
   const status = textOf(header.status) ?? 'unknown'
   if (count === 0) {

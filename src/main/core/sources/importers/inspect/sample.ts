@@ -14,7 +14,7 @@ import { isRecord, type Json } from '#shared/model/json.ts'
 import type { Ending, TraceFacts } from '#shared/model/trace.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
 import { returnedTask } from '../holdfast/returned.ts'
-import type { Arrival, ImportContext } from '../importer.ts'
+import type { ImportContext, IncomingTrace } from '../importer.ts'
 import { verdictOf } from './score.ts'
 import { usageOf } from './usage.ts'
 
@@ -34,9 +34,10 @@ export function sampleArrival(
   header: Header,
   fullMarks: number | null,
   context: ImportContext,
-): Arrival {
+): IncomingTrace {
   const sample = recordOf(raw)
-  const [id, epoch] = [idOf(sample.id), countOf(sample.epoch)]
+  const id = idOf(sample.id)
+  const epoch = countOf(sample.epoch)
   if (id === null) throw new BadInput('The sample has no id.')
   const evaluation = recordOf(header.eval)
   const model = textOf(evaluation.model)

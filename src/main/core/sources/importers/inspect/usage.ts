@@ -21,16 +21,15 @@ export function usageOf(
   const totals = recordOf(sample.model_usage)
   const shares = Object.entries(totals).flatMap(([name, total]): Usage[] => {
     const own = calls.filter((call) => call.model === name)
-    const [grading, solving] = [own.filter((call) => call.byGrader), own.filter((call) => !call.byGrader)]
+    const grading = own.filter((call) => call.byGrader)
+    const solving = own.filter((call) => !call.byGrader)
     const onlyGraded =
       name !== model && solving.length === 0 && (grading.length > 0 || Object.hasOwn(totals, model ?? ''))
     if (onlyGraded) return []
     const read = (usage: unknown): Usage => readUsage(usage, name, inspectVersion)
-    const [all, grader, solver] = [
-      read(total),
-      add(grading.map((call) => read(call.usage))),
-      add(solving.map((call) => read(call.usage))),
-    ]
+    const all = read(total)
+    const grader = add(grading.map((call) => read(call.usage)))
+    const solver = add(solving.map((call) => read(call.usage)))
     // Some writers of this format log the grader's calls as events but leave them out of the total.
     const includesGrader =
       (all.outputTokens ?? 0) >= (grader.outputTokens ?? 0) + (solver.outputTokens ?? 0) &&
@@ -60,7 +59,8 @@ function modelCalls(events: unknown[]): Call[] {
 
 function readUsage(usage: unknown, model: string, inspectVersion: string | null): Usage {
   const fields = recordOf(usage)
-  const [input, output] = [countOf(fields.input_tokens), countOf(fields.output_tokens)]
+  const input = countOf(fields.input_tokens)
+  const output = countOf(fields.output_tokens)
   const cached =
     (countOf(fields.input_tokens_cache_read ?? fields.cache_read_input_tokens) ?? 0) +
     (countOf(fields.input_tokens_cache_write ?? fields.cache_creation_input_tokens) ?? 0)

@@ -15,11 +15,11 @@ import { amountOf, countOf, flagOf } from '#core/lib/documents/quoted.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { TraceFacts } from '#shared/model/trace.ts'
 import { countToolCalls, firstPrompt, lastAnswer } from '../chat.ts'
-import type { Place } from '../file-set.ts'
+import type { ImportPath } from '../file-set.ts'
 import {
-  type Arrival,
   entriesOf,
   type Importer,
+  type IncomingTrace,
   idFromText,
   importedLedger,
   namedInFile,
@@ -45,14 +45,14 @@ export const openHands: Importer = {
     if (outputs) return entriesOf(outputs, (output) => evaluated(recordOf(output), path))
     const events = document.kind === 'list' && (await recordsWith(document, isEvent))
     if (!events) return null
-    const read = async (): Promise<Arrival> =>
+    const read = async (): Promise<IncomingTrace> =>
       alone(attemptOf(await Array.fromAsync(events.items(), (item) => item.read()), {}))
     return [{ where: 'whole file', read }]
   },
 }
 
-async function savedConversation(state: Fields, place: Place): Promise<Arrival> {
-  const order = ({ name }: Place): number => Number(SAVED_EVENT.exec(name)?.[1])
+async function savedConversation(state: Fields, place: ImportPath): Promise<IncomingTrace> {
+  const order = ({ name }: ImportPath): number => Number(SAVED_EVENT.exec(name)?.[1])
   const files = place
     .list('events')
     .filter(({ name }) => SAVED_EVENT.test(name))
@@ -74,16 +74,14 @@ async function savedConversation(state: Fields, place: Place): Promise<Arrival> 
     attemptOf(events, {
       ...namedInFile(textOf(dig(state.agent, 'llm', 'model'))),
       ...endingOf(fault ? faultOf(fault) : ending),
-      ...{
-        inputTokens: total('inputTokens'),
-        outputTokens: total('outputTokens'),
-        costUsd: total('costUsd'),
-      },
+      inputTokens: total('inputTokens'),
+      outputTokens: total('outputTokens'),
+      costUsd: total('costUsd'),
     }),
   )
 }
 
-function alone(attempt: PartDraft): Arrival {
+function alone(attempt: PartDraft): IncomingTrace {
   const prompt = firstPrompt(attempt.steps ?? [])
   return {
     task: { id: idFromText('openhands', prompt), prompt },
@@ -93,7 +91,7 @@ function alone(attempt: PartDraft): Arrival {
 }
 
 /** A line of an evaluation's or the issue resolver's output. SWE-bench's verdicts in the same run folder join it. */
-function evaluated(output: Fields, path: string): Arrival {
+function evaluated(output: Fields, path: string): IncomingTrace {
   const issue = recordOf(output.issue)
   const id =
     idOf(output.instance_id) ??

@@ -1,7 +1,7 @@
 import { asText, dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
 
 /** A span of OTLP, Tempo or Jaeger, in one shape. */
-export interface Span {
+export interface OtelSpan {
   traceId: string
   id: string
   parent: string
@@ -23,7 +23,7 @@ export const OTLP_KEYS = ['resourceSpans', 'resource_spans', 'batches']
 const numberOf = (value: unknown): number => Number(asText(value) || Number.NaN)
 
 /** The spans of a whole export, of one batch of it, or of one Jaeger trace. */
-export function spansIn(holder: unknown): Span[] {
+export function spansIn(holder: unknown): OtelSpan[] {
   const fields = recordOf(holder)
   const inner = [...OTLP_KEYS, 'data', 'scopeSpans', 'scope_spans', 'instrumentationLibrarySpans'].flatMap(
     (key) => listOf(fields[key]),
@@ -36,7 +36,7 @@ export function spansIn(holder: unknown): Span[] {
   ]
 }
 
-function ofOtlp(span: Fields): Span {
+function ofOtlp(span: Fields): OtelSpan {
   const code = dig(span.status, 'code')
   return {
     traceId: hexOf(span.traceId ?? span.trace_id),
@@ -51,7 +51,7 @@ function ofOtlp(span: Fields): Span {
   }
 }
 
-function ofJaeger(span: Fields): Span {
+function ofJaeger(span: Fields): OtelSpan {
   const tags = Object.fromEntries(
     listOf(span.tags).map((tag) => [asText(dig(tag, 'key')), dig(tag, 'value')]),
   )

@@ -1,14 +1,14 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
 import type { Document } from '#core/lib/documents/document.ts'
-import type { Item } from '#core/lib/documents/json-document.ts'
+import type { DocumentRecord } from '#core/lib/documents/json-document.ts'
 import { asText, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
 import { amountOf, countOf } from '#core/lib/documents/quoted.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { counted } from '#shared/text/display.ts'
 import { countToolCalls, firstPrompt, lastAnswer, newMessages, withToolNames } from '../chat.ts'
-import { type Arrival, type Entry, type Importer, namedInFile } from '../importer.ts'
+import { type FileRecord, type Importer, type IncomingTrace, namedInFile } from '../importer.ts'
 import { messagesOf } from './messages.ts'
-import { OTLP_KEYS, type Span, spansIn } from './spans.ts'
+import { OTLP_KEYS, type OtelSpan, spansIn } from './spans.ts'
 
 const INPUT = ['llm.token_count.prompt', 'gen_ai.usage.input_tokens', 'gen_ai.usage.prompt_tokens']
 const OUTPUT = ['llm.token_count.completion', 'gen_ai.usage.output_tokens', 'gen_ai.usage.completion_tokens']
@@ -22,7 +22,7 @@ export const otel: Importer = {
   },
 }
 
-async function batchesOf(document: Document): Promise<AsyncIterable<Item> | null> {
+async function batchesOf(document: Document): Promise<AsyncIterable<DocumentRecord> | null> {
   if (document.kind === 'list')
     return document.sample.some((each) => OTLP_KEYS.some((key) => key in recordOf(each)))
       ? document.items()
@@ -37,10 +37,10 @@ async function batchesOf(document: Document): Promise<AsyncIterable<Item> | null
 
 /** A trace's spans may be in any batch, so one that can't be read rejects the file. */
 async function* entries(
-  batches: AsyncIterable<Item>,
+  batches: AsyncIterable<DocumentRecord>,
   warn: (message: string) => void,
-): AsyncGenerator<Entry> {
-  const spans = new Map<string, Span>()
+): AsyncGenerator<FileRecord> {
+  const spans = new Map<string, OtelSpan>()
   for await (const { where, read } of batches) {
     try {
       for (const span of spansIn(read())) spans.set(`${span.traceId} ${span.id}`, span)
@@ -58,21 +58,21 @@ async function* entries(
     yield {
       where: `trace ${id}`,
       read: () =>
-        arrival(
+        incoming(
           id,
           own.toSorted((a, b) => a.start - b.start),
         ),
     }
 }
 
-const first = ({ attributes }: Span, names: string[]): unknown =>
+const first = ({ attributes }: OtelSpan, names: string[]): unknown =>
   names.map((name) => attributes[name]).find((value) => value !== undefined)
-const tokensOf = (span: Span, names: string[]): number | null => countOf(first(span, names))
-const kindOf = (span: Span): string =>
+const tokensOf = (span: OtelSpan, names: string[]): number | null => countOf(first(span, names))
+const kindOf = (span: OtelSpan): string =>
   asText(first(span, ['openinference.span.kind', 'gen_ai.operation.name', 'llm.request.type'])).toLowerCase()
-const isTool = (span: Span): boolean => /^(execute_)?tool$/.test(kindOf(span))
+const isTool = (span: OtelSpan): boolean => /^(execute_)?tool$/.test(kindOf(span))
 
-function isModelCall(span: Span): boolean {
+function isModelCall(span: OtelSpan): boolean {
   const kind = kindOf(span)
   return kind
     ? /^(llm|chat|completion|text_completion|generate_content|responses?)$/.test(kind)
@@ -80,7 +80,7 @@ function isModelCall(span: Span): boolean {
 }
 
 /** Wrappers repeat the usage and messages of the call inside them, so only the innermost that has any counts. */
-function innermost(spans: Span[], has: (span: Span) => boolean): Span[] {
+function innermost(spans: OtelSpan[], has: (span: OtelSpan) => boolean): OtelSpan[] {
   // A call that a tool makes is one of its own, and not the call that the tool's span is under.
   const parents = new Map(spans.filter((span) => !isTool(span)).map(({ id, parent }) => [id, parent]))
   const found = spans.filter((span) => isModelCall(span) && has(span))
@@ -91,7 +91,7 @@ function innermost(spans: Span[], has: (span: Span) => boolean): Span[] {
   return found.filter(({ id }) => !wrappers.has(id))
 }
 
-function transcriptOf(spans: Span[]): StepDraft[] {
+function transcriptOf(spans: OtelSpan[]): StepDraft[] {
   const messages = new Map(spans.filter(isModelCall).map((span) => [span, messagesOf(span.attributes)]))
   const calls = new Set(innermost(spans, (span) => Object.values(messages.get(span) ?? {}).flat().length > 0))
   const answered = new Set(
@@ -115,7 +115,7 @@ function transcriptOf(spans: Span[]): StepDraft[] {
   })
 }
 
-function arrival(id: string, spans: Span[]): Arrival {
+function incoming(id: string, spans: OtelSpan[]): IncomingTrace {
   const steps = withToolNames(transcriptOf(spans))
   const metered = innermost(spans, (span) => first(span, [...INPUT, ...OUTPUT]) !== undefined)
   const calls = innermost(spans, () => true)

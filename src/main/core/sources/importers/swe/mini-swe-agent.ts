@@ -3,7 +3,7 @@ import type { JsonList, JsonObject } from '#core/lib/documents/json-document.ts'
 import { amountOf, countOf, dig, listOf, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
 import { isRecord } from '#shared/model/json.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
-import type { Arrival, Importer } from '../importer.ts'
+import type { Importer, IncomingTrace } from '../importer.ts'
 import { statusOfExit } from './exit-status.ts'
 import { fileName, runFolderOf } from './run-folder.ts'
 
@@ -25,14 +25,14 @@ export const miniSweAgent: Importer = {
       file.has('messages') &&
       (file.has('trajectory_format') || file.has('info'))
     ) {
-      return [{ where: 'whole file', read: async () => arrival(await fromObject(file), path) }]
+      return [{ where: 'whole file', read: async () => incoming(await fromObject(file), path) }]
     }
     if (
       file.kind === 'list' &&
       file.sample.length > 0 &&
       file.sample.every((item) => isRecord(item) && 'role' in item)
     ) {
-      return [{ where: 'whole file', read: async () => arrival(await fromBareList(file), path) }]
+      return [{ where: 'whole file', read: async () => incoming(await fromBareList(file), path) }]
     }
     return null
   },
@@ -54,7 +54,7 @@ async function fromBareList(file: JsonList): Promise<Trajectory> {
   }
 }
 
-function arrival({ instance, info, messages: all }: Trajectory, path: string): Arrival {
+function incoming({ instance, info, messages: all }: Trajectory, path: string): IncomingTrace {
   const id = instance ?? fileName(path).replace(/(\.traj)?\.jsonl?$/i, '')
   // Version 2 ends with a bookkeeping message that repeats `info`.
   const messages = all.filter((message) => message.role !== 'exit')

@@ -1,7 +1,7 @@
 import { idOf, textOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { isRecord } from '#shared/model/json.ts'
-import { type Arrival, entriesOf, type Importer } from '../importer.ts'
+import { entriesOf, type Importer, type IncomingTrace } from '../importer.ts'
 import { modelFromFolder, runFolderOf } from './run-folder.ts'
 
 const FIELDS = ['instance_id', 'model_name_or_path', 'model_patch']
@@ -11,18 +11,18 @@ export const swebenchPredictions: Importer = {
   format: 'swebench-preds',
   async open(file, { path }) {
     if (file.kind === 'list')
-      return file.sample.some(isPrediction) ? entriesOf(file, (each) => arrival(each, null, path)) : null
+      return file.sample.some(isPrediction) ? entriesOf(file, (each) => incoming(each, null, path)) : null
     if (file.kind !== 'object') return null
     if (file.has('model_patch')) {
       const prediction = Object.fromEntries(
         await Array.fromAsync(FIELDS, async (key) => [key, await file.get(key)]),
       )
-      return [{ where: 'whole file', read: () => arrival(prediction, null, path) }]
+      return [{ where: 'whole file', read: () => incoming(prediction, null, path) }]
     }
     if (!isPrediction(await file.get(file.keys[0] ?? ''))) return null
     return file.keys.map((id) => ({
       where: file.lineOf(id),
-      read: async () => arrival(await file.get(id), id, path),
+      read: async () => incoming(await file.get(id), id, path),
     }))
   },
 }
@@ -31,7 +31,7 @@ function isPrediction(value: unknown): value is Record<string, unknown> {
   return isRecord(value) && 'model_patch' in value
 }
 
-function arrival(prediction: unknown, key: string | null, path: string): Arrival {
+function incoming(prediction: unknown, key: string | null, path: string): IncomingTrace {
   if (!isPrediction(prediction)) throw new BadInput('The prediction has no "model_patch".')
   const id = idOf(prediction.instance_id) ?? key
   if (id === null) throw new BadInput('The prediction has no "instance_id".')

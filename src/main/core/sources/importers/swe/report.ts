@@ -2,7 +2,7 @@ import { asText, listOf, recordOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { isRecord } from '#shared/model/json.ts'
 import type { TestGroup } from '#shared/model/trace.ts'
-import { type Arrival, type Importer, importedLedger } from '../importer.ts'
+import { type Importer, type IncomingTrace, importedLedger } from '../importer.ts'
 import { modelFromFolder, pathSegments, runFolderOf } from './run-folder.ts'
 
 const GROUP_NAMES = new Map([
@@ -24,13 +24,13 @@ export const swebenchReport: Importer = {
       const report = Object.fromEntries(
         await Array.fromAsync(file.keys, async (key) => [key, await file.get(key)]),
       )
-      return [{ where: 'whole file', read: () => arrival(instanceFromFolder(path), report, path) }]
+      return [{ where: 'whole file', read: () => incoming(instanceFromFolder(path), report, path) }]
     }
     const first = await file.get(file.keys[0] ?? '')
     if (!isRecord(first) || !('resolved' in first)) return null
     return file.keys.map((id) => ({
       where: file.lineOf(id),
-      read: async () => arrival(id, recordOf(await file.get(id)), path),
+      read: async () => incoming(id, recordOf(await file.get(id)), path),
     }))
   },
 }
@@ -42,7 +42,7 @@ function instanceFromFolder(path: string): string {
   return id
 }
 
-function arrival(id: string, report: Record<string, unknown>, path: string): Arrival {
+function incoming(id: string, report: Record<string, unknown>, path: string): IncomingTrace {
   const { resolved } = report
   if (typeof resolved !== 'boolean') throw new BadInput('"resolved" must be true or false.')
   const run = runFolderOf(path, id)

@@ -4,7 +4,13 @@ import type { JsonObject } from '#core/lib/documents/json-document.ts'
 import { idOf, listOf, recordOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { isRecord } from '#shared/model/json.ts'
-import { type Arrival, type Entry, type ImportContext, type Importer, importedLedger } from '../importer.ts'
+import {
+  type FileRecord,
+  type ImportContext,
+  type Importer,
+  type IncomingTrace,
+  importedLedger,
+} from '../importer.ts'
 import { fileName, harnessRunOf, modelFromFolder, runFolderOf } from './run-folder.ts'
 
 type Verdict = 'resolved' | 'unresolved' | 'no-patch' | 'not-evaluated'
@@ -40,7 +46,7 @@ export const swebenchResults: Importer = {
     if (instances.some((each) => isRecord(each) && 'resolved' in each)) {
       return instances.map(recordOf).map((each, index) => ({
         where: `instance ${index + 1}`,
-        read: () => arrival(idOf(each.instance_id), verdictOf(each.resolved), run),
+        read: () => incoming(idOf(each.instance_id), verdictOf(each.resolved), run),
       }))
     }
     if ((typeof first !== 'boolean' && first !== null) || !(await isMostlyVerdicts(file))) return null
@@ -48,7 +54,7 @@ export const swebenchResults: Importer = {
     if (!USUAL_NAME.test(fileName(context.path)) && !file.keys.some((key) => /\d|__/.test(key))) return null
     return file.keys.map((id) => ({
       where: `"${id}" (${file.lineOf(id)})`,
-      read: async () => arrival(id, verdictOf(await file.get(id)), run),
+      read: async () => incoming(id, verdictOf(await file.get(id)), run),
     }))
   },
 }
@@ -64,7 +70,11 @@ function runOf(path: string): RunFolder {
   return USUAL_NAME.test(name) ? runFolderOf(path) : { name: name.replace(/\.json$/i, ''), path }
 }
 
-async function* fromLists(file: JsonObject, run: RunFolder, context: ImportContext): AsyncGenerator<Entry> {
+async function* fromLists(
+  file: JsonObject,
+  run: RunFolder,
+  context: ImportContext,
+): AsyncGenerator<FileRecord> {
   const verdicts = new Map<string | null, Verdict>()
   if (!NAMES_FAILURES.some(file.has)) {
     const attempted = context.tasksOfRun(run)
@@ -78,7 +88,7 @@ async function* fromLists(file: JsonObject, run: RunFolder, context: ImportConte
   }
   for (const [name, verdict] of LISTS)
     for (const id of listOf(await file.get(name))) verdicts.set(idOf(id), verdict)
-  for (const [id, verdict] of verdicts) yield { where: `"${id}"`, read: () => arrival(id, verdict, run) }
+  for (const [id, verdict] of verdicts) yield { where: `"${id}"`, read: () => incoming(id, verdict, run) }
 }
 
 function verdictOf(value: unknown): Verdict | null {
@@ -87,7 +97,7 @@ function verdictOf(value: unknown): Verdict | null {
   return value ? 'resolved' : 'unresolved'
 }
 
-function arrival(id: string | null, verdict: Verdict | null, run: RunFolder): Arrival {
+function incoming(id: string | null, verdict: Verdict | null, run: RunFolder): IncomingTrace {
   if (id === null) throw new BadInput('The instance has no id.')
   const part: PartDraft = { slot: 'verdict', facts: { ...modelFromFolder(run), source: 'SWE-bench' } }
   if (verdict === 'not-evaluated') {

@@ -3,7 +3,7 @@ import type { JsonObject } from '#core/lib/documents/json-document.ts'
 import { amountOf, countOf, dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
 import { parseJson } from '#core/lib/documents/parse-json.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
-import type { Arrival, ImportContext, Importer } from '../importer.ts'
+import type { ImportContext, Importer, IncomingTrace } from '../importer.ts'
 import { statusOfExit } from './exit-status.ts'
 import { fileName, modelFromFolder, runFolderOf } from './run-folder.ts'
 
@@ -15,11 +15,11 @@ export const sweAgent: Importer = {
   async open(file, context) {
     if (file.kind !== 'object' || !file.has('history')) return null
     const isTrajectory = file.has('trajectory') || /\.traj$/i.test(context.path) || file.keys.length === 1
-    return isTrajectory ? [{ where: 'whole file', read: () => arrival(file, context) }] : null
+    return isTrajectory ? [{ where: 'whole file', read: () => incoming(file, context) }] : null
   },
 }
 
-async function arrival(file: JsonObject, { path }: ImportContext): Promise<Arrival> {
+async function incoming(file: JsonObject, { path }: ImportContext): Promise<IncomingTrace> {
   const info = recordOf(await file.get('info'))
   const stored = await file.get('replay_config')
   const config = typeof stored === 'string' ? parseJson(stored) : stored
@@ -76,6 +76,7 @@ function withCommands(steps: StepDraft[], history: Record<string, unknown>[]): S
 }
 
 function issueIn(statement: string | undefined): string | undefined {
-  const [start, end] = [statement?.indexOf('ISSUE:\n') ?? -1, statement?.lastIndexOf('\nINSTRUCTIONS:') ?? -1]
+  const start = statement?.indexOf('ISSUE:\n') ?? -1
+  const end = statement?.lastIndexOf('\nINSTRUCTIONS:') ?? -1
   return start >= 0 && end > start ? statement?.slice(start + 'ISSUE:\n'.length, end).trim() : statement
 }

@@ -8,10 +8,10 @@ import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
 import type { Split } from '#shared/model/task.ts'
 import type { Status } from '#shared/model/trace.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
-import { type Arrival, importedLedger, percent } from '../importer.ts'
+import { type IncomingTrace, importedLedger, percent } from '../importer.ts'
 
-export type Column = (typeof RESULT_COLUMNS)[number]
-export type ResultsRow = Row<Column>
+export type ResultColumn = (typeof RESULT_COLUMNS)[number]
+export type ResultsRow = Row<ResultColumn>
 
 export const readResultsRow: (record: unknown) => ResultsRow = rowReader(RESULT_COLUMNS)
 
@@ -42,25 +42,28 @@ const readStatus = oneOf<Status>([
   ['error', 'error errored'],
 ])
 
-export function rowArrival(row: ResultsRow, conventions: Conventions): Arrival {
-  const label = (column: Column): string | null => row.read(column, (text) => text)
-  const amount = (column: Column): number | null =>
+export function traceOfRow(row: ResultsRow, conventions: Conventions): IncomingTrace {
+  const label = (column: ResultColumn): string | null => row.read(column, (text) => text)
+  const amount = (column: ResultColumn): number | null =>
     row.read(column, (text, raw) =>
       inRange(typeof raw === 'number' ? raw : readNumber(text, markFor(column, text, conventions)), 0),
     )
-  const whole = (column: Column, least: number): number | null =>
+  const whole = (column: ResultColumn, least: number): number | null =>
     row.read(column, (text, raw) =>
       wholeNumber(
         inRange(typeof raw === 'number' ? raw : readCount(text, markFor(column, text, conventions)), least),
       ),
     )
-  const [task, model, traceId] = [nameIn(row, 'task'), nameIn(row, 'model'), label('traceId')]
+  const task = nameIn(row, 'task')
+  const model = nameIn(row, 'model')
+  const traceId = label('traceId')
   for (const column of ['task', 'traceId'] as const) refuseRounded(row, column)
   if (task === null) throw new BadInput('task is empty.')
   if (model === null && !conventions.model)
     throw new BadInput({ message: 'model is empty.', remedy: { code: 'fill-in-model' } })
 
-  const [prompt, output] = [prose(row, 'prompt') || null, prose(row, 'output')]
+  const prompt = prose(row, 'prompt') || null
+  const output = prose(row, 'output')
   const chat = row.read('messages', readMessages)
   const passed = row.read('passed', readPassed)
   const score = row.read('score', (text, raw) => readScore(text, raw, conventions.scoreScale))
@@ -120,24 +123,28 @@ export function readScore(text: string, raw: unknown, scale: 1 | 100): number {
 }
 
 /** Tokens and milliseconds come in thousands, but habit alone must not turn $1.250 into $1250. */
-function markFor(column: Column, text: string, { decimalMark, usualMark }: Conventions): DecimalMark | null {
+function markFor(
+  column: ResultColumn,
+  text: string,
+  { decimalMark, usualMark }: Conventions,
+): DecimalMark | null {
   return decimalMark ?? (column !== 'costUsd' || text.includes(usualMark) ? usualMark : null)
 }
 
 /** JSON numbers past 2^53 are rounded when they are parsed, which would make two ids one. */
-function refuseRounded(row: ResultsRow, column: Column): void {
+function refuseRounded(row: ResultsRow, column: ResultColumn): void {
   const raw = row.raw(column)
   if (typeof raw === 'number' && Math.abs(raw) > Number.MAX_SAFE_INTEGER)
     throw new BadInput(`${column} is a number too long to read exactly. Put it in quotes.`)
 }
 
 /** "None" and "N/A" can be a task's or a model's real name. */
-function nameIn(row: ResultsRow, column: Column): string | null {
+function nameIn(row: ResultsRow, column: ResultColumn): string | null {
   if (typeof row.raw(column) === 'object') throw new BadInput(`${column} must be text.`)
   return prose(row, column)?.trim() || null
 }
 
-function prose(row: ResultsRow, column: Column): string | null {
+function prose(row: ResultsRow, column: ResultColumn): string | null {
   const raw = row.raw(column)
   if (raw === undefined) return null
   return typeof raw === 'string' ? raw.replaceAll('\r\n', '\n') : JSON.stringify(raw)

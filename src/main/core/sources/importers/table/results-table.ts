@@ -6,15 +6,15 @@ import { guessHeader, openTable, type Table } from '#core/lib/tables/open-table.
 import { headerKey } from '#core/lib/tables/row.ts'
 import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
 import { excerpt } from '#shared/text/display.ts'
-import { arrivalOfRow, RECORD_COLUMN } from '../holdfast/results-row.ts'
+import { RECORD_COLUMN, traceOfExportedRow } from '../holdfast/results-row.ts'
 import { entriesOf, type ImportContext, type Importer } from '../importer.ts'
-import { type Column, type Conventions, readResultsRow, readScore, rowArrival } from './results-row.ts'
+import { type Conventions, type ResultColumn, readResultsRow, readScore, traceOfRow } from './results-row.ts'
 
 const SURVEYED_ROWS = 5000
-const NUMERIC: Column[] = ['score', 'costUsd', 'latencyMs']
-const COUNTS: Column[] = ['inputTokens', 'outputTokens']
+const NUMERIC: ResultColumn[] = ['score', 'costUsd', 'latencyMs']
+const COUNTS: ResultColumn[] = ['inputTokens', 'outputTokens']
 
-export const resultsTable: Importer = {
+export const resultsTableImporter: Importer = {
   format: 'results-table',
   async open(document, context) {
     const { options, warn } = context
@@ -43,18 +43,20 @@ export const resultsTable: Importer = {
     const conventions = await conventionsOf(table, context)
     return entriesOf(table, (record) =>
       recordOf(record)[RECORD_COLUMN]
-        ? arrivalOfRow(recordOf(record))
-        : rowArrival(readResultsRow(record), conventions),
+        ? traceOfExportedRow(recordOf(record))
+        : traceOfRow(readResultsRow(record), conventions),
     )
   },
 }
 
 /** Looks over the first rows for what one cell alone can't show. */
 async function conventionsOf(table: Table, { options, columns, warn }: ImportContext): Promise<Conventions> {
-  let [decimalMark, dateOrder] = [null as DecimalMark | null, options.dateOrder ?? null]
+  let decimalMark = null as DecimalMark | null
+  let dateOrder = options.dateOrder ?? null
   let highest = { score: 0, where: '' }
   let rows = 0
-  let [hasScores, hasBareVerdicts] = [false, false]
+  let hasScores = false
+  let hasBareVerdicts = false
   for await (const { where, read } of table.items()) {
     // A table sorted by score can start with any number of zeros, which fit either scale.
     const scaleIsOpen = hasScores && !options.scoreScale && highest.score <= 1

@@ -1,24 +1,24 @@
 import type { Exchange } from '#shared/model/calls.ts'
 import type { ModelRequest, Reply } from './call.ts'
-import type { Connection } from './connection.ts'
+import type { ProviderConnection } from './connection.ts'
 import type { Fault } from './fault.ts'
 import { readResponse } from './read-response.ts'
 import { SCRUBBED_WIRE } from './recorded.ts'
 import type { Scrubber } from './scrub.ts'
 
-export interface Attempt {
+export interface HttpAttempt {
   exchange: Exchange
   result: { kind: 'reply'; reply: Reply } | { kind: 'cancelled'; cause: string } | Fault
 }
 
 /** Sends a body once, and records it. `null` if it was cancelled before anything was sent. */
 export async function attempt(
-  connection: Connection,
+  connection: ProviderConnection,
   request: ModelRequest,
   body: string,
   signal: AbortSignal,
   now: () => number,
-): Promise<Attempt | null> {
+): Promise<HttpAttempt | null> {
   const { adapter, scrubber } = connection
   const path = adapter.path(request)
   const transfer = await connection.send(path, body, request.timeoutMs, signal, {
@@ -35,7 +35,7 @@ export async function attempt(
     fault: null,
     retryDelayMs: null,
   }
-  const result: Attempt['result'] =
+  const result: HttpAttempt['result'] =
     broken === 'cancelled'
       ? { kind: 'cancelled', cause: 'cancelled' }
       : (broken ?? readResponse(adapter, { ...received, request: body }, now()))
@@ -47,7 +47,7 @@ export async function attempt(
 }
 
 // A key that a stream spelt out across several events shows only once they are joined.
-function withoutKey(exchange: Exchange, reply: Reply, scrubber: Scrubber): Attempt {
+function withoutKey(exchange: Exchange, reply: Reply, scrubber: Scrubber): HttpAttempt {
   const joined = JSON.stringify(reply)
   const response = scrubber.exact(joined)
   if (response === joined) return { exchange, result: { kind: 'reply', reply } }

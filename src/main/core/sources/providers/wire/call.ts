@@ -72,4 +72,4 @@ export type CallEnding =
   | { kind: 'pause'; cause: 'key' | 'quota'; message: string }
   | { kind: 'cancelled' }
 
-export type Outcome = { exchanges: Exchange[]; settings: Record<string, Json> } & CallEnding
+export type CallOutcome = { exchanges: Exchange[]; settings: Record<string, Json> } & CallEnding

@@ -6,8 +6,8 @@ import type { Adapter, Fields } from './adapter.ts'
 import type { Environment } from './address.ts'
 import { attempt } from './attempt.ts'
 import { delayAfter } from './backoff.ts'
-import type { CallEnding, Endpoint, ModelRequest, Outcome } from './call.ts'
-import { type Connection, connect } from './connection.ts'
+import type { CallEnding, CallOutcome, Endpoint, ModelRequest } from './call.ts'
+import { connect, type ProviderConnection } from './connection.ts'
 import { explain } from './explain.ts'
 import { listModels } from './list-models.ts'
 import { requestBodyFor } from './recorded.ts'
@@ -40,7 +40,7 @@ export interface CallOptions {
 
 export interface Client {
   /** Never rejects. */
-  complete(request: ModelRequest, options: CallOptions): Promise<Outcome>
+  complete(request: ModelRequest, options: CallOptions): Promise<CallOutcome>
   listModels(signal?: AbortSignal): Promise<string[]>
   /** Cancels any call that is still going. */
   close(): Promise<void>
@@ -52,9 +52,9 @@ export function createClient(endpoint: Endpoint, ports: ClientPorts = {}): Clien
   const adapter = adapterFor(endpoint)
   const closing = new AbortController()
   const linked = new WeakMap<AbortSignal, AbortSignal>()
-  let opening: Promise<Connection> | undefined
+  let opening: Promise<ProviderConnection> | undefined
 
-  function open(): Promise<Connection> {
+  function open(): Promise<ProviderConnection> {
     if (closing.signal.aborted) throw new HoldfastError('cancelled', 'The connection is closed.')
     opening ??= connect(endpoint, env)
     return opening

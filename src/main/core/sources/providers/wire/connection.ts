@@ -14,7 +14,7 @@ const UNSENDABLE_KEY: Fault = {
 }
 
 /** An endpoint made ready: the key goes out in its headers, and is taken out of whatever comes back. */
-export interface Connection {
+export interface ProviderConnection {
   adapter: Adapter
   scrubber: Scrubber
   urlOf(path: string): string
@@ -29,7 +29,7 @@ export interface Connection {
   close(): Promise<void>
 }
 
-export async function connect(endpoint: Endpoint, env: Environment): Promise<Connection> {
+export async function connect(endpoint: Endpoint, env: Environment): Promise<ProviderConnection> {
   const adapter = adapterFor(endpoint)
   const base = parseBaseUrl(endpoint.baseUrl)
   const root = adapter.root(base.pathname.replace(/\/+$/, ''))

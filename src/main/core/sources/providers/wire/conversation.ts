@@ -8,7 +8,7 @@ export interface Image {
   base64: string
 }
 
-export interface Call {
+export interface TurnToolCall {
   id: string
   name: string
   input: Json
@@ -18,13 +18,13 @@ export interface Call {
 export type Turn =
   | { role: 'system'; text: string }
   | { role: 'user'; text: string; images: Image[] }
-  | { role: 'assistant'; text: string; calls: Call[] }
+  | { role: 'assistant'; text: string; calls: TurnToolCall[] }
   | { role: 'tool'; text: string; callId: string; name: string; failed: boolean }
 
 /** Some APIs pair a result with its call by id and some by name, so each result is given both. */
 export function turnsOf(messages: StepDraft[]): Turn[] {
   const turns: Turn[] = []
-  let unanswered: Call[] = []
+  let unanswered: TurnToolCall[] = []
   const toolImages: Image[] = []
   for (const [index, step] of messages.entries()) {
     const { role, text } = step
@@ -69,7 +69,9 @@ export function bySide<Part>(
 ): { isModel: boolean; parts: Part[] }[] {
   const sides: { isModel: boolean; parts: Part[] }[] = []
   for (const turn of turns) {
-    const [parts, isModel, last] = [partsOf(turn), turn.role === 'assistant', sides.at(-1)]
+    const parts = partsOf(turn)
+    const isModel = turn.role === 'assistant'
+    const last = sides.at(-1)
     if (last?.isModel === isModel) last.parts.push(...parts)
     else if (parts.length > 0) sides.push({ isModel, parts })
   }
@@ -86,7 +88,7 @@ export function argumentObject(input: Json): Json {
   return isRecord(input) ? input : { input }
 }
 
-function callAnsweredBy(step: StepDraft, calls: Call[]): Call | undefined {
+function callAnsweredBy(step: StepDraft, calls: TurnToolCall[]): TurnToolCall | undefined {
   if (step.toolCallId) return calls.find((call) => call.id === step.toolCallId)
   return calls.find((call) => call.name === step.tool) ?? calls[0]
 }

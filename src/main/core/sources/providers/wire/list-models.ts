@@ -1,13 +1,13 @@
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Fields } from './adapter.ts'
-import type { Connection } from './connection.ts'
+import type { ProviderConnection } from './connection.ts'
 import { explain } from './explain.ts'
 import { soundDocuments } from './read-response.ts'
 
 const TIMEOUT_MS = 20_000
 
 /** Doubles as the connection test, so it tries once and sends no prompt. */
-export async function listModels(connection: Connection, signal: AbortSignal): Promise<string[]> {
+export async function listModels(connection: ProviderConnection, signal: AbortSignal): Promise<string[]> {
   const { adapter } = connection
   if (adapter.keyCheckPath) await get(connection, adapter.keyCheckPath, signal)
   const models = adapter.models(await get(connection, adapter.modelsPath, signal))
@@ -19,7 +19,7 @@ export async function listModels(connection: Connection, signal: AbortSignal): P
   )
 }
 
-async function get(connection: Connection, path: string, signal: AbortSignal): Promise<Fields> {
+async function get(connection: ProviderConnection, path: string, signal: AbortSignal): Promise<Fields> {
   const transfer = await connection.send(path, null, TIMEOUT_MS, signal)
   if (!transfer || transfer.broken === 'cancelled')
     throw new HoldfastError('cancelled', 'The connection test was cancelled.')

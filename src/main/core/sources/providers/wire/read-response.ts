@@ -5,7 +5,7 @@ import { documentsIn } from './documents.ts'
 import { type Fault, passing } from './fault.ts'
 import { serverFault } from './server-fault.ts'
 
-export type Received = Pick<Exchange, 'status' | 'headers' | 'response'>
+export type HttpResponse = Pick<Exchange, 'status' | 'headers' | 'response'>
 
 export function succeeded(status: number | null): boolean {
   return status !== null && status >= 200 && status < 300
@@ -14,7 +14,7 @@ export function succeeded(status: number | null): boolean {
 /** The one reading of a response, for live calls and replays alike. */
 export function readResponse(
   adapter: Adapter,
-  exchange: Received & Pick<Exchange, 'request'>,
+  exchange: HttpResponse & Pick<Exchange, 'request'>,
   now: number,
 ): { kind: 'reply'; reply: Reply } | Fault {
   const documents = soundDocuments(exchange, now)
@@ -33,7 +33,7 @@ export function readResponse(
 }
 
 /** The body's documents, unless the status or the body itself says that something went wrong. */
-export function soundDocuments({ status, headers, response }: Received, now: number): Fields[] | Fault {
+export function soundDocuments({ status, headers, response }: HttpResponse, now: number): Fields[] | Fault {
   const documents = documentsIn(response)
   const failure = documents?.find(
     ({ error, type, object }) => error || type === 'error' || object === 'error',

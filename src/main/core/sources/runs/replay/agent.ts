@@ -3,24 +3,26 @@ import { readPatch } from '#core/benchmark/traces/read.ts'
 import type { Grading, Playback } from '#shared/model/playback.ts'
 import type { Step } from '#shared/model/trace.ts'
 import { gradePatch } from '../../coding/grade.ts'
-import { kitOf } from '../../coding/kit.ts'
-import type { Lab } from '../../coding/lab.ts'
+import { loadCodingTask } from '../../coding/loaded-task.ts'
 import { workOf } from '../../coding/play.ts'
-import type { Comparison } from './comparison.ts'
-import { compareLedger, compareTests, replyOf, type TraceRecord } from './record.ts'
+import type { SandboxContext } from '../../coding/sandbox-context.ts'
+import type { ReplayCheck } from './comparison.ts'
+import { compareLedger, compareTests, type ReplayedTrace, replyOf } from './record.ts'
 
 /** Reads each recorded response again, and grades the patch again. The agent's own program is not run. */
 export async function replayAgent(
-  lab: Lab,
-  record: TraceRecord,
+  sandboxed: SandboxContext,
+  record: ReplayedTrace,
   steps: Step[],
   playback: Playback,
   recorded: Grading | null,
-): Promise<Comparison[]> {
+): Promise<ReplayCheck[]> {
   const { db, traceId, folded, calls, scoredPacket } = record
-  const replies = calls.flatMap((call): Comparison[] => {
+  const replies = calls.flatMap((call): ReplayCheck[] => {
     if (!call.usage) return []
-    const [step, reply, at] = [steps[call.usage.step], replyOf(call), call.usage.step + 1]
+    const step = steps[call.usage.step]
+    const reply = replyOf(call)
+    const at = call.usage.step + 1
     return [
       [at, 'the text', step?.text, reply?.text, true],
       [at, 'the tool calls', JSON.stringify(step?.toolCalls ?? []), JSON.stringify(reply?.toolCalls), true],
@@ -28,7 +30,7 @@ export async function replayAgent(
   })
   if (folded.facts.status === 'error' || !isCoding(scoredPacket)) return replies
   const patch = readPatch(db, traceId) ?? ''
-  const grading = await gradePatch(lab, kitOf(db, scoredPacket), patch)
+  const grading = await gradePatch(sandboxed, loadCodingTask(db, scoredPacket), patch)
   const work = workOf({ steps: steps.map(({ images: _, ...step }) => step), patch, playback }, grading)
   const end = steps.length + 1
   return [

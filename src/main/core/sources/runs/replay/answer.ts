@@ -1,10 +1,10 @@
 import { factsOf } from '../answer-once.ts'
 import { questionFor } from '../request.ts'
-import type { Comparison } from './comparison.ts'
-import { compareLedger, compareRequest, replyOf, type TraceRecord } from './record.ts'
+import type { ReplayCheck } from './comparison.ts'
+import { compareLedger, compareRequest, type ReplayedTrace, replyOf } from './record.ts'
 
 /** Feeds a single answer's recorded response back through its adapter and the checks. */
-export function* replayAnswer(record: TraceRecord): Generator<Comparison> {
+export function* replayAnswer(record: ReplayedTrace): Generator<ReplayCheck> {
   const { db, packet, calls, scripted, folded } = record
   const output = folded.holder('output')?.part.output
   if (scripted) return yield* compareLedger(3, record, output ?? '')

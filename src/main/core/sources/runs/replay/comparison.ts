@@ -2,7 +2,7 @@ import type { Replayed } from '#shared/api/runs.ts'
 import { excerpt } from '#shared/text/display.ts'
 
 /** What was recorded against what comes out now. `isContent` marks text that may be a holdout's. */
-export type Comparison = [
+export type ReplayCheck = [
   step: number,
   what: string,
   recorded: unknown,
@@ -10,18 +10,19 @@ export type Comparison = [
   isContent?: boolean,
 ]
 
-export function differs([, , recorded, replayed]: Comparison): boolean {
+export function differs([, , recorded, replayed]: ReplayCheck): boolean {
   return JSON.stringify(recorded ?? null) !== JSON.stringify(replayed ?? null)
 }
 
 /** Content is quoted only where `mayQuote`, and else described. */
 export function describe(
-  [step, what, recorded, replayed, isContent]: Comparison,
+  [step, what, recorded, replayed, isContent]: ReplayCheck,
   mayQuote: boolean,
 ): Replayed['firstDivergence'] {
   const shown = (value: unknown): string => excerpt(JSON.stringify(value ?? null))
   if (!isContent) return { step, what, recorded: shown(recorded), replayed: shown(replayed) }
-  const [before, after] = [String(recorded ?? ''), String(replayed ?? '')]
+  const before = String(recorded ?? '')
+  const after = String(replayed ?? '')
   let same = 0
   while (same < before.length && before[same] === after[same]) same += 1
   if (mayQuote) {

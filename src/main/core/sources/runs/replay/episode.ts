@@ -3,32 +3,32 @@ import { eachStep, readPatch } from '#core/benchmark/traces/read.ts'
 import { readRecorded } from '#core/benchmark/traces/recorded.ts'
 import type { Playback } from '#shared/model/playback.ts'
 import type { Step } from '#shared/model/trace.ts'
-import { type Episode, type Player, scriptedReply, startEpisode } from '../../coding/episode.ts'
+import { type Episode, type Replier, scriptedReply, startEpisode } from '../../coding/episode.ts'
 import { gradePatch } from '../../coding/grade.ts'
-import { kitOf } from '../../coding/kit.ts'
-import type { Lab } from '../../coding/lab.ts'
+import { loadCodingTask } from '../../coding/loaded-task.ts'
 import { playAndGrade, workOf } from '../../coding/play.ts'
+import type { SandboxContext } from '../../coding/sandbox-context.ts'
 import { pinnedBy } from '../request.ts'
 import { replayAgent } from './agent.ts'
-import type { Comparison } from './comparison.ts'
+import type { ReplayCheck } from './comparison.ts'
 import { withoutNoise } from './noise.ts'
-import { compareLedger, compareRequest, compareTests, replyOf, type TraceRecord } from './record.ts'
+import { compareLedger, compareRequest, compareTests, type ReplayedTrace, replyOf } from './record.ts'
 
 class NoMoreReplies extends Error {}
 
 /** Feeds the recorded replies back, and runs every tool and test again. Comparisons are in the order of their steps. */
 export async function replayEpisode(
-  lab: Lab,
-  record: TraceRecord,
+  sandboxed: SandboxContext,
+  record: ReplayedTrace,
   packet: CodingPacket,
-): Promise<Comparison[]> {
+): Promise<ReplayCheck[]> {
   const { db, ref, traceId, folded, scoredPacket } = record
   const steps = [...eachStep(db, traceId)]
   const { playback, grading: recorded } = readRecorded(db, ref)
-  if (playback?.byAgent) return replayAgent(lab, record, steps, playback, recorded)
-  const requests: Comparison[] = []
+  if (playback?.byAgent) return replayAgent(sandboxed, record, steps, playback, recorded)
+  const requests: ReplayCheck[] = []
   const episode = startEpisode(packet.coding.budgets, playerOf(record, steps, playback, requests))
-  const own = await playAndGrade(lab, kitOf(db, packet), episode).catch((error: unknown) => {
+  const own = await playAndGrade(sandboxed, loadCodingTask(db, packet), episode).catch((error: unknown) => {
     if (error instanceof NoMoreReplies) return null
     throw error
   })
@@ -42,7 +42,7 @@ export async function replayEpisode(
   const grading =
     own.against === gradingDigest(scoredPacket)
       ? own
-      : await gradePatch(lab, kitOf(db, scoredPacket), episode.patch)
+      : await gradePatch(sandboxed, loadCodingTask(db, scoredPacket), episode.patch)
   return [
     ...stepwise,
     [end, 'the patch', readPatch(db, traceId) ?? '', episode.patch, true],
@@ -53,16 +53,17 @@ export async function replayEpisode(
 }
 
 function playerOf(
-  { calls, scripted, packet, folded }: TraceRecord,
+  { calls, scripted, packet, folded }: ReplayedTrace,
   steps: Step[],
   playback: Playback | null,
-  requests: Comparison[],
-): Player {
+  requests: ReplayCheck[],
+): Replier {
   const said = steps.filter(({ role }) => role === 'assistant')
   let turn = 0
   return {
     async reply(sofar, tools) {
-      const [call, step] = [calls[turn], said[turn]]
+      const call = calls[turn]
+      const step = said[turn]
       turn += 1
       if (call?.exchanges.length) {
         // From the recorded steps, so that a duration in a tool's output is not taken for a different request.
@@ -91,7 +92,7 @@ function* compareSteps(
   playback: Playback | null,
   episode: Episode,
   endsEarly: boolean,
-): Generator<Comparison> {
+): Generator<ReplayCheck> {
   const patchAt = (changes: Playback['changes'], index: number): string =>
     changes.findLast(({ step }) => step <= index)?.patch ?? ''
   for (
@@ -99,7 +100,9 @@ function* compareSteps(
     index < (endsEarly ? steps.length : Math.max(steps.length, episode.steps.length));
     index++
   ) {
-    const [before, now, at] = [steps[index], episode.steps[index], index + 1]
+    const before = steps[index]
+    const now = episode.steps[index]
+    const at = index + 1
     yield [at, "the step's role", before?.role, now?.role]
     yield [
       at,

@@ -1,13 +1,13 @@
 import type { CodeWork } from '#core/benchmark/scoring/answer.ts'
 import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
 import { withScriptedReview } from '#core/benchmark/scoring/scripted-review.ts'
-import type { Stored } from '#core/benchmark/scoring/stored.ts'
+import type { StoredTrace } from '#core/benchmark/scoring/stored.ts'
 import { testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
 import { packetOf } from '#core/benchmark/tasks/tasks.ts'
 import { type Folded, fold } from '#core/benchmark/traces/fold.ts'
 import { isScripted, partsOf, type StoredPart } from '#core/benchmark/traces/parts.ts'
 import { callsIn } from '#core/benchmark/traces/read.ts'
-import { standingsIn } from '#core/lib/test-reports/results.ts'
+import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { RecordedCall } from '#shared/model/calls.ts'
 import { type Ledger, type LedgerRow, withoutReviewer } from '#shared/model/ledger.ts'
@@ -16,13 +16,13 @@ import type { TaskPacket } from '#shared/model/task.ts'
 import type { Reply } from '../../providers/wire/call.ts'
 import { replyFromExchange, requestBodyFor } from '../../providers/wire/recorded.ts'
 import { isScrubbedFrom } from '../../providers/wire/scrub.ts'
-import { judgedRow, parseVerdict } from '../judge-question.ts'
+import { judgedRow, parseJudgeReply } from '../judge-question.ts'
 import { seenByJudge } from '../judging.ts'
 import type { Question } from '../request.ts'
-import type { Comparison } from './comparison.ts'
+import type { ReplayCheck } from './comparison.ts'
 
 /** A trace, as a replay reads it. */
-export interface TraceRecord extends Stored {
+export interface ReplayedTrace extends StoredTrace {
   db: ReadDb
   folded: Folded<StoredPart>
   /** The version that it ran against, and the one that scored it. */
@@ -35,7 +35,7 @@ export interface TraceRecord extends Stored {
   scripted: boolean
 }
 
-export function recordOf(db: ReadDb, trace: Stored): TraceRecord {
+export function recordOf(db: ReadDb, trace: StoredTrace): ReplayedTrace {
   const parts = partsOf(db, trace.ref)
   const folded = fold(parts)
   const ledger = folded.scoredBy?.part.ledger
@@ -58,7 +58,7 @@ export function replyOf({ exchanges }: RecordedCall): Reply | null {
   return last ? replyFromExchange(last) : null
 }
 
-export function compareRequest(step: number, call: RecordedCall, question: Question): Comparison {
+export function compareRequest(step: number, call: RecordedCall, question: Question): ReplayCheck {
   const recorded = call.exchanges.at(-1)?.request ?? ''
   const model = call.model.slice(call.model.indexOf('/') + 1)
   const request = requestBodyFor(call, { ...question, model, stream: call.stream, timeoutMs: 0 })
@@ -68,11 +68,12 @@ export function compareRequest(step: number, call: RecordedCall, question: Quest
 
 export function compareTests(
   step: number,
-  { packet, scoredPacket }: TraceRecord,
+  { packet, scoredPacket }: ReplayedTrace,
   recorded: Grading | null,
   grading: Grading,
-): Comparison[] {
-  const [before, now] = [standingsIn(recorded?.results ?? []), standingsIn(grading.results)]
+): ReplayCheck[] {
+  const before = testStatusesIn(recorded?.results ?? [])
+  const now = testStatusesIn(grading.results)
   return testSetsOf(scoredPacket)
     .flatMap((set) => set.names)
     .map((name, index) => [
@@ -85,15 +86,15 @@ export function compareTests(
 
 export function* compareLedger(
   step: number,
-  record: TraceRecord,
+  record: ReplayedTrace,
   output: string,
   work?: CodeWork,
-): Generator<Comparison> {
+): Generator<ReplayCheck> {
   const { db, folded, ledger, scoredPacket, judgeCalls, scripted } = record
   if (!ledger?.scoredWith) return
   const scored = scoreAnswer(scoredPacket, ledger.scoredWith.rubric, output, work)
   const fresh = (scripted ? withScriptedReview(scored, output, work) : scored).rows
-  const verdicts = judgeCalls.flatMap((call) => parseVerdict(replyOf(call)?.text ?? '') ?? [])
+  const verdicts = judgeCalls.flatMap((call) => parseJudgeReply(replyOf(call)?.text ?? '') ?? [])
   const rejudged = (row: LedgerRow, recorded: LedgerRow): LedgerRow => {
     // A rescoring can renumber the checks, so a verdict is known by what it said.
     const seen = seenByJudge(db, folded, scoredPacket)

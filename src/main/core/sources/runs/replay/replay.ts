@@ -1,4 +1,4 @@
-import { type Stored, storedTraces } from '#core/benchmark/scoring/stored.ts'
+import { type StoredTrace, storedTraces } from '#core/benchmark/scoring/stored.ts'
 import { isCoding } from '#core/benchmark/tasks/coding-task.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { packetOf, requireTask } from '#core/benchmark/tasks/tasks.ts'
@@ -11,7 +11,7 @@ import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Replayed } from '#shared/api/runs.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
-import { onEveryCore, withLab } from '../../coding/lab.ts'
+import { onEveryCore, withSandboxContext } from '../../coding/sandbox-context.ts'
 import { holdoutsOf } from '../obstacles.ts'
 import { replayAnswer } from './answer.ts'
 import { describe, differs } from './comparison.ts'
@@ -35,14 +35,16 @@ export function replayTraces(
     throw new HoldfastError('not-found', `The trace ${traceId} is not one of ${task ?? suite}.`)
   const holdouts = holdoutsOf(db, suite)
   let done = 0
-  return withLab(job, suite, packetsToExecute(db, traces), (lab) =>
+  return withSandboxContext(job, suite, packetsToExecute(db, traces), (sandboxed) =>
     onEveryCore(traces, async (trace) => {
       job.progress({ label: 'Replaying', done: done++, total: traces.length })
       if (erasureOf(db, trace.ref)) return { traceId: trace.traceId, identical: null, firstDivergence: null }
       const record = recordOf(db, trace)
       const { packet } = record
       const isEpisode = isCoding(packet) && readRecorded(db, trace.ref).replayable
-      const comparisons = isEpisode ? await replayEpisode(lab, record, packet) : [...replayAnswer(record)]
+      const comparisons = isEpisode
+        ? await replayEpisode(sandboxed, record, packet)
+        : [...replayAnswer(record)]
       const first = comparisons.find(differs)
       return {
         traceId: trace.traceId,
@@ -55,10 +57,10 @@ export function replayTraces(
   )
 }
 
-function packetsToExecute(db: ReadDb, traces: Stored[]): TaskPacket[] {
+function packetsToExecute(db: ReadDb, traces: StoredTrace[]): TaskPacket[] {
   return [...Map.groupBy(traces, ({ taskRef, version }) => `${taskRef} ${version}`).values()].flatMap(
     (group) => {
-      const { taskRef, version } = group[0] as Stored
+      const { taskRef, version } = group[0] as StoredTrace
       const packet = packetOf(db, taskRef, version)
       return packet.coding && group.some(({ ref }) => readRecorded(db, ref).replayable) ? [packet] : []
     },

@@ -88,7 +88,8 @@ function read(documents: Fields[]): Reading {
     .filter((block) => block.type === 'tool_use')
     .map((block) => toolCallOf(block.id, block.name, block.partial_json || block.input))
   const usage = recordOf(message.usage)
-  const [fresh, cached] = [countOf(usage.input_tokens), countOf(usage.cache_read_input_tokens)]
+  const fresh = countOf(usage.input_tokens)
+  const cached = countOf(usage.cache_read_input_tokens)
   return {
     kind: 'reply',
     reply: {

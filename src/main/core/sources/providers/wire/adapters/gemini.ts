@@ -94,7 +94,8 @@ function read(documents: Fields[]): Reading {
     blocked ?? textOf(candidates.findLast((candidate) => candidate.finishReason)?.finishReason)
   if (rawFinish === null) return { kind: 'unfinished' }
   const parts = candidates.flatMap((candidate) => listOf(dig(candidate, 'content', 'parts'))).map(recordOf)
-  const [said, thought] = [parts.filter((part) => !part.thought), parts.filter((part) => part.thought)]
+  const said = parts.filter((part) => !part.thought)
+  const thought = parts.filter((part) => part.thought)
   const toolCalls = parts
     .flatMap((part) => (part.functionCall ? [recordOf(part.functionCall)] : []))
     .map(({ id, name, args }) => toolCallOf(id, name, args))

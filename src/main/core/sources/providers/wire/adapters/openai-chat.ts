@@ -65,7 +65,9 @@ interface PartialCall {
 }
 
 function read(documents: Fields[]): Reading {
-  let [text, reasoning, refusal] = ['', '', '']
+  let text = ''
+  let reasoning = ''
+  let refusal = ''
   let rawFinish: string | null = null
   let isWhole = false
   let usage: Fields = {}

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { call } from '../client/core.ts'
 
-interface Sitting {
+interface LockState {
   /** Why the Welcome screen is showing, if a vault was open before. */
   lockedBy: 'user' | 'idle' | null
   /** The vault whose place in the window is being remembered. */
@@ -10,7 +10,7 @@ interface Sitting {
   recoveryKey: string | null
 }
 
-export const useSitting = create<Sitting>(() => ({ lockedBy: null, vault: null, recoveryKey: null }))
+export const useLockState = create<LockState>(() => ({ lockedBy: null, vault: null, recoveryKey: null }))
 
 const unsaved = new Set<Promise<unknown>>()
 

@@ -6,11 +6,11 @@ import type { Db } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
-import { type Kit, programsOf } from './kit.ts'
+import { type LoadedCodingTask, programsOf } from './loaded-task.ts'
 import { findPrepared, preparationKey, restorePrepared } from './prepared.ts'
 
 /** A job's sandbox, with what its tasks can share. */
-export interface Lab {
+export interface SandboxContext {
   db: Db
   sandbox: Sandbox
   /** Does a piece of work once for each key, however many ask for it. A failure isn't remembered. */
@@ -19,11 +19,11 @@ export interface Lab {
   versions(programs: string[]): Promise<Record<string, string>>
 }
 
-export type LabJob = Pick<Job, 'signal'> & { vault: Pick<Job['vault'], 'db' | 'folder'> }
+export type SandboxJob = Pick<Job, 'signal'> & { vault: Pick<Job['vault'], 'db' | 'folder'> }
 
 const PROBE = { seconds: 60, memoryMb: 2048, outputKb: 64 }
 
-export async function openLab(job: LabJob): Promise<Lab> {
+export async function openSandboxContext(job: SandboxJob): Promise<SandboxContext> {
   const sandbox = await openSandbox(job.vault.folder, job.signal)
   const done = new Map<string, Promise<unknown>>()
   function once<T>(key: string, work: () => Promise<T>): Promise<T> {
@@ -53,7 +53,7 @@ export async function openLab(job: LabJob): Promise<Lab> {
   }
 }
 
-export function refuseMissingPrograms({ sandbox }: Lab, packets: CodingPacket[]): void {
+export function refuseMissingPrograms({ sandbox }: SandboxContext, packets: CodingPacket[]): void {
   const missing = new Set(packets.flatMap(({ coding }) => sandbox.toolchain(programsOf(coding)).missing))
   if (missing.size > 0)
     throw new HoldfastError(
@@ -62,67 +62,80 @@ export function refuseMissingPrograms({ sandbox }: Lab, packets: CodingPacket[])
     )
 }
 
-/** A lab in which every coding task of these can run, or `null` if there is none. It refuses before any work begins. */
-export async function labFor(job: LabJob, suite: string, packets: TaskPacket[]): Promise<Lab | null> {
+/** A sandbox in which every coding task of these can run, or `null` if there is none. It refuses before any work begins. */
+export async function sandboxContextFor(
+  job: SandboxJob,
+  suite: string,
+  packets: TaskPacket[],
+): Promise<SandboxContext | null> {
   const coded = packets.filter(isCoding)
   if (coded.length === 0) return null
-  const lab = await openLab(job)
+  const sandboxed = await openSandboxContext(job)
   try {
-    refuseMissingPrograms(lab, coded)
+    refuseMissingPrograms(sandboxed, coded)
     for (const packet of coded) {
-      if ((await preparedFor(lab, packet)) !== undefined) continue
+      if ((await preparedFor(sandboxed, packet)) !== undefined) continue
       throw new HoldfastError('blocked', {
         message: `No code was run, because a task's dependencies are not installed for this lockfile, toolchain and platform.`,
         remedy: { code: 'prepare-suite', suite },
       })
     }
-    return lab
+    return sandboxed
   } catch (error) {
-    await lab.sandbox.close()
+    await sandboxed.sandbox.close()
     throw error
   }
 }
 
-/** `work` may take its lab for granted wherever it meets a coding task. */
-export async function withLab<T>(
-  job: LabJob,
+/** `work` gets a sandbox only if one of `packets` is a coding task. */
+export async function withSandboxContext<T>(
+  job: SandboxJob,
   suite: string,
   packets: TaskPacket[],
-  work: (lab: Lab) => Promise<T>,
+  work: (sandboxed: SandboxContext) => Promise<T>,
 ): Promise<T> {
-  const lab = await labFor(job, suite, packets)
+  const sandboxed = await sandboxContextFor(job, suite, packets)
   try {
-    return await work(lab as Lab)
+    return await work(sandboxed as SandboxContext)
   } finally {
-    await lab?.sandbox.close()
+    await sandboxed?.sandbox.close()
   }
 }
 
 /** `null` if the task needs no preparation, and `undefined` if it lacks one. */
-async function preparedFor(lab: Lab, packet: CodingPacket): Promise<number | null | undefined> {
+async function preparedFor(
+  sandboxed: SandboxContext,
+  packet: CodingPacket,
+): Promise<number | null | undefined> {
   if (!packet.coding.prepare) return null
-  return findPrepared(lab.db, preparationKey(packet, await lab.versions(programsOf(packet.coding))))
+  return findPrepared(
+    sandboxed.db,
+    preparationKey(packet, await sandboxed.versions(programsOf(packet.coding))),
+  )
 }
 
 /** Gives a way to put the task's prepared dependencies in a folder. */
-export async function dependenciesOf(lab: Lab, { packet }: Kit): Promise<(folder: string) => void> {
-  const prepared = await preparedFor(lab, packet as CodingPacket)
+export async function dependenciesOf(
+  sandboxed: SandboxContext,
+  { packet }: LoadedCodingTask,
+): Promise<(folder: string) => void> {
+  const prepared = await preparedFor(sandboxed, packet as CodingPacket)
   if (prepared === undefined) throw new SandboxFault("The task's dependencies are not prepared.")
   return (folder) => {
-    if (prepared !== null) restorePrepared(lab.db, prepared, folder)
+    if (prepared !== null) restorePrepared(sandboxed.db, prepared, folder)
   }
 }
 
 /** A fresh workspace that holds a tree and the task's dependencies. */
 export async function inWorkspace<T>(
-  lab: Lab,
-  kit: Kit,
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
   tree: Tree,
   work: (box: Box) => Promise<T>,
   elsewhere = false,
 ): Promise<T> {
-  const addDependencies = await dependenciesOf(lab, kit)
-  return lab.sandbox.withBox({ programs: kit.programs, elsewhere }, (box) => {
+  const addDependencies = await dependenciesOf(sandboxed, codingTask)
+  return sandboxed.sandbox.withBox({ programs: codingTask.programs, elsewhere }, (box) => {
     writeTree(box.workspace, tree)
     addDependencies(box.workspace)
     return work(box)

@@ -13,7 +13,7 @@ interface Row {
   replaces: string | null
 }
 
-export interface TaskStanding extends Row {
+export interface TaskState extends Row {
   retired: boolean
   leaked: boolean
   replaced: boolean
@@ -24,7 +24,7 @@ export interface TaskStanding extends Row {
 /** Why each task that has no part in any score is left out, by its ref. */
 export function uncountedTasks(db: ReadDb, suite: string): Map<number, string> {
   return new Map(
-    taskStandings(db, suite)
+    taskStates(db, suite)
       .filter((task) => !isCounted(task))
       .map((task) => [
         task.taskRef,
@@ -33,7 +33,7 @@ export function uncountedTasks(db: ReadDb, suite: string): Map<number, string> {
   )
 }
 
-export function taskStandings(db: ReadDb, suite: string): TaskStanding[] {
+export function taskStates(db: ReadDb, suite: string): TaskState[] {
   const tasks = db
     .all<Row>(
       `SELECT ref AS taskRef, id, version, split, lower(trim(retirement_status)) AS status,
@@ -61,7 +61,7 @@ export function taskStandings(db: ReadDb, suite: string): TaskStanding[] {
 
 /** For holdouts that have just been made public. */
 export function unsealingWarnings(db: ReadDb, suite: string, ids: string[]): string[] {
-  return (ids.length > 0 ? taskStandings(db, suite) : [])
+  return (ids.length > 0 ? taskStates(db, suite) : [])
     .filter(({ id, replacedByHoldout }) => ids.includes(id) && !replacedByHoldout)
     .map(
       ({ id }) =>

@@ -7,7 +7,7 @@ import type { Coding } from '#shared/model/coding.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 
 /** A coding task, with its folders read out of the vault. */
-export interface Kit<Kind extends Coding = Coding> {
+export interface LoadedCodingTask<Kind extends Coding = Coding> {
   packet: TaskPacket
   coding: Kind
   repo: Tree
@@ -25,12 +25,10 @@ export function treeUnder(db: ReadDb, { files }: TaskPacket, folder: string): Tr
   )
 }
 
-export function kitOf(db: ReadDb, packet: CodingPacket): Kit {
-  const [repo, hidden, reference] = [
-    treeUnder(db, packet, 'repo'),
-    treeUnder(db, packet, 'hidden'),
-    treeUnder(db, packet, 'reference'),
-  ]
+export function loadCodingTask(db: ReadDb, packet: CodingPacket): LoadedCodingTask {
+  const repo = treeUnder(db, packet, 'repo')
+  const hidden = treeUnder(db, packet, 'hidden')
+  const reference = treeUnder(db, packet, 'reference')
   return { packet, coding: packet.coding, repo, hidden, reference, programs: programsOf(packet.coding) }
 }
 

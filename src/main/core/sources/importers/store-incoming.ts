@@ -10,15 +10,15 @@ import { sha256 } from '#core/lib/signing/canonical.ts'
 import type { WriteDb } from '#core/storage/database/database.ts'
 import { excerpt } from '#shared/text/display.ts'
 import { attachTask, type Destination, warnOfSplit } from './attach-task.ts'
-import { type Arrival, withVariant } from './importer.ts'
+import { type IncomingTrace, withVariant } from './importer.ts'
 import { matchInRun, siblingsOf } from './match-run.ts'
 
-export interface Prepared extends Omit<Arrival, 'parts'> {
+export interface PreparedTrace extends Omit<IncomingTrace, 'parts'> {
   parts: [PreparedPart, ...PreparedPart[]]
   origin: PartOrigin
 }
 
-export interface Placement extends Destination {
+export interface ImportTarget extends Destination {
   /** The user's name for the model, where a file has none. */
   model: string | undefined
   /** Each spelling of a model that is to take another. */
@@ -27,10 +27,13 @@ export interface Placement extends Destination {
   repeats: Map<string, number>
 }
 
-export type Placed = 'imported' | 'joined' | 'duplicates'
+export type StoreResult = 'imported' | 'joined' | 'duplicates'
 
 /** Does the hashing and compressing, so that the transaction that stores it stays short. */
-export function prepareArrival({ task, identity, parts, ...rest }: Arrival, origin: PartOrigin): Prepared {
+export function prepareIncoming(
+  { task, identity, parts, ...rest }: IncomingTrace,
+  origin: PartOrigin,
+): PreparedTrace {
   for (const { facts } of parts) facts.model &&= checkedLabel("The model's name", facts.model)
   return {
     ...rest,
@@ -39,70 +42,70 @@ export function prepareArrival({ task, identity, parts, ...rest }: Arrival, orig
       identity.kind === 'given'
         ? { ...identity, traceId: checkedLabel('traceId', identity.traceId) }
         : identity,
-    parts: parts.map(preparePart) as Prepared['parts'],
+    parts: parts.map(preparePart) as PreparedTrace['parts'],
     origin,
   }
 }
 
 /** Throws `BadInput` only before it has written anything. */
-export function placeArrival(tx: WriteDb, arrival: Prepared, to: Placement): Placed {
-  const { identity, task, parts } = arrival
+export function storeIncoming(tx: WriteDb, incoming: PreparedTrace, to: ImportTarget): StoreResult {
+  const { identity, task, parts } = incoming
   const [first] = parts
   const idFrom = (...key: unknown[]): string =>
     `t-${sha256(JSON.stringify([to.suite, task.id, ...key])).slice(0, 20)}`
   switch (identity.kind) {
     case 'given':
-      return placeById(tx, identity.traceId, arrival, to)
+      return placeById(tx, identity.traceId, incoming, to)
     case 'keyed':
-      return placeById(tx, idFrom(identity.key, first.part.steps?.digest), arrival, to)
+      return placeById(tx, idFrom(identity.key, first.part.steps?.digest), incoming, to)
     case 'row': {
       const key = idFrom(first.digest)
       const repeat = to.repeats.get(key) ?? 0
       to.repeats.set(key, repeat + 1)
       if (repeat > 0) to.warn('Some rows are equal in every column. They are kept, as repeated trials.')
-      return placeById(tx, repeat === 0 ? key : idFrom(first.digest, repeat), arrival, to)
+      return placeById(tx, repeat === 0 ? key : idFrom(first.digest, repeat), incoming, to)
     }
     case 'run': {
       const taskRef = findTaskRef(tx, to.suite, task.id)
       const siblings = taskRef === undefined ? [] : siblingsOf(tx, taskRef, identity.run, to.importRef)
       const match = matchInRun(siblings, identity.run, first, to.model)
-      if (match) return join(tx, match.ref, match.parts, arrival, parts, to)
+      if (match) return join(tx, match.ref, match.parts, incoming, parts, to)
       // A withdrawal can leave a gap in the count.
       let count = siblings.length
       while (tx.get('SELECT 1 FROM traces WHERE trace_id = ?', idFrom(identity.run.name, count))) count += 1
-      return create(tx, idFrom(identity.run.name, count), arrival, to, identity.run)
+      return create(tx, idFrom(identity.run.name, count), incoming, to, identity.run)
     }
   }
 }
 
-function placeById(tx: WriteDb, traceId: string, arrival: Prepared, to: Placement): Placed {
+function placeById(tx: WriteDb, traceId: string, incoming: PreparedTrace, to: ImportTarget): StoreResult {
   const taken = tx.get<{ ref: number; suite: string; task: string }>(
     'SELECT t.ref, t.suite, k.id AS task FROM traces t JOIN tasks k ON k.ref = t.task_ref WHERE t.trace_id = ?',
     traceId,
   )
-  if (!taken) return create(tx, traceId, arrival, to)
+  if (!taken) return create(tx, traceId, incoming, to)
   const held = partsOf(tx, taken.ref, to.importRef)
-  const [attempt, ...later] = arrival.parts
+  const [attempt, ...later] = incoming.parts
   const sameAttempt =
-    arrival.identity.kind === 'keyed' || held.some(({ digest }) => digest === attempt.digest)
+    incoming.identity.kind === 'keyed' || held.some(({ digest }) => digest === attempt.digest)
   if (taken.suite !== to.suite)
     throw new BadInput(`traceId "${traceId}" is taken by a trace in the suite ${taken.suite}.`)
   // What an erasure left is stored under the digest of what was there before.
-  if (taken.task === arrival.task.id && attempt.part.metadata?.contentErasedAt && erasureOf(tx, taken.ref))
+  if (taken.task === incoming.task.id && attempt.part.metadata?.contentErasedAt && erasureOf(tx, taken.ref))
     return 'duplicates'
-  if (taken.task !== arrival.task.id || !sameAttempt) {
+  if (taken.task !== incoming.task.id || !sameAttempt) {
     throw new BadInput(`traceId "${traceId}" is taken by a different trace, of the task ${taken.task}.`)
   }
-  return join(tx, taken.ref, held, arrival, later, to)
+  return join(tx, taken.ref, held, incoming, later, to)
 }
 
 function create(
   tx: WriteDb,
   traceId: string,
-  { task, parts, origin, variant }: Prepared,
-  to: Placement,
+  { task, parts, origin, variant }: PreparedTrace,
+  to: ImportTarget,
   run?: RunFolder,
-): Placed {
+): StoreResult {
   const trace = { traceId, suite: to.suite, task: attachTask(tx, task, to), run }
   addTrace(tx, trace, [...parts, ...naming(parts, variant, to)], origin, to.importRef)
   return 'imported'
@@ -112,14 +115,14 @@ function join(
   tx: WriteDb,
   traceRef: number,
   held: StoredPart[],
-  arrival: Prepared,
+  incoming: PreparedTrace,
   offered: PreparedPart[],
-  to: Placement,
-): Placed {
+  to: ImportTarget,
+): StoreResult {
   const fresh = offered.filter((part) => held.every(({ digest }) => digest !== part.digest))
-  const added = [...fresh, ...naming([...held, ...fresh], arrival.variant, to)]
+  const added = [...fresh, ...naming([...held, ...fresh], incoming.variant, to)]
   if (added.length === 0) {
-    warnOfSplit(tx, arrival.task, to)
+    warnOfSplit(tx, incoming.task, to)
     return 'duplicates'
   }
   if (erasureOf(tx, traceRef)) {
@@ -132,8 +135,8 @@ function join(
       'It gives some traces another verdict than they had. Both are kept; the trace page shows which counts.',
     )
   }
-  attachTask(tx, arrival.task, to)
-  appendParts(tx, traceRef, added, arrival.origin, to.importRef)
+  attachTask(tx, incoming.task, to)
+  appendParts(tx, traceRef, added, incoming.origin, to.importRef)
   return 'joined'
 }
 
@@ -141,7 +144,7 @@ function join(
 export function naming(
   parts: Parameters<typeof fold>[0],
   variant: string | undefined,
-  { model: given, mergeModels }: Pick<Placement, 'model' | 'mergeModels'>,
+  { model: given, mergeModels }: Pick<ImportTarget, 'model' | 'mergeModels'>,
 ): PreparedPart[] {
   const named = (model: string, metadata = {}): PreparedPart[] => [
     preparePart({ slot: 'naming', facts: { model, modelNamedBy: 'user' }, metadata }),

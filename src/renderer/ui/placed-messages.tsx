@@ -2,27 +2,27 @@ import type { ReactNode } from 'react'
 
 const LISTED = 200
 
-export function Findings({
+export function PlacedMessages({
   title,
-  findings,
+  messages,
 }: {
   title: string
-  findings: [place: string, message: string][]
+  messages: [place: string, message: string][]
 }): ReactNode {
-  if (findings.length === 0) return null
+  if (messages.length === 0) return null
   return (
     <section className="stack tight">
       <h3 className="wrap">{title}</h3>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard */}
       <ul className="findings" tabIndex={0}>
-        {findings.slice(0, LISTED).map(([place, message]) => (
+        {messages.slice(0, LISTED).map(([place, message]) => (
           <li key={place + message}>
             <div className="muted small">{place}</div>
             {message}
           </li>
         ))}
-        {findings.length > LISTED && (
-          <li className="muted">And {findings.length - LISTED} more, which the command line lists.</li>
+        {messages.length > LISTED && (
+          <li className="muted">And {messages.length - LISTED} more, which the command line lists.</li>
         )}
       </ul>
     </section>
