@@ -12,7 +12,7 @@ import { HoldfastError, type Result } from '#shared/api/result.ts'
 import type { Mistake } from '#shared/api/tasks.ts'
 import { CATALOGUE, METHODS } from './features.ts'
 
-/** The one door. Desktop, browser and command line are transports over it. */
+/** The core's whole interface. The desktop app, the browser host and the command line only carry calls to it. */
 export interface Core {
   /** Never rejects: a failure comes back in the envelope. */
   call(method: string, input: unknown): Promise<Result<unknown>>

@@ -79,7 +79,7 @@ function link(
   reviseSuite(tx, suite, [{ id, packet: { ...packet, replaces: task }, blobs: [] }])
 }
 
-/** The gate excuses public text, so publishing such a task would also unguard the holdout that resembles it. */
+/** The gate lets public text through, so publishing this task would also let out the holdout that resembles it. */
 function refuseNearDuplicates(db: ReadDb, suite: string, published: string[]): void {
   if (published.length === 0) return
   const tasks = currentTasks(db, suite).filter(

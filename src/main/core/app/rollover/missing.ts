@@ -34,7 +34,7 @@ export function planMissing(job: Job, params: Params<'rollover.planMissing'>): P
   return proposeRun(job.vault, params, wanted, warnings)
 }
 
-/** Each model is owed, on every task that counts, as many trials as it usually had. An error is no trial. */
+/** Each model needs as many trials on every counted task as it usually had. An error doesn't count as a trial. */
 export function missingOf(
   db: ReadDb,
   suite: string,
@@ -77,7 +77,7 @@ export function missingOf(
   }
 }
 
-/** Those of the tasks that count, and of the last brief, since all of a model's tasks may have retired. */
+/** The models that ran a counted task, and those of the last brief, since all of a model's tasks may have retired. */
 function modelsInUse(db: ReadDb, suite: string): string[] {
   const last = previousBrief(db, suite)
   const tried = db.all<{ model: string }>(

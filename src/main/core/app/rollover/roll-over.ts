@@ -28,7 +28,7 @@ import { candidatesOf, keptOf, proposalsOf, undecidedWarnings } from './survey.t
 
 type Choices = Params<'rollover.preview'>
 
-/** All that is slow to read, so that the transaction is short. */
+/** What is slow to read. It is read before the transaction, to keep that short. */
 interface Prepared {
   from: string
   suite: SuiteDefinition
@@ -86,7 +86,7 @@ function prepare(job: Job, { suite: id, folder, version }: Choices): Prepared {
   if (read && read.suite.id !== id) throw refusal(`${folder} holds the suite ${read.suite.id}, not ${id}.`)
   const suite = {
     ...before,
-    // What the folder leaves unsaid stays, so one that holds only the new tasks will do.
+    // A field that the folder omits keeps its value, so a folder of only the new tasks will do.
     ...(read && { ...read.suite, controls: read.suite.controls ?? before.controls }),
     ...(read && read.suite.title === id && { title: before.title }),
     ...(read && Object.keys(read.suite.rubric ?? {}).length === 0 && { rubric: before.rubric }),
@@ -123,7 +123,7 @@ function change(
   const opening = choices.retire
     .flatMap(({ task, publish }) => (publish && findTask(tx, id, task)) || [])
     .filter(({ packet }) => packet.split === 'holdout')
-  // While each is still a holdout, and once the folder's new ones are there to be guarded.
+  // The gate must see these tasks while they are still holdouts, and after the folder's new holdouts are stored.
   for (const { id: task, packet } of opening)
     refuseOthersSecrets(job, id, task, packetPassages(task, packet, filesOf(tx, packet)))
   const retired = retireTasks(tx, suite, choices.retire)

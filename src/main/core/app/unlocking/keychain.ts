@@ -7,6 +7,8 @@ import type { Keychain, Ports } from '#core/storage/features/ports.ts'
 import { unlockVault } from '#core/storage/vault/vault.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 
+// The keychain holds the passphrase and not the vault's key, so changing the passphrase also ends what was remembered.
+
 export async function keychainStatus(
   ports: Ports,
   vault: string,

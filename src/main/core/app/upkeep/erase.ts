@@ -17,7 +17,7 @@ export async function eraseTraces(job: Job, { traceIds, reason }: Params<'traces
   const release = await awaitImportTurn(job.vault, job)
   try {
     await settleImport(db)
-    // Or an indexer that has already read these traces would store their words afterwards.
+    // Index first. Otherwise an indexer that has already read these traces would store their words after the erasure.
     await catchUp(job, { inBackground: false })
     const blobsOfAll = (at: ReadDb): string[] => refs.flatMap((ref) => blobsOf(at, ref))
     const before = new Set(blobsOfAll(db))
@@ -39,7 +39,7 @@ export async function eraseTraces(job: Job, { traceIds, reason }: Params<'traces
   }
 }
 
-/** A withdrawn import's traces keep their content, and may be earlier copies of the one that has the id now. */
+/** Also the withdrawn copies of the trace with this id, because a withdrawal keeps their content. */
 function refsOf(db: ReadDb, id: string): number[] {
   const refs = db.all<{ ref: number }>(
     `SELECT ref FROM visible_traces WHERE trace_id = @id
@@ -61,7 +61,7 @@ function blobsOf(db: ReadDb, trace: number): string[] {
   ]
 }
 
-/** Where the vault knows that the content went. */
+/** The reviewers who were sent these traces, and the files that they were imported from. */
 function copiesOf(db: ReadDb, refs: number[]): Pick<Erased, 'sentTo' | 'sourceFiles'> {
   const texts = (sql: string): string[] =>
     db

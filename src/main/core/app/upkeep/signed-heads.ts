@@ -54,7 +54,7 @@ function holds(db: ReadDb, chainHead: string | undefined): boolean {
   return db.get('SELECT 1 FROM links WHERE chain = 0 AND hash = unhex(?)', chainHead ?? '') !== undefined
 }
 
-/** Whoever rewrites a chain can sign these again too, which is why a copy from outside proves more. */
+/** Checks the briefs that the vault keeps. Whoever rewrites a chain can sign these again too, so an outside copy proves more. */
 export function missingKeptHeads(db: ReadDb): ChainProblem[] {
   return signedHeads(db)
     .filter(({ chainHead }) => !holds(db, chainHead))
@@ -64,7 +64,7 @@ export function missingKeptHeads(db: ReadDb): ChainProblem[] {
     }))
 }
 
-/** The walk has shown that each link follows from the ones before, so a head that is there vouches for them all. */
+/** The links have been checked already, so a signed head that is on the chain vouches for every link before it. */
 export function missingHead(
   db: ReadDb,
   { folder, signer, chainHead, issuedAt }: SignedHead,

@@ -7,7 +7,7 @@ import type { Part } from '../traces/part.ts'
 import { refreshSummary } from '../traces/store.ts'
 import { remnantOfPart } from './remnants.ts'
 
-/** Withdrawn imports' parts too, which no reader sees. */
+/** Includes the parts from withdrawn imports, which other readers skip. */
 export function everyPart(db: ReadDb, traceRef: number): { ref: number; part: Part }[] {
   return db
     .all<{ ref: number; content: Buffer }>('SELECT ref, content FROM parts WHERE trace_ref = ?', traceRef)
@@ -17,7 +17,7 @@ export function everyPart(db: ReadDb, traceRef: number): { ref: number; part: Pa
 /** Each row that an erasure changed, with the digest of what it left. */
 export type Remains = Iterable<[row: string, digest: string]>
 
-/** A part keeps its digest, so its link holds, briefs still name it, and its file stays a duplicate. */
+/** An erased part keeps its digest, so its link and briefs still match it, and importing its file again adds nothing. */
 export function* eraseParts(tx: WriteDb, trace: number): Remains {
   const erasedAt = erasureOf(tx, trace)?.erasedAt ?? tx.now
   for (const { ref, part } of everyPart(tx, trace)) {

@@ -36,10 +36,10 @@ export function vaultCorpus(
     *secrets() {
       for (const version of versionsOfSplit(db, 'holdout', reporter)) {
         if (isDisclosed(version)) continue
-        // Holdouts may put one question about different files, and a sealed prompt can't be reworded.
+        // Several holdouts may share a prompt and differ in their files. A sealed prompt can't be reworded to pass the gate.
         const partial =
           disclosed !== undefined && inputsOf(version.packet).some((hash) => !disclosedInputs.includes(hash))
-        // The public title is the author's latest word on every version's name.
+        // The current public title applies to every version of the task.
         const packet = { ...version.packet, publicTitle: version.publicTitle ?? undefined }
         for (const secret of packetSecrets(db, version.id, packet)) {
           if (secret.kind === 'name' && version.suite !== suite) continue
@@ -83,7 +83,7 @@ function inputsOf(packet: TaskPacket | undefined): string[] {
   return (packet?.files ?? []).filter((file) => file.input).map((file) => file.sha256)
 }
 
-/** Every export names the models, and nobody can reword an id, so part of one can't be a secret. */
+/** Tells whether a text is part of a model's name. Every export prints those names, so such a text is no secret. */
 function modelNameTest(db: ReadDb, suite: string): (text: string) => boolean {
   const ids = db
     .all<{ model: string }>(
@@ -156,7 +156,7 @@ export function packetSecrets(db: ReadDb, task: string, packet: TaskPacket): Sec
   return texts.flatMap(([kind, each]) => each.flatMap((text) => (text ? [{ task, kind, text }] : [])))
 }
 
-/** Each apart, so that the defaults which every coding task has don't run together into a secret. */
+/** Listed one by one. Joined, the defaults that every coding task shares would look like one long secret. */
 function ownTextsOf(coding: TaskPacket['coding']): string[] {
   return textsIn(coding).filter((text) => /\s/.test(text))
 }

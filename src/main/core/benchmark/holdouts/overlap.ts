@@ -8,7 +8,7 @@ export interface Secret {
   task: string
   kind: SecretKind
   text: string
-  /** A prompt that is not the whole task, and so may be shared in full. */
+  /** True for a prompt that is only part of its task, which other tasks may therefore repeat. */
   partial?: boolean
 }
 

@@ -11,8 +11,8 @@ import { filesUnder } from '../tasks/coding-task.ts'
 import { packetOf } from '../tasks/tasks.ts'
 import { recordExposure } from './exposures.ts'
 
-// Tasks from one repository share most of their text, so the gate excuses what the outgoing task itself holds.
-// But a later commit's snapshot holds an earlier commit's fix and tests, and only this finds that.
+// Finds tasks whose repository snapshot contains another holdout's fix or hidden tests, as a later commit's does. The
+// gate can't: it lets through whatever the outgoing task itself holds.
 
 export interface SolvedHoldout {
   taskRef: number
@@ -31,7 +31,7 @@ type Snapshot = Pick<SolvedHoldout, 'taskRef' | 'version'>
 /** The holdouts in use whose fix or hidden tests lie in the `repo/` of any of these versions of other tasks. */
 export type SolvedBy = (snapshots: Snapshot[]) => SolvedHoldout[]
 
-/** Reads each holdout and each snapshot once, so it holds only until a task changes. */
+/** It caches each holdout and snapshot, so make a new one after a task changes. */
 export function solvedByIn(db: ReadDb, leavingToo = new Set<number>()): SolvedBy {
   const holdouts = db
     .all<SolvedHoldout>(
@@ -51,7 +51,7 @@ export function solvedByIn(db: ReadDb, leavingToo = new Set<number>()): SolvedBy
   return (snapshots) => (holdouts.length === 0 ? [] : [...new Set(snapshots.flatMap(solvedIn))])
 }
 
-/** For what may go to its recipient anyway, such as a pack or a call to a trusted provider. */
+/** Records an exposure for each solved holdout, where the recipient may see holdouts: a pack, or a trusted provider. */
 export function exposeSolved(
   tx: WriteDb,
   solved: SolvedHoldout[],

@@ -60,7 +60,7 @@ export function endImport(tx: WriteDb, ref: number): void {
   tx.run('DELETE FROM pending_imports WHERE ref = ?', ref)
 }
 
-/** The point of no return. A small file is linked and visible when this transaction commits. */
+/** After this the import can only be finished, not removed. A small file is linked and visible when this transaction commits. */
 export function acceptImport(tx: WriteDb, ref: number, file: ImportedFile): void {
   tx.run(
     `INSERT INTO imports (ref, suite, file, format, imported, joined, caveat, batch, created_at)
@@ -109,7 +109,7 @@ function removeSome(tx: WriteDb, importRef: number): void {
   endImport(tx, importRef)
 }
 
-/** And its trace, if it was the last. */
+/** Deletes the part's trace too, if that has no other part. */
 function removePart(tx: WriteDb, ref: number): void {
   const trace = tx.value<number>('DELETE FROM parts WHERE ref = ? RETURNING trace_ref', ref)
   tx.run(
@@ -118,7 +118,7 @@ function removePart(tx: WriteDb, ref: number): void {
   )
 }
 
-/** And its task, if it was the last. */
+/** Deletes the task too, if that has no other version. */
 function removeTaskVersion(tx: WriteDb, ref: number): void {
   const task = tx.value<number>('DELETE FROM task_versions WHERE ref = ? RETURNING task_ref', ref)
   tx.run(

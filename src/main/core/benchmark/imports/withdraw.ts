@@ -50,7 +50,7 @@ export function withdraw(
   }
 }
 
-/** A task goes only whole: without its newest version alone, a holdout could become public again. */
+/** A task is withdrawn with all its versions or not at all: dropping only the newest could make a holdout public again. */
 function withdrawTasks(tx: WriteDb, suite: string): number {
   const tasks = tx.all<{ ref: number }>(
     `SELECT ref FROM current_tasks k WHERE suite = ?

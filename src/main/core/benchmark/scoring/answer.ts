@@ -74,7 +74,7 @@ function locateJson(text: string): Located | null {
   return null
 }
 
-/** From the first brace to the last. Where an array opens just before, it is the array or nothing, never its item. */
+/** Takes the text from the first brace to the last. If an array opens just before, only the whole array is accepted. */
 function inProse(text: string): Span {
   const brace = text.indexOf('{')
   const before = text.slice(0, Math.max(0, brace)).trimEnd()

@@ -26,7 +26,7 @@ function carried(opinion: LedgerRow, row: LedgerRow): LedgerRow {
     ...decision,
     earned: decision.earned && weight * (decision.earned / opinion.weight),
   })
-  // Under an override, a rule speaks afresh; a judge is not asked again.
+  // Where a reviewer overrode a row, its rule is evaluated again, and its judge's verdict is kept.
   const original = row.decidedBy === 'rule' ? decisionOf(row) : opinion.original && scaled(opinion.original)
   return { ...scaled(opinion), check, component, weight, required, original }
 }

@@ -45,7 +45,7 @@ export function discloseTask(
     files,
     ...proofOf(seal.file, tasks, index),
   }
-  // The sealed version of a task that is now public may never have been.
+  // The task may be public now, and its sealed version still a secret.
   if (current.packet.split === 'holdout' || task.packet.split === 'holdout') {
     db.write((tx) =>
       recordExposure(tx, task, { kind: 'export', recipient: to, reason: 'Disclosed with its proof' }),
@@ -78,7 +78,10 @@ export function packetPassages(task: string, packet: TaskPacket, files: Record<s
   }))
 }
 
-/** A sealed packet can't be reworded, so another holdout's mere name, as in `replaces`, doesn't stop it. */
+/**
+ * Refuses if the text gives away another holdout. That holdout's id alone, as in `replaces`, is let through: a sealed
+ * task can't be reworded.
+ */
 export function refuseOthersSecrets(job: Job, suite: string, disclosed: string, passages: Passage[]): void {
   const leaks = findLeaks(passages, vaultCorpus(job.vault.db, { suite, disclosed }, job))
   refuseLeaks(leaks.filter((leak) => leak.secret !== 'name'))

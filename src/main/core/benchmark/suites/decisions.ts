@@ -55,7 +55,10 @@ function effectOf({ decision, difficulty }: Params<'audit.decide'>, packet: Task
   return decision === 'keep' && isRetired(packet) ? { retirementStatus: 'active' } : {}
 }
 
-/** A folder knows nothing of decisions. Where it is silent a retirement stands, and where it undoes one it says so. */
+/**
+ * Applies the audit's decisions to a task read from a folder. A retirement stays unless the folder states a status,
+ * and overriding a decision gives a warning.
+ */
 export function underDecisions(
   db: ReadDb,
   suite: string,

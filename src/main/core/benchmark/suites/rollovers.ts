@@ -35,7 +35,10 @@ export function lastRollover(db: ReadDb, suite: string): Rollover | undefined {
   return db.get('SELECT version, briefs FROM rollovers WHERE suite = ? ORDER BY ref DESC LIMIT 1', suite)
 }
 
-/** A folder knows nothing of rollovers. Their links stand where it is silent, and what they published stays public while retired. */
+/**
+ * Applies past rollovers to a task read from a folder: it keeps its `replaces` unless the folder gives one, and stays
+ * public if it was published and is still retired.
+ */
 export function underRollovers(db: ReadDb, suite: string): (task: WrittenTask) => WrittenTask {
   const retirements = db
     .all<{ retired: string }>('SELECT retired FROM rollovers WHERE suite = ?', suite)

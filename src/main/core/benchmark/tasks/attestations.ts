@@ -47,7 +47,7 @@ function attestationsOf(db: ReadDb, { taskRef, packet }: Task): Attestation[] {
     .map(({ ref: _, ...row }) => ({ ...row, ok: Boolean(row.ok) }))
 }
 
-/** Adds nothing where the identity's last word was the same, or was signed later. */
+/** Stores nothing if this identity's latest attestation is the same, or was signed later. */
 export function attest(
   tx: WriteDb,
   task: Task,

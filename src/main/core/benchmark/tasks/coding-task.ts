@@ -51,7 +51,8 @@ export function digestOfFiles(files: [path: string, hash: string][]): string {
 export function gradingDigest(packet: CodingPacket): string {
   const { budgets: _, ...coding } = packet.coding
   const folders = ['repo', 'hidden', 'reference'].map((folder) => folderDigest(packet.files, folder))
-  // A mode in `repo/` is part of the question, so a change to it never reaches an old trace.
+  // File modes in `repo/` are left out: changing one changes the question, and old traces are not graded against a new
+  // question.
   const programs = ['hidden', 'reference']
     .flatMap((folder) => filesUnder(packet.files, folder))
     .flatMap(({ path, executable }) => (executable ? path : []))

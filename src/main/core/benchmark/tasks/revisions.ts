@@ -19,7 +19,7 @@ export function revisionsOf(db: ReadDb, taskRef: number): number[] {
 
 /** A score averages all of a task's traces, so a reader must be told where they answer different versions of it. */
 export function revisionCaveats(db: ReadDb, suite: string, amount = counted): string[] {
-  // From the tasks, since few have a second version.
+  // The query starts from the tasks, since few have a second version.
   const mixed = db
     .all<{ taskRef: number; first: number; last: number }>(
       `SELECT k.ref AS taskRef, min(task_version) AS first, max(task_version) AS last

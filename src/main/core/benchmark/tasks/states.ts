@@ -59,7 +59,7 @@ export function taskStates(db: ReadDb, suite: string): TaskState[] {
   })
 }
 
-/** For holdouts that have just been made public. */
+/** Warns of each of these newly public tasks that no holdout replaces. */
 export function unsealingWarnings(db: ReadDb, suite: string, ids: string[]): string[] {
   return (ids.length > 0 ? taskStates(db, suite) : [])
     .filter(({ id, replacedByHoldout }) => ids.includes(id) && !replacedByHoldout)
@@ -69,7 +69,7 @@ export function unsealingWarnings(db: ReadDb, suite: string, ids: string[]): str
     )
 }
 
-/** A plain copy is no variant. */
+/** What a task asks. A task with the same prompt and files as the one it replaces is no variant. */
 function questionOf(db: ReadDb, { taskRef, version }: Row): string {
   const { prompt, files = [] } = packetOf(db, taskRef, version)
   return JSON.stringify([prompt, files.map(({ sha256 }) => sha256)])

@@ -44,7 +44,7 @@ const NOTHING_KNOWN: TraceFacts = {
 const LEDGER_PRECEDENCE: Slot[] = ['score', 'report', 'verdict', 'attempt']
 const NAMER_PRECEDENCE: TraceFacts['modelNamedBy'][] = ['file', 'user', 'folder']
 
-/** On a naming that the user gave in place of the file's, which it outranks. */
+/** A metadata key on a `naming` part. It marks a name that the user gave in place of the file's, and that outranks it. */
 export const MERGED_FROM = 'model as imported'
 
 /** `parts` are in order of arrival. Within a slot, the latest counts. */

@@ -16,7 +16,7 @@ interface Row extends Omit<TraceSummary, 'passed' | 'hasPatch' | 'scoreRange'> {
 
 const FROM = 'FROM visible_traces t CROSS JOIN current_tasks k ON k.ref = t.task_ref'
 
-/** Of the trace `t`: its final grade's, else its latest. */
+/** SQL for the outcome of the trace `t`: that of its final grade, or else of its latest. */
 export const SHOWN_OUTCOME = `(SELECT outcome FROM current_grades WHERE trace_ref = t.ref
   ORDER BY final DESC, created_at DESC, reviewer, uid LIMIT 1)`
 

@@ -43,7 +43,7 @@ export interface Part {
   grading?: string
   playback?: string
   screenshots?: Screenshot[]
-  /** Short ones stand here, which spares each trace of a run a blob and its index entry. */
+  /** Short calls are stored inline, which spares each trace of a run a blob and its index entry. Long ones are a blob's hash. */
   calls?: RecordedCall[] | string
   steps?: {
     count: number

@@ -6,7 +6,10 @@ import { isScripted } from './parts.ts'
 
 export type SourcedPart = SlottedPart & { origin: PartOrigin }
 
-/** What the leaderboard, the controls and a brief need of a trace's parts, and no list filters by. */
+/**
+ * Facts from a trace's parts that the leaderboard, the controls and briefs read. No list filters by them, so they
+ * share one column.
+ */
 export interface Traits {
   provider?: string
   modelVersion?: string

@@ -6,8 +6,8 @@ interface Line {
 const linesOf = new WeakMap<object, Map<string, Line>>()
 
 /**
- * Runs one `read` of a key at a time. All who ask meanwhile share the next, which sees what they have written.
- * A window asks again at every change, which during a run can be more often than a large suite is summed up.
+ * Runs one `read` for a key at a time. Callers who ask meanwhile share the next read, which sees what they wrote.
+ * During a run, a window can ask for a leaderboard faster than a large one is computed.
  */
 export function inTurn(owner: object, key: string, read: () => Promise<unknown>): Promise<unknown> {
   const lines = linesOf.get(owner) ?? new Map<string, Line>()

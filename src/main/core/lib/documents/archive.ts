@@ -27,7 +27,8 @@ export async function gunzipped(bytes: ByteSource): Promise<ByteSource> {
   const tooLarge = new BadInput(
     `It unpacks to more than ${megabytes(limit)}, the limit for a gzip file of its size. Unpack it, and import that.`,
   )
-  // The last four bytes state the size, which spares the work unless they lie.
+  // A gzip file's last four bytes state its size, so an oversized one is refused without unpacking. A false size is
+  // caught later.
   const stated = bytes.size < 8 ? 0 : (await bytes.read(bytes.size - 4, 4)).readUInt32LE()
   if (bytes.size > limit) throw tooLarge
   const maxOutputLength = stated > limit ? Math.min(limit, SMALL_BYTES) : limit

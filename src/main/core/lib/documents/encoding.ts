@@ -17,7 +17,7 @@ const SAVED_AS: Record<string, string> = {
 }
 const SAMPLE_BYTES = 65_536
 
-/** Such bytes read the same in every encoding above, and the detector takes a fifth of a second to load. */
+/** Plain ASCII reads the same in every encoding above, so the detector, which is slow to start, is not shown it. */
 function tellsNothing(bytes: Buffer): boolean {
   return isAscii(bytes) && !bytes.includes(0)
 }

@@ -1,7 +1,7 @@
 import * as strict from './loose.ts'
 
-// As in loose.ts, but "12" is 12: a log that went through another tool often has its numbers in quotes.
-// Inspect's and SWE's importers can't use these, since a file that they once read must keep its digest.
+// As in loose.ts, but "12" reads as 12, since logs that passed through another tool often quote their numbers. The
+// Inspect and SWE importers can't use these: files that they already read would get other digests.
 
 function unquoted(value: unknown): unknown {
   return typeof value === 'string' && /^\d+(\.\d+)?(e[+-]?\d+)?$/i.test(value.trim()) ? Number(value) : value

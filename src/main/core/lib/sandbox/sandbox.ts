@@ -31,7 +31,7 @@ export interface SandboxCommand {
 /** A workspace, and the only way to run anything in it. */
 export interface Box {
   workspace: string
-  /** Makes a folder beside the workspace, which a command sees only if its order says so. */
+  /** Makes a folder beside the workspace. A command sees it only if it lists the folder as readable or writable. */
   beside(name: string): string
   run(order: SandboxCommand): Promise<CommandResult>
   /** Takes this box's location, which is never the same twice, out of a command's output. */

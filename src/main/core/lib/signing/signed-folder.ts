@@ -47,7 +47,7 @@ export function signatureFileOf({ signedFile }: FolderFormat): string {
   return `${signedFile}.sig`
 }
 
-/** Those of `names` that a folder which lists `listed` would not vouch for. */
+/** The files among `names` that are neither listed nor part of the signature. */
 export function strangersAmong(format: FolderFormat, names: string[], listed: Iterable<string>): string[] {
   const known = new Set([format.signedFile, signatureFileOf(format), SIGNERS_FILE, ...listed])
   return names.filter((name) => !known.has(name) && !FILE_MANAGER_LITTER.test(name))

@@ -1,7 +1,10 @@
 import type { Verification } from '#shared/api/briefs.ts'
 import { isFingerprint } from '#shared/model/fingerprint.ts'
 
-/** A document's own key proves nothing about who signed it. Only a fingerprint from another route does. */
+/**
+ * The result of a verification. The signer is confirmed only by `expected`, a fingerprint from another route than the
+ * document.
+ */
 export function conclude(
   kind: Verification['kind'],
   signer: Verification['signer'],

@@ -53,7 +53,7 @@ export function buildLeaderboard(
   }
 }
 
-/** Whoever beat a model's better is above it too, so a winner never shares the rank of one that it beat. */
+/** One more than the number of models above it. A model that beat one of those is above it too. */
 function rankOf(model: string, defeats: Map<string, Pair[]>): number {
   const line = new Set([model])
   for (const each of line) for (const { a, b } of defeats.get(each) ?? []) line.add(a === each ? b : a)

@@ -34,7 +34,7 @@ export const auditFeature = {
   jobs: { auditSuiteJob, auditTaskJob },
 } satisfies Feature
 
-/** Only a finding that names part of a holdout counts as showing it. */
+/** Masks the findings of a hidden holdout. Only a finding that names part of the holdout records an exposure. */
 function shown(context: Context, suite: string, { task, findings }: Unmasked<TaskAudit>): AuditFinding[] {
   return findings.map((finding) => ({
     kind: finding.kind,

@@ -65,7 +65,7 @@ export function flaky(traces: TraceRow[]): AuditFinding[] {
   return split.length > 0 ? [{ kind: 'flaky', message: `Seeds disagree: ${split.join(', ')}.` }] : []
 }
 
-/** Errors are gathered on a provider that has most of them, and not merely because it has most of the traces. */
+/** Reports a provider that has most of the errors, unless that is only because it has most of the traces. */
 export function providerErrors(traces: TraceRow[]): AuditFinding[] {
   const errorsIn = (among: TraceRow[]): number => among.filter(({ status }) => status === 'error').length
   const all = errorsIn(traces)

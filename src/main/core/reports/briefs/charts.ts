@@ -2,7 +2,7 @@ import { type Html, html } from '#core/lib/markup/html.ts'
 import { excerpt, showCost, showInterval, showScore } from '#shared/text/display.ts'
 import type { Chart } from './document/blocks.ts'
 
-// Drawn by hand, because a verifier must get the same bytes in any browser, with no DOM to measure text in.
+// Drawn by hand, because the core has no DOM to measure text in.
 const WIDTH = 760
 const SCORE_TICKS = [0, 20, 40, 60, 80, 100]
 const MARK = 'var(--mark, #2f5bd8)'

@@ -7,7 +7,7 @@ export function readDraft(db: ReadDb, suite: string): BriefDraft {
   return { ...BLANK_DRAFT, ...(row && JSON.parse(row.draft)) }
 }
 
-/** A correction is for the same reader, so it starts from the words that they were given. */
+/** A correction starts from the words of the brief that it corrects. Any other brief starts from the suite's saved draft. */
 export function startingDraft(db: ReadDb, suite: string, corrects: number | undefined): BriefDraft {
   const given = corrects === undefined ? {} : openBrief(db, suite, corrects, 'corrected').evidence.prose
   return { ...readDraft(db, suite), ...given }

@@ -85,7 +85,7 @@ export function gatherEvidence(
   }
   const whole: Evidence = { ...evidence, ...history }
   const screened = screen(db, whole, { suite, tasks: [...tasks.values()], traces }, reporter)
-  // What else differs is judged on the evidence as it leaves, with labels withheld and fields in a verifier's order.
+  // Compared after the gate and the schema, so that a verifier, who sees only this form, finds the same differences.
   if (superseded && screened.evidence.correction)
     screened.evidence.correction.also = aspectsChanged(
       superseded.evidence,

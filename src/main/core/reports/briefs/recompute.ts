@@ -45,7 +45,10 @@ export function recompute(markdown: string, manifest: BriefManifest, json: strin
   return problem ? differs(problem) : { kind: 'same', evidence, figures }
 }
 
-/** Formats 2 and 3 state no form. Their bytes are fixed, and only the full form of theirs has the one line without the other. */
+/**
+ * Formats 2 and 3 state no form, so it is told from two fixed lines: both forms have the first, and only the anonymous
+ * has the second.
+ */
 function isFullForm(markdown: string, { form }: BriefManifest): boolean {
   return form
     ? form === 'full'

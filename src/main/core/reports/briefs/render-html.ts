@@ -19,7 +19,7 @@ export function renderHtml(document: BriefDocument): string {
 `.markup
 }
 
-/** The brief with its styles, which the window's preview and the verifier page also show. */
+/** The brief with its styles, which the window's preview also shows. */
 export function renderBody({ blocks }: BriefDocument): string {
   const body = blocks.map((block) => html`${htmlOf(block)}\n`)
   return html`<style>${new Html(STYLE)}</style>\n<article class="brief">\n${body}</article>`.markup

@@ -140,7 +140,7 @@ export function clientsOf(db: ReadDb, suite: string): string[] {
     .map(({ named, client }) => named ?? client)
 }
 
-/** The last that was not anonymous. Whom it was for is no business of the next reader. */
+/** The latest brief that was not anonymous, without its client, whom the next reader must not learn of. */
 export function previousBrief(db: ReadDb, suite: string): Previous | null {
   for (const row of rowsOf(db, suite).reverse()) {
     const { anonymous, client: _, named: __, supersedes: ___, ...previous } = summaryIn(db, row)

@@ -80,12 +80,12 @@ export async function answerChallenge(job: Job, order: Order): Promise<AnsweredC
   const exposed = (findTask(db, suite, id)?.packet ?? versions.map(packetIn).at(-1))?.split === 'holdout'
   const reason = `Answered a challenge to brief ${number}`
   db.write((tx) => {
-    // An earlier version of a task that is now public may never have been.
+    // The task may be public now, and an earlier version still a secret.
     for (const { version, packet } of versions.map((each) => each.task))
       if (exposed || packet.split === 'holdout')
         recordExposure(tx, { ...task, version }, { kind: 'export', recipient: to, reason })
     for (const each of solved) recordExposure(tx, each, { kind: 'export', recipient: to, reason })
-    // A seal keeps the packet from saying "proposed". A task that has circulated is proposed all the same.
+    // A sealed task can't be edited to say "proposed", so it is recorded as circulated, which proposes its retirement too.
     const file = `the answer of ${tx.now} to a challenge`
     for (const each of [...(exposed ? [{ suite, id }] : []), ...solved])
       keepSightings(tx, [

@@ -23,7 +23,10 @@ const readable = z.object({
   ),
 })
 
-/** Follows the hashes from the brief's digest down to the patch, log and ledger. A text is what is wrong. */
+/**
+ * Follows the hashes from the brief's digest down to the patch, log and ledger. Returns a sentence if something does
+ * not match.
+ */
 export function matchTrace(
   { digest, salt, parts }: AnsweredTrace,
   bodies: ChallengeAnswer['bodies'],

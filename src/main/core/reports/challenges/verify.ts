@@ -65,7 +65,7 @@ export async function verifyAnswer(
   return { ...verification, disclosed: { ...disclosed, out: out ? unpack(out, answer, traces) : null } }
 }
 
-/** A text is why it can't be believed. */
+/** Returns a sentence if the answer can't be trusted. */
 async function openAnswer(
   file: string,
   keyFile: string,

@@ -26,7 +26,7 @@ export function modelScores(traces: Scored[]): ModelScore[] {
     .sort((a, b) => settled(b.score) - settled(a.score) || (a.model < b.model ? -1 : 1))
 }
 
-/** The traces that speak for a task: real ones over scripted, and those since its last revision over older. */
+/** The traces to judge a task by: real ones if there are any, and of those the ones since its last revision, if any. */
 export function tellingTraces<Trace extends Pick<ControlTrace, 'score' | 'synthetic' | 'earlier'>>(
   traces: Trace[],
 ): Trace[] {
@@ -35,7 +35,7 @@ export function tellingTraces<Trace extends Pick<ControlTrace, 'score' | 'synthe
   return without(without(traces, 'synthetic'), 'earlier')
 }
 
-/** The leading and middle models, if all are at the ceiling: of those that tried the task, the suite's best down to the median. */
+/** The better half of the models that tried the task, by their rank on the suite, if all of them reach the ceiling on it. */
 export function atCeiling(traces: Scored[], ranking: ModelScore[], ceiling: number): ModelScore[] | null {
   const place = ({ model }: ModelScore): number => {
     const index = ranking.findIndex((each) => each.model === model)

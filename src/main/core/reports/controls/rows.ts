@@ -3,7 +3,7 @@ import type { Split } from '#shared/model/task.ts'
 import { isCounted } from '#shared/model/task.ts'
 import type { Status } from '#shared/model/trace.ts'
 
-// All that the controls need, as plain data: under other names for its ids, a verifier can judge it again.
+// All that the controls need, as plain data, so that a verifier can judge them again from a brief's evidence.
 
 export interface ControlTask {
   task: string

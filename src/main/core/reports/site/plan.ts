@@ -91,7 +91,7 @@ export function planSite(db: ReadDb, id: string, reporter: Reporter): SitePlan {
   }
 }
 
-/** Making a task public releases the question that it asks now, not a different one that it asked as a holdout. */
+/** Traces that answered an earlier, secret wording of a task. Making a task public releases only its present wording. */
 function tracesOfSecretVersions(db: ReadDb, suite: string): string[] {
   return db
     .all<{ id: string }>(
@@ -129,7 +129,7 @@ function* taskPassages(
   }
 }
 
-/** The gate excuses what a public task says, so a public task that nearly is a holdout must be caught apart. */
+/** The gate lets public text through, so a public task that is nearly the same as a holdout needs this separate check. */
 function twinLeaks(tasks: Parameters<typeof nearDuplicates>[0]): Leak[] {
   return nearDuplicates(tasks).map(({ holdout, open, similarity }) => ({
     place: { kind: 'task', task: open, field: 'prompt' },

@@ -18,10 +18,10 @@ export function applyMarks(tx: WriteDb, traceRef: number, added: Grade): void {
   const rows = ledger.rows.map((row) => {
     const current = byRow.get(row)?.filter(({ grade }) => grade.current)
     if (!current) return row
-    // A mark that a revision only kept must not undo what was since decided, or restored, on the ledger itself.
+    // A mark that a revised grade merely repeats must not undo a later decision on the ledger.
     const isNew = changesMark(grades, added, (mark) => rowMarked(mark, ledger.rows) === row)
     if (!isNew && !awaitsReviewer(withoutReviewer(row))) return row
-    // What the owner decided there yields only to a mark of their own.
+    // The owner's decision on the ledger gives way only to the owner's own mark.
     const isDirect = row.decidedBy === 'reviewer' && row.decider !== undefined && !row.fromGrades
     const yields = isNew && added.own && current.some(({ grade }) => grade.uid === added.uid)
     if (isDirect && !yields) return row

@@ -46,7 +46,7 @@ export function addPreference(
   return true
 }
 
-/** A choice in SQL, told for the sides with `a` first, whichever way round the reviewer saw them. */
+/** SQL for a choice with the trace `a` as side A, whichever way round the reviewer saw the pair. */
 export function choiceFor(a: string): string {
   return `CASE WHEN a_ref = ${a} THEN choice WHEN choice = 'a' THEN 'b' WHEN choice = 'b' THEN 'a' ELSE choice END`
 }

@@ -1,7 +1,7 @@
 import type { ReadDb } from '#core/storage/database/database.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 
-/** Call before a decision that no pack would carry back, and that would so be lost. */
+/** Refuses a decision on a trace that came in a pack. Only grades go back in a pack, so the decision would be lost. */
 export function refuseIfReceived(db: ReadDb, traceRef: number): void {
   if (!db.get('SELECT 1 FROM received_traces WHERE trace_ref = ?', traceRef)) return
   throw new HoldfastError(

@@ -16,7 +16,7 @@ export function importWithReviews(job: Job, options: Params<'imports.run'>): Pro
   return importFiles(job, options, (reviewed) => addReviews(job.vault.db, reviewed))
 }
 
-/** Once their traces are visible. If that is interrupted, importing the file again adds the rest. */
+/** Called once the traces are visible. If it is interrupted, importing the file again adds the rest. */
 function addReviews(db: Db, reviewed: PlacedReviews[]): number {
   let added = 0
   for (let done = 0; done < reviewed.length; done += TRACES_PER_TRANSACTION) {
@@ -31,7 +31,8 @@ function addTo(tx: WriteDb, { traceId, grades, notes, images }: PlacedReviews): 
   const { ref } = requireTrace(tx, traceId)
   // An export from before an erasure must not bring its notes' images back.
   if (erasureOf(tx, ref)) return 0
-  // No key vouches for a file. And a withdrawn copy of the trace may still hold the entry's uid.
+  // The entries are stored unsigned, since a file has no key. A uid gets a suffix if a withdrawn copy of the trace
+  // still holds it.
   const unseen = <Entry extends { uid: string; reviewer: string; createdAt: string }>(
     table: string,
     entries: Entry[],

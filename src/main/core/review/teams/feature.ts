@@ -16,7 +16,7 @@ import { refuseIfRevoked, revocationRecord, revoke } from './revocations.ts'
 import { enrol, enrolmentRecord, hasFingerprint, requireMember } from './roster.ts'
 import { commissionRecord, sentTaskRecord } from './verification/store.ts'
 
-// It brings age with it, which no other command should wait for.
+// Loaded on demand, because it brings in the age library, which no other command should wait for.
 const identityFiles = (): Promise<typeof import('./identity-file.ts')> => import('./identity-file.ts')
 
 function personOf(name: string, fingerprint: string): Person {

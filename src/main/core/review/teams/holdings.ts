@@ -54,7 +54,7 @@ function holdingsOf(db: ReadDb, { ref, fingerprint }: Member): Holding[] {
   }))
 }
 
-/** A purge takes nothing off this list. */
+/** The holdouts that a member was sent, including those that they have since purged. */
 export function seenBy(db: ReadDb, { name }: Member): SeenHoldout[] {
   return db.all(
     `SELECT k.suite, k.id AS task, group_concat(DISTINCT reason) AS how, max(e.created_at) AS lastAt

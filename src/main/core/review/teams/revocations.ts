@@ -20,7 +20,7 @@ export function revoke(tx: WriteDb, member: Member, reason: string | undefined):
   record(tx, revocationRecord, tx.run(sql, member.ref, reason ?? null, tx.now))
 }
 
-/** It goes by what arrives now, whatever date that carries: whoever holds a key can sign any date. */
+/** It ignores the date in the file, because whoever holds a revoked key can sign any date. */
 export function refuseIfRevoked(db: ReadDb, fingerprint: string, consequence: string): void {
   const { name, revokedAt } = listMembers(db).find((each) => each.fingerprint === fingerprint) ?? {}
   if (!revokedAt) return

@@ -6,7 +6,10 @@ export function wasUnblinded(db: ReadDb, traceRef: number): boolean {
   return db.get('SELECT 1 FROM unblinded WHERE trace_ref = ?', traceRef) !== undefined
 }
 
-/** Call before showing a whole trace. One from a blind pack has nothing to give away. */
+/**
+ * Records that the owner saw this trace unblinded. Call it before showing a whole trace. One from a blind pack reveals
+ * nothing.
+ */
 export function noteUnblinded(db: Db, trace: TraceDetail): void {
   const tells =
     trace.model !== null ||

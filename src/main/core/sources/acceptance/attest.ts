@@ -82,7 +82,10 @@ async function findings(job: Job, { suite, role, repeats }: Work, tasks: Current
   )
 }
 
-/** Records another's signed word on some of `candidates`. A grader-replicator's results are held against a grading here. */
+/**
+ * Stores someone else's signed attestation of some of `candidates`. A grader-replicator's results are compared with a
+ * grading made here.
+ */
 export async function recordAttestation(
   job: Job,
   suite: string,

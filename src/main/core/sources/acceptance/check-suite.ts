@@ -113,7 +113,7 @@ function sampleFindings({ id, packet }: CurrentTask, rubric: Rubric, report: Sui
   })
 }
 
-/** Only rules are run here, so a sample is held to what any judge or reviewer could make of it. */
+/** Only rules are run here, so a sample is tested with its judge's and reviewer's rows both all met and all unmet. */
 function findingOn(kind: SampleKind, ledger: Ledger): TrialFinding | null {
   const fault = ledger.rows.find((row) => row.fault)
   if (fault)

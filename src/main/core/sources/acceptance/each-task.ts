@@ -12,7 +12,7 @@ export function chosenTasks(db: ReadDb, suite: string, ids: string[] | undefined
   return ids ? [...new Set(ids)].map((task) => requireTask(db, id, task)) : currentTasks(db, id)
 }
 
-/** Those that a verifier or a grader-replicator has something to try. */
+/** The tasks that have solutions or sample answers for a verifier or a grader-replicator to try. */
 export function triableTasks(db: ReadDb, suite: string, ids: string[] | undefined): CurrentTask[] {
   const tasks = chosenTasks(db, suite, ids).filter(({ packet }) => packet.coding ?? packet.samples?.length)
   if (tasks.length > 0) return tasks
@@ -41,7 +41,7 @@ export function forEachTask<Result>(
   )
 }
 
-/** A report that names a holdout's tests shows part of it. */
+/** Records an exposure, because a report that names a holdout's tests shows part of it. */
 export function noteNamedTests(tx: WriteDb, task: CurrentTask): void {
   if (task.packet.split === 'holdout')
     recordExposure(tx, task, {

@@ -19,7 +19,7 @@ const SPELLING: Record<string, RegExp> = {
   sentenceEnd: /(?<=\w)[!?](?=$|['"])/g,
 }
 
-/** A name or a signature is what a prompt has to give; an operator is how the work is done. */
+/** Whether code has an operator or a method call. A prompt must give names and signatures, but not how the work is done. */
 function isLogic(code: string): boolean {
   const rest = Object.values(SPELLING).reduce((text, spelling) => text.replace(spelling, ''), code)
   return /[-+*%<>!?&|]|==|\w\.\w+\(/.test(rest)

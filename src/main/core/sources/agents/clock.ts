@@ -1,8 +1,8 @@
-/** An attempt's time: that of the wall, less what a provider's faults and retries took. */
+/** An attempt's time: wall-clock time, less what a provider's faults and retries took. */
 export interface BudgetClock {
   start(): void
   seconds(): number
-  /** Stands still for a call. Only its end tells how much of the wait counts. */
+  /** Pauses the clock during a call. How much of the wait counts is known only when the call ends. */
   hold(): void
   resume(countedSeconds: number): void
   stop(): void

@@ -8,7 +8,7 @@ import type { Model } from '../providers/models.ts'
 import { routeObstacle } from './gateway/routes.ts'
 import { editionOf, listAgents, requireAgent } from './store.ts'
 
-/** The others have no workspace, or need a tool that only Holdfast's own loop offers. */
+/** Only repository tasks do. The others have no workspace, or need a tool that only Holdfast's own loop offers. */
 export function suitsAgents({ coding }: TaskPacket): boolean {
   return coding?.kind === 'repository'
 }

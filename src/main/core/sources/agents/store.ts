@@ -36,7 +36,10 @@ export function writeAgent(tx: WriteDb, name: string, agent: Agent | null): void
   record(tx, agentRecord, tx.run(sql, name, agent && JSON.stringify(agent), tx.now))
 }
 
-/** Two set-ups never share an entry: one that has results, or may yet get some, keeps its number. */
+/**
+ * The number that tells this set-up of an agent from its others. A set-up that has results, or a run under way, keeps
+ * its number.
+ */
 export function editionOf(db: ReadDb, agent: Omit<Agent, 'edition'>): number {
   const used = db
     .all<{ definition: string }>(

@@ -8,7 +8,10 @@ import type { LoadedCodingTask } from './loaded-task.ts'
 import type { SandboxContext } from './sandbox-context.ts'
 import { solutionsOf } from './solutions.ts'
 
-/** Grades a model's patch. Tests that are silent with the reference solution too are the task's fault or the machine's, never the model's. */
+/**
+ * Grades a model's patch. If a test fails to report with the reference solution too, the task or the machine is at
+ * fault, not the model.
+ */
 export async function gradeCandidate(
   sandboxed: SandboxContext,
   codingTask: LoadedCodingTask,

@@ -76,7 +76,7 @@ async function install(
     string,
   ][]
   await sandboxed.sandbox.withBox({ programs }, async (box) => {
-    // The rest of a holdout has no business near the network.
+    // Only the preparation's inputs are copied in, since this command can reach the network.
     writeTree(
       box.workspace,
       repo.entries().filter(([path]) => prepare.inputs.includes(path)),

@@ -104,7 +104,7 @@ export function restorePrepared(db: ReadDb, ref: number, workspace: string): voi
           : [],
       ),
   )
-  // Last, so that nothing is written through one.
+  // Links are made last, so that no file is written through one.
   for (const file of manifest) {
     if (!('link' in file)) continue
     mkdirSync(dirname(join(workspace, file.path)), { recursive: true })

@@ -12,7 +12,7 @@ import { blankOf } from '../coding/solutions.ts'
 import { type DerivedTests, deriveTests } from './derive-tests.ts'
 
 export interface CountedTests extends DerivedTests {
-  /** They need the fix only so that their file loads. */
+  /** Tests that need the fix only so that their file loads. */
   bystanders: string[]
 }
 

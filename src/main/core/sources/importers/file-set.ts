@@ -7,17 +7,17 @@ import { buffered } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { FoundFile } from './find-files.ts'
 
-/** A place among the files of one import or archive. No reference leads from it to any other file. */
+/** A path within one import or archive. It can refer only to other files of that import or archive. */
 export interface ImportPath {
   /** With forward slashes, and without `.gz`. */
   path: string
   name: string
   exists: boolean
-  /** Relative to this place's folder. */
+  /** Another path, relative to this file's folder. */
   near(reference: string): ImportPath
-  /** The files in a folder, relative to this place's. */
+  /** The files in a folder, relative to this file's folder. */
   list(folder?: string): ImportPath[]
-  /** The files of one name in the folders directly under this place's. */
+  /** The files with this name in the folders directly under this file's folder. */
   below(name: string): string[]
   read(): Promise<Buffer>
   json(): Promise<unknown>

@@ -48,7 +48,7 @@ export interface IncomingTrace {
   task: IncomingTask
   identity: TraceIdentity
   parts: PartDraft[]
-  /** Sets it apart from other traces of its model, and follows a name that the user gives. */
+  /** Tells this trace's set-up from others of its model. It is appended to a model name that the user gives. */
   variant?: string
   reviews?: Reviews
 }
@@ -98,7 +98,7 @@ export function percent(fraction: number): number {
   return Number((fraction * 100).toPrecision(15))
 }
 
-/** For a trace whose file gives it no task: the same opening is the same task. */
+/** An id for a trace whose file names no task. Traces that open with the same text get the same task. */
 export function idFromText(kind: string, text: unknown): string {
   return `${kind}/${sha256(JSON.stringify(text ?? null)).slice(0, 12)}`
 }
@@ -107,7 +107,7 @@ export function namedInFile(model: string | null): PartDraft['facts'] {
   return model === null ? {} : { model, modelNamedBy: 'file' }
 }
 
-/** One row of the leaderboard, where a model alone would not say which. */
+/** A model's name with its variant, such as its agent or prompt. */
 export function withVariant(model: string, variant: string | undefined): string {
   return variant ? `${model} · ${variant}` : model
 }

@@ -156,7 +156,7 @@ function incoming(
         ],
         metadata: values.get(row.doc_id),
       },
-      // Apart, so that a later import can bring the run's totals, which name the model, or another metric.
+      // Stored as separate parts, so that a later import can add the run's totals, which name the model, or another metric.
       {
         slot: 'verdict',
         facts: {},

@@ -2,7 +2,8 @@ import type { TaskPacket } from '#shared/model/task.ts'
 import { counted } from '#shared/text/display.ts'
 import type { Model } from '../providers/models.ts'
 
-// A pin names the model that a task's reference result came from. Any model may run, so a difference is only told.
+// A pin names the model that a task's reference result came from. Any model may run, so a difference is reported and
+// not refused.
 
 function isPinned({ id, provider }: Model, { pins }: TaskPacket): boolean {
   return pins?.model === `${provider.name}/${id}` || pins?.model === id

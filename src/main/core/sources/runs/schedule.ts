@@ -10,9 +10,9 @@ import type { Spending } from './spending.ts'
 import type { Turns } from './turns.ts'
 import { type Answered, type ModelQueue, type Performed, UNKNOWN_USAGE, type Work, wasCut } from './work.ts'
 
-// The run turns in rounds. One transaction stores what has finished and records the exposures of what starts
-// next; only then are those calls made. A slot is free only once its result is committed, and work that asks
-// again commits its last reply first, so a kill can repeat no more calls than the concurrency.
+// A run works in rounds. One transaction stores what has finished and records the exposures of what starts next, and
+// only then are those calls made. A slot is freed once its result is committed, and work that asks again commits its
+// last reply first, so a kill repeats at most as many calls as the concurrency.
 
 export interface Schedule {
   db: Db

@@ -20,7 +20,7 @@ export interface RunLimits {
 
 const MODEST_CONCURRENCY = { least: 4, most: 16 }
 
-/** One call for each model, so that a run of many keeps all of them busy. */
+/** The default concurrency: at least one call for each model, so that a run of many models keeps all of them busy. */
 export function modestConcurrency({ models }: Plan): number {
   return Math.min(MODEST_CONCURRENCY.most, Math.max(MODEST_CONCURRENCY.least, models.length))
 }

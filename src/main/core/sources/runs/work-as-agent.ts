@@ -50,7 +50,7 @@ export async function workAsAgent(
   return { ...attempted, content: { ...attempted.content, metadata } }
 }
 
-/** Settles the status, or throws if the attempt says nothing about the agent's skill. */
+/** Sets the attempt's status. Throws if the attempt ended by a fault that says nothing about the agent's skill. */
 function conclude(
   { codingTask }: AgentAttempt,
   session: AgentSession,

@@ -16,7 +16,10 @@ export interface Answered {
   heard?: StepDraft[]
 }
 
-/** `null` means not now: the work is left undone, and a resume gives it the same answers up to there. An agent's call names its route. */
+/**
+ * Asks the model. `null` means that the run is pausing: the work is left undone, and a resume feeds it the same
+ * answers up to here. An agent's call names its route.
+ */
 export type Ask = (question: Question, route?: Route) => Promise<Answered | null>
 
 export class CallFailed extends Error {

@@ -33,7 +33,10 @@ export interface Db extends ReadDb {
   longSnapshot<T>(work: (db: ReadDb) => Promise<T>): Promise<T>
   /** Runs what can't run inside a transaction, such as VACUUM. */
   maintain(sql: string, ...params: Param[]): void
-  /** Connects afresh if the file is back after its drive went away. A job doesn't, since its locks went too. */
+  /**
+   * Connects again if the file is back after its drive went away. Jobs don't call it, since their locks were lost with
+   * the drive.
+   */
   reconnect(): void
   close(): void
 }

@@ -33,5 +33,3 @@ export interface Keychain {
   seal(secret: string): Promise<Uint8Array>
   open(sealed: Uint8Array): Promise<string>
 }
-
-// It keeps the passphrase and not the vault's key, so that changing the passphrase also ends what was remembered.

@@ -8,7 +8,10 @@ import { BACKUP_MANIFEST } from './files.ts'
 
 const NAME = /^backup-of-format-\d+$/
 
-/** The caller holds the migration's lock. One left by an interrupted migration is replaced, as the vault may be newer. */
+/**
+ * The caller holds the migration's lock. A backup left by an interrupted migration is replaced, since the vault may
+ * have changed since.
+ */
 export function backUpBeforeMigration(vault: Vault, format: number, now: Date): void {
   const out = join(vault.folder, `backup-of-format-${format}`)
   try {

@@ -11,7 +11,7 @@ import {
 } from './earlier.ts'
 import type { Correction, LastMonth } from './schema.ts'
 
-/** Where what a brief says of this month's results is not what its own traces give. */
+/** What is wrong, if the brief's correction or its comparison of months disagrees with its own traces. */
 export function ownFault(evidence: Evidence): string | undefined {
   const { correction, lastMonth, carriedOver, traces } = evidence
   if (evidence.format < 3 && (correction || lastMonth || carriedOver)) return 'has fields of a later format'

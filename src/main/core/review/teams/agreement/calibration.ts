@@ -31,7 +31,10 @@ export function verdictsOn(trace: GradedTrace, rows: LedgerRow[]): JudgeDecision
   })
 }
 
-/** The most direct word wins: the final grade's mark, an override on the ledger, the marks, then the outcomes. */
+/**
+ * What the reviewers said of a judge's row. The first of these decides: the final grade's mark, an override, the
+ * marks, the outcomes.
+ */
 function referenceFor({ opinions, final }: GradedTrace, row: LedgerRow, rows: LedgerRow[]): Reference | null {
   const markOf = (opinion: Opinion): boolean | undefined =>
     opinion.marks.find((mark) => mark.check === row.check)?.met
@@ -45,7 +48,7 @@ function referenceFor({ opinions, final }: GradedTrace, row: LedgerRow, rows: Le
     ({ outcome }) => outcome.startsWith('accepted'),
     'outcome',
   )
-  // Turning a trace down speaks against this row only if no other row could be the cause.
+  // A rejection counts against this row only if no other row could be the cause.
   const isSoleCause = rows.every(
     (each) => each === row || (each.decidedBy !== 'judge' && each.earned === each.weight),
   )

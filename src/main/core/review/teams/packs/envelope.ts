@@ -81,7 +81,7 @@ export interface VerifiedPack {
   entries<Entry>(schema: z.ZodType<Entry>, label: string): AsyncGenerator<Entry>
 }
 
-/** Reads the whole pack once and keeps nothing but digests. `requireKnown` throws for a signer who isn't. */
+/** Reads the whole pack once and keeps only digests. `requireKnown` throws if the signer is not known. */
 export async function verifyPack(
   file: string,
   bytes: ByteSource,

@@ -73,7 +73,7 @@ export async function makePack(job: Job, params: Params<'packs.make'>): Promise<
   })
 }
 
-/** Takes the reviewer's share of the queue, and gives the new part back if no pack comes of it. */
+/** Assigns the reviewer their share of the queue, and takes back the newly assigned items if `make` fails. */
 async function whileAssigned<Made>(
   db: Db,
   queue: StoredQueue,
@@ -122,7 +122,7 @@ function aliased(job: Job, queue: StoredQueue, to: Member, items: Assigned[]): M
   )
 }
 
-/** The queue's name stays behind: it may tell the filter, and so the model or the result. */
+/** The queue's name is not sent: it may reveal the filter, and so the model or the result. */
 function headOf(db: ReadDb, queue: StoredQueue, items: Assigned[], sent: Map<number, Sent>): AssignmentHead {
   const { id, title, failureReasons } = requireSuite(db, queue.suite)
   const mask = queue.blind ? maskOf(modelsOf(db, id)) : String

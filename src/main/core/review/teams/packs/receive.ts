@@ -60,7 +60,7 @@ async function receive(
     refuseIfRevoked(db, fingerprintOf(from.publicKey), `${file} was refused`)
     if (memberWithKey(db, from.publicKey) || (confirmable && signer !== undefined)) return
     if (!confirmable) throw refuse(`${signedBy}, a signer unknown to this vault.`)
-    // Without the fingerprint, which would otherwise be pasted back in place of the call.
+    // The message omits the fingerprint. Otherwise users would paste it back instead of asking the sender.
     throw refuse({
       message: `${file} is signed by "${from.name}", a signer unknown to this vault.`,
       remedy: { code: 'confirm-signer' },

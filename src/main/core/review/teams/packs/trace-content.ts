@@ -79,7 +79,7 @@ function blankLedger(criteria: Criterion[]): Ledger {
   const blank = { component: null, earned: null, evidence: '' }
   const rows = criteria.map(({ asks, ...row }): LedgerRow => ({ ...row, ...blank, decidedBy: asks }))
   const weight = rows.reduce((left, row) => left - row.weight, 100)
-  // It stays open, or the reviewer's marks alone would pass for the trace's score.
+  // The row stays undecided, or the reviewer's marks alone would look like the trace's score.
   const withheld: LedgerRow = {
     ...blank,
     check: 'withheld',

@@ -27,7 +27,7 @@ export async function purgeJob(
   const release = await awaitImportTurn(job.vault, job)
   try {
     await settleImport(db)
-    // Or an indexer that has already read the job would store its words afterwards.
+    // Index first. Otherwise an indexer that has already read the suite would store its words after the purge.
     await catchUp(job, { inBackground: false })
     job.progress({ label: 'Deleting the job', done: 0, total: 0 })
     db.maintain('PRAGMA secure_delete = ON')
@@ -77,7 +77,7 @@ function purge(tx: WriteDb, suite: string, discard: boolean, recordKinds: Record
   record(tx, purgeRecord, tx.run(sql, suite, work.person, JSON.stringify(receipt), JSON.stringify(links)))
 }
 
-/** By the order of the links, which no clock can upset. */
+/** It goes by the order of the chain's links and not by times, since a clock can be wrong. */
 function hasUnreturnedWork(db: ReadDb, suite: string): boolean {
   return Boolean(
     db.get(

@@ -9,7 +9,7 @@ import { logPack } from '../packs/store.ts'
 import type { Member } from '../roster.ts'
 import { receiptRecord } from './store.ts'
 
-/** Records what the sender says. Their exposures stand. */
+/** Records a reviewer's receipt for a purge. Their exposures stay on record. */
 export async function mergeReceipt(job: Job, pack: VerifiedPack, sender: Member): Promise<ReceivedPack> {
   const { purgedAt, packs } = parsed(receiptHead, pack.about, pack.file)
   return job.vault.db.write((tx) => {

@@ -11,14 +11,14 @@ import { shortened } from '../shorten.ts'
 import { defineTool, type Tool, type ToolResult } from './tool.ts'
 import type { Snapshots } from './workspace.ts'
 
-// These run outside the sandbox, on a folder that code inside it has had its way with, so none follows a link out.
-// No command is alive meanwhile, so what they find can't change under them.
+// These tools run outside the sandbox, on a folder that untrusted code has changed, so none follows a link out of it.
+// No command is running meanwhile, so the folder can't change under them.
 
 const LARGEST_FILE = 32 * 2 ** 20
 const LINES_READ = 1000
 const MATCHES_SHOWN = 100
 const OUTSIDE: ToolResult = { failure: 'Give a path inside the workspace, relative to its top.' }
-// The model's doing. Anything else, such as a full disk, is ours.
+// These errors are the model's doing. Any other, such as a full disk, is not.
 const PATH_FAULTS = ['EACCES', 'EPERM', 'EISDIR', 'ENOTDIR', 'EEXIST', 'ENAMETOOLONG']
 
 export function fileTools(folder: string, snapshots: Snapshots): Tool[] {

@@ -19,7 +19,7 @@ const LINES_OF_OUTPUT = 240
 const MOST_IDLE_REPLIES = 3
 const MOST_CALLS_IN_A_REPLY = 50
 
-/** Lets the player work in the box, which holds only `repo/`, until it submits or runs out. */
+/** Lets the model work in the box, which holds only `repo/`, until it submits or reaches a limit. */
 export async function playWithTools(
   sandboxed: SandboxContext,
   codingTask: LoadedCodingTask<WithTools>,

@@ -139,7 +139,7 @@ async function incoming(result: Fields, context: ImportContext): Promise<Incomin
       trajectory?.output ??
       (own && result.verifier_result && patch === undefined ? '' : undefined),
     patch,
-    // Without a grading that is out of date, an agent that changed nothing would look like a patch that was lost.
+    // A grading that is marked out of date tells "the agent changed nothing" from "the patch was lost".
     grading:
       patch?.trim() === ''
         ? { against: '', results: [], log: '', dropped: [], obstacle: 'It is not graded yet.' }

@@ -22,7 +22,10 @@ export function foldRecord(
   return { ...folded, output: piece('output'), patch: piece('patch'), steps: piece('steps') }
 }
 
-/** The record counts, so a row whose own cells were since changed is refused, and the change is not lost unseen. */
+/**
+ * The embedded record is what is imported. A row whose other cells were edited is refused, so that the edit isn't
+ * dropped unnoticed.
+ */
 export function traceOfExportedRow(cells: Record<string, unknown>): IncomingTrace {
   const written = cells[RECORD_COLUMN]
   const incoming = traceOfRecord(typeof written === 'string' ? recordIn(written) : written)

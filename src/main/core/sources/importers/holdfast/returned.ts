@@ -10,7 +10,7 @@ export const HANDED_IN = {
   receipt: 'holdfast-receipt.txt',
 }
 
-/** What another engine calls a version of a task. It says nothing of the task, and its results carry it back. */
+/** The name of a task's version in an exported suite. It reveals nothing of the task, and comes back in the engine's results. */
 export function exportedNameOf(packet: TaskPacket): string {
   return `holdfast-${packetDigest(packet)}`
 }

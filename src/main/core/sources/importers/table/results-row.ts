@@ -122,7 +122,7 @@ export function readScore(text: string, raw: unknown, scale: 1 | 100): number {
   return score
 }
 
-/** Tokens and milliseconds come in thousands, but habit alone must not turn $1.250 into $1250. */
+/** The delimiter's usual decimal mark is assumed for tokens and times, but not for a cost: $1.250 must not become $1250. */
 function markFor(
   column: ResultColumn,
   text: string,
