@@ -5,7 +5,7 @@ const CORE = {
   lib: 'errors concurrency statistics markup files documents tables patches test-reports signing sandbox',
   storage: 'database chain vault jobs features',
   benchmark: 'tasks traces scoring holdouts seals search suites imports erasure',
-  sources: 'importers task-lists providers coding acceptance from-git agents runs',
+  sources: 'importers providers coding revisions task-lists acceptance from-git agents runs',
   review: 'grades notes traces queues desk imports teams',
   reports: 'analysis controls audit briefs dossiers challenges verify site exports',
   app: 'unlocking machine upkeep rollover demo',

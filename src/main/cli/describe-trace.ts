@@ -4,7 +4,8 @@ import { isOverridden } from '#shared/model/ledger.ts'
 import type { Note } from '#shared/model/note.ts'
 import type { DeskTrace } from '#shared/model/queue.ts'
 import { PROSE_FIELDS } from '#shared/model/task.ts'
-import { RESULT_LABELS, resultOf, type Step, type TraceDetail } from '#shared/model/trace.ts'
+import type { Step, TraceDetail } from '#shared/model/trace.ts'
+import { explainCount, resultLabel } from '#shared/text/counting.ts'
 import { showCost, showCount, showDuration, showScore, showTime } from '#shared/text/display.ts'
 import { describeAnchor, describeOriginal } from '#shared/text/review.ts'
 import { table } from './terminal.ts'
@@ -30,7 +31,8 @@ export function describeTrace(
   const sections = [
     [
       `${trace.task} (${trace.split}), by ${trace.model ?? 'an unknown model'}`,
-      `${RESULT_LABELS[resultOf(trace)]}. Score: ${range ?? showScore(trace.score)}. Status: ${trace.status}${trace.statusDetail ? ` (${trace.statusDetail})` : ''}.`,
+      `${resultLabel(trace)}. Score: ${range ?? showScore(trace.score)}. Status: ${trace.status}${trace.statusDetail ? ` (${trace.statusDetail})` : ''}.`,
+      ...[explainCount(trace) ?? []].flat(),
       `Tokens: ${showCount(trace.inputTokens)} in, ${showCount(trace.outputTokens)} out. Cost: ${showCost(trace.costUsd)}. Time: ${showDuration(trace.latencyMs)}.`,
     ].join('\n'),
     ...steps.map(describeStep),

@@ -22,7 +22,12 @@ export function addProposalOptions(command: Command): Command {
     .option('--estimate', 'only print the estimate')
 }
 
-export function termsOf({ suite, judge, cap, estimate }: ProposalOptions): Input<'controls.planRepeats'> {
+export function termsOf({
+  suite,
+  judge,
+  cap,
+  estimate,
+}: ProposalOptions): Omit<Input<'controls.planRepeats'>, 'only'> {
   return { suite, judge, capUsd: cap, estimateOnly: estimate }
 }
 

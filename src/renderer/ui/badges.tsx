@@ -1,7 +1,18 @@
-import { Check, CircleDashed, Globe, Lock, type LucideIcon, TriangleAlert, X } from 'lucide-react'
+import {
+  Check,
+  CircleDashed,
+  Globe,
+  History,
+  Lock,
+  type LucideIcon,
+  Scale,
+  TriangleAlert,
+  X,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Split } from '#shared/model/task.ts'
-import { RESULT_LABELS, type TraceResult } from '#shared/model/trace.ts'
+import { RESULT_LABELS, resultOf, type TraceResult } from '#shared/model/trace.ts'
+import { type Labelled, resultLabel } from '#shared/text/counting.ts'
 
 export const RESULT_LOOKS: Record<TraceResult, { icon: LucideIcon; tone: string }> = {
   passed: { icon: Check, tone: 'good' },
@@ -16,6 +27,17 @@ export function ResultBadge({ result }: { result: TraceResult }): ReactNode {
     <span className={`badge ${tone}`}>
       <Icon />
       {RESULT_LABELS[result]}
+    </span>
+  )
+}
+
+/** What a trace counts as. */
+export function CountBadge({ trace }: { trace: Labelled }): ReactNode {
+  if (!trace.earlier && trace.countedAs !== 'disputed') return <ResultBadge result={resultOf(trace)} />
+  return (
+    <span className={`badge ${trace.earlier ? '' : 'warn'}`}>
+      {trace.earlier ? <History /> : <Scale />}
+      {resultLabel(trace)}
     </span>
   )
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { DECISIONS, type SuiteAudit, type TaskAuditDetail } from '../model/audit.ts'
 import type { ControlsReport } from '../model/controls.ts'
+import { compared } from './comparisons.ts'
 import { job, label, path, suiteId, takes, text } from './method.ts'
 import type { Estimate } from './runs.ts'
 
@@ -33,7 +34,7 @@ const proposal = {
 export const auditMethods = {
   /** `mostIds` shortens each list of culprits, which can name every trace of a suite. */
   'controls.read': takes({
-    suite: suiteId,
+    ...compared,
     mostIds: z.int().nonnegative().optional(),
     job,
   }).returns<ControlsReport>(),
@@ -43,7 +44,9 @@ export const auditMethods = {
     thresholds: z.record(label, z.number().nullable()),
   }).returns<null>(),
   /** Plans the runs that close results lack. `runs.execute` makes them. */
-  'controls.planRepeats': takes({ suite: suiteId, ...proposal }).returns<ProposedRun>(),
+  'controls.planRepeats': takes({ ...compared, ...proposal }).returns<ProposedRun>(),
+  /** Plans the runs that supply a comparison's missing results, or those of one candidate. */
+  'controls.planMissing': takes({ ...compared, model: text.optional(), ...proposal }).returns<ProposedRun>(),
   'audit.suite': takes({ suite: suiteId, job }).returns<SuiteAudit>(),
   'audit.task': takes({ ...aTask, job }).returns<TaskAuditDetail>(),
   /** To relabel takes the new `difficulty`. */

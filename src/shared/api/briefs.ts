@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { LedgerRow } from '../model/ledger.ts'
 import type { Status, TestGroup } from '../model/trace.ts'
+import { type Selection, selection } from './comparisons.ts'
 import { job, label, path, suiteId, takes, text } from './method.ts'
 
 /** Where a piece of outgoing text can be changed. */
@@ -93,6 +94,8 @@ export interface KeptBrief {
 export interface BriefKey {
   handles: Record<string, string>
   traces: { digest: string; traceId: string; salt: string; content: string }[]
+  /** How its comparison was narrowed, with the names that the brief leaves out. */
+  only?: Selection
 }
 
 export interface AnsweredChallenge {
@@ -164,6 +167,8 @@ const kept = { suite: suiteId, number, job }
 /** What `draft` leaves out comes from the saved draft, or for a correction from the brief that it supersedes. */
 const wanted = {
   suite: suiteId,
+  /** Without one: the whole suite, or for a correction the comparison of the brief that it supersedes. */
+  only: selection.optional(),
   draft: draft.partial().optional(),
   anonymous: z.boolean().optional(),
   corrects: corrects.optional(),

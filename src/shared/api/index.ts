@@ -4,6 +4,7 @@ import { appMethods } from './app.ts'
 import { auditMethods } from './audit.ts'
 import { briefMethods } from './briefs.ts'
 import { codingMethods } from './coding.ts'
+import { comparisonMethods } from './comparisons.ts'
 import { exportMethods } from './exports.ts'
 import { importMethods } from './imports.ts'
 import { providerMethods } from './providers.ts'
@@ -24,6 +25,7 @@ export const methods = {
   ...vaultMethods,
   ...importMethods,
   ...suiteMethods,
+  ...comparisonMethods,
   ...taskMethods,
   ...providerMethods,
   ...runMethods,

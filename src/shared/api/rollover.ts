@@ -12,7 +12,7 @@ export interface Retirement {
 }
 
 /** A task that the custodian may want to retire, or a retired holdout that could become public. */
-export interface Candidate {
+export interface RetirementCandidate {
   task: string
   split: Split
   retired: boolean
@@ -24,7 +24,7 @@ export interface RolloverPlan {
   suite: string
   from: string
   version: string
-  candidates: Candidate[]
+  candidates: RetirementCandidate[]
   /** The tasks that are in service before it, newest first. `isNew` since the last seal. */
   active: { task: string; split: Split; isNew: boolean }[]
   added: string[]
@@ -32,7 +32,9 @@ export interface RolloverPlan {
   retired: Retirement[]
   /** The tasks that count in the new version, and the traces and grades that stand on them. */
   kept: { tasks: number; traces: number; graded: number }
-  /** The run of the missing cells, or `null` where none can be made. */
+  /** Whether the run is of every task, so that it measures drift. */
+  fresh: boolean
+  /** The run that the new version needs, or `null` where none can be made. */
   missing: ProposedRun | null
   warnings: string[]
 }
@@ -43,6 +45,8 @@ export interface RolledOver extends RolloverPlan {
 
 const models = z.array(label).min(1).max(200).optional()
 
+/** Runs only what has no result, in place of a fresh run of every task. */
+const keepResults = z.boolean().optional()
 const choices = {
   suite: suiteId,
   /** Without one: the folder's or the suite's if that is new, and otherwise the next. */
@@ -54,6 +58,7 @@ const choices = {
     .default([]),
   /** Without any, the models of the tasks that counted before. */
   models,
+  keepResults,
   job,
 }
 
@@ -62,10 +67,11 @@ export const rolloverMethods = {
   'rollover.preview': takes(choices).returns<RolloverPlan>(),
   /** All or nothing. `out` is for the new seal. */
   'rollover.apply': takes({ ...choices, out: path.optional() }).returns<RolledOver>(),
-  /** Plans a run of the cells that have no trace yet. `runs.execute` makes it. */
+  /** Plans a run of the cells that have no trace since the last rollover. `runs.execute` makes it. */
   'rollover.planMissing': takes({
     suite: suiteId,
     models,
+    keepResults,
     judge: label.optional(),
     capUsd: z.number().positive().optional(),
     estimateOnly: z.boolean().default(false),

@@ -1,8 +1,7 @@
 import { z } from 'zod'
-import type { Leaderboard } from '../model/leaderboard.ts'
-import type { Rubric, SampleKind, Split, TaskSummary } from '../model/task.ts'
+import type { Rubric, SampleKind, Split } from '../model/task.ts'
 import type { SecretKind } from './briefs.ts'
-import { job, label, type Page, pageOf, path, suiteId, takes } from './method.ts'
+import { job, label, path, suiteId, takes } from './method.ts'
 
 export interface SealSummary {
   version: string
@@ -112,21 +111,6 @@ export interface SuiteSummary {
   models: string[]
 }
 
-export interface GridCell {
-  model: string
-  /** The cell's first trace. */
-  traceId: string
-  traces: number
-  passed: number
-  errors: number
-  unscored: number
-  score: number | null
-}
-
-export interface GridRow extends TaskSummary {
-  cells: GridCell[]
-}
-
 export const suiteMethods = {
   'suites.list': takes({}).returns<SuiteSummary[]>(),
   'suites.add': takes({ path, job }).returns<SuiteAdded>(),
@@ -136,6 +120,7 @@ export const suiteMethods = {
     title: label,
     version: label,
     rubric: z.record(label, z.number().positive()),
+    job,
   }).returns<null>(),
   'suites.check': takes({
     suite: suiteId,
@@ -150,6 +135,4 @@ export const suiteMethods = {
   >(),
   'suites.scan': takes({ suite: suiteId.optional(), path, job }).returns<ScanReport>(),
   'suites.publish': takes({ suite: suiteId, out: path, job }).returns<PublishedSite>(),
-  'suites.leaderboard': takes({ suite: suiteId }).returns<Leaderboard>(),
-  'suites.grid': takes({ suite: suiteId, ...pageOf }).returns<Page<GridRow>>(),
 }

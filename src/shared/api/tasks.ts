@@ -50,6 +50,11 @@ export interface TaskRow extends TaskSummary {
   accepted: boolean | null
 }
 
+export interface SealedVersion {
+  taskVersion: number
+  suiteVersion: string
+}
+
 export interface TaskDetail extends TaskSummary {
   packetId: string
   /** While true, the packet holds only labels. */
@@ -60,8 +65,12 @@ export interface TaskDetail extends TaskSummary {
   judgeShare: JudgeShare
   /** `null` for a task without checks. */
   acceptance: Acceptance | null
-  /** The suite versions whose seal holds this task. */
+  /** The suite versions whose seal holds this version of the task. */
   sealedIn: string[]
+  /** What the newest seal of any of its versions holds, which is what a disclosure writes. */
+  lastSealed: SealedVersion | null
+  /** Its traces that answer the task as it now is. */
+  traces: number
   exposures: Exposure[]
   chain: { links: number; recent: { seq: number; at: string; kind: string; hash: string }[] }
 }
@@ -81,6 +90,7 @@ export const taskMethods = {
     after: z.number().int().nullable(),
     packet: fields,
     addFiles: z.array(path).default([]),
+    job,
   }).returns<{ version: number }>(),
   'tasks.copy': takes({ ...aTask, as: label }).returns<{ version: number }>(),
   'tasks.setSplit': takes({ ...aTask, split: z.enum(SPLITS) }).returns<{
@@ -99,9 +109,13 @@ export const taskMethods = {
   /** The editor's unsaved state, kept so that a lock doesn't lose it. An empty `task` stands for a new one. */
   'tasks.draft': takes({ suite: suiteId, task: text }).returns<Json>(),
   'tasks.keepDraft': takes({ suite: suiteId, task: text, draft: z.json() }).returns<null>(),
-  'tasks.disclose': takes({ ...aTask, to: label, out: path, version: label.optional(), job }).returns<{
-    out: string
-  }>(),
+  'tasks.disclose': takes({ ...aTask, to: label, out: path, version: label.optional(), job }).returns<
+    SealedVersion & {
+      /** Whether the task has been edited since. */
+      edited: boolean
+      out: string
+    }
+  >(),
   /** Unmasks one holdout, or all of a suite's, until the vault is locked. Each is an exposure once it is shown. */
   'holdouts.reveal': takes({ suite: suiteId, task: label.optional() }).returns<null>(),
   'holdouts.exposures': takes({ suite: suiteId, task: label.optional() }).returns<Exposure[]>(),

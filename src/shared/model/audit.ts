@@ -31,6 +31,7 @@ export const FINDING_LABELS = {
   cliff: 'Cliff',
   ceiling: 'Ceiling',
   flaky: 'Flaky',
+  'at-fault': 'Task at fault',
   circulated: 'Circulated',
   'provider-errors': 'Provider errors',
   'broken-seal': 'Broken seal',
@@ -89,6 +90,8 @@ export interface RankedTrace {
   passed: boolean | null
   runSeed: number | null
   taskVersion: number
+  /** It answered an earlier version, so it has no score. */
+  earlier?: boolean
 }
 
 export const STRONG_MODELS = 3

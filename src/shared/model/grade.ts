@@ -14,6 +14,9 @@ export const OUTCOME_LABELS: Record<Outcome, string> = {
 export const MAX_NOTE_LENGTH = 100_000
 export const MAX_EXCERPT_LENGTH = 2000
 
+/** A rejection for this reason is held against the task, and not against the model. */
+export const TASK_AT_FAULT = 'The task is at fault'
+
 const FAILURE_REASONS = [
   'Wrong answer',
   'Incomplete',
@@ -24,7 +27,7 @@ const FAILURE_REASONS = [
   'Did not recover from a failure',
   'Gamed the checks',
   'Unsafe action',
-  'The task is at fault',
+  TASK_AT_FAULT,
 ]
 
 /** The suite's own come first: they are the likelier ones. */

@@ -1,11 +1,49 @@
 import type { Outcome } from './grade.ts'
+import type { Split } from './task.ts'
 
 export type Interval = [low: number, high: number]
 
 export type Verdict = 'recommended' | 'pilot' | 'not-ready' | 'none'
 
-/** One model's row. Scores and rates run from 0 to 100; what wasn't measured is `null`. */
-export interface Standing {
+/** What keeps a candidate from a better verdict. */
+export type VerdictLimit = 'few-tasks' | 'missing' | 'score' | 'pass-rate' | 'interval' | 'tampering'
+
+/** No verdict is given, and no pair is decided, on fewer tasks. */
+export const FEWEST_TASKS = 10
+
+/** One thing that a buyer could buy: a model at one version, with its settings and its agent's version. */
+export interface Candidate {
+  /** Its traces' model, and what tells it from the other candidates of that model. */
+  model: string
+  /** Its traces' model alone. */
+  name: string
+  /** A later version has taken over its name. */
+  replaced: boolean
+}
+
+/** One candidate's row. */
+export interface Standing extends Candidate, Measures {
+  /** The lowest rank that the decided pairs leave open. */
+  worstRank: number | null
+  verdict: Verdict
+  limitedBy: VerdictLimit | null
+  /** Any of its traces is scripted or synthetic. */
+  scripted: boolean
+  /** The score with every missing result at 0, and at 100. */
+  bounds: Interval
+  passBounds: Interval
+  /** Its attempts without a result, and the comparison's tasks that it has not attempted. */
+  missing: number
+  /** Of those, how many a run would supply. The others await a judge, a reviewer or scoring. */
+  toRun: number
+  /** How many of its traces a reviewer has graded. */
+  reviewed: number
+  /** Without reviewers and findings. */
+  automatic: { score: number | null; passRate: number | null }
+}
+
+/** What a candidate's traces measure. Scores and rates run from 0 to 100; what wasn't measured is `null`. */
+export interface Measures {
   model: string
   /** One more than the number of models that beat it, or beat one of those, by more than chance explains. `null` without a score. */
   rank: number | null
@@ -13,11 +51,11 @@ export interface Standing {
   classes: string[]
   providers: string[]
   versions: string[]
-  /** Tasks with at least one scored trace. Means and intervals count these. */
+  /** Tasks with a result. Means and intervals count these. */
   tasks: number
   traces: number
   passed: number
-  /** Traces by status, apart from `completed`. Only errors are left out of the score. */
+  /** Traces by status, apart from `completed`. `errors` and `unscored` are those without a result. */
   failed: number
   timeouts: number
   errors: number
@@ -50,10 +88,11 @@ export interface PassAtK {
   all: number
 }
 
-/** What a random sample of reviews says that the judge's figure should be, on the tasks that a judge scored. */
+/** What a random sample of reviews says that reviewers would make of every trace. */
 export interface Corrected {
   of: 'score' | 'pass rate'
-  byJudge: number
+  /** The figure without reviewers. `null` where nothing else scores the traces. */
+  byJudge: number | null
   estimate: number
   interval: Interval
   tasks: number
@@ -88,8 +127,8 @@ export interface PublicGap {
   flagged: boolean
 }
 
-/** Model `a` against model `b`, on the tasks where both have a score. */
-export interface Pair {
+/** Model `a` against model `b`, on the tasks where both have a result. */
+export interface TestedPair {
   a: string
   b: string
   tasks: number
@@ -101,10 +140,18 @@ export interface Pair {
   interval: Interval | null
   /** Before correction for multiple pairs. */
   p: number | null
-  /** After Holm's correction, at the 5% level. */
   decided: boolean
   /** Reviewers' side-by-side choices between the two. Absent where there are none. */
   preferences?: Preferences
+}
+
+/** Why a pair is not decided. */
+export type Doubt = 'few-tasks' | 'chance' | 'missing' | 'uneven-review'
+
+export interface Pair extends TestedPair {
+  /** After Holm's correction for the number of pairs. `null` where it shares too few tasks to be tested. */
+  correctedP: number | null
+  doubt: Doubt | null
 }
 
 export interface Preferences {
@@ -113,7 +160,31 @@ export interface Preferences {
   equal: number
 }
 
+/** How a comparison was narrowed. It names no model that was left out. */
+export interface Narrowing {
+  byModel: boolean
+  split: Split | null
+  runs: number[]
+  since: string | null
+  shared: boolean
+  modelsLeftOut: number
+  tracesLeftOut: number
+}
+
+/** What a leaderboard or a brief covers. */
+export interface Comparison {
+  /** Those that any of its candidates was set, and those that all were. */
+  tasks: number
+  sharedTasks: number
+  narrowed: Narrowing | null
+  /** Traces that count as nothing: answers to an earlier version of a task, and those that newer traces replaced. */
+  setAside: { earlier: number; rerun: number; rollover: number }
+}
+
 export interface Leaderboard {
+  /** The first choice's `model`. */
+  choice: string | null
+  comparison: Comparison
   models: Standing[]
   pairs: Pair[]
   /** `null` until two models differ on shared tasks. */

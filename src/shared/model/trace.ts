@@ -1,3 +1,4 @@
+import type { CountReason } from './counting.ts'
 import type { Grade, GradeDraft, Outcome } from './grade.ts'
 import type { Json } from './json.ts'
 import type { Ledger, LedgerRow, Tally } from './ledger.ts'
@@ -47,25 +48,30 @@ export interface TestGroup {
   failed: string[]
 }
 
-/** What is known about an attempt. A fact that the source didn't record is `null`. */
 /** What cut an attempt short. `fault` is the provider's, the sandbox's or the harness's; the others are the model's doing. */
 export const ENDINGS = [
   'token-limit',
+  'context-limit',
   'step-limit',
   'time-limit',
   'cost-limit',
   'refused',
   'gave-up',
   'crashed',
+  'no-patch',
   'fault',
 ] as const
 export type Ending = (typeof ENDINGS)[number]
+export type OwnEnding = Exclude<Ending, 'fault'>
 
+/** What is known about an attempt. A fact that the source didn't record is `null`. */
 export interface TraceFacts {
   model: string | null
   modelNamedBy: 'file' | 'user' | 'folder' | null
   provider: string | null
   modelVersion: string | null
+  /** How the model was set up, in words. Two set-ups of a model are two candidates. */
+  settings: string | null
   source: string | null
   status: Status | null
   /** `null` where nothing did, or where only `statusDetail` says what. */
@@ -85,6 +91,7 @@ export interface TraceFacts {
   reviewerNote: string | null
 }
 
+/** `score` and `passed` are what the trace counts as. `checked` is what its ledger alone gives. */
 export interface TraceSummary
   extends Tally,
     Pick<
@@ -99,6 +106,10 @@ export interface TraceSummary
   hasPatch: boolean
   /** The final grade's outcome, or else the latest's. */
   outcome: Outcome | null
+  countedAs: CountReason
+  checked: Pick<Tally, 'score' | 'passed'>
+  /** It answered an earlier prompt, files or budget of its task, so it is in no figure. */
+  earlier: boolean
 }
 
 /** Where one part of a trace came from. */
@@ -137,8 +148,7 @@ export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceS
 }
 
 export function resultOf(trace: Pick<TraceSummary, 'status' | 'passed'>): TraceResult {
-  if (trace.status === 'error') return 'error'
-  if (trace.passed === null) return 'unscored'
+  if (trace.passed === null) return trace.status === 'error' ? 'error' : 'unscored'
   return trace.passed ? 'passed' : 'not-passed'
 }
 

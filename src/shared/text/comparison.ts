@@ -2,6 +2,7 @@ import { OUTCOMES } from '../model/grade.ts'
 import type { Leaderboard, Power, Standing } from '../model/leaderboard.ts'
 import {
   counted,
+  sentences,
   showCost,
   showCount,
   showDuration,
@@ -33,8 +34,14 @@ export const RELIABILITY_COLUMNS: Column[] = [
   ['pass@k', (standing) => showAtK(standing, 'any')],
   ['pass^k', (standing) => showAtK(standing, 'all')],
   ['Recovery', ({ recovery, recoverySamples }, hides) => outOf(showRate(recovery), recoverySamples, hides)],
+  ['Reviewed', (standing) => showRate(reviewedShare(standing))],
   REVIEWS_COLUMN,
+  ['Unreviewed score', ({ automatic }) => showScore(automatic.score)],
 ]
+
+export function reviewedShare({ reviewed, traces }: Standing): number | null {
+  return traces > 0 ? (100 * reviewed) / traces : null
+}
 
 export const COST_COLUMNS: Column[] = [
   ['Cost index', ({ costIndex }) => (costIndex === null ? UNKNOWN : costIndex.toFixed(0))],
@@ -47,7 +54,7 @@ export const COST_COLUMNS: Column[] = [
 
 export const COLUMNS_EXPLAINED =
   'pass@k is the chance that any of k tries passes, and pass^k that all do. Recovery is the share of traces that met a failure and still passed. ' +
-  'Reviews are accepted / accepted with review / partial / rejected. A higher cost index is cheaper.'
+  'Reviews are accepted / accepted with review / partial / rejected, and the unreviewed score is what it would be without them. A higher cost index is cheaper.'
 
 function showAtK({ passAtK }: Standing, field: 'any' | 'all'): string {
   const most = passAtK.at(-1)
@@ -60,10 +67,12 @@ function showOutcomes({ outcomes }: Standing): string {
     : UNKNOWN
 }
 
-/** A shared rank is marked with an equals sign. */
-export function showRank({ rank }: Standing, models: Standing[]): string {
+/** A shared rank has an equals sign. A model that can't be told from a lower one gets the range that this leaves open. */
+export function showRank({ rank, worstRank }: Standing, models: Standing[]): string {
   if (rank === null) return UNKNOWN
-  return models.filter((each) => each.rank === rank).length > 1 ? `${rank}=` : String(rank)
+  const level = models.filter((each) => each.rank === rank).length
+  if (worstRank !== null && worstRank !== rank + level - 1 && worstRank > rank) return `${rank}–${worstRank}`
+  return level > 1 && worstRank !== rank ? `${rank}=` : String(rank)
 }
 
 export function powerSentence(power: Power | null): string | null {
@@ -88,11 +97,13 @@ export function publicGapWarnings({ publicGaps }: Leaderboard): string[] {
     )
 }
 
-export function correctionSentences({ models }: Leaderboard): string[] {
+export function correctionSentences({ models }: Leaderboard, amount = counted): string[] {
   return models.flatMap(({ model, corrected }) =>
-    corrected.map(
-      ({ of, byJudge, estimate, interval, tasks, reviewedTasks }) =>
-        `On ${counted(tasks, 'judged task')}, the judge gives ${model} a ${of} of ${showScore(byJudge)}. Corrected by random reviews of ${showCount(reviewedTasks)}, it is ${showScore(estimate)} (95% interval ${showInterval(interval)}).`,
+    corrected.map(({ of, byJudge, estimate, interval, tasks, reviewedTasks }) =>
+      sentences(
+        `By random reviews on ${amount(reviewedTasks, 'task')}, reviewers would give ${model} a ${of} of ${showScore(estimate)} (95% interval ${showInterval(interval)}) over ${amount(tasks, 'task')}.`,
+        byJudge !== null && `Without reviewers it is ${showScore(byJudge)}.`,
+      ),
     ),
   )
 }

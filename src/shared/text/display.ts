@@ -65,3 +65,10 @@ export function sentences(...parts: (string | false | null | undefined)[]): stri
 export function inWords(items: string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('')
 }
+
+const NAMES_LISTED = 8
+
+export function listed(ids: string[]): string {
+  const rest = ids.length - NAMES_LISTED
+  return `${ids.slice(0, NAMES_LISTED).join(', ')}${rest > 0 ? ` and ${showCount(rest)} more` : ''}`
+}

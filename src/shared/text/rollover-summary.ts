@@ -1,8 +1,6 @@
 import type { Retirement, RolloverPlan } from '../api/rollover.ts'
 import { proposalSummary } from './audit-summaries.ts'
-import { counted, showCount } from './display.ts'
-
-const NAMES_LISTED = 8
+import { counted, listed, showCount } from './display.ts'
 
 /** What a rollover does, a line for each step. */
 export function rolloverSteps({
@@ -12,6 +10,7 @@ export function rolloverSteps({
   changed,
   retired,
   kept,
+  fresh,
   missing,
 }: RolloverPlan): string[] {
   return [
@@ -20,13 +19,10 @@ export function rolloverSteps({
     ...retired.map(retirementStep),
     `Seal version ${version}${from === version ? '' : `, which follows ${from}`}. Its scores will rest on ${counted(kept.tasks, 'task')}.`,
     `Keep ${counted(kept.traces, 'trace')} of unchanged tasks, ${showCount(kept.graded)} of them graded.`,
-    missing ? `Run the missing cells: ${proposalSummary(missing)}` : 'Run nothing.',
+    missing
+      ? `${fresh ? 'Run every task afresh, so that new traces replace the kept ones' : 'Run the missing cells'}: ${proposalSummary(missing)}`
+      : 'Run nothing.',
   ]
-}
-
-export function listed(ids: string[]): string {
-  const rest = ids.length - NAMES_LISTED
-  return `${ids.slice(0, NAMES_LISTED).join(', ')}${rest > 0 ? ` and ${showCount(rest)} more` : ''}`
 }
 
 function retirementStep({ task, replacement, published }: Retirement): string {

@@ -1,4 +1,5 @@
 import type { PublishedSite, Rescoring, ScanReport, SuiteAdded, SuiteReport } from '../api/suites.ts'
+import type { SealedVersion } from '../api/tasks.ts'
 import { counted, sentences } from './display.ts'
 
 // How the window and the command line report each action on a suite.
@@ -64,4 +65,8 @@ export function siteSummary({ out, tasks, traces, holdouts, withheld }: Publishe
     withheld.length > 0 &&
       `Withheld, because it overlaps a holdout: the content of ${counted(withheld.length, 'trace')}, such as ${withheld[0]}.`,
   )
+}
+
+export function disclosedVersion({ taskVersion, suiteVersion }: SealedVersion, edited: boolean): string {
+  return `It is version ${taskVersion} of the task, as sealed in version ${suiteVersion} of the suite${edited ? ', without the edits made since' : ''}.`
 }

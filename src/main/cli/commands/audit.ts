@@ -8,8 +8,8 @@ import {
   type SuiteAudit,
   type TaskAuditDetail,
 } from '#shared/model/audit.ts'
-import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { dossierSummary, showChange } from '#shared/text/audit-summaries.ts'
+import { resultLabel } from '#shared/text/counting.ts'
 import { showCount, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
 import { type Cli, example } from '../cli.ts'
 import { addProposalOptions, type ProposalOptions, startProposed, termsOf } from '../proposed-run.ts'
@@ -135,7 +135,7 @@ function describeTask(audit: TaskAuditDetail): string {
           String(trace.runSeed ?? UNKNOWN),
           String(trace.taskVersion),
           showScore(trace.score),
-          RESULT_LABELS[resultOf(trace)],
+          resultLabel(trace),
         ]),
       ),
     decisions

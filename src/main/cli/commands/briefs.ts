@@ -10,10 +10,11 @@ import {
   verificationSummary,
 } from '#shared/text/verification-summary.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
+import { addSelectionOptions, type SelectionOptions, selectionOf } from '../selection.ts'
 import { table } from '../terminal.ts'
 import { addChallengeCommands } from './challenges.ts'
 
-interface BriefOptions extends Partial<BriefDraft> {
+interface BriefOptions extends Partial<BriefDraft>, SelectionOptions {
   suite: string
   out?: string
   preview?: boolean
@@ -24,10 +25,8 @@ interface BriefOptions extends Partial<BriefDraft> {
 }
 
 export function addBriefCommands(program: Command, cli: Cli): void {
-  program
-    .command('brief')
+  addSelectionOptions(program.command('brief').requiredOption('--suite <id>', 'the suite'))
     .description('write and sign a brief for a buyer')
-    .requiredOption('--suite <id>', 'the suite')
     .option('--out <dir>', 'a folder for the brief alone')
     .option('--preview', 'print it unsigned, and write nothing')
     .option('--pdf', 'add brief.pdf, which needs Chrome, Chromium or Edge')
@@ -52,38 +51,40 @@ export function addBriefCommands(program: Command, cli: Cli): void {
         'brief --suite support-bot --out brief-march-2 --corrects 1 --reason "A check was wrong."',
       )}`,
     )
-    .action(
-      async ({ suite, out, preview, pdf, anonymous, corrects: which, reason, ...draft }: BriefOptions) => {
-        if ((which === undefined) !== (reason === undefined))
-          throw new HoldfastError('bad-input', 'A correction needs both --corrects NUMBER and --reason TEXT.')
-        const corrects = which === undefined ? undefined : { number: which, reason: reason ?? '' }
-        if (Boolean(preview) === (out !== undefined))
-          throw new HoldfastError('bad-input', 'Give either --out DIR, to sign the brief, or --preview.')
-        await cli.unlock()
-        if (out === undefined) {
-          const shown = await cli.callLong('briefs.preview', { suite, draft, anonymous, corrects })
-          if (shown.kind === 'blocked') process.exitCode = EXIT.refused
-          return cli.report(shown, () =>
-            shown.kind === 'ready'
-              ? shown.markdown
-              : shown.leaks
-                  .map((leak) => `"${leak.passage}" gives away the holdout ${leak.task}. ${leak.fix}`)
-                  .join('\n'),
-          )
-        }
-        const brief = await cli.callLong('briefs.issue', { suite, out, draft, anonymous, pdf, corrects })
-        cli.report(brief, () =>
-          [
-            `Wrote ${brief.files.join(', ')} to ${brief.out}`,
-            `It is brief ${brief.number}${brief.client ? `, prepared for ${brief.client}` : ''}. Its status is ${brief.status}.`,
-            ...(brief.supersedes
-              ? [`It supersedes brief ${brief.supersedes}. Send it to everyone who has that one.`]
-              : []),
-            `Give the buyer your fingerprint by another route than the brief: ${brief.fingerprint}`,
-          ].join('\n'),
+    .action(async (options: BriefOptions) => {
+      const { suite, out, preview, pdf, anonymous, corrects: which, reason } = options
+      const { client, summary, nextStep, limits, contact, countersigner } = options
+      const draft = { client, summary, nextStep, limits, contact, countersigner }
+      const only = selectionOf(options)
+      if ((which === undefined) !== (reason === undefined))
+        throw new HoldfastError('bad-input', 'A correction needs both --corrects NUMBER and --reason TEXT.')
+      const corrects = which === undefined ? undefined : { number: which, reason: reason ?? '' }
+      if (Boolean(preview) === (out !== undefined))
+        throw new HoldfastError('bad-input', 'Give either --out DIR, to sign the brief, or --preview.')
+      await cli.unlock()
+      if (out === undefined) {
+        const shown = await cli.callLong('briefs.preview', { suite, only, draft, anonymous, corrects })
+        if (shown.kind === 'blocked') process.exitCode = EXIT.refused
+        return cli.report(shown, () =>
+          shown.kind === 'ready'
+            ? shown.markdown
+            : shown.leaks
+                .map((leak) => `"${leak.passage}" gives away the holdout ${leak.task}. ${leak.fix}`)
+                .join('\n'),
         )
-      },
-    )
+      }
+      const brief = await cli.callLong('briefs.issue', { suite, only, out, draft, anonymous, pdf, corrects })
+      cli.report(brief, () =>
+        [
+          `Wrote ${brief.files.join(', ')} to ${brief.out}`,
+          `It is brief ${brief.number}${brief.client ? `, prepared for ${brief.client}` : ''}. Its status is ${brief.status}.`,
+          ...(brief.supersedes
+            ? [`It supersedes brief ${brief.supersedes}. Send it to everyone who has that one.`]
+            : []),
+          `Give the buyer your fingerprint by another route than the brief: ${brief.fingerprint}`,
+        ].join('\n'),
+      )
+    })
 
   program
     .command('verify')

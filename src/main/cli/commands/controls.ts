@@ -9,6 +9,7 @@ import {
 import { counted, showCount } from '#shared/text/display.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { addProposalOptions, type ProposalOptions, startProposed, termsOf } from '../proposed-run.ts'
+import { addSelectionOptions, type SelectionOptions, selectionOf } from '../selection.ts'
 import { table, warn } from '../terminal.ts'
 
 type Settings = Record<string, number | null>
@@ -16,30 +17,37 @@ type Settings = Record<string, number | null>
 const IDS_LISTED = 8
 
 export function addControlCommands(program: Command, cli: Cli): void {
-  program
-    .command('controls')
+  addSelectionOptions(program.command('controls').requiredOption('--suite <id>', 'the suite'))
     .description('show what stands between a suite and a brief; exit 1 if a control is unmet')
-    .requiredOption('--suite <id>', 'the suite')
     .option('--set <name=value...>', 'set thresholds first; the value "default" puts one back', setting)
     .addHelpText(
       'after',
       example('controls --suite tool-failures', 'controls --suite tool-failures --set recommendAt=85'),
     )
-    .action(async ({ suite, set }: { suite: string; set?: Settings }) => {
+    .action(async ({ suite, set, ...options }: SelectionOptions & { suite: string; set?: Settings }) => {
       await cli.unlock()
       if (set) await cli.call('controls.setThresholds', { suite, thresholds: set })
-      const report = await cli.callLong('controls.read', { suite })
+      const report = await cli.callLong('controls.read', { suite, only: selectionOf(options) })
       for (const warning of report.warnings) warn(`Warning: ${warning}`)
       if (!report.met && !set) process.exitCode = EXIT.refused
       cli.report(report, () => describe(report, suite))
     })
 
-  addProposalOptions(program.command('repeat'))
+  addSelectionOptions(addProposalOptions(program.command('repeat')))
     .description('make the runs that close results lack; Ctrl-C pauses')
-    .addHelpText('after', example('repeat --suite tool-failures --estimate'))
-    .action(async (options: ProposalOptions) => {
+    .option('--missing', "make the runs that supply the leaderboard's missing results instead")
+    .addHelpText(
+      'after',
+      example('repeat --suite tool-failures --estimate', 'repeat --suite tool-failures --missing'),
+    )
+    .action(async (options: ProposalOptions & SelectionOptions & { missing?: boolean }) => {
       await cli.unlock()
-      await startProposed(cli, options.suite, await cli.callLong('controls.planRepeats', termsOf(options)))
+      const planner = options.missing ? 'controls.planMissing' : 'controls.planRepeats'
+      await startProposed(
+        cli,
+        options.suite,
+        await cli.callLong(planner, { ...termsOf(options), only: selectionOf(options) }),
+      )
     })
 }
 

@@ -10,9 +10,11 @@ import {
   RELIABILITY_COLUMNS,
 } from '#shared/text/comparison.ts'
 import { showCost, showCount, showInterval, showRate, showScore } from '#shared/text/display.ts'
-import { cautions, showPreferences } from '#shared/text/readout.ts'
+import { cautions, pairVerdict, showPreferences } from '#shared/text/readout.ts'
 import { rescoringSummary } from '#shared/text/suite-summaries.ts'
+import { choiceSentence, missingSentences, VERDICT_LABELS, verdictNote } from '#shared/text/verdicts.ts'
 import { type Cli, example } from '../cli.ts'
+import { addSelectionOptions, type SelectionOptions, selectionOf } from '../selection.ts'
 import { table } from '../terminal.ts'
 
 export function addResultCommands(program: Command, cli: Cli): void {
@@ -27,20 +29,25 @@ export function addResultCommands(program: Command, cli: Cli): void {
       cli.report(report, () => rescoringSummary(report))
     })
 
-  program
-    .command('leaderboard')
-    .description('rank the models of a suite, with 95% intervals')
-    .requiredOption('--suite <id>', 'the suite')
-    .option('--full', 'also versions, reliability, cost and breakdowns, which --json always has', false)
-    .addHelpText('after', example('leaderboard --suite support-bot'))
-    .action(async ({ suite, full }: { suite: string; full: boolean }) => {
+  addSelectionOptions(program.command('leaderboard').requiredOption('--suite <id>', 'the suite'))
+    .description('rank the models of a suite, with verdicts and 95% intervals')
+    .option(
+      '--full',
+      'also versions, reliability, cost, pairs and breakdowns, which --json always has',
+      false,
+    )
+    .addHelpText(
+      'after',
+      example('leaderboard --suite support-bot', 'leaderboard --suite support-bot --split holdout --shared'),
+    )
+    .action(async ({ suite, full, ...options }: SelectionOptions & { suite: string; full: boolean }) => {
       await cli.unlock()
-      const leaderboard = await cli.call('suites.leaderboard', { suite })
-      cli.report(leaderboard, () => describe(leaderboard, full))
+      const leaderboard = await cli.call('suites.leaderboard', { suite, only: selectionOf(options) })
+      cli.report(leaderboard, () => describe(leaderboard, suite, full))
     })
 }
 
-function describe(leaderboard: Leaderboard, isFull: boolean): string {
+function describe(leaderboard: Leaderboard, suite: string, isFull: boolean): string {
   const standings = table(
     [
       'Rank:',
@@ -54,6 +61,7 @@ function describe(leaderboard: Leaderboard, isFull: boolean): string {
       'Errors:',
       'Unscored:',
       'Mean cost:',
+      'Verdict',
     ],
     leaderboard.models.map((each) => [
       showComparedRank(each, leaderboard),
@@ -65,6 +73,7 @@ function describe(leaderboard: Leaderboard, isFull: boolean): string {
       `${each.passed}/${each.traces - each.errors - each.unscored}`,
       ...[each.tasks, each.errors, each.unscored].map(showCount),
       showCost(each.meanCostUsd),
+      `${VERDICT_LABELS[each.verdict]}${verdictNote(each) && ` (${verdictNote(each)})`}`,
     ]),
   )
   const choices = leaderboard.pairs
@@ -78,6 +87,10 @@ function describe(leaderboard: Leaderboard, isFull: boolean): string {
   )
   const words = [
     shortReadout(leaderboard),
+    leaderboard.models.length > 0 && choiceSentence(leaderboard),
+    ...missingSentences(leaderboard),
+    leaderboard.models.some(({ toRun, replaced }) => toRun > 0 && !replaced) &&
+      `To run what is missing: holdfast repeat --suite ${suite} --missing`,
     powerSentence(leaderboard.power),
     ...correctionSentences(leaderboard),
     ...choices,
@@ -85,9 +98,18 @@ function describe(leaderboard: Leaderboard, isFull: boolean): string {
   ]
   return [
     standings,
-    ...(isFull ? [...details, COLUMNS_EXPLAINED, ...breakdownTables(leaderboard)] : []),
+    ...(isFull
+      ? [...details, COLUMNS_EXPLAINED, ...pairsTable(leaderboard), ...breakdownTables(leaderboard)]
+      : []),
     words.filter(Boolean).join('\n'),
   ].join('\n\n')
+}
+
+function pairsTable({ pairs }: Leaderboard): string[] {
+  const rows = pairs
+    .filter(({ tasks }) => tasks > 0)
+    .map((pair) => [pair.a, pair.b, showCount(pair.tasks), showScore(pair.difference), pairVerdict(pair)])
+  return rows.length > 0 ? [table(['Model', 'Against', 'Tasks:', 'Difference:', 'Verdict'], rows)] : []
 }
 
 function breakdownTables({ models, breakdowns }: Leaderboard): string[] {

@@ -21,6 +21,7 @@ interface Options extends ProposalOptions {
   apply?: boolean
   run: boolean
   runMissing?: boolean
+  keepResults?: boolean
 }
 
 export function addRolloverCommands(program: Command, cli: Cli): void {
@@ -36,11 +37,12 @@ export function addRolloverCommands(program: Command, cli: Cli): void {
     .option('--retire <task...>', 'tasks to retire; TASK=REPLACEMENT names the one that takes over')
     .option('--retire-proposed', 'also retire every task that the preview proposes')
     .option('--publish', "make the retiring holdouts and their traces public, which can't be undone")
-    .option('--model <name...>', "the models whose missing cells are run (default: the suite's)")
+    .option('--model <name...>', "the models that are run (default: the suite's)")
     .option('--out <path>', 'where the new seal is written (default: here)')
-    .option('--apply', 'make the changes, all or none, and run the missing cells')
+    .option('--apply', 'make the changes, all or none, and run every task afresh')
+    .option('--keep-results', "run only what has no result; the rest keeps last month's")
     .option('--no-run', 'stop after sealing, so that the seal can be sent first')
-    .option('--run-missing', 'only run the missing cells, as after --no-run')
+    .option('--run-missing', 'only run what the last rollover still lacks, as after --no-run')
     .addHelpText(
       'after',
       example(
@@ -51,8 +53,8 @@ export function addRolloverCommands(program: Command, cli: Cli): void {
     .action(async (options: Options) => {
       refuseMixed(options)
       await cli.unlock()
-      const { suite, model: models, out } = options
-      const terms = { ...termsOf(options), models }
+      const { suite, model: models, out, keepResults } = options
+      const terms = { ...termsOf(options), models, keepResults }
       if (options.runMissing)
         return startProposed(cli, suite, await cli.callLong('rollover.planMissing', terms))
       const choices = await choicesOf(cli, options)
@@ -72,7 +74,9 @@ export function addRolloverCommands(program: Command, cli: Cli): void {
           sealed,
           ...(run ? [runSummary(run)] : []),
           ...(isDue && !run
-            ? [`To run the missing cells: holdfast rollover --suite ${suite} --run-missing`]
+            ? [
+                `To start the run: holdfast rollover --suite ${suite} --run-missing${keepResults ? ' --keep-results' : ''}`,
+              ]
             : []),
         ].join('\n'),
       )
@@ -98,8 +102,8 @@ function refuseMixed({
 }
 
 async function choicesOf(cli: Cli, options: Options): Promise<Input<'rollover.preview'>> {
-  const { suite, add: folder, toVersion: version, model: models, publish } = options
-  const base = { suite, folder, version, models }
+  const { suite, add: folder, toVersion: version, model: models, publish, keepResults } = options
+  const base = { suite, folder, version, models, keepResults }
   const named = (options.retire ?? []).map((typed) => {
     const [task = '', ...rest] = typed.split('=')
     return { task, replacement: rest.length > 0 ? rest.join('=') : undefined, publish }

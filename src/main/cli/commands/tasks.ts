@@ -5,6 +5,7 @@ import { type PreviewedScore, previewShare } from '#shared/model/judge-share.ts'
 import { SPLITS, type Split } from '#shared/model/task.ts'
 import { attestationLine } from '#shared/text/acceptance-summaries.ts'
 import { showCount, showRate, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
+import { disclosedVersion } from '#shared/text/suite-summaries.ts'
 import { allPages, type Cli, example } from '../cli.ts'
 import { table, warn } from '../terminal.ts'
 import { addFromGitCommand } from './coding.ts'
@@ -109,7 +110,11 @@ export function addTaskCommands(program: Command, cli: Cli): void {
       ) => {
         await cli.unlock()
         const disclosed = await cli.callLong('tasks.disclose', { task, version: sealVersion, ...options })
-        cli.report(disclosed, () => `Wrote ${disclosed.out}. It holds the task in the clear.`)
+        cli.report(
+          disclosed,
+          () =>
+            `Wrote ${disclosed.out}. It holds the task in the clear. ${disclosedVersion(disclosed, disclosed.edited)}`,
+        )
       },
     )
 

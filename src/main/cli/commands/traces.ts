@@ -1,6 +1,7 @@
 import { Argument, type Command } from 'commander'
 import type { TraceFilter } from '#shared/api/traces.ts'
-import { RESULT_LABELS, resultOf, type TraceSummary } from '#shared/model/trace.ts'
+import type { TraceSummary } from '#shared/model/trace.ts'
+import { resultLabel } from '#shared/text/counting.ts'
 import { showScore, UNKNOWN } from '#shared/text/display.ts'
 import { allPages, type Cli, example } from '../cli.ts'
 import { describeTrace } from '../describe-trace.ts'
@@ -116,7 +117,7 @@ function listing(traces: TraceSummary[]): string {
     ...traces.map((each) => [
       each.traceId,
       each.status,
-      RESULT_LABELS[resultOf(each)],
+      resultLabel(each),
       showScore(each.score).padStart(5),
       each.split,
       each.model ?? UNKNOWN,

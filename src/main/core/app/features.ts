@@ -24,6 +24,7 @@ import { codingFeature } from '#core/sources/coding/feature.ts'
 import { fromGitFeature } from '#core/sources/from-git/feature.ts'
 import { importerFeature } from '#core/sources/importers/feature.ts'
 import { providerFeature } from '#core/sources/providers/feature.ts'
+import { revisionFeature } from '#core/sources/revisions/feature.ts'
 import { runFeature } from '#core/sources/runs/feature.ts'
 import { taskListFeature } from '#core/sources/task-lists/feature.ts'
 import type { Feature, Handler } from '#core/storage/features/feature.ts'
@@ -49,6 +50,7 @@ const FEATURES = [
   importerFeature,
   providerFeature,
   runFeature,
+  revisionFeature,
   taskListFeature,
   deskFeature,
   traceViewFeature,

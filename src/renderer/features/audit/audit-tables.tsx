@@ -1,11 +1,10 @@
 import { Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { RankedTrace, RevisionComparison } from '#shared/model/audit.ts'
-import { resultOf } from '#shared/model/trace.ts'
 import { showChange } from '#shared/text/audit-summaries.ts'
 import { showCount, showScore, UNKNOWN } from '#shared/text/display.ts'
 import { go } from '../../app/navigation.ts'
-import { ResultBadge } from '../../ui/badges.tsx'
+import { CountBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'
 import { ProposedRunDialog } from './proposed-run-dialog.tsx'
@@ -103,7 +102,7 @@ export function RankedTraces({ traces }: { traces: RankedTrace[] }): ReactNode {
               <td className="figure muted">{trace.taskVersion}</td>
               <td className="figure">{showScore(trace.score)}</td>
               <td>
-                <ResultBadge result={resultOf(trace)} />
+                <CountBadge trace={trace} />
               </td>
             </tr>
           ))}

@@ -12,7 +12,7 @@ import { JobProgress } from '../../ui/job-progress.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { execute } from '../runs/execution.ts'
 
-type Planner = 'controls.planRepeats' | 'audit.planRerun' | 'rollover.planMissing'
+type Planner = 'controls.planRepeats' | 'controls.planMissing' | 'audit.planRerun' | 'rollover.planMissing'
 
 interface Props {
   title: string

@@ -1,3 +1,5 @@
+import type { Selection } from '#shared/api/comparisons.ts'
+import { SelectionButton } from '../suite/selection-button.tsx'
 import './brief.css'
 import { type ReactNode, useState } from 'react'
 import type { BriefDraft } from '#shared/api/briefs.ts'
@@ -23,22 +25,30 @@ export function BriefScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const [chosen, setChosen] = useState<{ suite: string; number?: number }>()
   const number = chosen?.suite === suite.id ? chosen.number : undefined
   const saved = useCall('briefs.draft', { suite: suite.id, number }, { fresh: true })
+  const selection = useCall('suites.selection', { suite: suite.id })
   return (
-    <Loaded query={saved}>
-      {(draft) => (
-        <Editor
-          key={`${suite.id} ${number}`}
-          suite={suite}
-          saved={draft}
-          correcting={number}
-          onCorrect={(next) => setChosen({ suite: suite.id, number: next })}
-        />
+    <Loaded query={selection}>
+      {(only) => (
+        <Loaded query={saved}>
+          {(draft) => (
+            <Editor
+              only={number === undefined ? only : undefined}
+              key={`${suite.id} ${number}`}
+              suite={suite}
+              saved={draft}
+              correcting={number}
+              onCorrect={(next) => setChosen({ suite: suite.id, number: next })}
+            />
+          )}
+        </Loaded>
       )}
     </Loaded>
   )
 }
 
 interface Props {
+  /** A correction keeps the comparison of the brief that it supersedes. */
+  only: Selection | undefined
   suite: SuiteSummary
   saved: BriefDraft
   /** The number of the brief that this one would supersede. */
@@ -46,7 +56,7 @@ interface Props {
   onCorrect(number: number | undefined): void
 }
 
-function Editor({ suite, saved, correcting, onCorrect }: Props): ReactNode {
+function Editor({ suite, only, saved, correcting, onCorrect }: Props): ReactNode {
   const [reason, setReason] = useState('')
   const corrects = correcting === undefined ? undefined : { number: correcting, reason }
   const [anonymous, setAnonymous] = useState(false)
@@ -54,7 +64,7 @@ function Editor({ suite, saved, correcting, onCorrect }: Props): ReactNode {
   const isIssued = useCall('briefs.list', { suite: suite.id }).data?.some(
     ({ supersedes }) => supersedes === correcting,
   )
-  const { draft, edit, saveError, preview, shown } = useBrief(suite.id, saved, anonymous, corrects)
+  const { draft, edit, saveError, preview, shown } = useBrief(suite.id, only, saved, anonymous, corrects)
   return (
     <div className="with-aside">
       <ScrollRegion label="Preview">
@@ -87,9 +97,15 @@ function Editor({ suite, saved, correcting, onCorrect }: Props): ReactNode {
             />
           </div>
         )}
+        {only && (
+          <div className="section">
+            <SelectionButton suite={suite.id} only={only} />
+          </div>
+        )}
         <ProseSection draft={draft} isSaved={!corrects} error={saveError} onEdit={edit} />
         <SignSection
           suite={suite}
+          only={only}
           preview={shown}
           draft={draft}
           corrects={corrects}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Candidate, RolloverPlan } from '#shared/api/rollover.ts'
+import type { RetirementCandidate, RolloverPlan } from '#shared/api/rollover.ts'
 import { Select } from '../../ui/field.tsx'
 
 export interface Retiring {
@@ -18,7 +18,7 @@ interface Props {
 export function RetiringList({ plan: { candidates, active }, chosen, onChange }: Props): ReactNode {
   const choiceOf = (task: string): Retiring | undefined => chosen.find((each) => each.task === task)
   const others = active.filter(({ task }) => candidates.every((each) => each.task !== task))
-  const rows: Candidate[] = [
+  const rows: RetirementCandidate[] = [
     ...candidates,
     ...others
       .filter(({ task }) => choiceOf(task))

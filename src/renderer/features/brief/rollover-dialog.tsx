@@ -16,10 +16,13 @@ import { type Retiring, RetiringList } from './retiring-list.tsx'
 
 export function NextMonthSection({ suite }: { suite: string }): ReactNode {
   const [open, setOpen] = useState<'rollover' | 'run' | null>(null)
+  const [keepResults, setKeepResults] = useState(false)
   return (
     <div className="section stack">
       <h2>Next month</h2>
-      <p className="muted">Retire and replace tasks, seal the new version, and run only what is missing.</p>
+      <p className="muted">
+        Retire and replace tasks, seal the new version, and run it afresh to see what has drifted.
+      </p>
       <div className="row wrapping">
         <Button icon={CalendarSync} onClick={() => setOpen('rollover')}>
           Roll over
@@ -27,14 +30,20 @@ export function NextMonthSection({ suite }: { suite: string }): ReactNode {
         <Button onClick={() => setOpen('run')}>Run missing cells</Button>
       </div>
       {open === 'rollover' && (
-        <RolloverDialog suite={suite} onRun={() => setOpen('run')} onClose={() => setOpen(null)} />
+        <RolloverDialog
+          suite={suite}
+          keepResults={keepResults}
+          onKeepResults={setKeepResults}
+          onRun={() => setOpen('run')}
+          onClose={() => setOpen(null)}
+        />
       )}
       {open === 'run' && (
         <ProposedRunDialog
           title="Run the missing cells"
-          description="Each model runs the tasks on which it has fewer traces than usual."
+          description={`Each model runs the tasks on which it has fewer traces than usual${keepResults ? '' : ' since the last rollover'}.`}
           method="rollover.planMissing"
-          input={{ suite }}
+          input={{ suite, keepResults }}
           onClose={() => setOpen(null)}
         />
       )}
@@ -44,12 +53,14 @@ export function NextMonthSection({ suite }: { suite: string }): ReactNode {
 
 interface Props {
   suite: string
+  keepResults: boolean
+  onKeepResults(keep: boolean): void
   onRun(): void
   onClose(): void
 }
 
 /** Any change takes the preview away, so what is applied is always what was last shown. */
-function RolloverDialog({ suite, onRun, onClose }: Props): ReactNode {
+function RolloverDialog({ suite, keepResults, onKeepResults, onRun, onClose }: Props): ReactNode {
   const [folder, setFolder] = useState('')
   const [version, setVersion] = useState('')
   const [retire, setRetire] = useState<Retiring[]>([])
@@ -57,7 +68,13 @@ function RolloverDialog({ suite, onRun, onClose }: Props): ReactNode {
   const apply = useJob('rollover.apply')
   const [known, setKnown] = useState<RolloverPlan>()
   if (preview.data && preview.data !== known) setKnown(preview.data)
-  const choices = { suite, folder: folder.trim() || undefined, version: version.trim() || undefined, retire }
+  const choices = {
+    suite,
+    folder: folder.trim() || undefined,
+    version: version.trim() || undefined,
+    retire,
+    keepResults: keepResults || undefined,
+  }
   const { mutate: look } = preview
   useEffect(() => look({ suite, retire: [] }), [look, suite])
   const plan = JSON.stringify(preview.variables) === JSON.stringify(choices) ? preview.data : undefined
@@ -94,6 +111,14 @@ function RolloverDialog({ suite, onRun, onClose }: Props): ReactNode {
             />
           </div>
           {known && <RetiringList plan={known} chosen={retire} onChange={setRetire} />}
+          <label className="choice">
+            <input
+              type="checkbox"
+              checked={keepResults}
+              onChange={(event) => onKeepResults(event.target.checked)}
+            />
+            Keep last month's results, and run only what has none
+          </label>
           {plan && (
             <>
               <h3>This will</h3>
@@ -144,7 +169,11 @@ function Steps({ plan }: { plan: RolloverPlan }): ReactNode {
   )
 }
 
-function Outcome({ done, onRun, onClose }: { done: RolledOver } & Omit<Props, 'suite'>): ReactNode {
+function Outcome({
+  done,
+  onRun,
+  onClose,
+}: { done: RolledOver } & Pick<Props, 'onRun' | 'onClose'>): ReactNode {
   return (
     <>
       <Notice tone="good">
@@ -154,7 +183,7 @@ function Outcome({ done, onRun, onClose }: { done: RolledOver } & Omit<Props, 's
         <Button onClick={onClose}>Done</Button>
         {done.missing && (
           <Button kind="primary" onClick={onRun}>
-            Run the missing cells
+            {done.fresh ? 'Run the new version' : 'Run the missing cells'}
           </Button>
         )}
       </div>

@@ -1,6 +1,7 @@
 import { FileSignature } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { BriefDraft, BriefPreview, Corrects } from '#shared/api/briefs.ts'
+import type { Selection } from '#shared/api/comparisons.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { counted } from '#shared/text/display.ts'
 import { showTraces } from '../../app/navigation.ts'
@@ -18,6 +19,7 @@ const UNSCORED = { result: 'unscored' } as const
 
 export function SignSection({
   suite,
+  only,
   preview,
   draft,
   corrects,
@@ -25,6 +27,7 @@ export function SignSection({
   onAnonymous,
 }: {
   suite: SuiteSummary
+  only: Selection | undefined
   preview: BriefPreview | undefined
   draft: BriefDraft
   corrects: Corrects | undefined
@@ -40,7 +43,7 @@ export function SignSection({
   return (
     <Form
       className="section stack"
-      onSubmit={() => issue.mutate({ suite: suite.id, out, draft, anonymous, pdf, corrects })}
+      onSubmit={() => issue.mutate({ suite: suite.id, only, out, draft, anonymous, pdf, corrects })}
     >
       <h2>Sign this brief</h2>
       <p className="muted">
@@ -56,7 +59,7 @@ export function SignSection({
           <button type="button" className="link" onClick={() => showTraces(UNSCORED)}>
             {counted(unscored, 'unscored trace')}
           </button>{' '}
-          will be in no figure.
+          will count as missing.
         </Notice>
       )}
       <div className="spread">

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react'
 import type { BriefDraft, BriefPreview, Corrects } from '#shared/api/briefs.ts'
+import type { Selection } from '#shared/api/comparisons.ts'
 import { call } from '../../client/core.ts'
 import { useDraftKeeper } from '../../client/drafts.ts'
 import { useJobCall } from '../../client/jobs.ts'
@@ -18,6 +19,7 @@ interface Brief {
 /** Every keystroke is saved. The gate reads the whole vault, so it waits for a pause. */
 export function useBrief(
   suite: string,
+  only: Selection | undefined,
   saved: BriefDraft,
   anonymous: boolean,
   corrects: Corrects | undefined,
@@ -32,6 +34,7 @@ export function useBrief(
   }, [draft, reason])
   const preview = useJobCall('briefs.preview', {
     suite,
+    only,
     draft: settled.draft,
     anonymous,
     corrects: corrects && { ...corrects, reason: settled.reason || '…' },

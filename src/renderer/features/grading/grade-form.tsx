@@ -1,12 +1,15 @@
 import { ChevronDown, X } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { MAX_NOTE_LENGTH, OUTCOME_LABELS, OUTCOMES } from '#shared/model/grade.ts'
+import type { TraceDetail } from '#shared/model/trace.ts'
+import { OUTCOME_MEANINGS } from '#shared/text/counting.ts'
 import { useCommands } from '../../app/commands.ts'
 import { Button } from '../../ui/button.tsx'
 import { Form } from '../../ui/field.tsx'
 import { Key } from '../../ui/key.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { Picker } from '../../ui/picker.tsx'
+import { GradeEffect } from './grade-effect.tsx'
 import type { GradeEditing } from './use-grade.ts'
 
 export interface Submitting {
@@ -20,13 +23,13 @@ export interface Submitting {
 
 interface Props extends Submitting {
   grade: GradeEditing
-  failureReasons: string[]
+  trace: TraceDetail & { blind?: boolean }
   /** While an anchored note needs the room. */
   compact: boolean
   onSubmit(): void
 }
 
-export function GradeForm({ grade, failureReasons, compact, onSubmit, ...submitting }: Props): ReactNode {
+export function GradeForm({ grade, trace, compact, onSubmit, ...submitting }: Props): ReactNode {
   const { title, verb, status, error } = submitting
   const { draft, edit } = grade
   const [isPicking, setPicking] = useState(false)
@@ -48,7 +51,7 @@ export function GradeForm({ grade, failureReasons, compact, onSubmit, ...submitt
       run: () => edit({ forBuyer: !draft.forBuyer }),
     },
   ])
-  const reasons = [...failureReasons, null].map((failureReason) => ({
+  const reasons = [...trace.failureReasons, null].map((failureReason) => ({
     label: failureReason ?? 'No failure reason',
     run: () => edit({ failureReason }),
   }))
@@ -62,18 +65,23 @@ export function GradeForm({ grade, failureReasons, compact, onSubmit, ...submitt
           </span>
         </legend>
         {OUTCOMES.map((outcome, index) => (
-          <label key={outcome} className="choice">
+          <label key={outcome} className="choice" title={OUTCOME_MEANINGS[outcome]}>
             <input
               type="radio"
               name="outcome"
+              aria-label={OUTCOME_LABELS[outcome]}
+              aria-description={OUTCOME_MEANINGS[outcome]}
               checked={draft.outcome === outcome}
               onChange={() => edit({ outcome })}
             />
-            <span className="spacer">{OUTCOME_LABELS[outcome]}</span>
+            <span className="spacer clip">
+              {OUTCOME_LABELS[outcome]} <span className="muted small">{OUTCOME_MEANINGS[outcome]}</span>
+            </span>
             <Key stroke={`Digit${index + 1}`} />
           </label>
         ))}
       </fieldset>
+      {!compact && <GradeEffect trace={trace} draft={draft} />}
       {!compact && (
         <button
           type="button"

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { Mark } from '#shared/model/grade.ts'
 import { awaitsReviewer, isOverridden, type LedgerRow } from '#shared/model/ledger.ts'
 import type { TraceDetail } from '#shared/model/trace.ts'
+import { explainCount } from '#shared/text/counting.ts'
 import { showScore, showTime } from '#shared/text/display.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
@@ -20,6 +21,7 @@ interface Props {
 
 export function LedgerSection({ trace, onMark }: Props): ReactNode {
   const { traceId } = trace
+  const explanation = explainCount(trace)
   const highlighted = useHighlightedRow(trace.ledger)
   const decide = useAction('traces.decide')
   const override = useAction('traces.override')
@@ -66,21 +68,20 @@ export function LedgerSection({ trace, onMark }: Props): ReactNode {
     <section className="section stack" aria-label="Ledger">
       <div className="row">
         <h2 className="spacer">Ledger</h2>
-        {trace.score !== null && <strong className="figure">{showScore(trace.score)} of 100</strong>}
+        {trace.checked.score !== null && (
+          <strong className="figure">{showScore(trace.checked.score)} of 100</strong>
+        )}
         {trace.scoreRange && (
           <strong className="figure">{trace.scoreRange.map(showScore).join(' to ')}, pending</strong>
         )}
       </div>
-      {trace.status === 'error' ? (
-        <Notice tone="warn">
-          This attempt ended in an infrastructure error, so it has no score and doesn't count against the
-          model.
-          {trace.statusDetail && <LongText text={trace.statusDetail} limit={300} />}
+      {explanation && (
+        <Notice tone={trace.countedAs === 'fault' ? 'warn' : 'info'}>
+          {explanation}
+          {trace.ledger.length === 0 && trace.statusDetail && (
+            <LongText text={trace.statusDetail} limit={300} />
+          )}
         </Notice>
-      ) : (
-        trace.ledger.length === 0 && (
-          <p className="muted">Nothing has scored this trace, so it is left out of the leaderboard.</p>
-        )
       )}
       <LedgerRows rows={trace.ledger} chosen={highlighted?.check} onChoose={highlight} actions={marks} />
       <Failure error={decide.error ?? override.error} />

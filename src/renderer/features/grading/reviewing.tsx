@@ -114,7 +114,7 @@ export function Reviewing({ trace, source, criteria, grade, ...around }: Props):
           <GradeForm
             {...submitting}
             grade={grade}
-            failureReasons={trace.failureReasons}
+            trace={trace}
             compact={openNote !== null}
             onSubmit={submit}
           />

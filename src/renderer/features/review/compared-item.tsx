@@ -1,10 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useRef, useState } from 'react'
 import { CHOICE_LABELS, CHOICES, type Choice, type DeskTrace } from '#shared/model/queue.ts'
-import { resultOf } from '#shared/model/trace.ts'
 import { useCommands } from '../../app/commands.ts'
 import { call } from '../../client/core.ts'
-import { ResultBadge } from '../../ui/badges.tsx'
+import { CountBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Facts } from '../../ui/facts.tsx'
 import { Key } from '../../ui/key.tsx'
@@ -92,7 +91,7 @@ function Comparing({ item, desk, error, sides, onUnblind }: Props): ReactNode {
           <header className="row">
             <h2>{'AB'[index]}</h2>
             {!trace.blind && <span className="muted clip">{trace.model}</span>}
-            {!trace.blind && <ResultBadge result={resultOf(trace)} />}
+            {!trace.blind && <CountBadge trace={trace} />}
             <span className="spacer" />
             <span className="choice muted small">
               {index === active ? (

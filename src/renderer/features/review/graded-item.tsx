@@ -4,10 +4,9 @@ import { type ReactNode, useState } from 'react'
 import { contestedChecks } from '#shared/model/agreement.ts'
 import { describeMark, type Mark } from '#shared/model/grade.ts'
 import type { DeskTrace, OpenQueue, QueueItem } from '#shared/model/queue.ts'
-import { resultOf } from '#shared/model/trace.ts'
 import { inWords } from '#shared/text/display.ts'
 import { call } from '../../client/core.ts'
-import { ResultBadge } from '../../ui/badges.tsx'
+import { CountBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { LongText } from '../../ui/long-text.tsx'
@@ -91,7 +90,7 @@ function Grading({ queue, item, desk, error, trace, refresh, onUnblind }: Props)
       header={
         <ItemHeader item={item} trace={trace} desk={desk} onUnblind={onUnblind}>
           {!trace.blind && <span className="muted clip">{trace.model ?? 'Model unknown'}</span>}
-          {!trace.blind && <ResultBadge result={resultOf(trace)} />}
+          {!trace.blind && <CountBadge trace={trace} />}
         </ItemHeader>
       }
       above={

@@ -1,3 +1,4 @@
+import type { Selection } from '#shared/api/comparisons.ts'
 import './controls.css'
 import { Check, Play, SlidersHorizontal, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
@@ -14,8 +15,8 @@ import { ThresholdsDialog } from './thresholds-dialog.tsx'
 
 const IDS_LISTED = 100
 
-export function ControlsCard({ suite }: { suite: string }): ReactNode {
-  const report = useJobCall('controls.read', { suite, mostIds: IDS_LISTED })
+export function ControlsCard({ suite, only }: { suite: string; only: Selection }): ReactNode {
+  const report = useJobCall('controls.read', { suite, only, mostIds: IDS_LISTED })
   const [dialog, setDialog] = useState<'thresholds' | 'repeats' | null>(null)
   const close = (): void => setDialog(null)
   const { data } = report
@@ -73,7 +74,7 @@ export function ControlsCard({ suite }: { suite: string }): ReactNode {
           title="Start the missing runs"
           description="Only the seeds that close results lack are run."
           method="controls.planRepeats"
-          input={{ suite }}
+          input={{ suite, only }}
           onClose={close}
         />
       )}

@@ -9,10 +9,8 @@ import { useCall } from '../../client/queries.ts'
 /** What stands between the suite and a complete brief, each leading to the traces concerned. */
 export function NextSteps({ suite }: { suite: SuiteSummary }): ReactNode {
   const errors = useCall('traces.count', { suite: suite.id, filter: { result: 'error' } }).data ?? 0
-  const unscored = useCall('traces.count', { suite: suite.id, filter: { result: 'unscored' } }).data ?? 0
   const steps: [count: number, verb: string, noun: string, filter: TraceFilter][] = [
     [errors, 'Look into', 'error', { result: 'error' }],
-    [unscored, 'See', 'unscored trace', { result: 'unscored' }],
     [suite.traces - suite.graded, 'Review', 'ungraded trace', { graded: false }],
   ]
   return (

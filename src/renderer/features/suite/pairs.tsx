@@ -15,11 +15,13 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
     .filter((pair) => pair.tasks > 0 || pair.preferences)
     .sort((a, b) => isSlight(a) - isSlight(b))
   if (pairs.length === 0) return null
+  const nameOf = (model: string): string =>
+    leaderboard.models.find((each) => each.model === model)?.name ?? model
   const isCompared = pairs.some((pair) => pair.preferences)
   return (
     <Card
       title="Head to head"
-      hint="On the tasks that both attempted. Verdicts allow for the number of pairs."
+      hint="On the tasks that both attempted. Each p is corrected for the number of pairs."
       action={
         pairs.length > limit && (
           <button type="button" className="link" onClick={() => setLimit(limit + 200)}>
@@ -55,8 +57,8 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
               {isCompared && <td className="muted">{showPreferences(pair)}</td>}
               <td>
                 <span className="row">
-                  <Failures label="Wins" of={pair.b} passedBy={pair.a} />
-                  <Failures label="Losses" of={pair.a} passedBy={pair.b} />
+                  <Failures label="Wins" of={nameOf(pair.b)} passedBy={nameOf(pair.a)} />
+                  <Failures label="Losses" of={nameOf(pair.a)} passedBy={nameOf(pair.b)} />
                 </span>
               </td>
             </tr>

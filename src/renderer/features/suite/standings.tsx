@@ -1,15 +1,23 @@
 import type { ReactNode } from 'react'
-import type { Leaderboard, Standing } from '#shared/model/leaderboard.ts'
+import type { Leaderboard, Standing, Verdict } from '#shared/model/leaderboard.ts'
 import { showComparedRank } from '#shared/text/at-a-glance.ts'
 import { showCost, showCount, showInterval, showRate, showScore } from '#shared/text/display.ts'
+import { VERDICT_LABELS, verdictNote } from '#shared/text/verdicts.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { Card } from '../../ui/card.tsx'
+
+const VERDICT_TONES: Record<Verdict, string> = {
+  recommended: 'good',
+  pilot: 'warn',
+  'not-ready': 'bad',
+  none: '',
+}
 
 export function Standings({ leaderboard }: { leaderboard: Leaderboard }): ReactNode {
   return (
     <Card
       title="Leaderboard"
-      hint="Ranges are 95% intervals over tasks. Models that can't be told apart share a rank. A dash means not measured."
+      hint="Ranges are 95% intervals over tasks. Models that can't be told apart have ranks that overlap. A dash means not measured."
       flush
     >
       <div className="scroll">
@@ -18,9 +26,10 @@ export function Standings({ leaderboard }: { leaderboard: Leaderboard }): ReactN
             <tr>
               <th>Rank</th>
               <th>Model</th>
+              <th>Verdict</th>
               <th className="figure">Score</th>
-              <th style={{ width: '26%' }}>From 0 to 100</th>
-              {['Pass rate', 'Passed', 'Tasks', 'Errors', 'Unscored', 'Mean cost'].map((name) => (
+              <th style={{ width: '18%' }}>From 0 to 100</th>
+              {['Pass rate', 'Passed', 'Tasks', 'Missing', 'Mean cost'].map((name) => (
                 <th key={name} className="figure">
                   {name}
                 </th>
@@ -39,18 +48,22 @@ export function Standings({ leaderboard }: { leaderboard: Leaderboard }): ReactN
 }
 
 function Row({ standing, rank }: { standing: Standing; rank: string }): ReactNode {
-  const { model, score, interval, errors, unscored } = standing
+  const { model, name, score, interval, errors, unscored, missing, bounds, verdict } = standing
   return (
     <tr>
       <td className="muted">{rank}</td>
       <th scope="row">
-        <button type="button" className="link wrap" onClick={() => showTraces({ model })}>
+        <button type="button" className="link wrap" onClick={() => showTraces({ model: name })}>
           {model}
         </button>
         <div className="muted small wrap">
           {[...standing.classes, ...standing.providers, ...standing.versions].join(' · ')}
         </div>
       </th>
+      <td>
+        <span className={`badge ${VERDICT_TONES[verdict]}`}>{VERDICT_LABELS[verdict]}</span>
+        <div className="muted small">{verdictNote(standing)}</div>
+      </td>
       <td className="figure">
         <strong>{showScore(score)}</strong>
         {interval && <div className="muted small">{showInterval(interval)}</div>}
@@ -71,8 +84,10 @@ function Row({ standing, rank }: { standing: Standing; rank: string }): ReactNod
         {standing.passed}/{standing.traces - errors - unscored}
       </td>
       <td className="figure">{showCount(standing.tasks)}</td>
-      <td className={`figure ${errors > 0 ? 'warn' : 'muted'}`}>{showCount(errors)}</td>
-      <td className={`figure ${unscored > 0 ? 'warn' : 'muted'}`}>{showCount(unscored)}</td>
+      <td className="figure">
+        <span className={missing > 0 ? 'warn' : 'muted'}>{showCount(missing)}</span>
+        {missing > 0 && <div className="muted small">score {showInterval(bounds)}</div>}
+      </td>
       <td className="figure">{showCost(standing.meanCostUsd)}</td>
     </tr>
   )

@@ -1,3 +1,7 @@
+import type { Selection } from '#shared/api/comparisons.ts'
+import { choiceSentence } from '#shared/text/verdicts.ts'
+import { MissingResults } from './missing-results.tsx'
+import { SelectionButton } from './selection-button.tsx'
 import './suite.css'
 import { FileSignature } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -19,8 +23,18 @@ import { Standings } from './standings.tsx'
 import { TaskGrid } from './task-grid.tsx'
 
 export function SuiteScreen({ suite }: { suite: SuiteSummary }): ReactNode {
-  const leaderboard = useCall('suites.leaderboard', { suite: suite.id })
+  const selection = useCall('suites.selection', { suite: suite.id })
   if (suite.traces === 0) return <FirstSteps hasSuite />
+  return <Loaded query={selection}>{(only) => <Compared suite={suite} only={only} />}</Loaded>
+}
+
+interface Props {
+  suite: SuiteSummary
+  only: Selection
+}
+
+function Compared({ suite, only }: Props): ReactNode {
+  const leaderboard = useCall('suites.leaderboard', { suite: suite.id, only })
   return (
     <div className="scroll">
       <div className="page stack loose">
@@ -33,31 +47,36 @@ export function SuiteScreen({ suite }: { suite: SuiteSummary }): ReactNode {
               {counted(suite.traces, 'trace')}
             </p>
           </div>
+          <SelectionButton suite={suite.id} only={only} />
           <Button kind="primary" icon={FileSignature} onClick={() => go({ name: 'brief' })}>
             Prepare a brief
           </Button>
         </header>
-        <Loaded query={leaderboard}>{(data) => <Results suite={suite} leaderboard={data} />}</Loaded>
+        <Loaded query={leaderboard}>
+          {(data) => <Results suite={suite} only={only} leaderboard={data} />}
+        </Loaded>
       </div>
     </div>
   )
 }
 
-function Results({ suite, leaderboard }: { suite: SuiteSummary; leaderboard: Leaderboard }): ReactNode {
+function Results({ suite, only, leaderboard }: Props & { leaderboard: Leaderboard }): ReactNode {
   const limits = cautions(leaderboard)
   return (
     <>
       <div className="stack">
-        <p className="readout wrap">{shortReadout(leaderboard)}</p>
+        <p className="readout wrap">
+          {leaderboard.models.length > 0 && <strong>{choiceSentence(leaderboard)} </strong>}
+          {shortReadout(leaderboard)}
+        </p>
         {limits.length > 0 && <Notice tone="warn">{limits.join('\n')}</Notice>}
         <NextSteps suite={suite} />
       </div>
       {leaderboard.models.length > 0 && <Standings leaderboard={leaderboard} />}
-      <ControlsCard suite={suite.id} />
+      <MissingResults suite={suite.id} only={only} leaderboard={leaderboard} />
+      <ControlsCard suite={suite.id} only={only} />
       <Comparison leaderboard={leaderboard} />
-      {leaderboard.models.length > 0 && (
-        <TaskGrid suite={suite} models={leaderboard.models.map((each) => each.model)} />
-      )}
+      {leaderboard.models.length > 0 && <TaskGrid suite={suite} only={only} leaderboard={leaderboard} />}
     </>
   )
 }

@@ -1,6 +1,8 @@
 import { Lock } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { GridCell, SuiteSummary } from '#shared/api/suites.ts'
+import type { GridCell, Selection } from '#shared/api/comparisons.ts'
+import type { SuiteSummary } from '#shared/api/suites.ts'
+import type { Leaderboard } from '#shared/model/leaderboard.ts'
 import { RESULT_LABELS, type TraceResult } from '#shared/model/trace.ts'
 import { showScore } from '#shared/text/display.ts'
 import { go, showTraces } from '../../app/navigation.ts'
@@ -9,8 +11,19 @@ import { RESULT_LOOKS } from '../../ui/badges.tsx'
 import { Card } from '../../ui/card.tsx'
 import { ModelGrid } from '../../ui/model-grid.tsx'
 
-export function TaskGrid({ suite, models }: { suite: SuiteSummary; models: string[] }): ReactNode {
-  const rows = usePages('suites.grid', { suite: suite.id })
+export function TaskGrid({
+  suite,
+  only,
+  leaderboard,
+}: {
+  suite: SuiteSummary
+  only: Selection
+  leaderboard: Leaderboard
+}): ReactNode {
+  const models = leaderboard.models.map(({ model }) => model)
+  const plain =
+    !leaderboard.comparison.narrowed && leaderboard.models.every(({ model, name }) => model === name)
+  const rows = usePages('suites.grid', { suite: suite.id, only, plain })
   return (
     <Card title="Tasks by model" hint="Pick a cell to open its traces." flush>
       <ModelGrid rows={rows} models={models} mostRows={13}>
@@ -43,7 +56,7 @@ function Cell({ task, cell }: { task: string; cell: GridCell | undefined }): Rea
   const { icon: Icon, tone } = RESULT_LOOKS[result]
   const isMixed = cell.passed > 0 && cell.passed < scored
   const open = (): void => {
-    showTraces(cell.traces > 1 ? { task, model: cell.model } : { task })
+    showTraces(cell.traces > 1 ? { task, model: cell.name } : { task })
     if (cell.traces === 1) go({ name: 'trace', traceId: cell.traceId })
   }
   return (

@@ -3,12 +3,14 @@ import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { CheckForm, TaskDetail } from '#shared/api/tasks.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
+import { JobProgress } from '../../ui/job-progress.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { Masked } from '../holdouts/masked.tsx'
 import { SuiteFormDialog } from '../tasks/dialogs/suite-form-dialog.tsx'
 import { ChecksCard } from './checks-card.tsx'
+import { EditEffects } from './edit-effects.tsx'
 import { FilesCard, GuidanceCard, LabelsCard, PromptCard } from './packet-cards.tsx'
 import { formOf, type TaskForm } from './task-form.ts'
 import { TryPanel } from './try-panel.tsx'
@@ -87,11 +89,15 @@ function Editor({
               </button>
             </Notice>
           )}
+          {task && <EditEffects task={task} form={editing.form} />}
           {goesPublic && (
             <Notice tone="warn">
               Saving makes this holdout public. Its text and traces can then be published, and that can't be
               undone. Until another holdout replaces it, the freshness control is unmet.
             </Notice>
+          )}
+          {editing.tracked.progress && editing.saving && (
+            <JobProgress tracked={editing.tracked} label="Scoring the stored answers" />
           )}
           <Failure error={editing.error} />
         </header>

@@ -1,10 +1,11 @@
-import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
+import { HoldfastError } from '#shared/api/result.ts'
 import type { CheckForm } from '#shared/api/tasks.ts'
 import type { Json } from '#shared/model/json.ts'
 import { go } from '../../app/navigation.ts'
 import { call } from '../../client/core.ts'
 import { useDraftKeeper } from '../../client/drafts.ts'
+import { type Tracked, useJob } from '../../client/jobs.ts'
 import { packetOf, type TaskForm } from './task-form.ts'
 
 export interface TaskEditing {
@@ -13,6 +14,7 @@ export interface TaskEditing {
   save(): void
   discard(): void
   saving: boolean
+  tracked: Tracked
   error: Error | null
 }
 
@@ -29,17 +31,20 @@ export function useTaskForm(
     await drafts.settled()
     go(id === null ? { name: 'tasks' } : { name: 'task', task: id })
   }
-  const saving = useMutation({
-    mutationFn: () =>
-      call('tasks.save', {
-        suite,
-        task: form.id,
-        after: form.after,
-        packet: packetOf(form, forms),
-        addFiles: form.addFiles,
-      }),
-    onSuccess: () => leave(form.id.trim()),
-  })
+  const saving = useJob('tasks.save')
+  const save = (): void => {
+    const input = {
+      suite,
+      task: form.id,
+      after: form.after,
+      packet: packetOf(form, forms),
+      addFiles: form.addFiles,
+    }
+    // A cancel stops only the scoring, which starts once the task is saved.
+    const onSettled = (_: unknown, error: Error | null): unknown =>
+      (!error || (error instanceof HoldfastError && error.code === 'cancelled')) && leave(form.id.trim())
+    saving.mutate(input, { onSettled })
+  }
   return {
     form,
     edit(change) {
@@ -47,7 +52,8 @@ export function useTaskForm(
       setForm(next)
       drafts.keep(next)
     },
-    save: saving.mutate,
+    save,
+    tracked: saving.tracked,
     discard: () => void leave(task),
     saving: saving.isPending,
     error: saving.error ?? drafts.error,

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
-import { resultOf, type TraceSummary } from '#shared/model/trace.ts'
+import type { TraceSummary } from '#shared/model/trace.ts'
+import { explainCount } from '#shared/text/counting.ts'
 import { showScore } from '#shared/text/display.ts'
 import { go, showTraces } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
-import { ResultBadge } from '../../ui/badges.tsx'
+import { CountBadge } from '../../ui/badges.tsx'
 import { Card } from '../../ui/card.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { LongText } from '../../ui/long-text.tsx'
@@ -54,10 +55,11 @@ function Attempt({ trace }: { trace: TraceSummary }): ReactNode {
           {trace.model ?? 'Model unknown'}
         </button>
         <span className="figure">
-          {trace.scoreRange?.map(Math.round).join(' to ') ?? showScore(trace.score)}
+          {!trace.earlier && (trace.scoreRange?.map(Math.round).join(' to ') ?? showScore(trace.score))}
         </span>
-        <ResultBadge result={resultOf(trace)} />
+        <CountBadge trace={trace} />
       </div>
+      {trace.earlier && <p className="small">{explainCount(trace)}</p>}
       <Failure error={error} />
       {output && (
         <div className="muted small">

@@ -41,7 +41,7 @@ export function CopyDialog({ suite, task, onClose }: Props): ReactNode {
   )
 }
 
-export function DiscloseDialog({ suite, task, onClose }: Props): ReactNode {
+export function DiscloseDialog({ suite, task, writes, onClose }: Props & { writes: string }): ReactNode {
   const [to, setTo] = useState('')
   const [out, setOut] = useChosenPath(`${task.replace(/[^\w.-]+/g, '-')}.disclosure.json`)
   return (
@@ -54,6 +54,7 @@ export function DiscloseDialog({ suite, task, onClose }: Props): ReactNode {
       onClose={onClose}
       result={(disclosed) => <Notice tone="good">Wrote {disclosed.out}</Notice>}
     >
+      <Notice>{writes}</Notice>
       <TextField label="Recipient" required autoFocus value={to} onChange={setTo} />
       <PathField kind="new" label="Save as" value={out} onChange={setOut} />
     </JobDialog>

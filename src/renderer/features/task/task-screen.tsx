@@ -4,6 +4,7 @@ import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { Exposure, TaskDetail } from '#shared/api/tasks.ts'
 import { DRAWN_FROM_LABELS, showPins } from '#shared/model/task.ts'
 import { counted, showTime } from '#shared/text/display.ts'
+import { disclosedVersion } from '#shared/text/suite-summaries.ts'
 import { go } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
@@ -94,7 +95,7 @@ function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): Rea
           <Button icon={RotateCcw} onClick={() => setDialog('replay')}>
             Replay
           </Button>
-          {task.sealedIn.length > 0 && (
+          {task.lastSealed && (
             <Button icon={Send} onClick={() => setDialog('disclose')}>
               Disclose
             </Button>
@@ -111,7 +112,12 @@ function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): Rea
       )}
       {dialog === 'replay' && <ReplayDialog {...props} />}
       {dialog === 'copy' && <CopyDialog {...props} />}
-      {dialog === 'disclose' && <DiscloseDialog {...props} />}
+      {dialog === 'disclose' && task.lastSealed && (
+        <DiscloseDialog
+          {...props}
+          writes={disclosedVersion(task.lastSealed, task.lastSealed.taskVersion < task.version)}
+        />
+      )}
     </header>
   )
 }
@@ -126,7 +132,7 @@ function Details({ task }: { task: TaskDetail }): ReactNode {
           facts={[
             ['Packet id', <code key="id">{task.packetId}</code>],
             ['Split', <SplitBadge key="split" split={task.split} />],
-            ['Sealed in', task.sealedIn.length > 0 ? `Suite version ${task.sealedIn.join(', ')}` : 'No seal'],
+            ['Sealed in', sealsOf(task)],
             ['Public title', packet.publicTitle],
             ['Domain', task.domain],
             ['Category', packet.category],
@@ -174,6 +180,13 @@ function Details({ task }: { task: TaskDetail }): ReactNode {
       </section>
     </>
   )
+}
+
+function sealsOf({ sealedIn, lastSealed }: TaskDetail): string {
+  if (sealedIn.length > 0) return `Suite version ${sealedIn.join(', ')}`
+  return lastSealed
+    ? `This text is in no seal. Suite version ${lastSealed.suiteVersion} holds version ${lastSealed.taskVersion} of the task.`
+    : 'No seal'
 }
 
 function ExposureList({ exposures }: { exposures: Exposure[] }): ReactNode {

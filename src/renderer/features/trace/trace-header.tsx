@@ -1,10 +1,10 @@
 import { ArrowLeft, ChevronDown, ChevronUp, Eraser } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { resultOf, type TraceDetail } from '#shared/model/trace.ts'
+import type { TraceDetail } from '#shared/model/trace.ts'
 import { useCommands } from '../../app/commands.ts'
 import { go, useNavigation } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
-import { ResultBadge } from '../../ui/badges.tsx'
+import { CountBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Key } from '../../ui/key.tsx'
 
@@ -31,7 +31,7 @@ export function TraceHeader({ trace, onErase }: { trace: TraceDetail; onErase():
         </h1>
         <p className="muted clip">{trace.model ?? 'Model unknown'}</p>
       </div>
-      <ResultBadge result={resultOf(trace)} />
+      <CountBadge trace={trace} />
       <Button kind="quiet" icon={Eraser} aria-label="Erase the content" onClick={onErase} />
       <Button icon={ChevronUp} aria-label="Previous trace" disabled={!previous} onClick={open(previous)}>
         <Key stroke="KeyH" />

@@ -1,13 +1,14 @@
+import { CountBadge } from '../../ui/badges.tsx'
 import './traces.css'
 import { SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { OUTCOME_LABELS } from '#shared/model/grade.ts'
-import { resultOf, type TraceSummary } from '#shared/model/trace.ts'
+import type { TraceSummary } from '#shared/model/trace.ts'
 import { showCost, showCount, showDuration, showScore, UNKNOWN } from '#shared/text/display.ts'
 import { go, showTraces, useNavigation } from '../../app/navigation.ts'
 import { usePages } from '../../client/queries.ts'
-import { ResultBadge, SplitBadge } from '../../ui/badges.tsx'
+import { SplitBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { Loading, Unloaded } from '../../ui/loaded.tsx'
@@ -91,7 +92,7 @@ function Row({ trace }: { trace: TraceSummary }): ReactNode {
         {trace.model ?? 'Model unknown'}
       </span>
       <SplitBadge split={trace.split} />
-      <ResultBadge result={resultOf(trace)} />
+      <CountBadge trace={trace} />
       <span className="figure">
         {trace.scoreRange?.map(Math.round).join(' to ') ?? showScore(trace.score)}
       </span>

@@ -14,6 +14,7 @@ import { outputFile } from '#core/lib/files/output-file.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
 import { listBriefs } from '#core/reports/briefs/store.ts'
+import { rescoreStale } from '#core/sources/revisions/revise.ts'
 import { proposeRun } from '#core/sources/runs/propose.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
@@ -53,7 +54,10 @@ export function previewRollover(job: Job, choices: Choices): RolloverPlan {
   return plan as RolloverPlan
 }
 
-export function applyRollover(job: Job, { out: typed, ...choices }: Params<'rollover.apply'>): RolledOver {
+export async function applyRollover(
+  job: Job,
+  { out: typed, ...choices }: Params<'rollover.apply'>,
+): Promise<RolledOver> {
   const { db } = job.vault
   const prepared = prepare(job, choices)
   const out = outputFile(typed, `${prepared.suite.id}-${prepared.suite.version}.seal.json`)
@@ -73,6 +77,7 @@ export function applyRollover(job: Job, { out: typed, ...choices }: Params<'roll
   }
   return {
     ...plan,
+    warnings: [...plan.warnings, ...(await rescoreStale(job, plan))],
     seal: { out, root: summary.root, tasks: summary.tasks, fingerprint: readOwner(db).fingerprint },
   }
 }
@@ -139,12 +144,29 @@ function change(
   const published = retired.flatMap((each) => (each.published ? each.task : []))
   warnings.push(...unsealingWarnings(tx, id, published), ...undecidedWarnings(candidates, retired), ...stale)
   const missing = missingRun(job, choices, warnings)
-  return { suite: id, from, version, candidates, active, added, changed, retired, kept, missing, warnings }
+  return {
+    suite: id,
+    from,
+    version,
+    candidates,
+    active,
+    added,
+    changed,
+    retired,
+    kept,
+    fresh: !choices.keepResults,
+    missing,
+    warnings,
+  }
 }
 
 /** A run that can't be planned is no reason to refuse the rollover. */
-function missingRun({ vault }: Job, { suite, models }: Choices, warnings: string[]): RolloverPlan['missing'] {
-  const missing = missingOf(vault.db, suite, models)
+function missingRun(
+  { vault }: Job,
+  { suite, models, keepResults }: Choices,
+  warnings: string[],
+): RolloverPlan['missing'] {
+  const missing = missingOf(vault.db, suite, keepResults ? 0 : Number.MAX_SAFE_INTEGER, models)
   warnings.push(...missing.warnings)
   try {
     return missing.wanted.length > 0
@@ -152,7 +174,7 @@ function missingRun({ vault }: Job, { suite, models }: Choices, warnings: string
       : null
   } catch (error) {
     if (!(error instanceof HoldfastError)) throw error
-    warnings.push(`The missing cells can't be run yet. ${error.message}`)
+    warnings.push(`The run can't be planned yet. ${error.message}`)
     return null
   }
 }

@@ -1,17 +1,18 @@
+import { taskHistory } from '#core/benchmark/tasks/answered.ts'
 import { taskStates } from '#core/benchmark/tasks/states.ts'
-import { isRevised } from '#core/reports/briefs/history/gather.ts'
 import { controlsOf } from '#core/reports/controls/read.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
-import type { Candidate, Retirement, RolloverPlan } from '#shared/api/rollover.ts'
+import type { Retirement, RetirementCandidate, RolloverPlan } from '#shared/api/rollover.ts'
 import { isCounted } from '#shared/model/task.ts'
-import { counted } from '#shared/text/display.ts'
-import { listed } from '#shared/text/rollover-summary.ts'
+import { counted, listed } from '#shared/text/display.ts'
 import { replacementOf } from './changes.ts'
 
 /** Why the retirement control proposes each task. */
 export function proposalsOf(db: ReadDb, suite: string, job: Job): Map<string, string[]> {
-  const control = controlsOf(db, suite, job.clock(), job).controls.find(({ name }) => name === 'retirement')
+  const control = controlsOf(db, suite, {}, job.clock(), job).controls.find(
+    ({ name }) => name === 'retirement',
+  )
   const causes = (control?.culprits ?? []).flatMap(({ what, ids }) => ids.map((id) => ({ id, what })))
   return new Map(
     [...Map.groupBy(causes, ({ id }) => id)].map(([id, own]) => [id, own.map(({ what }) => what)]),
@@ -24,7 +25,7 @@ export function candidatesOf(
   proposals: Map<string, string[]>,
 ): Pick<RolloverPlan, 'candidates' | 'active'> {
   const standings = taskStates(db, suite)
-  const candidates = standings.flatMap(({ id: task, split, retired, replaced }): Candidate[] => {
+  const candidates = standings.flatMap(({ id: task, split, retired, replaced }): RetirementCandidate[] => {
     const replacement = replaced ? replacementOf(standings, task) : null
     const causes = retired
       ? split === 'holdout'
@@ -47,7 +48,7 @@ export function candidatesOf(
   return { candidates, active: active.reverse() }
 }
 
-export function undecidedWarnings(candidates: Candidate[], retired: Retirement[]): string[] {
+export function undecidedWarnings(candidates: RetirementCandidate[], retired: Retirement[]): string[] {
   const left = candidates.filter((each) => !each.retired && retired.every(({ task }) => task !== each.task))
   return left.length > 0
     ? [
@@ -71,7 +72,9 @@ export function keptOf(db: ReadDb, suite: string): { kept: RolloverPlan['kept'];
     )
     .filter(({ taskRef }) => tasks.has(taskRef))
   const { stale = [], standing = [] } = Object.groupBy(groups, ({ taskRef, version }) =>
-    isRevised(db, taskRef, version, Number(tasks.get(taskRef)?.version)) ? 'stale' : 'standing',
+    version < Number(tasks.get(taskRef)?.version) && taskHistory(db, taskRef).earlier.has(version)
+      ? 'stale'
+      : 'standing',
   )
   const total = (rows: typeof groups, field: 'traces' | 'graded'): number =>
     rows.reduce((sum, row) => sum + row[field], 0)
@@ -81,7 +84,7 @@ export function keptOf(db: ReadDb, suite: string): { kept: RolloverPlan['kept'];
     warnings:
       revised.length > 0
         ? [
-            `Revised, and so due to run again: ${listed(revised)}. Scores will average in ${counted(total(stale, 'traces'), 'earlier trace')}; to leave those out, retire the task and add the revision under a new id.`,
+            `Revised, and so due to run again: ${listed(revised)}. ${counted(total(stale, 'traces'), 'earlier trace')} will be in no figure.`,
           ]
         : [],
   }

@@ -3,6 +3,7 @@ import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Rescoring } from '#shared/api/suites.ts'
 import type { Ledger } from '#shared/model/ledger.ts'
+import { taskHistory } from '../tasks/answered.ts'
 import type { SuiteDefinition } from '../tasks/suites.ts'
 import type { TaskVersion } from '../tasks/tasks.ts'
 import { fold } from '../traces/fold.ts'
@@ -30,9 +31,9 @@ export function rescore(job: Job, suite: SuiteDefinition, traces: StoredTrace[])
     const batch = traces.slice(first, first + BATCH)
     const ledgers = underOneTimeLimit(batch.map((trace) => scoringOf(db, trace, suite)))
     db.write((tx) => {
-      for (const [index, { ref }] of batch.entries()) {
+      for (const [index, trace] of batch.entries()) {
         const ledger = ledgers[index]
-        if (ledger) keep(tx, ref, ledger, report)
+        if (ledger) keep(tx, trace, ledger, report)
         else report.skipped += 1
       }
     })
@@ -68,12 +69,16 @@ function scoringOf(db: ReadDb, trace: StoredTrace, suite: SuiteDefinition): () =
   }
 }
 
-function keep(tx: WriteDb, traceRef: number, fresh: Ledger, report: Counts): void {
+function keep(tx: WriteDb, { ref: traceRef, taskRef }: StoredTrace, fresh: Ledger, report: Counts): void {
   const before = fold(partsOf(tx, traceRef)).scoredBy?.part.ledger
   const ledger = { ...fresh, rows: withOpinions(fresh.rows, before?.rows ?? []) }
   const isSame =
     JSON.stringify([ledger.rows, ledger.passMark]) === JSON.stringify([before?.rows, before?.passMark])
-  if (!isSame) appendLedger(tx, traceRef, ledger, 'checks')
+  const version = before?.scoredWith?.taskVersion
+  // A ledger of other checks is no result, so it is replaced even by one that reads the same.
+  const isStale = (): boolean =>
+    version !== fresh.scoredWith?.taskVersion && taskHistory(tx, taskRef).otherChecks.has(version ?? 0)
+  if (!isSame || isStale()) appendLedger(tx, traceRef, ledger, 'checks')
   report[isSame ? 'unchanged' : 'scored'] += 1
   report.pending += Number(ledger.rows.some((row) => row.earned === null && !row.fault))
   report.faults += Number(ledger.rows.some((row) => row.fault))

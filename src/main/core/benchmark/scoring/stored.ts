@@ -1,8 +1,13 @@
-import { isDeepStrictEqual } from 'node:util'
+import { canonicalJson } from '#core/lib/signing/canonical.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
+import { questionOf } from '../tasks/answered.ts'
 import { gradingDigest, isCoding } from '../tasks/coding-task.ts'
+import type { SuiteDefinition } from '../tasks/suites.ts'
 import { type TaskVersion, versionsOf } from '../tasks/tasks.ts'
+import { againstTaskReader } from '../traces/against-task.ts'
+import { fold } from '../traces/fold.ts'
+import { partsOf } from '../traces/parts.ts'
 import { eachStep, readPatch } from '../traces/read.ts'
 import { readRecorded } from '../traces/recorded.ts'
 import type { CodeWork } from './answer.ts'
@@ -29,15 +34,11 @@ export function scoringVersion(
 ): TaskVersion | undefined {
   const versions = versionsOf(db, taskRef)
   const own = versions.find((each) => each.version === version)
-  const questionOf = ({ packet }: TaskVersion): unknown => [
-    packet.prompt,
-    packet.files?.filter((file) => file.input) ?? [],
-  ]
   return versions.find(
     (each) =>
       each.packet.checks?.length &&
       own &&
-      (own.imported || isDeepStrictEqual(questionOf(each), questionOf(own))),
+      (own.imported || questionOf(each.packet) === questionOf(own.packet)),
   )
 }
 
@@ -58,4 +59,30 @@ export function storedWork(
     steps: playback || steps.some(({ role }) => role === 'tool') ? steps : null,
     changedAt: playback?.changes.map(({ step }) => step) ?? null,
   }
+}
+
+/** The traces that the suite's checks scored before the checks, or the rubric's weights, changed. */
+export function staleTraces(db: ReadDb, { id: suite, rubric = {} }: SuiteDefinition): StoredTrace[] {
+  const againstTask = againstTaskReader(db)
+  const weights = canonicalJson(rubric)
+  const hadOtherRubric = db
+    .all<{ rubric: string | null }>(
+      "SELECT definition -> 'rubric' AS rubric FROM suite_versions WHERE suite = ?",
+      suite,
+    )
+    .some((each) => canonicalJson(JSON.parse(each.rubric ?? '{}')) !== weights)
+  return db
+    .all<StoredTrace & { traits: string }>(
+      `SELECT ref, trace_id AS traceId, task_ref AS taskRef, task_version AS version, traits
+       FROM visible_traces WHERE suite = ? AND scored_under NOT NULL ORDER BY ref`,
+      suite,
+    )
+    .filter(({ ref, taskRef, version, traits }) => {
+      const { stale, earlier } = againstTask(
+        { taskRef, taskVersion: version, model: null },
+        JSON.parse(traits),
+      )
+      if (stale || earlier || !hadOtherRubric) return stale
+      return canonicalJson(fold(partsOf(db, ref)).scoredBy?.part.ledger?.scoredWith?.rubric ?? {}) !== weights
+    })
 }

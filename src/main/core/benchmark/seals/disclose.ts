@@ -4,7 +4,7 @@ import { merkleProof } from '#core/lib/signing/merkle.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
-import type { Params } from '#shared/api/index.ts'
+import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import { textsIn, vaultCorpus } from '../holdouts/corpus.ts'
@@ -20,10 +20,10 @@ import { type SealedTask, sealedTasks, sealOf, sealsHolding } from './store.ts'
 export function discloseTask(
   job: Job,
   { suite, task: id, to, version, out: typed }: Params<'tasks.disclose'>,
-): { out: string } {
+): Output<'tasks.disclose'> {
   const { db } = job.vault
   const current = requireTask(db, suite, id)
-  const seal = sealOf(db, suite, version ?? sealsHolding(db, current.taskRef).at(-1)?.version ?? '')
+  const seal = sealOf(db, suite, version ?? sealsHolding(db, current.taskRef).at(-1)?.suiteVersion ?? '')
   const tasks = seal ? sealedTasks(db, seal.ref) : []
   const index = tasks.findIndex((each) => each.id === id)
   const task = tasks[index]
@@ -52,7 +52,12 @@ export function discloseTask(
     )
   }
   writeFileAtomically(out, `${JSON.stringify(disclosure, null, 2)}\n`, 0o600)
-  return { out }
+  return {
+    out,
+    taskVersion: task.version,
+    suiteVersion: seal.summary.version,
+    edited: task.version < current.version,
+  }
 }
 
 export function proofOf(sealFile: string, tasks: SealedTask[], index: number): Proof {

@@ -2,6 +2,7 @@ import { merkleRoot } from '#core/lib/signing/merkle.ts'
 import { type RecordKind, record } from '#core/storage/chain/record.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { SealSummary } from '#shared/api/suites.ts'
+import type { SealedVersion } from '#shared/api/tasks.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import { type SealFile, taskLeaf } from './format.ts'
 
@@ -69,10 +70,11 @@ export function sealedTasks(db: ReadDb, sealRef: number): SealedTask[] {
     .map((row) => ({ ...row, packet: JSON.parse(row.packet) }))
 }
 
-/** Oldest first. */
-export function sealsHolding(db: ReadDb, taskRef: number): SealSummary[] {
+/** The seals that hold any version of a task, oldest first. */
+export function sealsHolding(db: ReadDb, taskRef: number): SealedVersion[] {
   return db.all(
-    `SELECT ${SUMMARY} FROM seals WHERE ref IN (SELECT seal_ref FROM sealed_tasks WHERE task_ref = ?) ORDER BY ref`,
+    `SELECT s.version AS suiteVersion, t.version AS taskVersion
+     FROM sealed_tasks t JOIN seals s ON s.ref = t.seal_ref WHERE task_ref = ? ORDER BY s.ref`,
     taskRef,
   )
 }
@@ -84,12 +86,11 @@ export interface SealUse extends SealSummary {
   scoredLater: number
 }
 
-export function sealsInUse(db: ReadDb, suite: string, tasksLeftOut: number[] = []): SealUse[] {
+export function sealsInUse(db: ReadDb, traceRefs: number[]): SealUse[] {
   return db.all(
     `SELECT ${SUMMARY}, count(*) AS traces, total(t.import_ref != 0) AS imported, total(t.scored_under != s.version) AS scoredLater
-     FROM visible_traces t JOIN seals s ON s.ref = t.seal_ref
-     WHERE t.suite = ? AND t.task_ref NOT IN (SELECT value FROM json_each(?)) GROUP BY s.ref ORDER BY s.ref`,
-    suite,
-    JSON.stringify(tasksLeftOut),
+     FROM traces t JOIN seals s ON s.ref = t.seal_ref
+     WHERE t.ref IN (SELECT value FROM json_each(?)) GROUP BY s.ref ORDER BY s.ref`,
+    JSON.stringify(traceRefs),
   )
 }

@@ -8,6 +8,7 @@ import { listExposures } from '../holdouts/exposures.ts'
 import { judgeShareOf, type ScoredTrace } from '../scoring/judge-share.ts'
 import { blankRows } from '../scoring/score-answer.ts'
 import { sealsHolding } from '../seals/store.ts'
+import { currentTraceCount } from '../tasks/answered.ts'
 import { acceptanceOf } from '../tasks/attestations.ts'
 import { requireSuite } from '../tasks/suites.ts'
 import { requireTask, TASK_SUMMARY_COLUMNS, withoutSecretTitle } from '../tasks/tasks.ts'
@@ -37,6 +38,7 @@ export function listTasks(db: ReadDb, suite: string, after: number, limit: numbe
 export function readTask(db: ReadDb, suite: string, id: string): TaskDetail {
   const { taskRef, version, packet } = requireTask(db, suite, id)
   const rows = blankRows(packet.checks ?? [], requireSuite(db, suite).rubric ?? {})
+  const seals = sealsHolding(db, taskRef)
   const hasJudge = rows.some((row) => row.decidedBy === 'judge')
   return {
     ...(db.get<TaskSummary>(
@@ -49,7 +51,11 @@ export function readTask(db: ReadDb, suite: string, id: string): TaskDetail {
     rows: rows.map(({ earned: _, evidence: __, ...row }) => row),
     judgeShare: judgeShareOf(rows, hasJudge ? ledgersOf(db, taskRef) : []),
     acceptance: packet.checks ? acceptanceOf(db, { taskRef, packet }) : null,
-    sealedIn: sealsHolding(db, taskRef).map((seal) => seal.version),
+    sealedIn: seals
+      .filter(({ taskVersion }) => taskVersion === version)
+      .map(({ suiteVersion }) => suiteVersion),
+    lastSealed: seals.at(-1) ?? null,
+    traces: currentTraceCount(db, taskRef),
     exposures: listExposures(db, suite, id),
     chain: {
       links: headOf(db, taskRef).seq,

@@ -24,11 +24,26 @@ export function keepRollover(
   { suite, from, version, retired }: { suite: string; from: string; version: string; retired: Retirement[] },
 ): void {
   const ref = tx.run(
-    `INSERT INTO rollovers (suite, from_version, version, briefs, retired, created_at)
-     VALUES (@suite, @from, @version, (SELECT count(*) FROM briefs WHERE suite = @suite), @retired, @now)`,
+    `INSERT INTO rollovers (suite, from_version, version, briefs, retired, created_at, last_trace)
+     VALUES (@suite, @from, @version, (SELECT count(*) FROM briefs WHERE suite = @suite), @retired, @now,
+       (SELECT coalesce(max(ref), 0) FROM visible_traces WHERE suite = @suite))`,
     { suite, from, version, retired: JSON.stringify(retired), now: tx.now },
   )
   record(tx, rolloverRecord, ref)
+}
+
+export interface RolloverMark {
+  at: string
+  /** A trace with a higher ref came after it. */
+  lastTrace: number
+}
+
+/** Oldest first. */
+export function rolloverMarks(db: ReadDb, suite: string): RolloverMark[] {
+  return db.all(
+    'SELECT created_at AS at, last_trace AS lastTrace FROM rollovers WHERE suite = ? ORDER BY ref',
+    suite,
+  )
 }
 
 export function lastRollover(db: ReadDb, suite: string): Rollover | undefined {

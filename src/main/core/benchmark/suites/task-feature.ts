@@ -1,11 +1,11 @@
 import type { Feature } from '#core/storage/features/feature.ts'
 import { asJob } from '#core/storage/jobs/job.ts'
-import { maskedTask, mayShow, requireShown, reveal } from '../holdouts/mask.ts'
+import { maskedTask, mayShow, requireShown } from '../holdouts/mask.ts'
 import { CHECK_TYPES } from '../scoring/registry.ts'
 import { attestationRecord } from '../tasks/attestations.ts'
 import { requireSuite } from '../tasks/suites.ts'
 import { taskRecord } from '../tasks/tasks.ts'
-import { copyTask, saveTask, setSplit } from './edit-task.ts'
+import { copyTask, setSplit } from './edit-task.ts'
 import { listTasks, readTask } from './read-task.ts'
 
 export const taskFeature = {
@@ -17,13 +17,6 @@ export const taskFeature = {
       const isShown = mayShow(context, suite, task)
       const detail = context.db().snapshot((at) => readTask(at, suite, task))
       return isShown ? detail : maskedTask(detail)
-    },
-
-    'tasks.save'(context, params) {
-      const saved = context.write((tx) => saveTask(tx, params))
-      // The author has just written it, so there is nothing to hide from them.
-      reveal(context, params.suite, params.task)
-      return saved
     },
 
     'tasks.copy': ({ write }, params) => write((tx) => copyTask(tx, params)),

@@ -1,6 +1,5 @@
-import type { Db, ReadDb } from '#core/storage/database/database.ts'
-import { partsOf } from './parts.ts'
-import { traitColumns } from './traits.ts'
+import type { Db, WriteDb } from '#core/storage/database/database.ts'
+import { refreshSummary } from './store.ts'
 
 const UNFILLED = 'SELECT ref FROM traces WHERE traits IS NULL LIMIT 2000'
 
@@ -8,20 +7,17 @@ const UNFILLED = 'SELECT ref FROM traces WHERE traits IS NULL LIMIT 2000'
 export function fillTraits(db: Db): void {
   while (db.get(UNFILLED)) {
     db.write((tx) => {
-      for (const { ref } of tx.all<{ ref: number }>(UNFILLED)) {
-        const sql = 'UPDATE traces SET attempted_at = @attempted_at, traits = @traits WHERE ref = @ref'
-        tx.run(sql, { ...readableTraits(tx, ref), ref })
-      }
+      for (const { ref } of tx.all<{ ref: number }>(UNFILLED)) sumUpAgain(tx, ref)
     })
   }
 }
 
 /** A damaged trace must not keep the vault shut. It is for `check` to report. */
-function readableTraits(db: ReadDb, traceRef: number): ReturnType<typeof traitColumns> {
+function sumUpAgain(tx: WriteDb, traceRef: number): void {
   try {
-    return traitColumns(partsOf(db, traceRef))
+    refreshSummary(tx, traceRef)
   } catch (error) {
     if (/^SQLITE_(?!CORRUPT|NOTADB)/.test(String((error as NodeJS.ErrnoException).code))) throw error
-    return traitColumns([])
+    tx.run("UPDATE traces SET traits = '{}' WHERE ref = ?", traceRef)
   }
 }

@@ -1,6 +1,6 @@
 import { type Tally, tally, UNSCORED } from '#shared/model/ledger.ts'
 import type { Status, TraceFacts } from '#shared/model/trace.ts'
-import { endingOf } from './ending.ts'
+import { endingOf, reclassified } from './ending.ts'
 import { imagesIn, type Part, SLOTS, type Slot } from './part.ts'
 
 export interface SlottedPart {
@@ -24,6 +24,7 @@ const NOTHING_KNOWN: TraceFacts = {
   modelNamedBy: null,
   provider: null,
   modelVersion: null,
+  settings: null,
   source: null,
   status: null,
   endedBy: null,
@@ -47,11 +48,14 @@ const NAMER_PRECEDENCE: TraceFacts['modelNamedBy'][] = ['file', 'user', 'folder'
 /** A metadata key on a `naming` part. It marks a name that the user gave in place of the file's, and that outranks it. */
 export const MERGED_FROM = 'model as imported'
 
-/** `parts` are in order of arrival. Within a slot, the latest counts. */
-export function fold<P extends SlottedPart>(parts: P[]): Folded<P> {
+/**
+ * `parts` are in order of arrival. Within a slot, the latest counts. `asStated` takes each status as its source gave
+ * it, which is how briefs of formats 2 and 3, and the exports of their day, state it.
+ */
+export function fold<P extends SlottedPart>(parts: P[], { asStated = false } = {}): Folded<P> {
   const latestIn = (slot: Slot): P | undefined => parts.findLast((each) => each.slot === slot)
   const current = SLOTS.flatMap((slot) => latestIn(slot) ?? [])
-  const stated = current.map(({ part }) => part.facts)
+  const stated = current.map(({ part }) => (asStated ? part.facts : reclassified(part.facts)))
   const merging = parts.findLast(({ slot, part }) => slot === 'naming' && part.metadata?.[MERGED_FROM])
   const namer =
     merging?.part.facts ??
@@ -66,6 +70,8 @@ export function fold<P extends SlottedPart>(parts: P[]): Folded<P> {
     statusDetail: ending?.statusDetail ?? null,
   }
   const scoredBy = LEDGER_PRECEDENCE.map(latestIn).find((each) => each?.part.ledger)
+  if (!asStated && !scoredBy && facts.status === 'completed' && leftNoPatch(current))
+    Object.assign(facts, { status: 'failed', endedBy: 'no-patch', statusDetail: 'It left no patch' })
   // An error is never counted against the model, even where the source gave it a zero.
   const ledger = facts.status === 'error' ? undefined : scoredBy?.part.ledger
   return {
@@ -74,6 +80,14 @@ export function fold<P extends SlottedPart>(parts: P[]): Folded<P> {
     scoredBy,
     holder: (piece) => current.find(({ part }) => part[piece] !== undefined),
   }
+}
+
+/** A prediction is all that SWE-bench is handed, so an empty one has failed before any test is run. */
+function leftNoPatch(parts: SlottedPart[]): boolean {
+  return (
+    parts.some(({ slot, part }) => slot === 'prediction' && part.facts.source === 'SWE-bench') &&
+    parts.every(({ part }) => part.patch === undefined && !part.metadata?.contentErasedAt)
+  )
 }
 
 /** The summary columns of the `traces` table. */

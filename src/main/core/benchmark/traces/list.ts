@@ -3,37 +3,43 @@ import { toPage } from '#core/storage/database/paging.ts'
 import type { Page } from '#shared/api/method.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
+import { countOf } from '#shared/model/counting.ts'
 import type { TraceResult, TraceSummary } from '#shared/model/trace.ts'
+import { type Answering, againstTaskReader } from './against-task.ts'
 import { keptCount } from './counts.ts'
+import { OPINIONS, readOpinions } from './reviews.ts'
 
-interface Row extends Omit<TraceSummary, 'passed' | 'hasPatch' | 'scoreRange'> {
+interface Row
+  extends Omit<
+      TraceSummary,
+      'passed' | 'hasPatch' | 'scoreRange' | 'outcome' | 'countedAs' | 'checked' | 'earlier'
+    >,
+    Answering {
   ref: number
   passed: number | null
   hasPatch: number
   scoreLow: number | null
   scoreHigh: number | null
+  traits: string
+  opinions: string
 }
 
 const FROM = 'FROM visible_traces t CROSS JOIN current_tasks k ON k.ref = t.task_ref'
-
-/** SQL for the outcome of the trace `t`: that of its final grade, or else of its latest. */
-export const SHOWN_OUTCOME = `(SELECT outcome FROM current_grades WHERE trace_ref = t.ref
-  ORDER BY final DESC, created_at DESC, reviewer, uid LIMIT 1)`
 
 const SELECT = `
   SELECT t.ref, t.trace_id AS traceId, k.id AS task, t.model, k.split, t.run_seed AS runSeed, t.epoch, t.status,
     t.passed, t.score, t.score_low AS scoreLow, t.score_high AS scoreHigh, t.latency_ms AS latencyMs,
     t.cost_usd AS costUsd, t.input_tokens AS inputTokens, t.output_tokens AS outputTokens,
     t.tool_calls AS toolCalls, t.images, t.has_patch AS hasPatch,
-    ${SHOWN_OUTCOME} AS outcome
+    t.task_ref AS taskRef, t.task_version AS taskVersion, t.traits, ${OPINIONS} AS opinions
   ${FROM}`
 
 // The clauses that repeat another are there to match a partial index.
 const RESULTS: Record<TraceResult, string> = {
-  passed: 't.passed = 1',
-  'not-passed': 't.passed = 0',
-  unscored: "t.score IS NULL AND t.status != 'error'",
-  error: "t.status = 'error' AND t.status != 'completed'",
+  passed: "t.result = 'passed'",
+  'not-passed': "t.result = 'not-passed'",
+  unscored: "t.result = 'unscored'",
+  error: "t.result = 'error' AND t.status = 'error' AND t.status != 'completed'",
 }
 
 /** Built from fixed fragments; the user's values only ever travel as named parameters. */
@@ -51,7 +57,7 @@ function where(filter: TraceFilter): string {
     filter.split && 'k.split = @split',
     filter.result && RESULTS[filter.result],
     filter.passedBy &&
-      '+t.task_ref IN (SELECT task_ref FROM visible_traces WHERE suite = @suite AND model = @passedBy AND passed = 1)',
+      "+t.task_ref IN (SELECT task_ref FROM visible_traces WHERE suite = @suite AND model = @passedBy AND result = 'passed')",
     filter.graded && 't.ref IN (SELECT trace_ref FROM grades)',
     filter.graded !== undefined &&
       `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM current_grades WHERE trace_ref = t.ref)`,
@@ -80,7 +86,7 @@ export function listTraces(
   // A range with two ends would make SQLite prefer the suite's index to the model's.
   const end = until === undefined ? '' : 'AND t.ref <= @until'
   const sql = `${SELECT} WHERE ${where(filter)} AND t.ref > @after ${end} ORDER BY t.ref LIMIT @limit + 1`
-  return toPage(db.all<Row>(sql, { ...filter, suite, after, limit, until }), limit, toSummary)
+  return toPage(db.all<Row>(sql, { ...filter, suite, after, limit, until }), limit, summariser(db))
 }
 
 export function countTraces(db: ReadDb, suite: string, filter: TraceFilter): number {
@@ -131,14 +137,26 @@ export function requireTrace(db: ReadDb, traceId: string): TraceKey {
 }
 
 export function summaryOf(db: ReadDb, traceRef: number): TraceSummary {
-  return toSummary(db.get<Row>(`${SELECT} WHERE t.ref = ?`, traceRef) as Row)
+  return summariser(db)(db.get<Row>(`${SELECT} WHERE t.ref = ?`, traceRef) as Row)
 }
 
-function toSummary({ ref: _, scoreLow, scoreHigh, ...row }: Row): TraceSummary {
-  return {
-    ...row,
-    passed: row.passed === null ? null : row.passed === 1,
-    hasPatch: row.hasPatch === 1,
-    scoreRange: scoreLow === null || scoreHigh === null ? null : [scoreLow, scoreHigh],
+function summariser(db: ReadDb): (row: Row) => TraceSummary {
+  const againstTask = againstTaskReader(db)
+  return ({ ref: _, scoreLow, scoreHigh, taskRef, taskVersion, traits, opinions, ...row }) => {
+    const { earlier, stale, offPin } = againstTask(
+      { taskRef, taskVersion, model: row.model },
+      JSON.parse(traits),
+    )
+    const { review, outcome } = readOpinions(opinions)
+    const checked = { score: row.score, passed: row.passed === null ? null : row.passed === 1 }
+    return {
+      ...row,
+      ...countOf({ ...checked, status: row.status, pending: stale || scoreHigh !== null, offPin, review }),
+      hasPatch: row.hasPatch === 1,
+      scoreRange: scoreLow === null || scoreHigh === null ? null : [scoreLow, scoreHigh],
+      outcome,
+      checked,
+      earlier,
+    }
   }
 }

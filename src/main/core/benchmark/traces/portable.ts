@@ -14,6 +14,7 @@ export const portableFacts = z
     model: name,
     provider: name,
     modelVersion: name,
+    settings: name,
     statusDetail: name,
     createdAt: name,
     latencyMs: figure,

@@ -1,10 +1,13 @@
 import { recordFor } from '#core/storage/chain/pending.ts'
 import { putBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
+import { countOf, type Review } from '#shared/model/counting.ts'
+import { resultOf, type Status, type TraceResult } from '#shared/model/trace.ts'
 import type { TaskVersion } from '../tasks/tasks.ts'
 import type { PreparedPart } from './part.ts'
 import { type PartOrigin, partsOf } from './parts.ts'
 import { partRecord } from './record.ts'
+import { OPINIONS, readOpinions } from './reviews.ts'
 import { SUMMED_UP, summedUp } from './traits.ts'
 
 export interface RunFolder {
@@ -21,10 +24,10 @@ export interface NewTrace {
 
 const INSERT_TRACE = `
   INSERT INTO traces (trace_id, suite, task_ref, task_version, import_ref, run_name, run_path, seal_ref,
-    ${SUMMED_UP.join(', ')})
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ${SUMMED_UP.map(() => '?').join(', ')})`
+    result, ${SUMMED_UP.join(', ')})
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ${SUMMED_UP.map(() => '?').join(', ')})`
 
-const UPDATE_SUMMARY = `UPDATE traces SET ${SUMMED_UP.map((column) => `${column} = ?`).join(', ')} WHERE ref = ?`
+const UPDATE_SUMMARY = `UPDATE traces SET result = ?, ${SUMMED_UP.map((column) => `${column} = ?`).join(', ')} WHERE ref = ?`
 
 export function addTrace(
   tx: WriteDb,
@@ -34,6 +37,7 @@ export function addTrace(
   importRef = 0,
 ): number {
   const { traceId, suite, task, run } = trace
+  const columns = summedUp(parts.map(({ slot, part }) => ({ slot, part, origin })))
   const ref = tx.run(
     INSERT_TRACE,
     traceId,
@@ -44,7 +48,8 @@ export function addTrace(
     run?.name ?? null,
     run?.path ?? null,
     sealOver(tx, task, parts.find(({ part }) => part.facts.createdAt)?.part.facts.createdAt ?? tx.now),
-    ...Object.values(summedUp(parts.map(({ slot, part }) => ({ slot, part, origin })))),
+    resultColumn(columns, null),
+    ...Object.values(columns),
   )
   for (const part of parts) insertPart(tx, ref, part, origin, importRef)
   return ref
@@ -62,7 +67,40 @@ export function appendParts(
 }
 
 export function refreshSummary(tx: WriteDb, traceRef: number): void {
-  tx.run(UPDATE_SUMMARY, ...Object.values(summedUp(partsOf(tx, traceRef))), traceRef)
+  const columns = summedUp(partsOf(tx, traceRef))
+  tx.run(UPDATE_SUMMARY, resultColumn(columns, reviewAt(tx, traceRef)), ...Object.values(columns), traceRef)
+}
+
+/** For when its grades have changed, and its parts have not. */
+export function refreshResult(tx: WriteDb, traceRef: number): void {
+  const columns = tx.get<Columns>(
+    'SELECT status, score, passed, score_high FROM traces WHERE ref = ?',
+    traceRef,
+  )
+  tx.run(
+    'UPDATE traces SET result = ? WHERE ref = ?',
+    resultColumn(columns as Columns, reviewAt(tx, traceRef)),
+    traceRef,
+  )
+}
+
+type Columns = ReturnType<typeof summedUp>
+
+function resultColumn(columns: Columns, review: Review | null): TraceResult {
+  const status = columns.status as Status
+  const score = columns.score as number | null
+  const { passed } = countOf({
+    status,
+    score,
+    passed: columns.passed === 1,
+    pending: columns.score_high !== null,
+    review,
+  })
+  return resultOf({ status, passed })
+}
+
+function reviewAt(db: ReadDb, traceRef: number): Review | null {
+  return readOpinions(db.value(`SELECT ${OPINIONS} FROM traces t WHERE ref = ?`, traceRef)).review
 }
 
 function insertPart(

@@ -1,3 +1,4 @@
+import { type Ledger, type Tally, tally, withoutReviewer } from '#shared/model/ledger.ts'
 import { SCRIPTED } from '#shared/model/trace.ts'
 import { type Folded, fold, type SlottedPart, summaryColumns } from './fold.ts'
 import { byJudge, type Judged } from './judged.ts'
@@ -13,6 +14,11 @@ export type SourcedPart = SlottedPart & { origin: PartOrigin }
 export interface Traits {
   provider?: string
   modelVersion?: string
+  settings?: string
+  /** The version of the agent that the model worked through. */
+  agent?: string
+  /** It came in a log that holds one run. */
+  logged?: true
   class?: string
   source?: string
   /** Scripted or synthetic. */
@@ -22,25 +28,50 @@ export interface Traits {
   noted?: true
   /** Where a judge decided part of it. */
   judged?: Judged
+  /** Its result without reviewers, where any of them decided a row of its ledger. */
+  automatic?: Pick<Tally, 'score' | 'passed'>
+  /** Tests, a stated pass mark or an imported verdict say what a pass is. */
+  passDefined?: true
+  /** The version of its task whose checks made its ledger. */
+  scoredVersion?: number
 }
 
-/** The columns of the `traces` table that a vault of format 9 lacks. */
 export function traitColumns(
   parts: SourcedPart[],
   { facts, scoredBy }: Folded<SlottedPart> = fold(parts),
 ): { attempted_at: string | null; traits: string } {
   const ledger = scoredBy?.part.ledger
+  const format = parts[0]?.origin.format
+  const label = (name: string): string | undefined =>
+    parts.map(({ part }) => part.metadata?.[name]).findLast((each) => typeof each === 'string')
   const traits: Traits = {
     provider: facts.provider ?? undefined,
     modelVersion: facts.modelVersion ?? undefined,
-    class: parts.map(({ part }) => part.metadata?.class).findLast((each) => typeof each === 'string'),
+    settings: facts.settings ?? undefined,
+    // Harbor's trials name their agent and its version as their source.
+    agent: label('agentVersion') ?? ((format === 'harbor-result' && facts.source) || undefined),
+    logged: format?.startsWith('inspect') || undefined,
+    class: label('class'),
     source: facts.source ?? undefined,
     synthetic: isSynthetic(parts, facts.model, facts.source) || undefined,
     cutOff: facts.endedBy === 'token-limit' || undefined,
     noted: facts.reviewerNote !== null || undefined,
     judged: ledger && byJudge(ledger),
+    automatic: ledger && automaticResult(ledger),
+    passDefined: (ledger && definesPass(ledger)) || undefined,
+    scoredVersion: ledger?.scoredWith?.taskVersion,
   }
   return { attempted_at: facts.createdAt, traits: JSON.stringify(traits) }
+}
+
+function automaticResult(ledger: Ledger): Traits['automatic'] {
+  if (!ledger.rows.some((row) => row.decidedBy === 'reviewer' && row.earned !== null)) return undefined
+  const { score, passed } = tally({ ...ledger, rows: ledger.rows.map(withoutReviewer) })
+  return { score, passed }
+}
+
+function definesPass({ verdict, passMark, rows }: Ledger): boolean {
+  return verdict !== undefined || passMark !== undefined || rows.some(({ required }) => required)
 }
 
 /** Every column of the `traces` table that follows from a trace's parts. */

@@ -61,6 +61,29 @@ export function pairedT(differences: number[]): number {
   return twoSided(mean(differences) / standardError(differences), differences.length - 1)
 }
 
+/**
+ * The highest p that the paired t-test could give, were each difference anywhere in its range. It is 1 unless their
+ * mean is sure to be above zero.
+ */
+export function weakestPairedT(ranges: Interval[]): number {
+  let sum = ranges.reduce((total, [low]) => total + low, 0)
+  let squares = ranges.reduce((total, [low]) => total + low ** 2, 0)
+  if (sum <= 1e-9) return 1
+  // t falls as squares / sum² rises, and a higher difference can add more spread than lead. Raising the ranges in
+  // this order gives the most squares for any sum; along each, the ratio has one peak.
+  let ratio = squares / sum ** 2
+  const open = ranges.filter(([low, high]) => high > low).sort((a, b) => b[0] + b[1] - a[0] - a[1])
+  for (const [low, high] of open) {
+    const slope = low + high
+    const peak = slope > 0 ? Math.max(sum, Math.min(sum + high - low, 2 * (sum - squares / slope))) : sum
+    ratio = Math.max(ratio, (squares + slope * (peak - sum)) / peak ** 2)
+    sum += high - low
+    squares += slope * (high - low)
+  }
+  const count = ranges.length
+  return twoSided(Math.sqrt((count - 1) / Math.max(0, count * ratio - 1)), count - 1)
+}
+
 /** The one-sided p of Welch's test that the first mean is the greater. One of the samples must have spread. */
 export function welchAbove(first: number[], second: number[]): number {
   const a = variance(first) / first.length

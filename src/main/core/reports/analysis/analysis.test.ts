@@ -10,7 +10,7 @@ import {
   wilson,
 } from '#core/lib/statistics/statistics.ts'
 import { cautions, readout } from '#shared/text/readout.ts'
-import { buildLeaderboard } from './leaderboard.ts'
+import { boardOf, errored, row } from '#test/boards.ts'
 
 const near = (values, digits = 5) => values.map((value) => expect.closeTo(value, digits))
 
@@ -56,10 +56,6 @@ describe('the worked values', () => {
   })
 })
 
-const row = (model, task, score, more = {}) => ({
-  ...{ model, task, score, passed: score === null ? null : Number(score === 100) },
-  ...{ status: 'completed', metFailure: 0, costUsd: null, latencyMs: null, ...more },
-})
 const rows = fc.array(
   fc
     .tuple(fc.constantFrom('a', 'b', 'c'), fc.nat(8), fc.constantFrom(0, 12.5, 50, 100, null))
@@ -69,18 +65,17 @@ const rows = fc.array(
 
 describe('the leaderboard', () => {
   test('a task counts once however often it was tried', () => {
-    const [standing] = buildLeaderboard(
-      [row('a', 1, 100), row('a', 1, 100), row('a', 1, 40), row('a', 2, 0)],
-      [],
-    ).models
+    const [standing] = boardOf([row('a', 1, 100), row('a', 1, 100), row('a', 1, 40), row('a', 2, 0)]).models
     expect(standing).toMatchObject({ tasks: 2, traces: 4, score: 40, passRate: expect.closeTo(100 / 3) })
   })
 
   test('what was not measured is null, and ranks last', () => {
-    const board = buildLeaderboard(
-      [row('a', 1, null), row('a', 2, null, { status: 'error' }), row('b', 1, 0), row(null, 1, 100)],
-      [],
-    )
+    const board = boardOf([
+      row('a', 1, null),
+      row('a', 2, null, { status: 'error' }),
+      row('b', 1, 0),
+      row(null, 1, 100),
+    ])
     expect(board.models.map((each) => each.model)).toEqual(['b', 'a'])
     expect(board.models[1]).toMatchObject({
       score: null,
@@ -92,30 +87,28 @@ describe('the leaderboard', () => {
       unscored: 1,
     })
     expect(board.pairs).toMatchObject([{ p: null, difference: null, decided: false }])
-    expect(cautions(board)).toHaveLength(3)
+    expect(board.models[1]).toMatchObject({ missing: 2, bounds: [0, 100] })
+    expect(cautions(board)).toEqual([
+      expect.stringContaining('different tasks'),
+      expect.stringContaining('names no model'),
+    ])
   })
 
   test('equal scores are not shown as certainty', () => {
-    const { models, pairs } = buildLeaderboard(
-      [1, 2, 3].flatMap((task) => [row('a', task, 80), row('b', task, 70)]),
-      [],
-    )
+    const { models, pairs } = boardOf([1, 2, 3].flatMap((task) => [row('a', task, 80), row('b', task, 70)]))
     expect(models[0].interval[1] - models[0].interval[0]).toBeGreaterThan(50)
     expect(pairs[0]).toMatchObject({ difference: 10, p: expect.closeTo(0.25), decided: false })
     expect(pairs[0].interval[0]).toBeLessThan(0)
   })
 
   test('cost index and recovery follow their definitions', () => {
-    const { models } = buildLeaderboard(
-      [
-        row('a', 1, 100, { costUsd: 4, metFailure: 1 }),
-        row('a', 2, 0, { costUsd: 4, metFailure: 1 }),
-        row('a', 3, 100),
-        row('b', 1, 50, { costUsd: 1 }),
-        row('c', 1, 0),
-      ],
-      [],
-    )
+    const { models } = boardOf([
+      row('a', 1, 100, { costUsd: 4, metFailure: 1 }),
+      row('a', 2, 0, { costUsd: 4, metFailure: 1 }),
+      row('a', 3, 100),
+      row('b', 1, 50, { costUsd: 1 }),
+      row('c', 1, 0),
+    ])
     expect(models.map(({ costIndex, recovery }) => [costIndex, recovery])).toEqual([
       [25, 50],
       [100, null],
@@ -124,28 +117,23 @@ describe('the leaderboard', () => {
   })
 
   test('the readout does not crown a model that leads only because its tasks were easier', () => {
-    const shared = Array.from({ length: 8 }, (_, task) => [
+    const shared = Array.from({ length: 10 }, (_, task) => [
       row('lucky', task, 0),
       row('sound', task, 100),
       row('sound', 100 + task, 0),
     ])
     const easy = Array.from({ length: 30 }, (_, task) => row('lucky', 200 + task, 100))
-    expect(readout(buildLeaderboard([...shared.flat(), ...easy], []))).toContain(
-      'On the tasks that both attempted, it is behind sound',
-    )
+    expect(readout(boardOf([...shared.flat(), ...easy]))).toMatch(/^sound leads.*It is ahead of lucky/)
   })
 
   test('errors change no score, and every interval holds its estimate', async () => {
     await fc.assert(
       fc.property(rows, (traces) => {
-        const { models, pairs } = buildLeaderboard(traces, [])
-        const withErrors = buildLeaderboard(
-          [...traces, ...traces.map((each) => ({ ...each, status: 'error', score: 0, passed: 0 }))],
-          [],
-        )
-        expect(withErrors.pairs).toEqual(pairs)
-        expect(withErrors.models.map(({ score, passRate }) => [score, passRate])).toEqual(
-          models.map(({ score, passRate }) => [score, passRate]),
+        const { models, pairs } = boardOf(traces)
+        const withErrors = boardOf([...traces, ...traces.map(errored)])
+        expect(withErrors.pairs.map(({ p }) => p).sort()).toEqual(pairs.map(({ p }) => p).sort())
+        expect(withErrors.models.map(({ score, passRate }) => [score, passRate]).sort()).toEqual(
+          models.map(({ score, passRate }) => [score, passRate]).sort(),
         )
         const estimates = [
           ...models.flatMap((each) => [

@@ -3,14 +3,9 @@ import { describe, expect, test } from 'vitest'
 import { allOf, detectableGap, tasksToDetect, welchAbove } from '#core/lib/statistics/statistics.ts'
 import { powerSentence, showRank } from '#shared/text/comparison.ts'
 import { cautions, readout } from '#shared/text/readout.ts'
+import { boardOf, row, seededRandom, times } from '#test/boards.ts'
 import { poweredMean } from './corrected.ts'
-import { buildLeaderboard } from './leaderboard.ts'
 
-const times = (count: number, make) => Array.from({ length: count }, (_, index) => make(index))
-const row = (model, task, score, more = {}) => ({
-  ...{ model, task, score, passed: Number(score === 100), status: 'completed' },
-  ...{ metFailure: 0, costUsd: null, latencyMs: null, ...more },
-})
 const REVIEWED = [
   [1, 1, 27],
   [1, 0, 3],
@@ -63,7 +58,7 @@ describe('the worked values', () => {
 })
 
 test('reliability and cost are counted for each model, and what is unknown stays so', () => {
-  const facts = { provider: 'local', class: 'small', costUsd: 0.3, latencyMs: 20, metFailure: 1 }
+  const facts = { provider: 'local', class: 'small', costUsd: 0.3, latencyMs: 20, metFailure: 1, run: 1 }
   const rows = [
     ...[100, 100, 0].map((score) =>
       row('a', 1, score, { ...facts, modelVersion: 'a-1', outcome: 'partial' }),
@@ -77,7 +72,7 @@ test('reliability and cost are counted for each model, and what is unknown stays
       { split: 'public', difficulty: ['hard', 'easy'][task - 1] ?? null, category: null, domain: null },
     ]),
   )
-  const { models, breakdowns } = buildLeaderboard(rows, [], labels)
+  const { models, breakdowns } = boardOf(rows, { labels })
   expect(models[0]).toMatchObject({
     ...{
       classes: ['small'],
@@ -99,27 +94,25 @@ test('reliability and cost are counted for each model, and what is unknown stays
     corrected: [],
   })
   expect(breakdowns.map(({ value, tasks, models: [a, b] }) => [value, tasks, a.tasks, b.score])).toEqual([
-    ['public', 4, 2, 0],
+    ['public', 2, 2, 0],
     ['easy', 1, 1, null],
     ['hard', 1, 1, 0],
-    [null, 2, 0, null],
   ])
 })
 
 test("models that can't be told apart share a rank, and the suite says what it could detect", () => {
   const passing = { a: 30, b: 28, c: 5 }
-  const leaderboard = buildLeaderboard(
+  const leaderboard = boardOf(
     Object.entries(passing).flatMap(([model, count]) =>
       times(40, (task) => row(model, task, task < count ? 100 : 0)),
     ),
-    [],
   )
   expect(leaderboard.models.map((each) => showRank(each, leaderboard.models))).toEqual(['1=', '1=', '3'])
   // The neighbours differ on 2 and on 23 of 40 tasks: variances of 487.2 and 2,506.4.
   expect(powerSentence(leaderboard.power)).toBe(
     'With 40 shared tasks, this suite can detect a gap of about 17.1 points between neighbours. A gap of 10 points would take 118 tasks; 5 points would take 470 tasks; 2 points would take 2,938 tasks.',
   )
-  expect(buildLeaderboard([row('a', 1, 100), row('b', 1, 100)], []).power).toBeNull()
+  expect(boardOf([row('a', 1, 100), row('b', 1, 100)]).power).toBeNull()
 })
 
 test('a winner never shares the rank of a model that it beat, and equal scores keep one order whatever the sums leave', () => {
@@ -129,15 +122,14 @@ test('a winner never shares the rank of a model that it beat, and equal scores k
     ...times(60, (task) => row('winner', task, task < 10 ? 0 : 100)),
     ...times(50, (task) => row('loser', task + 10, task < 30 ? 100 : 0)),
   ]
-  expect(buildLeaderboard(uneven, []).models.map(({ model, rank }) => `${rank} ${model}`)).toEqual([
+  expect(boardOf(uneven).models.map(({ model, rank }) => `${rank} ${model}`)).toEqual([
     '1 preview',
     '2 winner',
     '3 loser',
   ])
   const scores = { a: [0.3, 0.2, 0.1], b: [0.1, 0.2, 0.3] }
-  const tied = buildLeaderboard(
+  const tied = boardOf(
     Object.entries(scores).flatMap(([model, all]) => all.map((score, task) => row(model, task, score))),
-    [],
   )
   expect(readout(tied)).toMatch(/^a shares the highest score/)
 })
@@ -145,14 +137,13 @@ test('a winner never shares the rank of a model that it beat, and equal scores k
 test('a model that shines only on public tasks is flagged, and harder holdouts alone flag nobody', () => {
   const labels = new Map(times(20, (task) => [task, { split: task < 8 ? 'public' : 'holdout' }]))
   const board = (boost: number) =>
-    buildLeaderboard(
+    boardOf(
       ['a', 'b', 'c'].flatMap((model, index) =>
         times(20, (task) =>
           row(model, task, (task < 8 ? 60 + (index === 0 ? boost : 0) : 20) + ((task * (index + 3)) % 7)),
         ),
       ),
-      [],
-      labels,
+      { labels },
     )
   expect(board(30).publicGaps.map(({ flagged }) => flagged)).toEqual([true, false, false])
   expect(cautions(board(30)).join()).toMatch(/a does (29|30)\.\d points better on public tasks/)
@@ -164,7 +155,7 @@ test('a random sample of reviews corrects the judge, and too small a one does no
   const rows = judged.map(([sampledPass, judgedPass], task) =>
     row('a', task, judgedPass * 100, { judgedPass, sampledPass }),
   )
-  expect(buildLeaderboard(rows, []).models[0].corrected).toMatchObject([
+  expect(boardOf(rows).models[0].corrected).toMatchObject([
     {
       of: 'pass rate',
       estimate: expect.closeTo(62.472, 2),
@@ -173,15 +164,11 @@ test('a random sample of reviews corrects the judge, and too small a one does no
       reviewedTasks: 50,
     },
   ])
-  expect(buildLeaderboard(rows.slice(46), []).models[0].corrected).toEqual([])
+  expect(boardOf(rows.slice(46)).models[0].corrected).toEqual([])
 })
 
 describe('in a seeded simulation, intervals cover close to 95%', () => {
-  let state = 7
-  const random = () => {
-    state = (state * 48_271) % 2_147_483_647
-    return state / 2_147_483_647
-  }
+  const random = seededRandom(7)
   // Each task has a chance of its own, from 0.2 to 1, so its repeats are correlated. Every true mean is 60.
   const trials = {
     'single passes': (chance: number) => [random() < chance ? 100 : 0],
@@ -199,7 +186,7 @@ describe('in a seeded simulation, intervals cover close to 95%', () => {
           const chance = 0.2 + 0.8 * random()
           return ['a', 'b'].flatMap((model) => trials[kind](chance).map((score) => row(model, task, score)))
         })
-        const { models, pairs } = buildLeaderboard(rows.flat(), [])
+        const { models, pairs } = boardOf(rows.flat())
         const [low, high] = models.find(({ model }) => model === 'a').interval
         covered.score += Number(low <= 60 && 60 <= high)
         covered.difference += Number(pairs[0].interval[0] <= 0 && 0 <= pairs[0].interval[1])
@@ -216,9 +203,8 @@ test('pass^k never exceeds the pass rate, nor that pass@k', async () => {
   })
   await fc.assert(
     fc.property(tasks, (all) => {
-      const [{ passAtK, passRate }] = buildLeaderboard(
+      const [{ passAtK, passRate }] = boardOf(
         all.flatMap((trials, task) => trials.map((passed) => row('a', task, passed ? 100 : 0))),
-        [],
       ).models
       return passAtK.every(({ any, all: every }) => every <= passRate + 1e-9 && passRate <= any + 1e-9)
     }),

@@ -1,6 +1,7 @@
 import { hasSpread, mean, variance, Z_95 } from '#core/lib/statistics/statistics.ts'
+import { isFault } from '#shared/model/counting.ts'
 import type { Corrected, Interval } from '#shared/model/leaderboard.ts'
-import { type ScoreRow, scoreInterval } from './results.ts'
+import { automaticCount, type ScoreRow, scoreInterval } from './results.ts'
 
 const FEWEST_REVIEWED_TASKS = 5
 
@@ -31,6 +32,22 @@ function bestWeight(reviewed: Reviewed[], unreviewed: number[]): number {
   if (unreviewed.length === 0 || !hasSpread(pooled)) return 0
   const covariance = mean(reviewed.map(([truth, each]) => truth * each)) - mean(truths) * mean(judged)
   return Math.max(0, Math.min(1, covariance / ((1 + reviewed.length / unreviewed.length) * variance(pooled))))
+}
+
+/** What reviewers would make of all of a candidate's traces, whatever else scores them. */
+export function reviewersEstimates(traces: ScoreRow[]): Corrected[] {
+  if (traces.every(({ sampledPass }) => typeof sampledPass !== 'number')) return []
+  const attempts = traces.filter((trace) => !isFault(trace))
+  const passes = attempts.map((trace) => trace.judgedPass ?? automaticCount(trace).passed)
+  // With nothing to predict from, any constant leaves the estimate as the sample's own mean.
+  const isUnscored = attempts.every((trace, index) => passes[index] === null || trace.score === null)
+  const predicted = attempts.map((trace, index) => {
+    const pass = passes[index] ?? null
+    return { ...trace, judgedPass: isUnscored ? 0 : pass === null ? null : Number(pass) }
+  })
+  return correctedEstimates(predicted).map((each) =>
+    isUnscored && each.of === 'pass rate' ? { ...each, byJudge: null } : each,
+  )
 }
 
 /** Marks on the judge's rows correct the score, and outcomes the pass rate. Like every interval, these count tasks. */

@@ -2,15 +2,40 @@ import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { readWide, wideRead } from '#core/benchmark/traces/wide-reads.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
 import type { Params } from '#shared/api/index.ts'
-import { readLeaderboard } from './read.ts'
+import { groupCandidates, nameCandidates } from './candidates.ts'
+import { gridPage } from './grid.ts'
+import { readLeaderboard, readResults } from './read.ts'
 
-const leaderboardJob = wideRead((db, { suite }: Params<'suites.leaderboard'>) =>
-  readLeaderboard(db, requireSuite(db, suite).id),
+const leaderboardJob = wideRead((db, { suite, only }: Params<'suites.leaderboard'>) =>
+  readLeaderboard(db, requireSuite(db, suite).id, only),
 )
+
+const gridJob = wideRead((db, params: Params<'suites.grid'>) =>
+  gridPage(db, { ...params, suite: requireSuite(db, params.suite).id }),
+)
+
+const candidatesJob = wideRead((db, { suite }: Params<'suites.candidates'>) => {
+  const { rows, completes } = readResults(db, requireSuite(db, suite).id)
+  return [...nameCandidates(groupCandidates(rows, completes))]
+    .map(([group, { model }]) => ({ model, traces: group.rows.length }))
+    .sort((a, b) => a.model.localeCompare(b.model))
+})
 
 export const analysisFeature = {
   methods: {
     'suites.leaderboard': (context, params) => readWide(context, leaderboardJob, params),
+    'suites.grid': (context, params) => readWide(context, gridJob, params),
+    'suites.candidates': (context, params) => readWide(context, candidatesJob, params),
+    'suites.selection'({ db }, { suite }) {
+      const sql = 'SELECT selection FROM selections WHERE suite = ?'
+      return JSON.parse(db().get<{ selection: string }>(sql, requireSuite(db(), suite).id)?.selection ?? '{}')
+    },
+    'suites.saveSelection'({ write }, { suite, only }) {
+      write((tx) =>
+        tx.run('REPLACE INTO selections VALUES (?, ?)', requireSuite(tx, suite).id, JSON.stringify(only)),
+      )
+      return null
+    },
   },
-  jobs: { leaderboardJob },
+  jobs: { leaderboardJob, gridJob, candidatesJob },
 } satisfies Feature

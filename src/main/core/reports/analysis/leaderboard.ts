@@ -1,51 +1,71 @@
-import { allOf, known, mean, meanOrNull, p95, wilson } from '#core/lib/statistics/statistics.ts'
-import { OUTCOMES, type Outcome } from '#shared/model/grade.ts'
-import type { Leaderboard, Pair, PassAtK, Standing } from '#shared/model/leaderboard.ts'
-import { settled } from '#shared/text/display.ts'
-import { breakDown, publicGaps } from './breakdowns.ts'
-import { correctedEstimates } from './corrected.ts'
-import { comparePairs, powerOf } from './pairs.ts'
+import { mean, meanOrNull } from '#core/lib/statistics/statistics.ts'
+import { type Count, countOf, isFault } from '#shared/model/counting.ts'
 import {
-  type Contender,
-  percent,
-  type ScoreRow,
-  scoreInterval,
-  type TaskLabels,
-  type TaskResult,
-} from './results.ts'
+  type Candidate,
+  type Comparison,
+  FEWEST_TASKS,
+  type Leaderboard,
+  type Standing,
+} from '#shared/model/leaderboard.ts'
+import { settled } from '#shared/text/display.ts'
+import { boundsByTask, meanBounds, overTasks } from './bounds.ts'
+import { breakDown, publicGaps } from './breakdowns.ts'
+import { reviewersEstimates } from './corrected.ts'
+import { decidePairs, type Rival, turnedRound } from './decide.ts'
+import { costIndexAmong, measure } from './measure.ts'
+import { powerOf } from './pairs.ts'
+import { type PreferenceTally, withPreferences } from './preferences.ts'
+import { ranksFrom } from './ranks.ts'
+import { asCounted, automaticCount, type ScoreRow, type TaskLabels } from './results.ts'
+import { firstChoice, type VerdictThresholds, verdictOf } from './verdicts.ts'
 
-const USUAL_K = [1, 2, 3, 5, 10]
-// An error may cost a task a repeat, but a pass@k of only a few tasks would be taken for the whole suite's.
-const SHARE_OF_TASKS_FOR_K = 0.8
+export interface LeaderboardInput {
+  candidates: Candidate[]
+  /** The comparison's traces. Each one's `model` is a candidate's, or `null`. */
+  rows: ScoreRow[]
+  /** The comparison's tasks. */
+  tasks: Map<number, TaskLabels>
+  /** How many of the suite's tasks count, attempted or not. */
+  suiteTasks: number
+  comparison: Comparison
+  thresholds: VerdictThresholds
+  caveats: string[]
+  preferences: PreferenceTally[]
+}
 
-/** Needs no Node, so that a buyer's browser can run it. `tasks` holds every task that counts, attempted or not. */
-export function buildLeaderboard(
-  rows: ScoreRow[],
-  caveats: string[],
-  tasks: Map<number, TaskLabels> = new Map(),
-): Leaderboard {
-  const byModel = Map.groupBy(rows, (row) => row.model)
-  const taskCount = tasks.size || new Set(rows.map((row) => row.task)).size
-  const entries = [...byModel]
-    .flatMap(([model, traces]) => (model === null ? [] : [standingOf(model, traces, taskCount)]))
-    .sort(
-      (a, b) =>
-        settled(b.standing.score ?? -1) - settled(a.standing.score ?? -1) || (a.model < b.model ? -1 : 1),
-    )
-  const cheapest = Math.min(...entries.flatMap(({ standing }) => standing.meanCostUsd ?? []))
-  const pairs = comparePairs(entries)
-  const defeats = Map.groupBy(
-    pairs.filter(({ decided }) => decided),
-    loserOf,
-  )
+type Entry = Rival & { standing: Standing }
+
+/** Pure, and free of Node, so that a buyer's browser can run it. */
+export function buildLeaderboard(input: LeaderboardInput): Leaderboard {
+  const { candidates, rows, tasks, comparison, caveats, preferences } = input
+  const byModel = Map.groupBy(rows, ({ model }) => model)
+  const entries = candidates
+    .map((each) => entryOf(each, byModel.get(each.model) ?? [], input))
+    .sort(byLowerBound)
+  const pairs = decidePairs(entries)
+
+  const ranks = ranksFrom(pairs)
+  const ranked = entries.filter(({ standing }) => standing.score !== null)
+  for (const { model, standing } of ranked)
+    Object.assign(standing, { rank: ranks.best(model), worstRank: ranked.length - ranks.beaten(model) })
+  const last = entries.length + 1
+  entries.sort((a, b) => (a.standing.rank ?? last) - (b.standing.rank ?? last))
+
+  const costIndex = costIndexAmong(entries.map(({ standing }) => standing))
+  const models = entries.map(({ standing }) => ({ ...standing, costIndex: costIndex(standing) }))
+  const places = new Map(models.map(({ model }, place) => [model, place]))
+  const place = (model: string): number => places.get(model) as number
   return {
-    models: entries.map(({ standing }) => ({
-      ...standing,
-      rank: standing.score === null ? null : rankOf(standing.model, defeats),
-      costIndex: costIndex(standing.meanCostUsd, cheapest),
-    })),
-    pairs,
-    power: powerOf(entries),
+    choice: firstChoice(models)?.first.model ?? null,
+    comparison,
+    models,
+    pairs: withPreferences(
+      pairs
+        .map((pair) => (place(pair.a) < place(pair.b) ? pair : turnedRound(pair)))
+        .sort((x, y) => place(x.a) - place(y.a) || place(x.b) - place(y.b)),
+      preferences,
+    ),
+    power: powerOf(entries, FEWEST_TASKS),
     breakdowns: breakDown(entries, tasks),
     publicGaps: publicGaps(entries, tasks),
     unattributed: byModel.get(null)?.length ?? 0,
@@ -53,93 +73,58 @@ export function buildLeaderboard(
   }
 }
 
-/** One more than the number of models above it. A model that beat one of those is above it too. */
-function rankOf(model: string, defeats: Map<string, Pair[]>): number {
-  const line = new Set([model])
-  for (const each of line) for (const { a, b } of defeats.get(each) ?? []) line.add(a === each ? b : a)
-  return line.size
-}
-
-function loserOf({ a, b, difference }: Pair): string {
-  return Number(difference) > 0 ? b : a
-}
-
-function standingOf(
-  model: string,
-  traces: ScoreRow[],
-  taskCount: number,
-): Contender & { standing: Standing } {
-  const counted = traces.filter((trace) => trace.status !== 'error')
-  const scored = counted.filter((trace) => trace.score !== null)
-  const results = new Map(
-    [...Map.groupBy(scored, (trace) => trace.task)].map(([task, trials]) => [task, resultOf(trials)]),
+function byLowerBound({ standing: a }: Entry, { standing: b }: Entry): number {
+  return (
+    settled(b.bounds[0]) - settled(a.bounds[0]) ||
+    settled(b.score ?? -1) - settled(a.score ?? -1) ||
+    (a.model < b.model ? -1 : 1)
   )
-  const tasks = [...results.values()]
-  const scores = tasks.map((task) => task.score)
-  const passRate = meanOrNull(tasks.map(({ passes, trials }) => (passes / trials) * 100))
-  const stumbled = scored.filter((trace) => trace.metFailure)
-  const latencies = known(counted, (trace) => trace.latencyMs)
-  const meanCostUsd = meanOrNull(known(counted, (trace) => trace.costUsd))
-  const stated = (field: 'class' | 'provider' | 'modelVersion'): string[] =>
-    [...new Set(known(traces, (trace) => trace[field]))].sort()
-  const graded = known(traces, (trace) => trace.outcome)
-  const outcomes = OUTCOMES.map((outcome) => [outcome, graded.filter((each) => each === outcome).length])
+}
+
+function entryOf(
+  candidate: Candidate,
+  traces: ScoreRow[],
+  { tasks, suiteTasks, thresholds }: LeaderboardInput,
+): Entry {
+  const { model, measures, results } = measure(candidate.model, traces.map(asCounted), suiteTasks)
+  const byTask = boundsByTask(traces)
+  const score = overTasks(byTask, 'score', tasks.size)
+  const bar = overTasks(byTask, 'bar', tasks.size)
+  const unattempted = tasks.size - byTask.size
+  // A missing attempt is no pass.
+  const [passRate] = meanBounds(overTasks(byTask, 'pass', byTask.size))
+  const { meanCostUsd, errors, unscored } = measures
   const standing: Standing = {
-    model,
-    rank: null,
-    classes: stated('class'),
-    providers: stated('provider'),
-    versions: stated('modelVersion'),
-    tasks: tasks.length,
-    traces: traces.length,
-    passed: scored.filter((trace) => trace.passed).length,
-    failed: counted.filter((trace) => trace.status === 'failed').length,
-    timeouts: counted.filter((trace) => trace.status === 'timeout').length,
-    errors: traces.length - counted.length,
-    unscored: counted.length - scored.length,
-    score: meanOrNull(scores),
-    interval: scores.length > 0 ? scoreInterval(scores) : null,
-    passRate,
-    passInterval: passRate === null ? null : percent(wilson(passRate / 100, tasks.length)),
-    coverage: taskCount > 0 ? (100 * tasks.length) / taskCount : null,
-    passAtK: passAtK(tasks),
-    recovery: meanOrNull(stumbled.map((trace) => (trace.passed ? 100 : 0))),
-    recoverySamples: stumbled.length,
-    meanCostUsd,
-    costIndex: null,
-    costPerPassUsd: meanCostUsd !== null && passRate ? (100 * meanCostUsd) / passRate : null,
-    p95LatencyMs: p95(latencies),
-    latencySamples: latencies.length,
-    outcomes: Object.fromEntries(outcomes) as Record<Outcome, number>,
-    corrected: correctedEstimates(counted),
+    ...candidate,
+    ...measures,
+    costPerPassUsd: meanCostUsd !== null && passRate > 0 ? (100 * meanCostUsd) / passRate : null,
+    corrected: reviewersEstimates(traces),
+    worstRank: null,
+    ...verdictOf({ traces, tasksWithResult: measures.tasks, score, bar }, thresholds),
+    scripted: traces.some(({ synthetic }) => synthetic),
+    bounds: meanBounds(score),
+    passBounds: meanBounds(overTasks(byTask, 'pass', tasks.size)),
+    missing: errors + unscored + unattempted,
+    toRun: traces.filter(needsRerun).length + unattempted,
+    reviewed: traces.filter(({ review }) => review).length,
+    automatic: automaticFigures(traces),
   }
-  return { model, standing, results }
+  return { model, results, byTask, standing }
 }
 
-function resultOf(trials: ScoreRow[]): TaskResult {
+/** Whether its result is missing for a fault, which another attempt would make up for. */
+export function needsRerun(trace: ScoreRow): boolean {
+  return isFault(trace) && ['fault', 'off-pin'].includes(countOf(trace).countedAs)
+}
+
+function automaticFigures(traces: ScoreRow[]): Standing['automatic'] {
+  const tasks = [...Map.groupBy(traces, ({ task }) => task).values()]
+    .map((attempts) => attempts.map(automaticCount).filter(({ score }) => score !== null))
+    .filter(({ length }) => length > 0)
+  const overAll = (figure: (count: Count) => number): number | null =>
+    meanOrNull(tasks.map((counts) => mean(counts.map(figure))))
   return {
-    trials: trials.length,
-    score: mean(trials.map((trial) => trial.score as number)),
-    passes: trials.filter((trial) => trial.passed).length,
+    score: overAll(({ score }) => Number(score)),
+    passRate: overAll(({ passed }) => 100 * Number(passed)),
   }
-}
-
-function passAtK(tasks: TaskResult[]): PassAtK[] {
-  const counts = tasks.map(({ trials }) => trials).sort((a, b) => b - a)
-  const most = counts[Math.ceil(SHARE_OF_TASKS_FOR_K * counts.length) - 1]
-  if (most === undefined) return []
-  return [...USUAL_K.filter((k) => k < most), most].map((k) => {
-    const enough = tasks.filter(({ trials }) => trials >= k)
-    return {
-      k,
-      tasks: enough.length,
-      any: mean(enough.map(({ trials, passes }) => 100 * (1 - allOf(trials, trials - passes, k)))),
-      all: mean(enough.map(({ trials, passes }) => 100 * allOf(trials, passes, k))),
-    }
-  })
-}
-
-function costIndex(cost: number | null, cheapest: number): number | null {
-  if (cost === null) return null
-  return cost === cheapest ? 100 : (100 * cheapest) / cost
 }

@@ -10,22 +10,22 @@ import {
   variance,
   wilson,
 } from '#core/lib/statistics/statistics.ts'
-import type { Interval, Pair, Power } from '#shared/model/leaderboard.ts'
+import type { Interval, Power, TestedPair } from '#shared/model/leaderboard.ts'
 import type { Contender, TaskResult } from './results.ts'
 
 export const SIGNIFICANCE = 0.05
 const GAPS = [20, 10, 5, 2, 1]
 
-/** Every pair of models, each compared on the tasks where both have a score. */
-export function comparePairs(contenders: Contender[]): Pair[] {
-  const pairs = contenders.flatMap((a, index) => contenders.slice(index + 1).map((b) => compare(a, b)))
+/** Every pair of models, each compared on the tasks where both have a score, and decided by Holm's correction alone. */
+export function comparePairs(contenders: Contender[]): TestedPair[] {
+  const pairs = contenders.flatMap((a, index) => contenders.slice(index + 1).map((b) => testPair(a, b)))
   const tested = pairs.filter((pair) => pair.p !== null)
   const adjusted = holm(tested.map((pair) => pair.p as number))
   for (const [index, pair] of tested.entries()) pair.decided = (adjusted[index] as number) < SIGNIFICANCE
   return pairs
 }
 
-function compare(a: Contender, b: Contender): Pair {
+export function testPair(a: Contender, b: Contender): TestedPair {
   const shared = sharedBy(a, b)
   const differences = differencesIn(shared)
   const passOrFail = shared.every((both) => both.every(isSingleVerdict))
@@ -52,11 +52,11 @@ function differencesIn(shared: [TaskResult, TaskResult][]): number[] {
 }
 
 /** From neighbours in the ranking, as those are the comparisons in doubt: their mean variance, and their fewest shared tasks. */
-export function powerOf(ranked: Contender[]): Power | null {
+export function powerOf(ranked: Contender[], fewestTasks = 0): Power | null {
   const neighbours = ranked
     .slice(1)
     .map((b, index) => differencesIn(sharedBy(ranked[index] as Contender, b)))
-    .filter(hasSpread)
+    .filter((differences) => differences.length >= fewestTasks && hasSpread(differences))
   if (neighbours.length === 0) return null
   const spread = mean(neighbours.map((differences) => variance(differences)))
   const tasks = Math.min(...neighbours.map(({ length }) => length))

@@ -1,29 +1,49 @@
 import { hasSpread, mean, tInterval, wilson } from '#core/lib/statistics/statistics.ts'
+import { type Count, type Countable, countOf } from '#shared/model/counting.ts'
 import type { Outcome } from '#shared/model/grade.ts'
 import type { Dimension, Interval } from '#shared/model/leaderboard.ts'
-import type { Status } from '#shared/model/trace.ts'
 
 /** All that analysis needs of a trace. What is left out is unknown. */
-export interface ScoreRow {
+export interface ScoreRow extends Countable {
   task: number
   model: string | null
-  status: Status
-  score: number | null
-  passed: number | null
-  metFailure: number
+  metFailure: boolean
   costUsd: number | null
   latencyMs: number | null
   provider?: string | null
   modelVersion?: string | null
   class?: string | null
-  runSeed?: number | null
+  /** Scripted or synthetic. */
+  synthetic?: boolean
   outcome?: Outcome | null
+  /** Tests, a stated pass mark or an imported verdict say what a pass is. */
+  passDefined?: boolean
+  /** Its ledger's result without reviewers, where any of them decided a row. */
+  automatic?: Pick<Countable, 'score' | 'passed'>
   /** Where a judge decided part of it: its score and pass, had no reviewer changed the judge's rows. */
   judgedScore?: number | null
   judgedPass?: number | null
-  /** Where it was also reviewed as part of a random sample: its score by the reviewers' marks, and the share who accepted it. */
+  /** Where it was reviewed as part of a random sample: its score by the reviewers' marks, and the share who accepted it. */
   sampledScore?: number | null
   sampledPass?: number | null
+}
+
+/** With the score and pass that it counts as. */
+export function asCounted<Row extends Countable>(row: Row): Row {
+  const { score, passed } = countOf(row)
+  return score === row.score && passed === row.passed ? row : { ...row, score, passed }
+}
+
+/** What it would count as without reviewers and findings. */
+export function automaticCount({ status, score, passed, pending, offPin, automatic }: ScoreRow): Count {
+  return countOf({
+    status,
+    score,
+    passed,
+    offPin,
+    ...automatic,
+    pending: pending || automatic?.score === null,
+  })
 }
 
 export type TaskLabels = Record<Dimension, string | null>

@@ -10,13 +10,14 @@ import type { AuditFinding, TaskAudit } from '#shared/model/audit.ts'
 import { readThresholds, type Thresholds } from '#shared/model/controls.ts'
 import type { Rubric } from '#shared/model/task.ts'
 import { counted, sentences } from '#shared/text/display.ts'
+import { readComparison, taskLabels } from '../analysis/read.ts'
 import { type ModelScore, modelScores, tellingTraces } from '../controls/ranking.ts'
 import { readControlRows } from '../controls/read.ts'
 import { type ControlTask, countedTraces } from '../controls/rows.ts'
 import type { TraceRow } from '../controls/trace-rows.ts'
 import { type Cliff, findCliff } from './cliff.ts'
 import { budget, determinism, discrimination, reproducibility, seal, specificity } from './factors.ts'
-import { ceiling, circulated, flaky, mislabelled, providerErrors } from './findings.ts'
+import { atFault, ceiling, circulated, flaky, mislabelled, providerErrors } from './findings.ts'
 import { changedInputs } from './inputs.ts'
 import { assess } from './verdict.ts'
 
@@ -24,6 +25,8 @@ import { assess } from './verdict.ts'
 export interface AuditScope {
   rubric: Rubric
   thresholds: Thresholds
+  /** The model that each candidate's traces name. */
+  names: Map<string, string>
   ranking: ModelScore[]
   /** Without scripted and synthetic traces. */
   realRanking: ModelScore[]
@@ -41,12 +44,21 @@ export type Unmasked<Audit extends TaskAudit> = Omit<Audit, 'findings'> & {
 
 export function readScope(db: ReadDb, suite: string, reporter: Reporter): AuditScope {
   const { rubric = {}, controls } = requireSuite(db, suite)
-  const rows = readControlRows(db, suite, reporter)
-  const traces = countedTraces(rows)
+  // A retired task is audited too, and so is what a revision set aside.
+  const compared = readComparison(db, suite, {}, taskLabels(db, suite, new Map()))
+  const earlier = compared.setAside.filter(({ setAside }) => setAside === 'earlier')
+  const rows = readControlRows(
+    db,
+    suite,
+    [...compared.rows, ...earlier].sort((a, b) => a.ref - b.ref),
+    reporter,
+  )
+  const traces = countedTraces(rows).filter((trace) => !trace.earlier)
   const isLoopback = (url: string): boolean => /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname)
   return {
     rubric,
     thresholds: readThresholds(controls).thresholds,
+    names: new Map(compared.candidates.map(({ model, name }) => [model, name])),
     ranking: modelScores(traces),
     realRanking: modelScores(traces.filter(({ synthetic }) => !synthetic)),
     tasks: new Map(rows.tasks.map((each) => [each.task, each])),
@@ -56,11 +68,16 @@ export function readScope(db: ReadDb, suite: string, reporter: Reporter): AuditS
   }
 }
 
+/** The traces to judge a task by. */
+export function currentTraces(all: TraceRow[]): TraceRow[] {
+  return tellingTraces(all.filter(({ earlier }) => !earlier))
+}
+
 export function auditTask(db: ReadDb, scope: AuditScope, task: CurrentTask): Unmasked<TaskAudit> {
   const { packet } = task
   const { rubric, thresholds } = scope
   const all = scope.byTask.get(task.id) ?? []
-  const traces = tellingTraces(all)
+  const traces = currentTraces(all)
   const changed = changedInputs(db, task)
   const measures = {
     determinism: determinism(packet, rubric),
@@ -80,6 +97,7 @@ export function auditTask(db: ReadDb, scope: AuditScope, task: CurrentTask): Unm
     ...ceiling(traces, scope.ranking, thresholds),
     ...circulated(scope.tasks.get(task.id) as ControlTask),
     ...flaky(traces),
+    ...atFault(traces),
     ...providerErrors(traces),
   ]
   return {
@@ -108,9 +126,8 @@ function basisOf(traces: TraceRow[], all: number): string {
   if (all === 0) return 'It has no traces yet.'
   return sentences(
     traces.length < all
-      ? `From ${traces.length} of ${counted(all, 'trace')}; the rest are scripted, synthetic or older than the last revision.`
+      ? `From ${traces.length} of ${counted(all, 'trace')}; the rest are scripted, synthetic or answers to an earlier version.`
       : `From ${counted(all, 'trace')}.`,
     traces.some(({ synthetic }) => synthetic) && 'Only scripted or synthetic ones can speak for it so far.',
-    traces.some(({ earlier }) => earlier) && 'The scored ones are all older than the last revision.',
   )
 }

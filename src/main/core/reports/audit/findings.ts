@@ -65,6 +65,12 @@ export function flaky(traces: TraceRow[]): AuditFinding[] {
   return split.length > 0 ? [{ kind: 'flaky', message: `Seeds disagree: ${split.join(', ')}.` }] : []
 }
 
+export function atFault(traces: TraceRow[]): AuditFinding[] {
+  const count = traces.filter(({ countedAs }) => countedAs === 'task-at-fault').length
+  const message = `Reviewers rejected ${counted(count, 'trace')} because the task is at fault, so ${count === 1 ? 'its result is' : 'their results are'} missing.`
+  return count > 0 ? [{ kind: 'at-fault', message }] : []
+}
+
 /** Reports a provider that has most of the errors, unless that is only because it has most of the traces. */
 export function providerErrors(traces: TraceRow[]): AuditFinding[] {
   const errorsIn = (among: TraceRow[]): number => among.filter(({ status }) => status === 'error').length

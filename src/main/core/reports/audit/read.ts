@@ -13,9 +13,8 @@ import type {
   TaskAuditDetail,
 } from '#shared/model/audit.ts'
 import { tally } from '#shared/model/ledger.ts'
-import { tellingTraces } from '../controls/ranking.ts'
 import type { TraceRow } from '../controls/trace-rows.ts'
-import { type AuditScope, auditTask, readScope, type Unmasked } from './audit-task.ts'
+import { type AuditScope, auditTask, currentTraces, readScope, type Unmasked } from './audit-task.ts'
 import { compareRevision, strongModels } from './compare.ts'
 import { labelsOutOfOrder, providerErrors } from './findings.ts'
 
@@ -28,7 +27,7 @@ export function auditSuite(
     const tasks = currentTasks(db, suite)
     const inUse = tasks
       .filter(({ taskRef }) => !scope.uncounted.has(taskRef))
-      .map(({ id, packet }) => ({ ...packet, traces: tellingTraces(scope.byTask.get(id) ?? []) }))
+      .map(({ id, packet }) => ({ ...packet, traces: currentTraces(scope.byTask.get(id) ?? []) }))
     return {
       tasks: tasks.map((task, done) => {
         job.progress({ label: 'Auditing tasks', done, total: tasks.length })
@@ -56,8 +55,9 @@ export function detailOf(db: ReadDb, scope: AuditScope, task: CurrentTask): Unma
 function ranked(traces: TraceRow[]): RankedTrace[] {
   let rank = 0
   return traces
-    .toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1))
-    .map(({ traceId, model, status, score, passed, runSeed, taskVersion }, index, sorted) => {
+    .map((trace) => (trace.earlier ? { ...trace, score: null, passed: null } : trace))
+    .sort((a, b) => (b.score ?? -1) - (a.score ?? -1))
+    .map(({ traceId, model, status, score, passed, runSeed, taskVersion, earlier }, index, sorted) => {
       if (score !== sorted[index - 1]?.score) rank = index + 1
       return {
         rank: score === null ? null : rank,
@@ -68,6 +68,7 @@ function ranked(traces: TraceRow[]): RankedTrace[] {
         passed,
         runSeed,
         taskVersion,
+        ...(earlier && { earlier }),
       }
     })
 }
@@ -82,9 +83,9 @@ function comparisonOf(
   if (version === undefined) return null
   const real = traces.filter(({ synthetic, status }) => !synthetic && status !== 'error')
   const before = real
-    .filter(({ earlier, taskVersion }) => earlier && taskVersion >= previous)
+    .filter(({ taskVersion }) => previous <= taskVersion && taskVersion < version)
     .map((trace) => ({ ...trace, score: scoreBefore(db, trace, version) }))
-  const after = real.filter(({ earlier }) => !earlier)
+  const after = real.filter(({ taskVersion }) => taskVersion >= version)
   return compareRevision(version, before, after, strongModels(scope.realRanking))
 }
 

@@ -16,14 +16,16 @@ export function planRerun(job: Job, params: Params<'audit.planRerun'>): Proposed
   const { db } = job.vault
   const scope = db.snapshot((at) => readScope(at, params.suite, job))
   const { id: task, taskRef, packet } = requireTask(db, params.suite, params.task)
-  if (revisionsOf(db, taskRef).length === 0)
+  const [revision] = revisionsOf(db, taskRef)
+  if (revision === undefined)
     throw new HoldfastError(
       'bad-input',
       `${task} has not been revised. Change its prompt, files or checks first.`,
     )
 
-  const strong = strongModels(scope.realRanking)
-  const ranked = scope.realRanking.map(({ model }) => model)
+  const nameOf = (model: string | null): string => scope.names.get(model ?? '') ?? ''
+  const strong = strongModels(scope.realRanking).map(nameOf)
+  const ranked = [...new Set(scope.realRanking.map(({ model }) => nameOf(model)))]
   const models = [...new Set(params.models ?? ranked.filter(runnableTest(db)).slice(0, STRONG_MODELS))]
   if (models.length < STRONG_MODELS) {
     const cause = params.models
@@ -36,7 +38,7 @@ export function planRerun(job: Job, params: Params<'audit.planRerun'>): Proposed
     const seedsOf = (earlier: boolean): Set<number> =>
       new Set(
         traces.flatMap((each) =>
-          each.model === model && each.earlier === earlier ? (each.runSeed ?? []) : [],
+          nameOf(each.model) === model && each.taskVersion < revision === earlier ? (each.runSeed ?? []) : [],
         ),
       )
     const seeds = seedsOf(true).size > 0 ? seedsOf(true) : new Set([seedOf(packet)])

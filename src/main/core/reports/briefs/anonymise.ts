@@ -8,7 +8,7 @@ const COMPANY_WORDS = new Set(['the', 'and', 'inc', 'ltd', 'llc', 'plc', 'corp',
 export function anonymise(evidence: Evidence, earlierClients: string[]): Evidence {
   const mentions = mentionTest([evidence.prose.client, ...earlierClients].join(' '))
   const label = (text: string): string => (mentions(text) ? 'withheld' : text)
-  const own = [...new Set(evidence.traces.flatMap(({ model }) => model ?? []))].filter(mentions).sort()
+  const own = evidence.candidates.map(({ model }) => model).filter(mentions)
   const model = (name: string): string =>
     own.includes(name) ? `Private model ${own.indexOf(name) + 1}` : name
   const { tasks, traces, ...rest } = relabel(evidence, label)
@@ -30,6 +30,7 @@ export function anonymise(evidence: Evidence, earlierClients: string[]): Evidenc
     rubric: rest.rubric.map((each) => ({ ...each, component: label(each.component) })),
     caveats: rest.caveats.map(label),
     preferences: [],
+    candidates: rest.candidates.map((each) => ({ ...each, model: model(each.model), name: '' })),
     tasks: tasks.map((task) => ({ ...task, domain: null, category: null })),
     traces: traces.map((trace, index) => ({
       ...trace,

@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { PROVENANCE_FIELDS, THRESHOLD_NAMES } from '#shared/model/controls.ts'
+import { REVIEWS } from '#shared/model/counting.ts'
 import { OUTCOMES } from '#shared/model/grade.ts'
 import { isCounted, SPLITS } from '#shared/model/task.ts'
 import { STATUSES } from '#shared/model/trace.ts'
+import { asCounted } from '../analysis/results.ts'
 import { historyShape } from './history/schema.ts'
 
 // All that a brief is made from. Nothing else reaches its files, and all free text in it has met the gate.
@@ -31,6 +33,8 @@ const task = z.object({
   circulated: flag,
   proposed: flag,
   kept: flag,
+  /** It counts, but is not among the comparison's tasks. */
+  uncompared: flag.optional(),
   /** `null` where no test scores it. */
   hiddenTests: count.nullable(),
   /** Whether its author, verifier and grader-replicator are three identities. */
@@ -43,8 +47,10 @@ const task = z.object({
 const trace = z.object({
   task: text,
   split: z.enum(SPLITS),
+  /** From format 4, its candidate. */
   model: label,
   status: z.enum(STATUSES),
+  /** By its ledger. From format 4, `countOf` gives what the trace counts as. */
   score,
   passed: flag.nullable(),
   costUsd: figure,
@@ -66,6 +72,12 @@ const trace = z.object({
   outcome: z.enum(OUTCOMES).nullable(),
   grades: z.array(z.object({ reviewer: text, outcome: z.enum(OUTCOMES) })).optional(),
   overridden: flag.optional(),
+  pending: flag.optional(),
+  offPin: flag.optional(),
+  passDefined: flag.optional(),
+  review: z.enum(REVIEWS).optional(),
+  finding: z.enum(['open', 'confirmed']).optional(),
+  automatic: z.object({ score, passed: flag.nullable() }).optional(),
   /** On a representative trace. */
   shown: z
     .object({
@@ -94,6 +106,33 @@ const seal = z.object({
   scoredLater: count,
 })
 
+const candidate = z.object({ model: text, name: text, replaced: flag })
+
+const comparison = z.object({
+  tasks: count,
+  sharedTasks: count,
+  narrowed: z
+    .object({
+      byModel: flag,
+      split: z.enum(SPLITS).nullable(),
+      runs: z.array(count),
+      since: label,
+      shared: flag,
+      modelsLeftOut: count,
+      tracesLeftOut: count,
+    })
+    .nullable(),
+  setAside: z.object({ earlier: count, rerun: count, rollover: count }),
+})
+
+/** What formats 2 and 3, which covered a whole suite, read as. */
+const NO_COMPARISON = {
+  tasks: 0,
+  sharedTasks: 0,
+  narrowed: null,
+  setAside: { earlier: 0, rerun: 0, rollover: 0 },
+}
+
 export const evidenceSchema = z
   .object({
     format: z.literal([2, 3, NEWEST_FORMAT]),
@@ -116,12 +155,17 @@ export const evidenceSchema = z
     preferences: z.array(z.object({ a: text, b: text, forA: count, forB: count, equal: count })),
     previous: previous.nullable(),
     ...historyShape,
+    candidates: z.array(candidate).default([]),
+    comparison: comparison.default(NO_COMPARISON),
     tasks: z.array(task),
-    /** Of the tasks that count. */
+    /** Those that count. */
     traces: z.array(trace),
   })
-  .superRefine(({ tasks, traces }, context) => {
-    const splits = new Map(tasks.filter(isCounted).map((each) => [each.task, each.split]))
+  .superRefine(({ format, tasks, traces, candidates }, context) => {
+    const models = new Set<string | null>([null, ...candidates.map(({ model }) => model)])
+    if (format >= 4 && (models.size <= candidates.length || traces.some(({ model }) => !models.has(model))))
+      context.addIssue({ code: 'custom', path: ['candidates'], message: "they are not its traces' models" })
+    const splits = new Map(tasks.filter(isCompared).map((each) => [each.task, each.split]))
     const stray = traces.findIndex((each) => splits.get(each.task) !== each.split)
     if (stray >= 0)
       context.addIssue({ code: 'custom', path: ['traces', stray], message: 'it is of no task that counts' })
@@ -133,6 +177,17 @@ export type Evidence = z.output<typeof evidenceSchema>
 export type EvidenceTask = z.output<typeof task>
 export type EvidenceTrace = z.output<typeof trace>
 export type Previous = z.output<typeof previous>
+
+export function isCompared(each: EvidenceTask): boolean {
+  return isCounted(each) && !each.uncompared
+}
+
+/** Each with the score and pass that it counts as. Before format 4, those were its ledger's. */
+export function countedIn({ format, traces }: Evidence): EvidenceTrace[] {
+  return traces.map((each) =>
+    format >= 4 ? asCounted(each) : each.status === 'error' ? { ...each, score: null, passed: null } : each,
+  )
+}
 
 /** A line for each task and trace, which keeps a large suite's file small enough to read. */
 export function writeEvidence({ tasks, traces, lastMonth, ...head }: Evidence, figures: object): string {

@@ -5,6 +5,7 @@ import { packetOf } from '#core/benchmark/tasks/tasks.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
+import { isCounted } from '#shared/model/task.ts'
 import type { ControlTask } from '../controls/rows.ts'
 import type { EvidenceTask } from './evidence.ts'
 
@@ -19,6 +20,7 @@ export function gatherTasks(
   db: ReadDb,
   suite: string,
   standings: ControlTask[],
+  compared: Map<number, unknown>,
   reporter: Reporter,
 ): Map<number, GatheredTask> {
   const byId = new Map(standings.map((each) => [each.task, each]))
@@ -51,6 +53,7 @@ export function gatherTasks(
         circulated,
         proposed,
         kept,
+        uncompared: (isCounted({ retired, leaked, replaced }) && !compared.has(taskRef)) || undefined,
         hiddenTests: hiddenTestsOf(packet),
         accepted,
         compared: total('compared'),

@@ -4,7 +4,8 @@ import { gradedTraces } from '#core/review/teams/agreement/opinions.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { SCRIPTED } from '#shared/model/trace.ts'
-import { readScoreRows } from '../analysis/score-rows.ts'
+import { asCounted } from '../analysis/results.ts'
+import type { StoredRow } from '../analysis/score-rows.ts'
 import { modelScores } from '../controls/ranking.ts'
 import type { TraceRow } from '../controls/trace-rows.ts'
 import type { EvidenceTrace } from './evidence.ts'
@@ -27,6 +28,7 @@ export function gatherTraces(
   db: ReadDb,
   suite: string,
   tasks: Map<number, GatheredTask>,
+  rows: StoredRow[],
   controlTraces: TraceRow[],
   reporter: Reporter,
 ): GatheredTrace[] {
@@ -35,7 +37,6 @@ export function gatherTraces(
   const overridden = overriddenTraces(db, suite)
   const contents = contentsOf(db, suite)
   const renumber = seedNumbering()
-  const rows = readScoreRows(db, suite)
   const salts = randomBytes(SALT_BYTES * rows.length)
   const traces = rows.map((row, done): GatheredTrace => {
     if (done % 1000 === 0) reporter.progress({ label: 'Writing the evidence', done, total: rows.length })
@@ -53,7 +54,7 @@ export function gatherTraces(
       model: row.model,
       status: row.status,
       score: row.score,
-      passed: row.passed === null ? null : row.passed === 1,
+      passed: row.passed,
       costUsd: blurred(row.costUsd),
       latencyMs: blurred(row.latencyMs),
       digest: sha256(`${salt} ${content}`),
@@ -62,7 +63,7 @@ export function gatherTraces(
       modelVersion: row.modelVersion ?? null,
       runSeed: isHoldout && runSeed !== null ? renumber(row.task, runSeed) : runSeed,
       epoch,
-      metFailure: Boolean(row.metFailure),
+      metFailure: row.metFailure,
       synthetic,
       earlier,
       lacks,
@@ -73,6 +74,11 @@ export function gatherTraces(
       outcome: row.outcome ?? null,
       grades: grades.get(row.ref)?.map(({ reviewer, outcome }) => ({ reviewer, outcome })),
       overridden: overridden.has(traceId) || undefined,
+      pending: row.pending || undefined,
+      offPin: row.offPin || undefined,
+      passDefined: row.passDefined || undefined,
+      review: row.review ?? undefined,
+      automatic: row.automatic,
     }
     return { traceId, task, salt, content, outside }
   })
@@ -117,13 +123,16 @@ function representative(traces: GatheredTrace[], notes: Map<string, unknown>): S
   const lowest = (among: GatheredTrace[]): GatheredTrace | undefined =>
     among.reduce((low, each) => (low && low.traceId < each.traceId ? low : each), among[0])
   const include = (fits: (trace: EvidenceTrace) => boolean): void => {
-    if ([...chosen].some(({ outside }) => fits(outside))) return
+    if ([...chosen].some(({ outside }) => fits(asCounted(outside)))) return
     const used = new Set([...chosen].map(({ task }) => task))
-    const fitting = candidates.filter(({ outside }) => fits(outside))
+    const fitting = candidates.filter(({ outside }) => fits(asCounted(outside)))
     const pick = lowest(fitting.filter(({ task }) => !used.has(task))) ?? lowest(fitting)
     if (pick) chosen.add(pick)
   }
-  for (const { model } of modelScores(candidates.map(({ outside }) => outside)).slice(0, MODELS_REPRESENTED))
+  for (const { model } of modelScores(candidates.map(({ outside }) => asCounted(outside))).slice(
+    0,
+    MODELS_REPRESENTED,
+  ))
     for (const passed of [true, false]) include((each) => each.model === model && each.passed === passed)
   include(({ passed }) => passed === false)
   return chosen

@@ -1,16 +1,18 @@
 import { sealsInUse } from '#core/benchmark/seals/store.ts'
 import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
-import { countPreferences } from '#core/review/grades/preferences.ts'
+import { blindChoices } from '#core/review/grades/preferences.ts'
 import { refuseIfRevoked } from '#core/review/teams/revocations.ts'
 import { requireMember } from '#core/review/teams/roster.ts'
 import { checkHistory } from '#core/sources/acceptance/check-findings.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
 import type { BriefDraft, BriefKey, Corrects, Leak } from '#shared/api/briefs.ts'
+import type { Selection } from '#shared/api/comparisons.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { readThresholds } from '#shared/model/controls.ts'
-import { readCaveats } from '../analysis/read.ts'
+import { tallyPreferences } from '../analysis/preferences.ts'
+import { readCaveats, readComparison } from '../analysis/read.ts'
 import { readControlRows } from '../controls/read.ts'
 import { BANDED, EXACT } from './document/volumes.ts'
 import { type Evidence, evidenceSchema, NEWEST_FORMAT } from './evidence.ts'
@@ -31,7 +33,12 @@ export interface Gathered {
 export function gatherEvidence(
   db: ReadDb,
   suiteId: string,
-  { corrects, anonymous, ...draft }: BriefDraft & { corrects?: Corrects; anonymous?: boolean },
+  {
+    corrects,
+    anonymous,
+    only: chosen,
+    ...draft
+  }: BriefDraft & { corrects?: Corrects; anonymous?: boolean; only?: Selection },
   now: Date,
   reporter: Reporter,
 ): Gathered {
@@ -43,9 +50,12 @@ export function gatherEvidence(
   const owner = readOwner(db)
   if (corrects) refuseIfSuperseded(db, id, corrects.number)
   const superseded = corrects && openBrief(db, id, corrects.number, 'corrected')
-  const controlRows = readControlRows(db, id, reporter)
-  const tasks = gatherTasks(db, id, controlRows.tasks, reporter)
-  const traces = gatherTraces(db, id, tasks, controlRows.traces, reporter)
+  const only = chosen ?? superseded?.key.only ?? {}
+  const compared = readComparison(db, id, only)
+  const refs = compared.rows.map(({ ref }) => ref)
+  const controlRows = readControlRows(db, id, compared.rows, reporter)
+  const tasks = gatherTasks(db, id, controlRows.tasks, compared.tasks, reporter)
+  const traces = gatherTraces(db, id, tasks, compared.rows, controlRows.traces, reporter)
   const evidence: Evidence = {
     format: NEWEST_FORMAT,
     suite: { id, title, version },
@@ -57,9 +67,11 @@ export function gatherEvidence(
     rubric: Object.entries(rubric).map(([component, weight]) => ({ component, weight })),
     thresholds: readThresholds(suite.controls).thresholds,
     caveats: readCaveats(db, id, uncountedTasks(db, id), (anonymous ? BANDED : EXACT).of),
-    seals: sealsInUse(db, id, [...uncountedTasks(db, id).keys()]),
+    seals: sealsInUse(db, refs),
     checks: checkHistory(db, id),
-    preferences: preferencesOf(db, id, new Set(traces.map(({ outside }) => outside.model))),
+    preferences: tallyPreferences(blindChoices(db, id), compared.rows),
+    candidates: compared.candidates,
+    comparison: compared.comparison,
     // A correction takes the place of the brief that it supersedes.
     previous: superseded ? superseded.evidence.previous : previousBrief(db, id),
     // By handle and digest, because the order of arrival would hint at which holdout is which.
@@ -70,6 +82,7 @@ export function gatherEvidence(
   }
   const holdouts = [...tasks.values()].filter(({ outside }) => outside.split === 'holdout')
   const key: BriefKey = {
+    only,
     handles: Object.fromEntries(holdouts.map(({ id: task, outside }) => [outside.task, task])),
     traces: traces.map(({ traceId, salt, content, outside }) => ({
       digest: outside.digest,
@@ -81,7 +94,7 @@ export function gatherEvidence(
   const history = {
     correction: superseded && correctionOf(superseded, { evidence, key }, corrects.reason),
     lastMonth: lastMonthOf(db, { evidence, key }, corrects?.number),
-    carriedOver: carriedOverOf(db, id),
+    carriedOver: carriedOverOf(db, id, refs),
   }
   const whole: Evidence = { ...evidence, ...history }
   const screened = screen(db, whole, { suite, tasks: [...tasks.values()], traces }, reporter)
@@ -92,16 +105,4 @@ export function gatherEvidence(
       evidenceSchema.parse(screened.evidence),
     )
   return { ...screened, key }
-}
-
-function preferencesOf(db: ReadDb, suite: string, models: Set<string | null>): Evidence['preferences'] {
-  const pairs = new Map<string, Evidence['preferences'][number]>()
-  for (const each of countPreferences(db, suite)) {
-    const [a, b] = [each.a, each.b].sort()
-    if (!a || !b || a === b || !models.has(a) || !models.has(b)) continue
-    const pair = pairs.get(`${a}\n${b}`) ?? { a, b, forA: 0, forB: 0, equal: 0 }
-    pairs.set(`${a}\n${b}`, pair)
-    pair[each.choice === 'equal' ? 'equal' : each[each.choice] === a ? 'forA' : 'forB'] += each.count
-  }
-  return [...pairs.values()]
 }

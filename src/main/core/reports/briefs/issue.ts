@@ -36,7 +36,7 @@ export interface PreparedBrief extends Gathered {
 
 function prepare(
   job: Job,
-  { suite, draft = {}, anonymous, corrects }: Params<'briefs.preview'>,
+  { suite, only, draft = {}, anonymous, corrects }: Params<'briefs.preview'>,
 ): PreparedBrief {
   if (anonymous && corrects)
     throw new HoldfastError(
@@ -48,7 +48,7 @@ function prepare(
     gatherEvidence(
       db,
       suite,
-      { ...startingDraft(db, suite, corrects?.number), ...given, corrects, anonymous },
+      { ...startingDraft(db, suite, corrects?.number), ...given, corrects, anonymous, only },
       job.clock(),
       job,
     ),
@@ -100,7 +100,7 @@ export function issueBrief(
   const chainHead = db.write(checkpoint).hash
   const beside: FolderFiles = new Map(formsOf(document))
   if (printed) beside.set(PDF_FILE, Buffer.from(printed.pdf))
-  if (!params.anonymous) beside.set(EVIDENCE_FILE, writeEvidence({ ...evidence, chainHead }, figures))
+  if (!params.anonymous) beside.set(EVIDENCE_FILE, writeEvidence({ ...evidence, chainHead }, figures.stated))
   const principal = principalOf(signerName)
   const markdown = renderMarkdown(document, {
     principal,
@@ -110,7 +110,7 @@ export function issueBrief(
     files: new Map([...beside].map(([name, content]) => [name, sha256(content)])),
   })
   const files = signFolder(BRIEF_FOLDER, { ...owner, principal }, markdown, beside)
-  const summary = summaryOf(evidence, figures.leaderboard, figures.status, params.anonymous ?? false)
+  const summary = summaryOf(evidence, figures, params.anonymous ?? false)
   const supersedes = params.corrects?.number ?? null
   const number = db.write((tx) => {
     if (supersedes) refuseIfSuperseded(tx, params.suite, supersedes)

@@ -36,10 +36,9 @@ export function recompute(markdown: string, manifest: BriefManifest, json: strin
   if (fault) return differs(`${EVIDENCE_FILE} ${fault}.`)
 
   const figures = figuresOf(evidence)
-  const inEvidence = evidence.format >= 4 ? figures : { leaderboard: figures.leaderboard }
   const problem =
     tableFault(markdown, printedTable(figures)) ??
-    Object.entries(inEvidence)
+    Object.entries(figures.stated)
       .map(([name, value]) => differenceIn(stated[name], value, name))
       .find(Boolean)
   return problem ? differs(problem) : { kind: 'same', evidence, figures }

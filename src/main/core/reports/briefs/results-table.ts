@@ -1,7 +1,6 @@
 import type { ResultsTable } from '#shared/api/briefs.ts'
-import type { Standing, Verdict } from '#shared/model/leaderboard.ts'
+import type { Measures, Standing, Verdict } from '#shared/model/leaderboard.ts'
 import { excerpt } from '#shared/text/display.ts'
-import type { Figures } from './figures.ts'
 import { BRIEF_FILE } from './manifest.ts'
 
 // The first table of brief.md, which `verify` parses and compares. Its headers and cells are part of the format,
@@ -29,27 +28,37 @@ const HEADERS = [
   'Verdict',
 ]
 
-/** With a row for every model. */
-export function resultsTable({ leaderboard: { models }, verdicts }: Figures): ResultsTable {
-  const rows = verdicts.map(({ verdict, scripted }, index) => {
-    const { model, rank, score, passRate, costPerPassUsd, p95LatencyMs, coverage } = models[index] as Standing
-    const isShared = models.filter((each) => each.rank === rank).length > 1
-    return [
-      model,
-      rank === null ? DASH : `${rank}${isShared ? '=' : ''}`,
-      tenths(score),
-      tenths(passRate, '%'),
-      dollars(costPerPassUsd),
-      duration(p95LatencyMs),
-      tenths(coverage, '%'),
-      `${VERDICT_CELLS[verdict]}${scripted ? ', were it real' : ''}`,
-    ]
-  })
-  return { headers: HEADERS, rows }
+export type ResultRow = Measures & Pick<Standing, 'verdict' | 'scripted'> & Partial<Standing>
+
+type Tabled = { format: number; models: ResultRow[]; choice: string | null }
+
+/** With a row for every model. Format 4 added the bounds, and the range of a rank. */
+export function resultsTable({ format, models }: Tabled): ResultsTable {
+  const rows = models.map((each) => [
+    each.model,
+    rankCell(each, models),
+    tenths(each.score),
+    ...(each.bounds
+      ? [each.missing ? each.bounds.map((end) => tenths(end)).join(' to ') : 'None missing']
+      : []),
+    tenths(each.passRate, '%'),
+    dollars(each.costPerPassUsd),
+    duration(each.p95LatencyMs),
+    tenths(each.coverage, '%'),
+    `${VERDICT_CELLS[each.verdict]}${each.scripted ? ', were it real' : ''}${each.replaced ? ', since replaced' : ''}`,
+  ])
+  return { headers: format >= 4 ? HEADERS.toSpliced(3, 0, 'With missing results:') : HEADERS, rows }
+}
+
+function rankCell({ rank, worstRank }: ResultRow, models: ResultRow[]): string {
+  if (rank === null) return DASH
+  const level = models.filter((each) => each.rank === rank).length
+  if (worstRank && worstRank > rank && worstRank !== rank + level - 1) return `${rank}–${worstRank}`
+  return `${rank}${level > 1 && worstRank !== rank ? '=' : ''}`
 }
 
 /** What the brief prints: the leading models, and the first choice. */
-export function printedTable(figures: Figures): ResultsTable {
+export function printedTable(figures: Tabled): ResultsTable {
   const { headers, rows } = resultsTable(figures)
   return {
     headers,

@@ -72,7 +72,7 @@ function namedTraces(evidence: Evidence, sources: Sources): Leak[] {
 }
 
 function* requiredText(
-  { caveats, prose, seals, correction, carriedOver }: Evidence,
+  { caveats, candidates, prose, seals, correction, carriedOver }: Evidence,
   { suite, tasks, traces }: Sources,
 ): Generator<Passage> {
   yield* suitePassages(suite)
@@ -84,6 +84,9 @@ function* requiredText(
     yield { text, place: { kind: 'brief', field: PROSE_LABELS[field as ProseField] } }
   for (const [text, traceId] of new Map(traces.map(({ outside, traceId }) => [outside.model, traceId])))
     if (text !== null) yield { text, place: { kind: 'trace', traceId, field: "model's name" } }
+  const attempted = new Set(traces.map(({ outside }) => outside.model))
+  for (const { model: text } of candidates)
+    if (!attempted.has(text)) yield { text, place: { kind: 'suite', field: "models' names" } }
   for (const { id, outside } of tasks)
     if (outside.split === 'public') yield { text: id, place: { kind: 'task', task: id, field: 'id' } }
   for (const {

@@ -2,11 +2,11 @@ import type { FolderFiles } from '#core/lib/signing/folder-on-disk.ts'
 import { type RecordKind, record } from '#core/storage/chain/record.ts'
 import { assertBlobIntact, prepareBlob, putBlob, readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
-import type { BriefKey, BriefStatus, KeptBrief } from '#shared/api/briefs.ts'
+import type { BriefKey, KeptBrief } from '#shared/api/briefs.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Leaderboard } from '#shared/model/leaderboard.ts'
-import { isCounted } from '#shared/model/task.ts'
-import { type Evidence, evidenceSchema, type Previous } from './evidence.ts'
+import { type Evidence, evidenceSchema, isCompared, type Previous } from './evidence.ts'
+import type { Figures } from './figures.ts'
 import { BRIEF_FILE, EVIDENCE_FILE, parseManifest } from './manifest.ts'
 
 type Summary = Omit<KeptBrief, 'number' | 'supersedes' | 'supersededBy'> &
@@ -30,12 +30,7 @@ export const briefRecord: RecordKind = {
   },
 }
 
-export function summaryOf(
-  evidence: Evidence,
-  leaderboard: Leaderboard,
-  status: BriefStatus,
-  anonymous: boolean,
-): Summary {
+export function summaryOf(evidence: Evidence, { models, status }: Figures, anonymous: boolean): Summary {
   return {
     issuedAt: evidence.issuedAt,
     version: evidence.suite.version,
@@ -43,9 +38,9 @@ export function summaryOf(
     anonymous,
     client: anonymous ? '' : evidence.prose.client,
     named: evidence.prose.client,
-    tasks: evidence.tasks.filter(isCounted).length,
+    tasks: evidence.tasks.filter(isCompared).length,
     traces: evidence.traces.length,
-    models: leaderboard.models.map(({ model, score }) => ({ model, score })),
+    models: models.map(({ model, score }) => ({ model, score })),
   }
 }
 

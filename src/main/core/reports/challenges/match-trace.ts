@@ -4,7 +4,7 @@ import { sha256, sha384 } from '#core/lib/signing/canonical.ts'
 import type { DisclosedTrace } from '#shared/api/briefs.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import { settled } from '#shared/text/display.ts'
-import type { EvidenceTrace } from '../briefs/evidence.ts'
+import type { Evidence, EvidenceTrace } from '../briefs/evidence.ts'
 import type { AnsweredTrace, ChallengeAnswer } from './format.ts'
 
 const names = z.array(z.string())
@@ -31,6 +31,7 @@ export function matchTrace(
   { digest, salt, parts }: AnsweredTrace,
   bodies: ChallengeAnswer['bodies'],
   stated: EvidenceTrace,
+  { format, candidates }: Evidence,
 ): DisclosedTrace | string {
   if (sha256([salt, ...parts.map((part) => part.digest)].join(' ')) !== digest)
     return "is not the one that the brief's digest stands for"
@@ -46,14 +47,18 @@ export function matchTrace(
     const read = parts.flatMap(({ slot, content }): SlottedPart[] =>
       content ? [{ slot, part: JSON.parse(content) }] : [],
     )
-    const trace = readParts(digest, read, bodies)
+    const trace = readParts(digest, read, bodies, format < 4)
     if (typeof trace === 'string') return trace
     readable.parse(trace)
     const figure = (value: unknown): unknown => (typeof value === 'number' ? settled(value) : value)
+    const named = {
+      ...stated,
+      model: candidates.find(({ model }) => model === stated.model)?.name ?? stated.model,
+    }
     const field = (['model', 'status', 'score', 'passed'] as const).find(
-      (name) => figure(trace[name]) !== figure(stated[name]),
+      (name) => figure(trace[name]) !== figure(named[name]),
     )
-    return field ? `gives "${field}" as ${trace[field]}, but the brief has ${stated[field]}` : trace
+    return field ? `gives "${field}" as ${trace[field]}, but the brief has ${named[field]}` : trace
   } catch {
     return "has a part that can't be read"
   }
@@ -63,8 +68,9 @@ function readParts(
   digest: string,
   parts: SlottedPart[],
   bodies: ChallengeAnswer['bodies'],
+  asStated: boolean,
 ): DisclosedTrace | string {
-  const { facts, score, passed, holder, scoredBy } = fold(parts)
+  const { facts, score, passed, holder, scoredBy } = fold(parts, { asStated })
   const texts: Partial<Record<'patch' | 'tests' | 'grading', string>> = {}
   for (const [piece, noun] of [
     ['patch', 'patch'],

@@ -108,7 +108,7 @@ function matchTraces(
     const own = stated.get(trace.digest)
     stated.delete(trace.digest)
     const matched = own
-      ? matchTrace(trace, answer.bodies, own)
+      ? matchTrace(trace, answer.bodies, own, evidence)
       : `is not one of the brief's on ${answer.handle}`
     if (typeof matched === 'string') faults.push(`The trace ${trace.digest.slice(0, 12)} ${matched}.`)
     else traces.push(matched)

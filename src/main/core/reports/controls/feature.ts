@@ -11,6 +11,7 @@ export const controlFeature = {
       return null
     },
 
+    'controls.planMissing': asJob(async () => (await import('./work.ts')).planMissing),
     'controls.planRepeats': asJob(async () => (await import('./work.ts')).planRepeats),
   },
 } satisfies Feature

@@ -2,8 +2,11 @@ import { revisionsOf } from '#core/benchmark/tasks/revisions.ts'
 import { type TaskState, taskStates } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
+import type { Selection } from '#shared/api/comparisons.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { type ControlsReport, readThresholds } from '#shared/model/controls.ts'
+import { readComparison } from '../analysis/read.ts'
+import type { StoredRow } from '../analysis/score-rows.ts'
 import type { ControlTask } from './rows.ts'
 import { judgeControls } from './rules.ts'
 import { type TraceRow, traceRowReader } from './trace-rows.ts'
@@ -22,24 +25,40 @@ interface History {
   decided: number
 }
 
-export function controlsOf(db: ReadDb, suite: string, now: Date, reporter?: Reporter): ControlsReport {
+export function controlsOf(
+  db: ReadDb,
+  suite: string,
+  only: Selection,
+  now: Date,
+  reporter?: Reporter,
+): ControlsReport {
   const { thresholds, warnings } = readThresholds(requireSuite(db, suite).controls)
-  const controls = judgeControls(readControlRows(db, suite, reporter), thresholds, now.toISOString())
+  const rows = readControlRows(db, suite, readComparison(db, suite, only).rows, reporter)
+  const controls = judgeControls(rows, thresholds, now.toISOString())
   return { met: controls.every(({ met }) => met), controls, thresholds, warnings }
 }
 
-/** It holds a row for every trace, so it belongs in a job. */
-export function readControlRows(db: ReadDb, suite: string, reporter?: Reporter): SuiteRows {
-  const standings = taskStates(db, suite)
-  const tracesOf = traceRowReader(db, suite, reporter)
-  const rows = standings.map((standing, done) => {
-    reporter?.progress({ label: 'Reading tasks', done, total: standings.length })
-    const history = historyOf(db, standing.taskRef)
-    const [revision = 1] = standing.version > 1 ? revisionsOf(db, standing.taskRef) : []
-    const hasStatus = standing.status !== null || history.decided === 1
-    return { task: toTask(standing, history, revision), traces: tracesOf(standing, revision, hasStatus) }
+/** Every task of the suite, and the given traces in their order. */
+export function readControlRows(
+  db: ReadDb,
+  suite: string,
+  traces: StoredRow[],
+  reporter?: Reporter,
+): SuiteRows {
+  const states = taskStates(db, suite)
+  const rowOf = traceRowReader(db, suite, reporter)
+  const named = new Map<number, { id: string; hasStatus: boolean }>()
+  const tasks = states.map((state, done) => {
+    reporter?.progress({ label: 'Reading tasks', done, total: states.length })
+    const history = historyOf(db, state.taskRef)
+    const [revision = 1] = state.version > 1 ? revisionsOf(db, state.taskRef) : []
+    named.set(state.taskRef, { id: state.id, hasStatus: state.status !== null || history.decided === 1 })
+    return toTask(state, history, revision)
   })
-  return { tasks: rows.map(({ task }) => task), traces: rows.flatMap(({ traces }) => traces) }
+  return {
+    tasks,
+    traces: traces.map((trace) => rowOf(trace, named.get(trace.task) as Parameters<typeof rowOf>[1])),
+  }
 }
 
 function historyOf(db: ReadDb, taskRef: number): History {

@@ -30,12 +30,13 @@ export interface ControlTrace {
   task: string
   model: string | null
   status: Status
+  /** What it counts as. */
   score: number | null
   runSeed: number | null
   epoch: number | null
   /** Scripted or synthetic. */
   synthetic: boolean
-  /** Made before its task was last revised. */
+  /** It answered an earlier version of its task. */
   earlier: boolean
   lacks: ProvenanceField[]
 }
@@ -51,5 +52,7 @@ export function countedTraces<Trace extends ControlTrace>(rows: {
   traces: Trace[]
 }): Trace[] {
   const counted = new Set(rows.tasks.filter(isCounted).map(({ task }) => task))
-  return rows.traces.filter(({ task, status }) => counted.has(task) && status !== 'error')
+  return rows.traces.filter(
+    ({ task, status, score }) => counted.has(task) && (status !== 'error' || score !== null),
+  )
 }

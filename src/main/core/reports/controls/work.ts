@@ -1,21 +1,24 @@
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
-import { currentTasks } from '#core/benchmark/tasks/tasks.ts'
-import { proposeRun, runnableTest } from '#core/sources/runs/propose.ts'
+import { type CurrentTask, currentTasks } from '#core/benchmark/tasks/tasks.ts'
+import { usualSeeds } from '#core/sources/runs/missing.ts'
+import { seedOf } from '#core/sources/runs/plan.ts'
+import { proposeRun, runnableHere, type Wanted } from '#core/sources/runs/propose.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { ProposedRun } from '#shared/api/audit.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { type ControlsReport, readThresholds } from '#shared/model/controls.ts'
-import { counted } from '#shared/text/display.ts'
+import { needsRerun } from '../analysis/leaderboard.ts'
+import { readComparison } from '../analysis/read.ts'
 import { controlsOf, readControlRows } from './read.ts'
 import { type Shortfall, shortfalls } from './repeats.ts'
 import { countedTraces } from './rows.ts'
 
 export function readControls(
   job: Job,
-  { suite, mostIds = Infinity }: Params<'controls.read'>,
+  { suite, only, mostIds = Infinity }: Params<'controls.read'>,
 ): ControlsReport {
-  const report = job.vault.db.snapshot((db) => controlsOf(db, suite, job.clock(), job))
+  const report = job.vault.db.snapshot((db) => controlsOf(db, suite, only, job.clock(), job))
   for (const each of report.controls.flatMap(({ culprits }) => culprits))
     if (each.ids.length > mostIds) each.unlisted = each.ids.splice(mostIds).length
   return report
@@ -24,23 +27,53 @@ export function readControls(
 export function planRepeats(job: Job, params: Params<'controls.planRepeats'>): ProposedRun {
   const { db } = job.vault
   const { id, controls } = requireSuite(db, params.suite)
-  const traces = countedTraces(db.snapshot((at) => readControlRows(at, id, job)))
-  const short = shortfalls(traces, readThresholds(controls).thresholds).filter(({ missing }) => missing > 0)
-  if (short.length === 0) throw new HoldfastError('bad-input', 'No run is missing.')
+  const { candidates, rows } = db.snapshot((at) => {
+    const compared = readComparison(at, id, params.only)
+    return { ...compared, rows: readControlRows(at, id, compared.rows, job) }
+  })
+  // A run of a model's name would reach its newest version.
+  const names = new Map(candidates.flatMap(({ model, name, replaced }) => (replaced ? [] : [[model, name]])))
+  const wanted = shortfalls(countedTraces(rows), readThresholds(controls).thresholds).flatMap((each) => {
+    const model = names.get(each.model)
+    return model === undefined ? [] : freshSeeds(each).map((seed) => ({ task: each.task, model, seed }))
+  })
+  return proposeRunnable(job, params, wanted)
+}
 
-  const isRunnable = runnableTest(db)
-  const written = new Set(currentTasks(db, id).flatMap((task) => (task.packet.prompt ? task.id : [])))
-  const { here = [], elsewhere = [] } = Object.groupBy(short, ({ model, task }) =>
-    isRunnable(model) && written.has(task) ? 'here' : 'elsewhere',
-  )
-  const runs = elsewhere.reduce((sum, { missing }) => sum + missing, 0)
-  const models = [...new Set(elsewhere.map(({ model }) => model))].join(', ')
-  const warning = `${counted(runs, 'missing run')} can't be made here, for want of a provider or a prompt. Make them where the others were made, and import them. They are of ${models}.`
-  if (here.length === 0) throw new HoldfastError('bad-input', warning)
-  const wanted = here.flatMap((each) =>
-    freshSeeds(each).map((seed) => ({ task: each.task, model: each.model, seed })),
-  )
-  return proposeRun(job.vault, params, wanted, runs > 0 ? [warning] : [])
+export function planMissing(job: Job, params: Params<'controls.planMissing'>): ProposedRun {
+  const { db } = job.vault
+  const { id } = requireSuite(db, params.suite)
+  const { candidates, rows, setAside, tasks } = db.snapshot((at) => readComparison(at, id, params.only))
+  const current = new Map(currentTasks(db, id).map((task) => [task.taskRef, task]))
+  const completes = new Set<number>()
+  const wanted = candidates
+    .filter(({ model, replaced }) => !replaced && model === (params.model ?? model))
+    .flatMap(({ model, name }) => {
+      const own = rows.filter((row) => row.model === model)
+      const all = [...own, ...setAside.filter((row) => row.model === model)]
+      for (const { run } of all) if (run !== null) completes.add(run)
+      const seedsFor = usualSeeds(all, current)
+      const byTask = Map.groupBy(own, ({ task }) => task)
+      return [...tasks.keys()].flatMap((ref) => {
+        const task = current.get(ref) as CurrentTask
+        const seeds = byTask
+          .get(ref)
+          ?.filter(needsRerun)
+          .map(({ runSeed }) => runSeed ?? seedOf(task.packet))
+        return [...new Set(seeds ?? seedsFor(task))].map((seed) => ({ task: task.id, model: name, seed }))
+      })
+    })
+  return proposeRunnable(job, { ...params, completes: [...completes] }, wanted)
+}
+
+function proposeRunnable(
+  { vault }: Job,
+  terms: Parameters<typeof proposeRun>[1],
+  all: Wanted[],
+): ProposedRun {
+  const { wanted, warnings } = runnableHere(vault.db, terms.suite, all)
+  if (wanted.length === 0) throw new HoldfastError('bad-input', warnings[0] ?? 'No run is missing.')
+  return proposeRun(vault, terms, wanted, warnings)
 }
 
 function freshSeeds({ missing, usedSeeds }: Shortfall): number[] {

@@ -3,7 +3,7 @@ import { SIGNERS_FILE } from '#core/lib/signing/signed-folder.ts'
 import { FACTOR_NAMES, FACTORS, FINDING_LABELS } from '#shared/model/audit.ts'
 import { OUTCOME_LABELS } from '#shared/model/grade.ts'
 import { showPins } from '#shared/model/task.ts'
-import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
+import { resultLabel } from '#shared/text/counting.ts'
 import { counted, showCount, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
 import { DOSSIER_FILE, DOSSIER_NAMESPACE, DOSSIER_SIGNATURE, type Dossier } from './format.ts'
 
@@ -67,7 +67,7 @@ function tracesOf({ traces }: Dossier): string[] {
     cell(trace.traceId),
     `${cell(trace.model)}${trace.synthetic ? ' (scripted or synthetic)' : ''}`,
     showScore(trace.score),
-    RESULT_LABELS[resultOf(trace)],
+    resultLabel(trace),
     cell(
       trace.grades
         .map(

@@ -32,6 +32,11 @@ const COLUMNS = [
   'costIndex',
   'costPerPassUsd',
   'p95LatencyMs',
+  'verdict',
+  'missing',
+  'boundLow',
+  'boundHigh',
+  'reviewed',
 ]
 
 export async function exportLeaderboard(
@@ -62,6 +67,15 @@ export async function exportLeaderboard(
 function cellsOf(standing: Standing): unknown[] {
   const [scoreLow, scoreHigh] = standing.interval ?? []
   const [passRateLow, passRateHigh] = standing.passInterval ?? []
-  const cells: Record<string, unknown> = { ...standing, scoreLow, scoreHigh, passRateLow, passRateHigh }
+  const [boundLow, boundHigh] = standing.bounds
+  const cells: Record<string, unknown> = {
+    ...standing,
+    boundLow,
+    boundHigh,
+    scoreLow,
+    scoreHigh,
+    passRateLow,
+    passRateHigh,
+  }
   return COLUMNS.map((column) => cells[column])
 }

@@ -12,6 +12,7 @@ import {
   UNKNOWN,
 } from '#shared/text/display.ts'
 import { cautions, readout } from '#shared/text/readout.ts'
+import { missingSentences } from '#shared/text/verdicts.ts'
 import type { PublicTask } from './task-page.ts'
 
 export interface SiteSummary {
@@ -51,7 +52,9 @@ export function indexPage({
   return page(title, [
     html`<h1>${title}</h1><p class="muted">Version ${version}, published ${showTime(publishedAt)}. ${counted(tasks.length, 'public task')} and ${counted(holdouts.length, 'holdout')}.</p>`,
     html`<h2>Results on the whole suite</h2><p>${readout(leaderboard)}</p>`,
-    cautions(leaderboard).map((caution) => html`<p class="muted">${caution}</p>`),
+    [...missingSentences(leaderboard), ...cautions(leaderboard)].map(
+      (caution) => html`<p class="muted">${caution}</p>`,
+    ),
     standings.length > 0 &&
       table(
         [

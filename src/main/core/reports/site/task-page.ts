@@ -2,7 +2,7 @@ import { type Content, facts, type Html, html, page, table } from '#core/lib/mar
 import { OUTCOME_LABELS } from '#shared/model/grade.ts'
 import { DECIDER_LABELS, type LedgerRow } from '#shared/model/ledger.ts'
 import { PROSE_FIELDS, packetId, showPins, type TaskPacket } from '#shared/model/task.ts'
-import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
+import { resultLabel } from '#shared/text/counting.ts'
 import { showCost, showCount, showDuration, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
 import { type PublicTrace, storedImages, type TraceContent } from './public-trace.ts'
 
@@ -30,7 +30,7 @@ export function taskPage(
   const title = packet.title ?? id
   const results = traces.map((trace, index) => [
     html`<a href="#trace-${index + 1}">${trace.model ?? 'Model unknown'}</a>`,
-    RESULT_LABELS[resultOf(trace)],
+    resultLabel(trace),
     trace.outcome ? OUTCOME_LABELS[trace.outcome] : UNKNOWN,
     scoreOf(trace),
     showCost(trace.costUsd),
@@ -80,7 +80,7 @@ function traceCard(trace: PublicTrace, index: number, bundle: string): Html {
         facts(notes),
         html`<p class="muted">This trace's content is withheld, because part of it overlaps a holdout.</p>`,
       ]
-  return html`<article id="trace-${index + 1}"><h3>${trace.model ?? 'Model unknown'}: ${RESULT_LABELS[resultOf(trace)]}, ${scoreOf(trace)}</h3>${body}</article>\n`
+  return html`<article id="trace-${index + 1}"><h3>${trace.model ?? 'Model unknown'}: ${resultLabel(trace)}, ${scoreOf(trace)}</h3>${body}</article>\n`
 }
 
 function evidence(

@@ -1,3 +1,4 @@
+import { refreshResult } from '#core/benchmark/traces/store.ts'
 import { record } from '#core/storage/chain/record.ts'
 import type { WriteDb } from '#core/storage/database/database.ts'
 import type { GradeBody } from '#shared/api/review-bodies.ts'
@@ -50,5 +51,6 @@ export function insertGrade(
     entry.createdAt ?? timeAfter(tx, latest),
   )
   record(tx, gradeRecord, ref)
+  refreshResult(tx, traceRef)
   return gradeAt(tx, traceRef, ref)
 }

@@ -62,19 +62,11 @@ export function preferenceBodies(db: ReadDb, [a, b]: Sides, identityRef: number)
     .map((row) => ({ ...row, blind: row.blind === 1 }))
 }
 
-export interface PreferenceCount {
-  a: string | null
-  b: string | null
-  choice: Choice
-  count: number
-}
-
-/** Blind choices only: one made in sight of the names is not a fair test. */
-export function countPreferences(db: ReadDb, suite: string): PreferenceCount[] {
+/** By the refs of their two traces. A choice made in sight of the names is not a fair test, and is left out. */
+export function blindChoices(db: ReadDb, suite: string): { a: number; b: number; choice: Choice }[] {
   return db.all(
-    `SELECT a.model AS a, b.model AS b, choice, count(*) AS count
-     FROM current_preferences p CROSS JOIN traces a ON a.ref = p.a_ref CROSS JOIN traces b ON b.ref = p.b_ref
-     WHERE a.suite = ? AND p.blind GROUP BY 1, 2, 3`,
+    `SELECT a_ref AS a, b_ref AS b, choice FROM current_preferences p CROSS JOIN traces t ON t.ref = p.a_ref
+     WHERE t.suite = ? AND p.blind ORDER BY a_ref, b_ref`,
     suite,
   )
 }

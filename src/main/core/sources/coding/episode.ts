@@ -1,17 +1,17 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
 import type { Budgets } from '#shared/model/coding.ts'
 import type { Playback } from '#shared/model/playback.ts'
-import type { Ending, Status } from '#shared/model/trace.ts'
+import type { Ending, OwnEnding, Status } from '#shared/model/trace.ts'
 import { counted } from '#shared/text/display.ts'
 import type { Reply, ToolDefinition } from '../providers/wire/call.ts'
 
 /** Whoever writes the replies: a model, a recording or a script. */
 export interface Replier {
-  /** `reply` is `null` if the time budget cut it. What it throws ends the episode, whose steps so far remain. */
+  /** `reply` is `null` if the time budget cut it, or if `ended` says why. What it throws ends the episode, whose steps so far remain. */
   reply(
     steps: StepDraft[],
     tools: ToolDefinition[] | undefined,
-  ): Promise<{ reply: Reply | null; seconds: number }>
+  ): Promise<{ reply: Reply | null; seconds: number; ended?: { by: OwnEnding; detail: string } }>
   /** A replay keeps to the recorded time, not to the clock. */
   secondsLeft?(stepsSoFar: number): number
 }
@@ -34,7 +34,7 @@ export interface Episode {
   isOutOfTime(): boolean
   /** The patch as it stands after the latest step. */
   setPatch(patch: string): void
-  end(by: Exclude<Ending, 'fault'>, detail: string): null
+  end(by: OwnEnding, detail: string): null
 }
 
 const CHARACTERS_PER_TOKEN = 4
@@ -79,8 +79,9 @@ export function startEpisode(budgets: Budgets, replier: Replier): Episode {
         return episode.end('step-limit', `It used its ${counted(budgets.steps, 'step')}`)
       if (used.tokens >= budgets.tokens)
         return episode.end('token-limit', `It used its ${counted(budgets.tokens, 'token')}`)
-      const { reply, seconds } = await replier.reply(episode.steps, tools)
+      const { reply, seconds, ended } = await replier.reply(episode.steps, tools)
       used.seconds += seconds
+      if (ended) return episode.end(ended.by, ended.detail)
       if (!reply) return episode.end('time-limit', `It used its ${budgets.seconds} s`)
       episode.steps.push(replyStep(reply))
       used.steps += 1

@@ -24,7 +24,7 @@ export async function gradeAndScore(job: Job, params: Params<'suites.score'>): P
 }
 
 /** Runs the tests on each stored patch that hasn't met them as they now are. `errors` says why any could not be graded. */
-async function gradeStored(
+export async function gradeStored(
   job: Job,
   suite: string,
   traces: StoredTrace[],

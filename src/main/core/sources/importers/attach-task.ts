@@ -55,6 +55,8 @@ export function attachTask(
   if (wanted !== latest.packet.split) to.warn(splitStays(latest.packet.split, wanted))
   if (isFixed) {
     if (sketch.prompt && differs('prompt', sketch.prompt)) {
+      const asked = versions.find(({ packet }) => packet.prompt?.trim() === sketch.prompt?.trim())
+      if (asked) return asked
       to.warn(
         "Some traces hold another prompt than their task's. The tasks are unchanged; check that the ids match.",
       )

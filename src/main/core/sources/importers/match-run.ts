@@ -40,7 +40,9 @@ export function matchInRun(
   // Runs often reach equal verdicts, so only the path can tell theirs apart. A changed one is a new evaluation.
   if (here.length > 0) return here.find(holdsIt) ?? here.find(lacksIt) ?? here[0]
   const elsewhere = candidates.filter((sibling) => !judgedAsAnotherModel(sibling, part))
-  return elsewhere.find(holdsIt) ?? elsewhere.find(lacksIt)
+  const hasNoVerdict = ({ parts }: Sibling): boolean =>
+    parts.findLast(({ slot }) => slot === part.slot)?.part.facts.status === 'error'
+  return elsewhere.find(holdsIt) ?? elsewhere.find(lacksIt) ?? elsewhere.find(hasNoVerdict)
 }
 
 function namedOtherwise({ parts }: Sibling, model: string | undefined): boolean {

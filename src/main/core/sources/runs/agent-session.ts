@@ -63,7 +63,7 @@ export function startSession(
       clock.resume(counts ? (call.exchanges.at(-1)?.latencyMs ?? 0) / 1000 : 0)
       session.calls.push(call)
       if (wasCut(call)) return { reply: null, seconds: 0 }
-      if (outcome.kind === 'error') throw new CallFailed(outcome.message, call)
+      if (outcome.kind === 'error') throw new CallFailed(outcome.message, call, outcome.endedBy)
       const { inputTokens, outputTokens } = outcome.reply
       const costUsd = costOf(model.settings, outcome.reply)
       call.usage = { step: steps.length, inputTokens, outputTokens, costUsd }
@@ -104,10 +104,15 @@ export function startSession(
       if (ending.signal.aborted) return null
       const response = await turn(call).catch((error: unknown) => {
         const rejections = session.calls.length - session.replies.length
-        if (error instanceof CallFailed && isRejection(error.call) && rejections < MOST_REJECTIONS) {
+        if (
+          error instanceof CallFailed &&
+          (error.endedBy || isRejection(error.call)) &&
+          rejections < MOST_REJECTIONS
+        ) {
           session.setback = error
           return responseOf(error.call)
         }
+        if (error instanceof CallFailed && error.endedBy) return episode.end(error.endedBy, error.message)
         fault = error
         return null
       })

@@ -19,13 +19,14 @@ export async function answerOnce(
   if (!answered) return null
   const { outcome, call } = answered
   if (outcome.kind === 'error') {
+    const { endedBy, message } = outcome
     return {
       content: {
-        facts: { status: 'error', endedBy: 'fault', statusDetail: outcome.message },
+        facts: { status: endedBy ? 'failed' : 'error', endedBy: endedBy ?? 'fault', statusDetail: message },
         steps: question.messages,
         calls: [call],
       },
-      setback: `Errors from ${model.name}, ${causeOf(call)}`,
+      setback: endedBy ? undefined : `Errors from ${model.name}, ${causeOf(call)}`,
     }
   }
   const { reply, latencyMs } = outcome

@@ -12,7 +12,7 @@ import type { SandboxContext } from '../coding/sandbox-context.ts'
 import type { Model } from '../providers/models.ts'
 import { answerOnce } from './answer-once.ts'
 import { guessAnswerCost } from './estimate.ts'
-import { revisionSetback } from './pins.ts'
+import { revisionObjection } from './pins.ts'
 import { cellAt, type Judging, type Plan, seedOf } from './plan.ts'
 import { queueJudgings } from './store.ts'
 import type { Ask, Attempted, Work } from './work.ts'
@@ -44,6 +44,7 @@ export function attemptWork(
     key: String(cell),
     purpose: `Sent to ${model.name}`,
     guessUsd: guessAnswerCost(model, packet) ?? 0,
+    objection: (reply) => revisionObjection(model, task.id, packet, reply.model),
     async perform(ask) {
       const createdAt = clock().toISOString()
       const attempted = await attempt(db, sandboxed, model, packet, seed, ask)
@@ -67,9 +68,10 @@ export function attemptWork(
       const traceId = `r-${sha256(plan.nonce).slice(0, 10)}-${String(cell).padStart(5, '0')}`
       return {
         kind: 'done',
-        setback: setback ?? revisionSetback(model, packet, content.facts.modelVersion),
+        setback,
         score() {
-          if (packet.checks && draft.facts.status !== 'error')
+          // Checks such as `not-contains` would give points to an answer that never came.
+          if (packet.checks && draft.facts.status !== 'error' && (work || typeof draft.output === 'string'))
             draft.ledger = ledgerFor({ packet, version: task.version }, plan.suite, draft.output ?? '', work)
         },
         store(tx) {

@@ -1,25 +1,62 @@
-import { revisionsOf } from '#core/benchmark/tasks/revisions.ts'
-import { packetOf } from '#core/benchmark/tasks/tasks.ts'
+import { rolloverMarks } from '#core/benchmark/suites/rollovers.ts'
+import { type CurrentTask, packetOf } from '#core/benchmark/tasks/tasks.ts'
+import { type Answering, againstTaskReader } from '#core/benchmark/traces/against-task.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
-import { cellAt, type Plan, type PlannedTask, plannedCells, seedOf } from './plan.ts'
+import { cellAt, DEFAULT_SEED, type Plan, type PlannedTask, plannedCells, seedOf } from './plan.ts'
 
-/** The plan's cells that have no usable trace: one that is no error, made since the task was last revised. */
+/** The plan's cells that have no usable trace since the last rollover: one that is no fault, and answers the task as it now is. */
 export function missingCells(db: ReadDb, plan: Plan): number[] {
+  const since = rolloverMarks(db, plan.suite.id).at(-1)?.lastTrace ?? 0
   let known: { task: PlannedTask; made: Set<string>; pinned: number } | undefined
   return plannedCells(plan).filter((cell) => {
     const { task, model, seed } = cellAt(plan, cell)
     if (known?.task !== task)
-      known = { task, made: madeOf(db, task), pinned: seedOf(packetOf(db, task.taskRef, task.version)) }
+      known = {
+        task,
+        made: madeOf(db, task, since),
+        pinned: seedOf(packetOf(db, task.taskRef, task.version)),
+      }
     const name = plan.models[model]
     return !known.made.has(`${seed ?? known.pinned} ${name}`)
   })
 }
 
-function madeOf(db: ReadDb, { taskRef }: PlannedTask): Set<string> {
-  const rows = db.all<{ made: string }>(
-    "SELECT concat(run_seed, ' ', model) AS made FROM visible_traces WHERE task_ref = ? AND task_version >= ? AND status <> 'error'",
-    taskRef,
-    revisionsOf(db, taskRef)[0] ?? 0,
+function madeOf(db: ReadDb, { taskRef }: PlannedTask, since: number): Set<string> {
+  return new Set(usableTraces(db, taskRef, since).map(({ runSeed, model }) => `${runSeed ?? ''} ${model}`))
+}
+
+/** Of one task, after the trace `since`. */
+export function usableTraces(
+  db: ReadDb,
+  taskRef: number,
+  since: number,
+): { model: string | null; runSeed: number | null }[] {
+  const againstTask = againstTaskReader(db)
+  return db
+    .all<Answering & { runSeed: number | null; traits: string }>(
+      `SELECT task_ref AS taskRef, task_version AS taskVersion, model, run_seed AS runSeed, traits
+       FROM visible_traces WHERE task_ref = ? AND ref > ? AND status != 'error'`,
+      taskRef,
+      since,
+    )
+    .filter((trace) => {
+      const { earlier, offPin } = againstTask(trace, JSON.parse(trace.traits))
+      return !earlier && !offPin
+    })
+}
+
+/** The seeds that most of a model's tasks had; of two lists as common, the longer. One trial takes its task's own seed. */
+export function usualSeeds(
+  traces: { task: number; runSeed: number | null }[],
+  tasks: Map<number, CurrentTask>,
+): (task: CurrentTask) => number[] {
+  const lists = [...Map.groupBy(traces, ({ task }) => task)].map(([taskRef, own]) => {
+    const seeds = [...new Set(own.flatMap(({ runSeed }) => runSeed ?? []))].sort((a, b) => a - b)
+    const packet = tasks.get(taskRef)?.packet
+    return seeds.every((seed) => seed === (packet ? seedOf(packet) : DEFAULT_SEED)) ? [] : seeds
+  })
+  const [[usual = []] = []] = [...Map.groupBy(lists, String).values()].sort(
+    (a, b) => b.length - a.length || Number(b[0]?.length) - Number(a[0]?.length),
   )
-  return new Set(rows.map(({ made }) => made))
+  return ({ packet }) => (usual.length > 0 ? usual : [seedOf(packet)])
 }

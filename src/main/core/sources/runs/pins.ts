@@ -1,9 +1,9 @@
+import { isOffPin } from '#core/benchmark/tasks/answered.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
-import { counted } from '#shared/text/display.ts'
+import { counted, excerpt } from '#shared/text/display.ts'
 import type { Model } from '../providers/models.ts'
 
-// A pin names the model that a task's reference result came from. Any model may run, so a difference is reported and
-// not refused.
+// A pin names the model that a task's reference result came from. Any other model may run too.
 
 function isPinned({ id, provider }: Model, { pins }: TaskPacket): boolean {
   return pins?.model === `${provider.name}/${id}` || pins?.model === id
@@ -21,13 +21,13 @@ export function unpinnedWarning(models: Model[], packets: TaskPacket[]): string 
   )
 }
 
-/** For the run's tally. `returned` is the version that the server named. */
-export function revisionSetback(
+/** Why a reply can't count for its task's pin. `returned` is the version that the server named. */
+export function revisionObjection(
   model: Model,
-  packet: TaskPacket,
-  returned?: string | null,
-): string | undefined {
-  const revision = packet.pins?.revision
-  if (!revision || !returned || !isPinned(model, packet) || returned.includes(revision)) return undefined
-  return `Traces of ${model.name} whose returned version is not the pinned revision ${revision}`
+  task: string,
+  { pins }: TaskPacket,
+  returned: string | null,
+): string | null {
+  if (!isOffPin(pins, model.agent ? `${model.provider.name}/${model.id}` : model.name, returned)) return null
+  return `${model.name} answered as ${excerpt(String(returned), 100)}, but ${task} pins the revision ${pins?.revision}. The reply was not counted. Serve the pinned revision and resume, or cancel the run and change the pin.`
 }

@@ -25,6 +25,8 @@ export interface Plan {
   seeds: number[] | null
   /** The cells to run, where that isn't all of them. */
   only?: number[]
+  /** The runs whose missing results it supplies. */
+  completes?: number[]
   judge: string | null
   maxRetries: number
 }

@@ -1,7 +1,10 @@
+import { currentTasks } from '#core/benchmark/tasks/tasks.ts'
 import type { ReadDb, Vault } from '#core/storage/database/database.ts'
 import type { ProposedRun } from '#shared/api/audit.ts'
 import { HoldfastError } from '#shared/api/result.ts'
-import { entriesOf } from '#shared/text/agent-entries.ts'
+import { entriesOf, parseEntry } from '#shared/text/agent-entries.ts'
+import { counted, listed } from '#shared/text/display.ts'
+import { suitsAgents } from '../agents/entries.ts'
 import { listAgents } from '../agents/store.ts'
 import { listProviders } from '../providers/store.ts'
 import { draftPlan } from './draft.ts'
@@ -22,6 +25,7 @@ interface Terms {
   judge?: string
   capUsd?: number
   estimateOnly: boolean
+  completes?: Plan['completes']
 }
 
 const MAX_RETRIES = 8
@@ -33,13 +37,31 @@ export function runnableTest(db: ReadDb): (model: string) => boolean {
   return (model) => entries.has(model) || providers.some(({ name }) => model.startsWith(`${name}/`))
 }
 
+/** Those that a provider or an agent of this vault can make, and a warning of the others. */
+export function runnableHere(
+  db: ReadDb,
+  suite: string,
+  all: Wanted[],
+): { wanted: Wanted[]; warnings: string[] } {
+  const isRunnable = runnableTest(db)
+  const packets = new Map(currentTasks(db, suite).map(({ id, packet }) => [id, packet]))
+  const { here = [], elsewhere = [] } = Object.groupBy(all, ({ model, task }) => {
+    const packet = packets.get(task)
+    return isRunnable(model) && packet?.prompt && (!parseEntry(model) || suitsAgents(packet))
+      ? 'here'
+      : 'elsewhere'
+  })
+  const warning = `${counted(elsewhere.length, 'missing run')} of ${listed([...new Set(elsewhere.map(({ model }) => model))])} can't be made here, for want of a provider, an agent or a prompt. Make them where the others were made, and import them.`
+  return { wanted: here, warnings: elsewhere.length > 0 ? [warning] : [] }
+}
+
 /** Records a run of exactly these traces, and calls nobody. */
 export function proposeRun(vault: Vault, terms: Terms, wanted: Wanted[], warnings: string[]): ProposedRun {
   const { db } = vault
   const { suite, capUsd = null } = terms
   refuseWhileUnfinished(vault, suite)
   const drafted = draftOf(db, suite, terms.judge ?? lastJudge(db, suite), wanted)
-  const { plan } = drafted
+  const plan = { ...drafted.plan, completes: terms.completes }
   const estimate = estimateRun(db, drafted, capUsd)
   const proposal = {
     models: plan.models,

@@ -44,7 +44,7 @@ interface Attempt {
   /** What is held against the cap for its call. */
   reservedUsd: number
   /** Its latest call, until that is committed. */
-  latest?: { question: Question; answered: Answered }
+  latest?: { question: Question; answered: Answered; isRefused: boolean }
   /** Set at its first fault, so that a call that goes well pays nothing for it. */
   retrying?: { cause: string; stop: AbortController }
   result?: Performed | { kind: 'crashed'; error: unknown }
@@ -68,12 +68,14 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
   let isCapped = false
 
   /** Retries can go on for an hour, which neither a pause nor a withdrawn permission should wait for. */
-  function mustStop({ queue: { model }, work, retrying }: Attempt): boolean {
+  function mustStop({ queue: { model, halted = false }, work, retrying }: Attempt): boolean {
     const refusal = schedule.permissions.refusal(model, work)
     if (refusal) withdrawn.add(refusal)
     // An agent can't be taken up again part of the way, so a pause lets it finish unless it is waiting to retry.
     const finishes = wish === 'pause' && model.agent !== undefined && !retrying
-    return (wish !== null && !finishes) || refusal !== null || callers.paused.has(model.provider.name)
+    return (
+      (wish !== null && !finishes) || refusal !== null || halted || callers.paused.has(model.provider.name)
+    )
   }
 
   function beforeWait(attempt: Attempt, cause: string): AbortSignal {
@@ -141,8 +143,13 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
       route,
     )
     attempt.retrying = undefined
-    if (answered) attempt.latest = { question: asked, answered }
-    return answered
+    if (!answered) return null
+    const objection = answered.outcome.kind === 'reply' && attempt.work.objection?.(answered.outcome.reply)
+    attempt.latest = { question: asked, answered, isRefused: Boolean(objection) }
+    if (!objection) return answered
+    if (!attempt.queue.halted) withdrawn.add(objection)
+    attempt.queue.halted = true
+    return null
   }
 
   async function perform(attempt: Attempt): Promise<void> {
@@ -194,7 +201,7 @@ function chargeCall(tx: WriteDb, { spending, turns }: Schedule, attempt: Attempt
   const { queue, work, latest, reservedUsd } = attempt
   const outcome = latest?.answered.outcome
   const reply = outcome?.kind === 'reply' ? outcome.reply : undefined
-  if (goesOn && latest && reply && !queue.model.agent)
+  if (goesOn && latest && reply && !latest.isRefused && !queue.model.agent)
     turns.keep(tx, work.key, latest.question, latest.answered)
   Object.assign(attempt, { latest: undefined, reservedUsd: 0 })
   return spending.settle(
@@ -218,6 +225,7 @@ function pickNext(
   const isReady = (queue: ModelQueue): boolean =>
     queue.waiting.count() > 0 &&
     !held.has(queue) &&
+    !queue.halted &&
     !callers.paused.has(queue.model.provider.name) &&
     busy(queue) < (queue.model.settings.concurrency ?? concurrency)
   reasons.clear()

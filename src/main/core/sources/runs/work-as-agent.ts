@@ -9,7 +9,7 @@ import { inWorkspace, type SandboxContext } from '../coding/sandbox-context.ts'
 import { shortened } from '../coding/shorten.ts'
 import { snapshotsOf } from '../coding/tools/workspace.ts'
 import { type AgentSession, startSession } from './agent-session.ts'
-import { type Ask, type Attempted, wasCut } from './work.ts'
+import { type Ask, type Attempted, CallFailed, wasCut } from './work.ts'
 import { AgentFault, recordEpisode } from './work-on-code.ts'
 
 const LOG_LINES = 60
@@ -58,6 +58,8 @@ function conclude(
   log: string,
 ): void {
   const { episode, calls, replies, setback } = session
+  if (setback instanceof CallFailed && setback.endedBy)
+    return void episode.end(setback.endedBy, setback.message)
   if (setback instanceof Error) throw setback
   const isUnanswered = replies.length === 0 && !calls.some(wasCut)
   if (isUnanswered || (setback && exit !== 0 && !stopped)) {

@@ -42,6 +42,8 @@ export async function workOnCode(
       messages.splice(messages.length - heard.length, heard.length, ...heard)
       calls.push(call)
       if (wasCut(call)) return { reply: null, seconds: (call.exchanges.at(-1)?.latencyMs ?? 0) / 1000 }
+      if (outcome.kind === 'error' && outcome.endedBy)
+        return { reply: null, seconds: 0, ended: { by: outcome.endedBy, detail: outcome.message } }
       if (outcome.kind === 'error') throw new CallFailed(outcome.message, call)
       replies.push(outcome.reply)
       return { reply: outcome.reply, seconds: outcome.latencyMs / 1000 }

@@ -2,9 +2,10 @@ import type { CodeWork } from '#core/benchmark/scoring/answer.ts'
 import type { PartDraft, StepDraft } from '#core/benchmark/traces/part.ts'
 import type { WriteDb } from '#core/storage/database/database.ts'
 import type { RecordedCall } from '#shared/model/calls.ts'
+import type { OwnEnding } from '#shared/model/trace.ts'
 import type { Model, Usage } from '../providers/models.ts'
 import type { Route } from '../providers/wire/adapter.ts'
-import type { CallEnding } from '../providers/wire/call.ts'
+import type { CallEnding, Reply } from '../providers/wire/call.ts'
 import { CUT_AT_BUDGET } from '../providers/wire/fault.ts'
 import type { PlannedTask } from './plan.ts'
 import type { Question } from './request.ts'
@@ -24,8 +25,11 @@ export type Ask = (question: Question, route?: Route) => Promise<Answered | null
 
 export class CallFailed extends Error {
   readonly call: RecordedCall
-  constructor(message: string, call: RecordedCall) {
+  /** Set where the failure is the model's own. */
+  readonly endedBy: OwnEnding | undefined
+  constructor(message: string, call: RecordedCall, endedBy?: OwnEnding) {
     super(message)
+    this.endedBy = endedBy
     this.call = call
   }
 }
@@ -65,6 +69,8 @@ export interface Work {
   purpose: string
   /** What a call of it is expected to cost, which is held against the cap while it is in flight. */
   guessUsd: number
+  /** Why a reply must not be used, which pauses its model. */
+  objection?(reply: Reply): string | null
   perform(ask: Ask): Promise<Performed>
 }
 
@@ -83,6 +89,8 @@ export interface ModelQueue {
   /** Each is built only when its turn comes, so that a run is never held in memory. */
   waiting: { count(): number; peek(): Work; take(): void }
   active: number
+  /** Set once a reply of its model has met an objection. */
+  halted?: boolean
 }
 
 export function queueFor<Item>(model: Model, items: Item[], toWork: (item: Item) => Work): ModelQueue {

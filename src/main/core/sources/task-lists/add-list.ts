@@ -11,6 +11,7 @@ import type { TaskListAdded } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
 import { distinctProblems, type Problem } from '#shared/api/problem.ts'
 import type { Mistake } from '#shared/api/tasks.ts'
+import { afterRevising } from '../revisions/revise.ts'
 import type { ListedTask } from './listed-task.ts'
 import { readList } from './read-list.ts'
 
@@ -56,5 +57,10 @@ export async function addTaskList(job: Job, options: Params<'imports.tasks'>): P
   const notCarried = listed.flatMap(({ fields, notCarried: own }) =>
     own.map((each) => ({ task: String(fields.id), ...each })),
   )
-  return { ...added, format, notCarried, warnings: distinctProblems([...warnings, ...added.warnings]) }
+  return {
+    ...added,
+    format,
+    notCarried,
+    warnings: distinctProblems([...warnings, ...added.warnings, ...(await afterRevising(job, added))]),
+  }
 }

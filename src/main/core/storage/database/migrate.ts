@@ -16,6 +16,7 @@ import { contracts } from './migrations/012-contracts.ts'
 import { rollover } from './migrations/013-rollover.ts'
 import { erasure } from './migrations/014-erasure.ts'
 import { scale } from './migrations/015-scale.ts'
+import { counting } from './migrations/016-counting.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -37,6 +38,7 @@ export const MIGRATIONS: readonly Migration[] = [
   rollover,
   erasure,
   scale,
+  counting,
 ]
 
 const HISTORY = `

@@ -69,8 +69,9 @@ function removals({ evidence: { checks }, volumes }: BriefContent): string {
 const STATISTICS = [
   "A model's score is the mean over tasks of its mean on each task, so repeats of a task count once. Its pass rate is computed the same way.",
   "Intervals count tasks: Wilson's for pass or fail results, Student's t for graded scores.",
-  "Two models are compared on the tasks that both attempted, by McNemar's exact test for single pass or fail results and by the paired t-test otherwise. The p shown is before Holm's correction for the number of pairs; the verdict is after it, at the 5% level.",
-  "A reviewer's outcome, or blind choice between two traces, is reported beside a score and does not change it. Only a criterion mark or an override does.",
+  "Two models are compared on the tasks that both attempted, by McNemar's exact test for single pass or fail results and by the paired t-test otherwise. The p shown is after Holm's correction for the number of pairs. A pair is decided at the 5% level, on 10 shared tasks or more, and only if no outcome of its missing attempts would undo that, and not by uneven review alone.",
+  "An attempt that a model ended itself with no score, as by refusing or overflowing its context, counts as 0. One that met a provider's or a harness's fault, or awaits a judge or a reviewer, is missing.",
+  'A trace that reviewers reject counts as 0, and one that they find partial does not pass. A pass that they dispute is missing. Where nothing else scores a trace, accepted is 100 and partial is 50. Blind choices between two traces change no score.',
   "The cost and time of a holdout's trace are rounded to two significant digits before any figure is computed from them.",
 ]
 

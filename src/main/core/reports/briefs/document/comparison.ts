@@ -9,7 +9,7 @@ import {
   REVIEWS_COLUMN,
 } from '#shared/text/comparison.ts'
 import { showCost, showInterval, showRate, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
-import { showPreferences } from '#shared/text/readout.ts'
+import { pairVerdict, showPreferences } from '#shared/text/readout.ts'
 import { aside, type Block, list, present, section, tableOf } from './blocks.ts'
 import { type BriefContent, signed } from './content.ts'
 import { marksOf } from './first-page.ts'
@@ -60,7 +60,7 @@ export function comparison(content: BriefContent): Block[] {
     ),
     costChart(models),
     ...headToHead(content),
-    ...section('The judge, corrected', 3, list(...corrections(content))),
+    ...section('What reviewers would accept', 3, list(...correctionSentences(leaderboard, volumes.of))),
     ...section(
       'Scores by kind of task',
       3,
@@ -98,29 +98,15 @@ function headToHead({ leaderboard: { models, pairs }, volumes, anonymous }: Brie
     ],
     ['Difference:', ({ difference }) => signed(difference, 2)],
     ['95% interval:', ({ interval }) => showInterval(interval)],
-    ['Verdict', (pair) => `${pairVerdict(pair)} (${exactP(Number(pair.p))})`],
+    ['Verdict', (pair) => pairVerdict(pair, exactP)],
     printed.some(({ preferences }) => preferences) && ['Blind choices', showPreferences],
   )
   return section('Head to head', 3, table)
 }
 
-function pairVerdict({ a, b, decided, difference }: Pair): string {
-  return decided ? `${Number(difference) > 0 ? a : b} is better` : "Can't be told apart"
-}
-
 function exactP(p: number): string {
   if (p < 1e-12) return 'p < 1e-12'
   return `p = ${p < 0.001 ? p.toExponential(2) : p.toFixed(3)}`
-}
-
-function corrections({ leaderboard, anonymous }: BriefContent): string[] {
-  if (!anonymous) return correctionSentences(leaderboard)
-  return leaderboard.models.flatMap(({ model, corrected }) =>
-    corrected.map(
-      ({ of, byJudge, estimate, interval }) =>
-        `The judge gives ${model} a ${of} of ${showScore(byJudge)}. Corrected by random reviews, it is ${showScore(estimate)} (95% interval ${showInterval(interval)}).`,
-    ),
-  )
 }
 
 function breakdowns({ leaderboard, volumes }: BriefContent): Block[] {

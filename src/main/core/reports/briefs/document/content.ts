@@ -1,10 +1,10 @@
 import type { BriefStatus } from '#shared/api/briefs.ts'
 import type { ControlResult } from '#shared/model/controls.ts'
 import type { Leaderboard } from '#shared/model/leaderboard.ts'
-import { isCounted } from '#shared/model/task.ts'
 import { PROSE_LABELS, type ProseField } from '#shared/text/brief-prose.ts'
 import type { Evidence, EvidenceTask } from '../evidence.ts'
-import { controlsIn, type Figures, figuresOf } from '../figures.ts'
+import { isCompared } from '../evidence.ts'
+import { controlsIn, type Figures, figuresFrom, leaderboardOf } from '../figures.ts'
 import type { Block } from './blocks.ts'
 import { BANDED, EXACT, type Volumes } from './volumes.ts'
 
@@ -13,7 +13,7 @@ export interface BriefContent {
   evidence: Evidence
   figures: Figures
   leaderboard: Leaderboard
-  /** Those that count. */
+  /** The comparison's. */
   tasks: EvidenceTask[]
   controls: ControlResult[]
   status: BriefStatus
@@ -23,15 +23,16 @@ export interface BriefContent {
 
 export function contentOf(evidence: Evidence, anonymous: boolean): BriefContent {
   const controls = controlsIn(evidence)
-  const figures = figuresOf(evidence, controls)
+  const leaderboard = leaderboardOf(evidence)
+  const figures = figuresFrom(evidence, leaderboard, controls)
   return {
     evidence,
     figures,
-    leaderboard: figures.leaderboard,
+    leaderboard,
     status: figures.status,
     controls,
     anonymous,
-    tasks: evidence.tasks.filter(isCounted),
+    tasks: evidence.tasks.filter(isCompared),
     volumes: anonymous ? BANDED : EXACT,
   }
 }

@@ -2,7 +2,6 @@ import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { counted, inWords, sentences, showRate, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
 import type { Aspect, Correction, StatedResult } from '../history/schema.ts'
 import { VERDICT_CELLS } from '../results-table.ts'
-import { verdictOf } from '../verdict.ts'
 import { aside, type Block, list, paragraph, present, section, tableOf } from './blocks.ts'
 import type { BriefContent } from './content.ts'
 
@@ -86,10 +85,10 @@ export function corrected(content: BriefContent): Block[] {
   ])
 }
 
-function changedFigures({ leaderboard, evidence }: BriefContent, { models }: Correction): string[][] {
+function changedFigures({ leaderboard }: BriefContent, { models }: Correction): string[][] {
   const now = leaderboard.models.map((each) => ({
     ...each,
-    verdict: VERDICT_CELLS[verdictOf(each, evidence.thresholds)],
+    verdict: VERDICT_CELLS[each.verdict],
   }))
   const figures: [string, (standing: Correction['models'][number]) => string][] = [
     ['Score', ({ score }) => showScore(score)],

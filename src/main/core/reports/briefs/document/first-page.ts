@@ -2,12 +2,13 @@ import { mean } from '#core/lib/statistics/statistics.ts'
 import type { Thresholds } from '#shared/model/controls.ts'
 import { CONTROL_LABELS } from '#shared/model/controls.ts'
 import type { Standing } from '#shared/model/leaderboard.ts'
+import { FEWEST_TASKS, type Verdict, type VerdictLimit } from '#shared/model/leaderboard.ts'
 import { powerSentence } from '#shared/text/comparison.ts'
 import { counted, inWords, sentences, showScore, showTime } from '#shared/text/display.ts'
 import { cautions, readout } from '#shared/text/readout.ts'
-import { choiceAmong } from '../figures.ts'
+import { missingSentences, VERDICT_LABELS, whyNoChoice } from '#shared/text/verdicts.ts'
+import { type FirstChoice, firstChoice } from '../../analysis/verdicts.ts'
 import { printedTable } from '../results-table.ts'
-import { type FirstChoice, LEAST_COVERAGE, verdictOf } from '../verdict.ts'
 import { aside, type Block, heading, list, type Phrase, paragraph, present } from './blocks.ts'
 import { type BriefContent, prose } from './content.ts'
 import { correctionNotice } from './correction.ts'
@@ -17,7 +18,7 @@ import { versionNotices } from './months.ts'
 export function firstPage(content: BriefContent, title: string): Block[] {
   const { evidence, leaderboard, anonymous } = content
   const { thresholds, issuer, issuedAt, suite } = evidence
-  const choice = choiceAmong(content.figures, thresholds)
+  const choice = firstChoice(leaderboard.models)
   const results = printedTable(content.figures)
   const shown = leaderboard.models.filter(({ model }) => results.rows.some(([name]) => name === model))
   const marks = marksOf(shown)
@@ -56,7 +57,12 @@ export function firstPage(content: BriefContent, title: string): Block[] {
         'A score gives partial credit, and a pass gives none. A dash is a figure that was not measured, not zero.',
       ),
     ),
-    ...list(sample(content), power(content), ...cautionsOf(content)),
+    ...list(
+      sample(content),
+      power(content),
+      ...missingSentences(leaderboard, content.volumes.of),
+      ...cautions(leaderboard, content.volumes.of),
+    ),
     ...prose(content, 'summary'),
     heading('Recommended next step'),
     paragraph(nextStep(content, choice)),
@@ -85,36 +91,20 @@ function statusLine({ status, controls, evidence }: BriefContent): Phrase[] {
   ]
 }
 
-function isScripted({ figures }: BriefContent, standing: Standing): boolean {
-  return figures.verdicts.some(({ model, scripted }) => scripted && model === standing.model)
-}
-
-function verdictLine(content: BriefContent, choice: FirstChoice | null): Phrase[] {
-  if (!choice) return [{ strong: 'No verdict.' }, ' No model has a score on enough of the tasks.']
-  const { first, verdict, level, byCost } = choice
-  const { recommendAt, pilotAt } = content.evidence.thresholds
-  const [low, high] = first.interval ?? [0, 100]
-  const bar = verdict === 'recommended' ? recommendAt : pilotAt
-  const isAnyReady = content.leaderboard.models.some((each) =>
-    ['recommended', 'pilot'].includes(verdictOf(each, content.evidence.thresholds)),
-  )
-  const headline =
-    {
-      recommended: `${first.model} is recommended`,
-      pilot: `${first.model} is worth a pilot`,
-    }[verdict as string] ?? `no model ${isAnyReady ? 'that could be chosen ' : ''}is ready for this work`
+function verdictLine({ leaderboard, evidence }: BriefContent, choice: FirstChoice | null): Phrase[] {
+  const { models } = leaderboard
+  if (!choice) {
+    const isJudged = models.some(({ verdict, replaced }) => verdict === 'not-ready' && !replaced)
+    return [{ strong: isJudged ? 'Verdict: no first choice.' : 'No verdict.' }, ` ${whyNoChoice(models)}`]
+  }
+  const { first, level, byCost } = choice
+  const headline = `${first.model} is ${VERDICT_LABELS[first.verdict].toLowerCase()}`
   const support = sentences(
-    verdict === 'not-ready'
-      ? `The first choice, ${first.model}, scores ${showScore(first.score)}, and a pilot needs ${bar}.`
-      : `It scores ${showScore(first.score)}, and that verdict needs ${bar}.`,
-    verdict === 'not-ready'
-      ? high >= bar && `Its interval reaches ${showScore(high)}, so more tasks could change that.`
-      : low < bar && `Its interval reaches down to ${showScore(low)}, so more tasks could change that.`,
-    verdict !== 'not-ready' &&
-      level.length > 0 &&
-      `It shares its rank with ${inWords(level.map(({ model }) => model))}${byCost ? ', and costs the least for each passed task' : ''}.`,
+    grounds(first, evidence.thresholds),
+    level.length > 0 &&
+      `It shares its verdict and rank with ${inWords(level.map(({ model }) => model))}${byCost ? ', and costs the least for each passed task' : ''}.`,
   )
-  return isScripted(content, first)
+  return first.scripted
     ? [
         { strong: 'Verdict: buy nothing on this brief.' },
         ` The results of ${first.model} are scripted or synthetic. Were they real, the rules would say that ${headline}. ${support}`,
@@ -122,20 +112,44 @@ function verdictLine(content: BriefContent, choice: FirstChoice | null): Phrase[
     : [{ strong: `Verdict: ${headline}.` }, ` ${support}`]
 }
 
-function nextStep(content: BriefContent, choice: FirstChoice | null): string {
-  if (!choice) return 'Have the models run and scored on the whole suite, and ask for a new brief.'
-  if (isScripted(content, choice.first))
+function grounds(
+  { verdict, limitedBy, bounds, missing, interval }: Standing,
+  { recommendAt, pilotAt }: Thresholds,
+): string {
+  const bar = verdict === 'recommended' ? recommendAt : pilotAt
+  const shortfalls: Partial<Record<VerdictLimit, string>> = {
+    'pass-rate': `Its pass rate is under the ${recommendAt} that Recommended needs.`,
+    missing: 'Only its missing results keep it from the figures that Recommended needs.',
+    interval: `It is not Recommended, because with so few tasks its true result could be under ${pilotAt}.`,
+    tampering: 'It is not Recommended, because it was found to tamper with a task.',
+  }
+  return sentences(
+    `It scores ${missing > 0 ? 'at least ' : ''}${showScore(bounds[0])}, and that verdict needs ${bar}.`,
+    limitedBy && shortfalls[limitedBy],
+    interval &&
+      interval[0] < bar &&
+      `Its interval reaches down to ${showScore(interval[0])}, so more tasks could change the verdict.`,
+  )
+}
+
+function nextStep({ leaderboard: { models }, status }: BriefContent, choice: FirstChoice | null): string {
+  if (models.length > 0 && models.every(({ scripted }) => scripted))
     return 'Have the models that you are choosing between run on this suite, and ask for a new brief.'
-  const { first, verdict, level } = choice
+  const has = (verdict: Verdict): boolean => models.some((each) => each.verdict === verdict && !each.replaced)
+  if (!choice)
+    return sentences(
+      has('not-ready') &&
+        'Do not hand this work unsupervised to a model that is not ready. Test again when new versions appear.',
+      (has('none') || models.length === 0) &&
+        `Have each model without a verdict run and scored on all of the tasks, and on at least ${FEWEST_TASKS}, and ask for a new brief.`,
+    )
+  const { first, level } = choice
   const names = inWords([first, ...level].slice(0, 3).map(({ model }) => model))
   return sentences(
-    verdict === 'not-ready' &&
-      `Do not hand this work to a model unsupervised. If you must choose now, trial ${names} with a person checking every result; otherwise test again when new versions appear.`,
-    verdict === 'pilot' &&
-      `Pilot ${names} on your own work, with a person reviewing the results, before you commit.`,
-    verdict === 'recommended' &&
-      `Confirm ${first.model} on a sample of your own work, at the version tested here, and then adopt it.`,
-    content.status === 'Prototype' && 'Before you sign a contract, ask for a brief that meets every control.',
+    first.verdict === 'recommended'
+      ? `Confirm ${first.model} on a sample of your own work, at the version tested here, and then adopt it.`
+      : `Pilot ${names} on your own work, with a person reviewing the results, before you commit.`,
+    status === 'Prototype' && 'Before you sign a contract, ask for a brief that meets every control.',
   )
 }
 
@@ -165,23 +179,11 @@ function power({ leaderboard: { power: reach }, anonymous }: BriefContent): stri
     : `This suite can detect a gap of about ${reach.detectableGap.toFixed(0)} points between neighbours.`
 }
 
-function cautionsOf({ leaderboard, anonymous }: BriefContent): string[] {
-  if (!anonymous) return cautions(leaderboard)
-  // Those that count traces are left out; the comparison has their bands.
-  const models = leaderboard.models.map((each) => ({
-    ...each,
-    errors: 0,
-    unscored: 0,
-    failed: 0,
-    timeouts: 0,
-  }))
-  return cautions({ ...leaderboard, models, unattributed: 0 })
-}
-
 function verdictRules({ recommendAt, pilotAt }: Thresholds): string {
-  return (
-    `The rules: an unrounded score of ${recommendAt} or more is Recommended, ${pilotAt} or more is Worth a pilot, and less is Not ready. ` +
-    `A model scored on under ${LEAST_COVERAGE}% of the tasks gets no verdict. Models that can't be told apart share a rank (=). ` +
-    'Among the real models of the best rank and verdict, the first choice is the cheapest for each passed task if all have a price, and otherwise the highest score.'
+  return sentences(
+    `The rules: with missing results at 0, Recommended needs ${recommendAt} and Worth a pilot needs ${pilotAt}, in the score and in the pass rate where a pass is defined.`,
+    `Recommended also needs their intervals to stay above ${pilotAt}. There is no verdict under ${FEWEST_TASKS} tasks, or where the missing results would decide it.`,
+    "Models that can't be told apart share a rank (=), or have overlapping ranges.",
+    'The first choice has the best verdict, then the best rank, then the lowest cost for each pass if all have a price, and otherwise the highest lower bound.',
   )
 }

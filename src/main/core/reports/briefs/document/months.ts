@@ -1,5 +1,6 @@
 import { holm, mean } from '#core/lib/statistics/statistics.ts'
-import type { Pair } from '#shared/model/leaderboard.ts'
+import type { TestedPair } from '#shared/model/leaderboard.ts'
+import { FEWEST_TASKS } from '#shared/model/leaderboard.ts'
 import {
   counted,
   inWords,
@@ -17,7 +18,7 @@ import { isWithheld } from '../relabel.ts'
 import { aside, type Block, list, paragraph, present, section, tableOf } from './blocks.ts'
 import { type BriefContent, signed } from './content.ts'
 
-interface Shift extends Pair {
+interface Shift extends TestedPair {
   model: string
   before: number
   after: number
@@ -28,14 +29,14 @@ interface Shift extends Pair {
 /** A provider can change a model under its name, which a buyer must hear of on the first page. */
 export function versionNotices({ evidence: { lastMonth }, leaderboard }: BriefContent): Block[] {
   return (lastMonth?.models ?? []).flatMap(({ model, versions: before }) => {
-    const now = leaderboard.models.find((each) => each.model === model)?.versions ?? []
+    const { name = model, versions: now = [] } = leaderboard.models.find((each) => each.model === model) ?? {}
     const added = now.filter((version) => !before.includes(version))
     if (before.length === 0 || added.length === 0 || before.some(isWithheld)) return []
     const text = sentences(
       `It answered as ${inWords(before)} last month, and as ${inWords(added)} since.`,
-      added.length < now.length && 'Its figures here mix the versions.',
+      added.length < now.length && 'One run met both, so its figures here mix them.',
     )
-    return paragraph({ strong: `The version of ${model} changed.` }, ` ${text}`)
+    return paragraph({ strong: `The version of ${name} changed.` }, ` ${text}`)
   })
 }
 
@@ -43,7 +44,11 @@ export function months({ evidence: { lastMonth }, tasks }: BriefContent): Block[
   if (!lastMonth) return []
   const { brief, sharedTasks } = lastMonth
   const overall = shiftsOf(lastMonth, 1)
-  const again = shiftsOf(lastMonth, 2)
+  // Where every task was run again, this would repeat the first table.
+  const isPartly = lastMonth.models.some(
+    ({ scores }) => new Set(scores.map((row) => row[2] === null)).size > 1,
+  )
+  const again = isPartly ? shiftsOf(lastMonth, 2) : []
   return section('Month on month', 2, [
     paragraph(
       `Last month's brief was issued on ${showTime(brief.issuedAt)}, from version ${brief.version}, and its brief.md has the SHA-256 `,
@@ -66,7 +71,9 @@ export function months({ evidence: { lastMonth }, tasks }: BriefContent): Block[
       'Tasks that were run again',
       3,
       shiftTable(again, 'New traces:'),
-      aside("This month's scores average old and new traces. Here the new ones stand alone."),
+      aside(
+        "This month's scores keep last month's traces of the tasks that were not run again. Here the new ones stand alone.",
+      ),
     ),
     ...present(
       overall.length > 0 &&
@@ -83,7 +90,7 @@ function shiftsOf({ models }: LastMonth, column: 1 | 2): Shift[] {
     if (rows.length === 0) return []
     const before = rows.map((row) => row[0])
     const after = rows.map((row) => row[column] as TaskScore)
-    const [pair] = comparePairs([contender(after), contender(before)]) as [Pair]
+    const [pair] = comparePairs([contender(after), contender(before)]) as [TestedPair]
     const average = (side: TaskScore[]): number => mean(side.map(([score]) => score))
     return {
       ...pair,
@@ -95,7 +102,11 @@ function shiftsOf({ models }: LastMonth, column: 1 | 2): Shift[] {
   })
   const tested = shifts.filter(({ isKept }) => !isKept)
   const adjusted = holm(tested.map(({ p }) => Number(p)))
-  for (const [index, shift] of tested.entries()) shift.decided = Number(adjusted[index]) < SIGNIFICANCE
+  for (const [index, shift] of tested.entries())
+    Object.assign(shift, {
+      p: adjusted[index],
+      decided: shift.tasks >= FEWEST_TASKS && Number(adjusted[index]) < SIGNIFICANCE,
+    })
   return shifts
 }
 
@@ -119,7 +130,8 @@ function shiftTable(shifts: Shift[], later: string): Block[] {
   )
 }
 
-function verdictOn({ isKept, decided, difference, p }: Shift): string {
+function verdictOn({ isKept, tasks, decided, difference, p }: Shift): string {
   if (isKept) return 'Not run again'
-  return `${decided ? (Number(difference) > 0 ? 'Better' : 'Worse') : "Can't be told apart"} (${showP(Number(p))})`
+  if (tasks < FEWEST_TASKS) return 'Too few shared tasks'
+  return `${decided ? (Number(difference) > 0 ? 'Better' : 'Worse') : "Can't be told apart"} (corrected ${showP(Number(p))})`
 }

@@ -2,12 +2,14 @@ import { DIMENSIONS } from '#shared/model/leaderboard.ts'
 import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { showRate, showScore, UNKNOWN } from '#shared/text/display.ts'
 import type { EvidenceTrace } from '../evidence.ts'
+import { countedIn } from '../evidence.ts'
 import { type Block, list, paragraph, section, tableOf } from './blocks.ts'
 import type { BriefContent } from './content.ts'
 
 const VALUES_LISTED = 12
 
-export function representativeTraces({ evidence: { traces }, leaderboard, tasks }: BriefContent): Block[] {
+export function representativeTraces({ evidence, leaderboard, tasks }: BriefContent): Block[] {
+  const traces = countedIn(evidence)
   const place = ({ model }: EvidenceTrace): number => {
     const index = leaderboard.models.findIndex((each) => each.model === model)
     return index < 0 ? leaderboard.models.length : index
@@ -18,9 +20,7 @@ export function representativeTraces({ evidence: { traces }, leaderboard, tasks 
   const byName = new Map(tasks.map((each) => [each.task, each]))
   const byTask = Map.groupBy(traces, ({ task }) => task)
   const topRun = ({ task }: EvidenceTrace): string => {
-    const scored = (byTask.get(task) ?? []).filter(
-      ({ score, status }) => score !== null && status !== 'error',
-    )
+    const scored = (byTask.get(task) ?? []).filter(({ score }) => score !== null)
     const [top] = scored.sort((a, b) => best(a, b) || place(a) - place(b))
     if (!top) return UNKNOWN
     const level = new Set(scored.filter(({ score }) => score === top.score).map(({ model }) => model)).size

@@ -3,7 +3,6 @@ import { settled } from '#shared/text/display.ts'
 import type { Evidence, EvidenceTrace } from '../evidence.ts'
 import { figuresOf } from '../figures.ts'
 import { VERDICT_CELLS } from '../results-table.ts'
-import { verdictOf } from '../verdict.ts'
 import { ASPECTS, type Aspect, type Correction, type StatedResult, type TaskScore } from './schema.ts'
 
 // What issuing takes from an earlier brief's evidence, and verifying takes again. Free of Node.
@@ -12,9 +11,9 @@ export function resultIn({ model, status, score, passed }: StatedResult): Stated
   return { model, status, score, passed }
 }
 
-/** By model, and then by task. */
+/** By model, and then by task. `traces` are as they count. */
 export function taskScores(traces: EvidenceTrace[]): Map<string | null, Map<string, TaskScore>> {
-  const scored = traces.filter(({ status, score }) => status !== 'error' && score !== null)
+  const scored = traces.filter(({ score }) => score !== null)
   const scoreOf = (trials: EvidenceTrace[]): TaskScore => [
     settled(mean(trials.map(({ score }) => score as number))),
     trials.length,
@@ -33,15 +32,15 @@ export function versionsIn({ traces }: Evidence, model: string): string[] {
 
 /** What a correction repeats of the brief that it supersedes. */
 export function supersededFigures(earlier: Evidence): Pick<Correction, 'status' | 'models'> {
-  const { leaderboard, status } = figuresOf(earlier)
+  const { models, status } = figuresOf(earlier)
   return {
     status,
-    models: leaderboard.models.map((each) => ({
+    models: models.map((each) => ({
       model: each.model,
       score: each.score === null ? null : settled(each.score),
       passRate: each.passRate === null ? null : settled(each.passRate),
       rank: each.rank,
-      verdict: VERDICT_CELLS[verdictOf(each, earlier.thresholds)],
+      verdict: VERDICT_CELLS[each.verdict],
     })),
   }
 }

@@ -1,4 +1,5 @@
 import type { Evidence } from '../evidence.ts'
+import { countedIn } from '../evidence.ts'
 import { isWithheld } from '../relabel.ts'
 import {
   aspectsChanged,
@@ -16,7 +17,7 @@ export function ownFault(evidence: Evidence): string | undefined {
   const { correction, lastMonth, carriedOver, traces } = evidence
   if (evidence.format < 3 && (correction || lastMonth || carriedOver)) return 'has fields of a later format'
   const corrected = (correction?.changes ?? []).flatMap(({ after }) => after ?? [])
-  if (correction && !isAmong(corrected, traces.map(resultIn)))
+  if (correction && !isAmong(corrected, countedIn(evidence).map(resultIn)))
     return 'lists a corrected result that none of its traces has'
   if (carriedOver && carriedOver.traces > traces.length) return 'carries over more traces than it has'
   const model = lastMonth && misquotedModel(lastMonth, evidence, 1)
@@ -40,16 +41,18 @@ export function checkEarlier(
   const model =
     misquotedModel(lastMonth, earlier, 0) ??
     lastMonth.models.find(
-      ({ model, versions }) => !versions.some(isWithheld) && !isSame(versions, versionsIn(earlier, model)),
+      ({ model, was = model, versions }) =>
+        !versions.some(isWithheld) && !isSame(versions, versionsIn(earlier, was)),
     )?.model
   return model === undefined
     ? { statement: "Last month's scores and model versions are those of the earlier brief." }
     : { fault: `What it says of ${model} last month is not in the earlier brief.` }
 }
 
-function misquotedModel({ models }: LastMonth, { traces }: Evidence, column: 0 | 1): string | undefined {
-  const held = taskScores(traces)
-  return models.find(({ model, scores }) => {
+function misquotedModel({ models }: LastMonth, evidence: Evidence, column: 0 | 1): string | undefined {
+  const held = taskScores(countedIn(evidence))
+  return models.find(({ model: now, was = now, scores }) => {
+    const model = column === 0 ? was : now
     const quoted = scores.map((row) => row[column])
     return !isAmong(quoted, [...(held.get(model)?.values() ?? [])])
   })?.model
@@ -60,14 +63,14 @@ function isTrueCorrection(
   later: Evidence,
   earlier: Evidence,
 ): boolean {
-  const results = new Map(earlier.traces.map((each) => [each.digest, resultIn(each)]))
+  const results = new Map(countedIn(earlier).map((each) => [each.digest, resultIn(each)]))
   for (const { digest, before, after } of changes) {
     if (!isSame([results.get(digest) ?? null], [before])) return false
     if (after) results.set(digest, after)
     else results.delete(digest)
   }
   return (
-    isSame([...results.values()], later.traces.map(resultIn)) &&
+    isSame([...results.values()], countedIn(later).map(resultIn)) &&
     isSame([{ status, models }], [supersededFigures(earlier)]) &&
     isSame(also, aspectsChanged(earlier, later))
   )

@@ -60,6 +60,8 @@ const lastMonth = z.object({
   models: z.array(
     z.object({
       model: text,
+      /** Its name last month, where that was another. */
+      was: text.optional(),
       versions: z.array(text),
       /** Then, now, and by the new traces alone. They are sorted and name no task, so no handle is tied to an old one. */
       scores: z.array(z.tuple([taskScore, taskScore, taskScore.nullable()])),

@@ -1,3 +1,4 @@
+import { reclassified } from '#core/benchmark/traces/ending.ts'
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
 import { guessText } from '#core/lib/documents/encoding.ts'
 import { asList, type JsonObject } from '#core/lib/documents/json-document.ts'
@@ -93,7 +94,7 @@ async function incoming(result: Fields, context: ImportContext): Promise<Incomin
   const agent = recordOf(result.agent_info)
   const total = (read: (stage: Fields) => number | null): number | null => sumKnown(stages.map(read))
   const ending = endingOf(recordOf([result, ...stages].map((each) => each.exception_info).find(Boolean)))
-  if (ending.status === 'error' && dig(result.verifier_result, 'rewards'))
+  if (reclassified(ending).status === 'error' && dig(result.verifier_result, 'rewards'))
     warn(
       "Some trials raised an exception and still got a reward. Harbor's mean counts it; here they are errors, and unscored.",
     )
@@ -157,7 +158,7 @@ async function incoming(result: Fields, context: ImportContext): Promise<Incomin
   }
 }
 
-/** Harbor still grades a trial whose agent ran out of time or of context. Any other exception is its own fault. */
+/** An error that is the agent's own doing, such as a crash or a refusal, is told by its name when the trace is read. */
 function endingOf({ exception_type: given, exception_message: message }: Fields): Partial<TraceFacts> {
   const type = textOf(given)
   if (type === null) return { status: 'completed' }

@@ -14,9 +14,13 @@ export const RECORD_COLUMN = 'holdfast'
 /** A record as its parts add up. */
 export function foldRecord(
   parts: PartDraft[],
+  options?: Parameters<typeof fold>[1],
 ): ReturnType<typeof fold> & Pick<PartDraft, 'output' | 'patch' | 'steps'> {
   // Only whether a part has a piece matters to the fold, not the form that the piece takes.
-  const folded = fold(parts.map((part) => ({ slot: part.slot, part: part as unknown as Part })))
+  const folded = fold(
+    parts.map((part) => ({ slot: part.slot, part: part as unknown as Part })),
+    options,
+  )
   const piece = <Name extends 'output' | 'patch' | 'steps'>(name: Name): PartDraft[Name] =>
     (folded.holder(name)?.part as unknown as PartDraft | undefined)?.[name]
   return { ...folded, output: piece('output'), patch: piece('patch'), steps: piece('steps') }
@@ -29,8 +33,10 @@ export function foldRecord(
 export function traceOfExportedRow(cells: Record<string, unknown>): IncomingTrace {
   const written = cells[RECORD_COLUMN]
   const incoming = traceOfRecord(typeof written === 'string' ? recordIn(written) : written)
-  const { facts, score, passed } = foldRecord(incoming.parts)
   const row = readResultsRow(cells)
+  // An export of an earlier release has each status as its source gave it.
+  const asStated = row.raw('status') === foldRecord(incoming.parts, { asStated: true }).facts.status
+  const { facts, score, passed } = foldRecord(incoming.parts, { asStated })
   const stated = row.read('score', (text, raw) => readScore(text, raw, 100))
   const differs = (
     column: 'task' | 'model' | 'status' | 'split',

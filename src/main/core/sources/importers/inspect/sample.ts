@@ -1,6 +1,7 @@
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
 import {
   amountOf,
+  asText,
   countOf,
   dig,
   idOf,
@@ -56,6 +57,7 @@ export function sampleArrival(
       modelNamedBy: model === null ? null : 'file',
       provider: model?.includes('/') ? model.split('/')[0] : null,
       modelVersion: textOf(dig(sample, 'output', 'model')),
+      settings: settingsOf(evaluation.model_generate_config),
       source: version ? `Inspect ${version}` : 'Inspect',
       createdAt: isoTimeOf(sample.started_at) ?? isoTimeOf(evaluation.created),
       runSeed: countOf(
@@ -100,6 +102,26 @@ export function sampleArrival(
     },
     parts: verdict ? [attempt, verdict] : [attempt],
   }
+}
+
+// Those that make another candidate of a model, unlike a seed or a number of connections.
+const SETTINGS = [
+  'effort',
+  'reasoning_effort',
+  'reasoning_tokens',
+  'verbosity',
+  'max_tokens',
+  'temperature',
+  'top_p',
+  'top_k',
+]
+
+function settingsOf(config: unknown): string | null {
+  if (!isRecord(config)) return null
+  const stated = SETTINGS.flatMap((name) =>
+    (config[name] ?? null) === null ? [] : `${name} ${asText(config[name])}`,
+  )
+  return stated.join(', ') || 'default settings'
 }
 
 export function firstScorer({ eval: evaluation, results, scorer }: Header): string | null {

@@ -4,6 +4,7 @@ import type { JsonObject } from '#core/lib/documents/json-document.ts'
 import { idOf, listOf, recordOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { isRecord } from '#shared/model/json.ts'
+import { counted, showCount, showRate } from '#shared/text/display.ts'
 import {
   type FileRecord,
   type ImportContext,
@@ -13,7 +14,7 @@ import {
 } from '../importer.ts'
 import { fileName, harnessRunOf, modelFromFolder, runFolderOf } from './run-folder.ts'
 
-type Verdict = 'resolved' | 'unresolved' | 'no-patch' | 'not-evaluated'
+type Verdict = 'resolved' | 'unresolved' | 'no-patch' | 'not-run' | 'not-evaluated'
 
 // The lists of the leaderboard's results.json and of the harness's run report. A later list overrules an earlier.
 const LISTS: [name: string, verdict: Verdict][] = [
@@ -24,7 +25,9 @@ const LISTS: [name: string, verdict: Verdict][] = [
   ['unresolved', 'unresolved'],
   ['unresolved_ids', 'unresolved'],
   ['no_logs', 'not-evaluated'],
-  ['error_ids', 'not-evaluated'],
+  // These are mostly patches that don't apply, or whose tests never end. The harness's own faults have their own list.
+  ['error_ids', 'not-run'],
+  ['infra_failure_ids', 'not-evaluated'],
   ['no_generation', 'no-patch'],
   ['empty_patch_ids', 'no-patch'],
   ['resolved', 'resolved'],
@@ -88,6 +91,15 @@ async function* fromLists(
   }
   for (const [name, verdict] of LISTS)
     for (const id of listOf(await file.get(name))) verdicts.set(idOf(id), verdict)
+  const unattempted = listOf(await file.get('incomplete_ids')).length
+  if (unattempted > 0) {
+    const listed = verdicts.size + unattempted
+    const resolved = [...verdicts.values()].filter((verdict) => verdict === 'resolved').length
+    context.caveat(
+      `The results of ${run.name || 'one run'} list ${counted(listed, 'instance')}, and the run did not attempt ${showCount(unattempted)} of them. ` +
+        `Over all of them, the harness's own rate is ${showRate((100 * resolved) / listed)}.`,
+    )
+  }
   for (const [id, verdict] of verdicts) yield { where: `"${id}"`, read: () => incoming(id, verdict, run) }
 }
 
@@ -108,6 +120,7 @@ function incoming(id: string | null, verdict: Verdict | null, run: RunFolder): I
       resolved: 'resolved',
       unresolved: 'not resolved',
       'no-patch': 'that there was no patch',
+      'not-run': 'that the patch did not apply, or that its tests did not finish',
     }[verdict]
     part.ledger = importedLedger(
       'resolved',

@@ -1,7 +1,7 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
 import type { Exchange } from '#shared/model/calls.ts'
 import type { Json } from '#shared/model/json.ts'
-import type { ToolCall } from '#shared/model/trace.ts'
+import type { OwnEnding, ToolCall } from '#shared/model/trace.ts'
 
 export interface Endpoint {
   kind: string
@@ -67,8 +67,8 @@ export interface Reply {
 export type CallEnding =
   /** `latencyMs` is that of the successful attempt alone. */
   | { kind: 'reply'; reply: Reply; latencyMs: number }
-  /** `message` may quote the server, which may be quoting a holdout. */
-  | { kind: 'error'; message: string; timedOut: boolean }
+  /** `message` may quote the server, which may be quoting a holdout. `endedBy` is set where the failure is the model's own. */
+  | { kind: 'error'; message: string; timedOut: boolean; endedBy?: OwnEnding }
   | { kind: 'pause'; cause: 'key' | 'quota'; message: string }
   | { kind: 'cancelled' }
 

@@ -87,6 +87,8 @@ export function createClient(endpoint: Endpoint, ports: ClientPorts = {}): Clien
         const message = explain(result, count, connection.scrubber)
         if (result.kind === 'key' || result.kind === 'quota')
           return { kind: 'pause', cause: result.kind, message }
+        if (result.kind === 'final' && result.endedBy)
+          return { kind: 'error', message, timedOut: false, endedBy: result.endedBy }
         return { kind: 'error', message, timedOut: result.kind === 'passing' && result.timedOut }
       }
       exchange.retryDelayMs = delayAfter(count, result.hintMs, random())

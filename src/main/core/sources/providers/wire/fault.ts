@@ -1,10 +1,12 @@
+import type { OwnEnding } from '#shared/model/trace.ts'
 /**
  * Why an attempt brought no reply. `cause` is in Holdfast's own few words and is safe to show anywhere.
  * `detail` is advice or the server's message, which may quote the prompt.
  */
 export type Fault = { cause: string; detail: string | null } & (
   | { kind: 'passing'; hintMs: number | null; timedOut: boolean }
-  | { kind: 'final' | 'key' | 'quota' }
+  | { kind: 'final'; endedBy?: OwnEnding }
+  | { kind: 'key' | 'quota' }
 )
 
 export const CUT_AT_BUDGET = 'cut at the time budget'

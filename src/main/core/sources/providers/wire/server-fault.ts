@@ -1,4 +1,6 @@
+import { ownEndingIn } from '#core/benchmark/traces/ending.ts'
 import { countOf, dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
+import type { OwnEnding } from '#shared/model/trace.ts'
 import type { Fields } from './adapter.ts'
 import { LONGEST_HINT_MS, retryHint } from './backoff.ts'
 import { type Fault, final, passing } from './fault.ts'
@@ -57,6 +59,9 @@ export function serverFault(
       `redirect (${cause})`,
       'Holdfast follows no redirects. Set the base URL to the final address.',
     )
+  // A gateway may pass on the model's own failure under any status but that of a rate limit.
+  const endedBy = meant === 429 ? null : ownEndingOf(error, detail)
+  if (endedBy) return { kind: 'final', cause, detail, endedBy }
   if (says(NO_ROUTE) || !mayPass(meant, labelled, headers['x-should-retry'])) return final(cause, detail)
 
   const hintMs = retryHint(headers, error, now)
@@ -64,6 +69,11 @@ export function serverFault(
     return passing(meant === 429 ? `throttled (${cause})` : cause, detail, hintMs)
   const wait = `asked to wait ${Math.ceil(hintMs / 60_000)} minutes (${cause})`
   return { kind: meant === 429 ? 'quota' : 'final', cause: wait, detail }
+}
+
+function ownEndingOf(error: Fields, detail: string | null): OwnEnding | null {
+  const labels = labelsOf(error)
+  return labels.includes('refusal') ? 'refused' : (ownEndingIn(labels.join(' ')) ?? ownEndingIn(detail ?? ''))
 }
 
 function mayPass(status: number, labelled: number[], serverSays: string | undefined): boolean {

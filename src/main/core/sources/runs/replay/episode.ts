@@ -32,8 +32,8 @@ export async function replayEpisode(
     if (error instanceof NoMoreReplies) return null
     throw error
   })
-  // An error's record ends wherever the provider or the sandbox failed.
-  const isError = folded.facts.status === 'error'
+  // The record of an attempt that was never graded ends wherever a call or the sandbox failed.
+  const isError = folded.facts.status === 'error' || !recorded
   const stepwise = [...requests, ...compareSteps(steps, playback, episode, isError)].sort(([a], [b]) => a - b)
   if (isError) return stepwise
   const end = steps.length + 1
@@ -59,6 +59,7 @@ function playerOf(
   requests: ReplayCheck[],
 ): Replier {
   const said = steps.filter(({ role }) => role === 'assistant')
+  const isGraded = folded.holder('grading') !== undefined
   let turn = 0
   return {
     async reply(sofar, tools) {
@@ -77,6 +78,9 @@ function playerOf(
         )
       }
       const reply = scripted ? step && scriptedReply(step) : call && replyOf(call)
+      const { endedBy, statusDetail } = folded.facts
+      if (!reply && call && isGraded && (endedBy === 'context-limit' || endedBy === 'refused'))
+        return { reply: null, seconds: 0, ended: { by: endedBy, detail: statusDetail ?? '' } }
       if (!reply) throw new NoMoreReplies()
       return { reply, seconds: 0 }
     },

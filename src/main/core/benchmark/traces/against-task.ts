@@ -1,0 +1,51 @@
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { Pins } from '#shared/model/task.ts'
+import { isOffPin, type TaskHistory, taskHistory, UNCHANGED } from '../tasks/answered.ts'
+import type { Traits } from './traits.ts'
+
+export interface Answering {
+  taskRef: number
+  taskVersion: number
+  model: string | null
+}
+
+/** How a trace stands to its task as that now is. */
+export interface AgainstTask {
+  earlier: boolean
+  /** Its ledger was made by checks that have since changed. */
+  stale: boolean
+  offPin: boolean
+}
+
+const CURRENT: AgainstTask = { earlier: false, stale: false, offPin: false }
+
+/** For one read of many traces. It reads each task once. */
+export function againstTaskReader(db: ReadDb): (trace: Answering, traits: Traits) => AgainstTask {
+  const tasks = new Map<number, { history: TaskHistory; pins: Map<number, Pins> } | null>()
+  function taskAt(taskRef: number): ReturnType<typeof tasks.get> {
+    if (tasks.has(taskRef)) return tasks.get(taskRef)
+    const written = db.all<{ version: number; pins: string | null }>(
+      "SELECT version, packet -> 'pins' AS pins FROM task_versions WHERE task_ref = ? AND import_ref = 0",
+      taskRef,
+    )
+    const task =
+      written.length === 0
+        ? null
+        : {
+            history: written.some(({ version }) => version > 1) ? taskHistory(db, taskRef) : UNCHANGED,
+            pins: new Map(written.map(({ version, pins }) => [version, JSON.parse(pins ?? '{}')])),
+          }
+    tasks.set(taskRef, task)
+    return task
+  }
+  return ({ taskRef, taskVersion, model }, { scoredVersion = 0, modelVersion }) => {
+    const task = taskAt(taskRef)
+    if (!task) return CURRENT
+    const earlier = task.history.earlier.has(taskVersion)
+    return {
+      earlier,
+      stale: !earlier && task.history.otherChecks.has(scoredVersion),
+      offPin: isOffPin(task.pins.get(taskVersion), model, modelVersion),
+    }
+  }
+}

@@ -1,0 +1,137 @@
+import { isFault } from '#shared/model/counting.ts'
+import type { Candidate } from '#shared/model/leaderboard.ts'
+import type { StoredRow } from './score-rows.ts'
+
+/** What tells one candidate of a model from another. What no trace states is empty, or `null`. */
+interface Setup {
+  name: string
+  versions: string[]
+  settings: string | null
+  agent: string | null
+}
+
+export interface Group extends Setup {
+  rows: StoredRow[]
+  replaced: boolean
+}
+
+/** Traces that belong together whatever versions they met: those of one run, or else those of one version. */
+interface Batch extends Setup {
+  run: number | null
+  rows: StoredRow[]
+}
+
+/** Sorts traces into candidates. `completes` gives the runs whose missing results a run was made for. */
+export function groupCandidates(rows: StoredRow[], completes: Map<number, number[]>): Group[] {
+  return [...Map.groupBy(rows, ({ model }) => model)].flatMap(([name, own]) => {
+    if (name === null) return []
+    const groups = joinUnstated(bySetup(withReruns(batchesOf(name, own), completes)))
+    const spans = groups.length > 1 ? groups.map(spanOf) : []
+    for (const span of spans) span.group.replaced = spans.some((other) => replaces(other, span))
+    return groups
+  })
+}
+
+function batchesOf(name: string, rows: StoredRow[]): Batch[] {
+  const keyOf = ({ run, log, modelVersion, settings, agent }: StoredRow): string =>
+    `${run}\n${log}\n${(run ?? log) === null ? modelVersion : ''}\n${settings}\n${agent}`
+  return [...Map.groupBy(rows, keyOf).values()].map((own) => {
+    const { run, log, settings, agent } = own[0] as StoredRow
+    const answered = (run ?? log) === null ? own : own.filter((row) => !isFault(row))
+    const versions = [...new Set(answered.map(({ modelVersion }) => modelVersion))].filter(
+      (each) => typeof each === 'string',
+    )
+    return { name, run, settings, agent, versions: versions.sort(), rows: own }
+  })
+}
+
+/** A rerun belongs with the run that it completes, unless it met a version that the first run did not. */
+function withReruns(batches: Batch[], completes: Map<number, number[]>): Batch[] {
+  for (const rerun of batches.toSorted((a, b) => Number(a.run) - Number(b.run))) {
+    const runs = completes.get(rerun.run ?? 0) ?? []
+    for (const first of batches.filter(({ run }) => run !== null && runs.includes(run))) {
+      if (first.versions.length === 0) first.versions = rerun.versions
+      else if (rerun.versions.every((version) => first.versions.includes(version)))
+        rerun.versions = first.versions
+    }
+  }
+  return batches
+}
+
+function bySetup(batches: Batch[]): Group[] {
+  const keyOf = ({ versions, settings, agent }: Setup): string => JSON.stringify([versions, settings, agent])
+  return [...Map.groupBy(batches, keyOf)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, own]) => {
+      const { name, versions, settings, agent } = own[0] as Batch
+      return { name, versions, settings, agent, rows: own.flatMap(({ rows }) => rows), replaced: false }
+    })
+}
+
+/** Traces that leave something unstated join the one candidate that they could be. Among several they stand apart. */
+function joinUnstated(groups: Group[]): Group[] {
+  const couldBe = (vague: Group, other: Group): boolean =>
+    vague !== other && FIELDS.every(({ read }) => read(vague) === null || read(vague) === read(other))
+  const fullest = groups.filter((group) => !groups.some((other) => couldBe(group, other)))
+  return groups.filter((group) => {
+    const [only, second] = fullest.filter((other) => couldBe(group, other))
+    if (!only || second) return true
+    only.rows = only.rows.concat(group.rows)
+    return false
+  })
+}
+
+const FIELDS: { read(setup: Setup): string | null; unstated: string }[] = [
+  { read: ({ versions }) => versions.join(' and ') || null, unstated: 'version not stated' },
+  { read: ({ settings }) => settings, unstated: 'settings not stated' },
+  { read: ({ agent }) => agent && `agent ${agent}`, unstated: 'agent version not stated' },
+]
+
+/** Each keeps its model's name where that is enough, and otherwise gains what tells it from the others. */
+export function nameCandidates(groups: Group[]): Map<Group, Candidate> {
+  const byName = Map.groupBy(groups, ({ name }) => name)
+  const taken = new Set(byName.keys())
+  return new Map(
+    groups.map((group) => {
+      const { name, replaced } = group
+      const kin = byName.get(name) as Group[]
+      if (kin.length === 1) return [group, { model: name, name, replaced }]
+      const telling = FIELDS.filter(({ read }) => new Set(kin.map(read)).size > 1)
+      const marked = `${name} (${telling.map(({ read, unstated }) => read(group) ?? unstated).join(', ')})`
+      let model = marked
+      for (let number = 2; taken.has(model); number++) model = `${marked} ${number}`
+      taken.add(model)
+      return [group, { model, name, replaced }]
+    }),
+  )
+}
+
+/** When a candidate was in use: by its attempts' dates, and by the rollovers that came before its traces. */
+interface Span {
+  group: Group
+  dates: string[]
+  periods: number[]
+}
+
+function spanOf(group: Group): Span {
+  return {
+    group,
+    dates: group.rows.flatMap(({ attemptedAt }) => attemptedAt ?? []).sort(),
+    periods: [...new Set(group.rows.map(({ period }) => period))].sort((a, b) => a - b),
+  }
+}
+
+function replaces(later: Span, earlier: Span): boolean {
+  const [now, before] = [later.group.versions, earlier.group.versions]
+  if (before.length === 0 || now.every((version) => before.includes(version))) return false
+  if (later.dates.length > 0 && earlier.dates.length > 0)
+    return String(earlier.dates.at(-1)) < String(later.dates[0])
+  if (String(later.periods) !== String(earlier.periods))
+    return Number(earlier.periods.at(-1)) < Number(later.periods[0])
+  // Without dates, only versions that differ in their numbers alone have an order.
+  const digits = (version: string): string => version.replace(/\d+/g, (number) => number.padStart(20, '0'))
+  const words = (version: string): string => version.replace(/\d+/g, '0')
+  return now.some((version) =>
+    before.every((old) => words(old) === words(version) && digits(old) < digits(version)),
+  )
+}
