@@ -69,8 +69,8 @@ test('a buyer challenges a brief, and its author answers, corrects it and rolls 
   await page.getByLabel('Save the seal as').fill(at('next.seal.json'))
   await inspect(page, 'rollover')
   await button(page, 'Roll over and seal').click()
-  await button(page, 'Run the missing cells').click()
-  await expect(page.getByRole('dialog')).toContainText('4 traces of local/large, local/small')
+  await button(page, 'Run the new version').click()
+  await expect(page.getByRole('dialog')).toContainText('16 traces of local/large, local/small')
   await button(page, 'Start the run').click()
   await expect
     .poll(async () => (await call('runs.list', { suite: 'suite' })).map(({ state }) => state))

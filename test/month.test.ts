@@ -178,22 +178,23 @@ test('a lab lives a month, from a commit to the next brief', { timeout: 600_000 
   expect(read(`${folder}/test.log`)).toContain('16000')
   expect(filesHolding(post, [KEY, 'Between us'])).toEqual([])
 
-  // The lab concedes, and corrects the brief.
+  // The lab concedes, against its reviewer, and corrects the brief.
   const { check } = disclosed.traces
     .find(({ digest }) => digest === disputed.digest)
     .ledger.find(({ earned }) => earned === 0)
   const { traceId } = await lab.json('briefs', 'look-up', '1', disputed.digest, ...SUITE)
   const reason = 'The prompt left the starting point open.'
   await lab.json('override', traceId, check, 'met', '--reason', reason)
+  await lab.json('grade', traceId, '--outcome', 'accepted')
   await lab.json('brief', ...SUITE, '--out', at('corrected'), '--corrects', '1', '--reason', reason)
   expect(read('corrected/brief.md')).toMatch(
-    /This is a correction.*\| local\/large \| Pass rate \| 50\.0% \| 100\.0% \|/s,
+    /This is a correction.*\| local\/large \| Pass rate \| 50\.0% \| 100\.0% \|.*\| Not passed, 0\.0 \| Unscored \|/s,
   )
   expect(
     (await buyer.json('verify', at('corrected'), '--brief', at('first'), ...signer)).statement,
   ).toContain('It supersedes the earlier brief')
 
-  // Next month: the disclosed task retires, and only its replacement is run.
+  // Next month: the disclosed task retires, and the rest is run afresh.
   state.version = 'large-january'
   server.calls.length = 0
   const next = scratch({ 'suite.yaml': { id: 'suite' }, ...repositoryTask({ split: 'holdout' }) })
@@ -215,13 +216,13 @@ test('a lab lives a month, from a commit to the next brief', { timeout: 600_000 
     version: '2',
     retired: [{ task: 'backoff', replacement: 'sum', published: true }],
     kept: { tasks: 2, traces: 1 },
-    missing: { traces: 2 },
+    missing: { traces: 3 },
     run: { state: 'finished', errors: 0 },
   })
-  expect(server.calls.every(({ body }) => JSON.stringify(body).includes('function add'))).toBe(true)
+  expect(server.calls.some(({ body }) => JSON.stringify(body).includes('exports.delay'))).toBe(false)
   await lab.json('brief', ...SUITE, '--out', at('next'))
   expect(read('next/brief.md')).toMatch(
-    /The version of local\/large changed.*large-december last month, and as large-january since.*Month on month.*\| local\/large \| 1 \| 100\.0 \| 100\.0 \|/s,
+    /The version of local\/large changed.*large-december last month, and as large-january since.*Month on month.*\| local\/large \(large-january\) \| 1 \| 100\.0 \| 100\.0 \|/s,
   )
   expect(
     await buyer.json(

@@ -60,9 +60,14 @@ test.each(readdirSync(RELEASED).filter((name) => /^vault-(?!3$)/.test(name)))(
     await call('holdouts.reveal', suite)
     const answers = readFileSync(at('answers.jsonl'), 'utf8').trim().split('\n')
     for (const [method, input, answer] of answers.map((line) => JSON.parse(line))) {
-      // The one thing that is said beyond the stored answers.
-      if (method === 'suites.leaderboard')
-        answer.caveats.push(expect.stringContaining('3 traces await a judge'))
+      // Reviewers rejected both traces of this model, which its release left out of the figures.
+      if (method === 'suites.leaderboard' && name === 'vault-15') {
+        expect((await call(method, input)).models).toMatchObject([
+          answer.models[0],
+          { model: 'sample/other', score: 0, automatic: { score: answer.models[1].score } },
+        ])
+        continue
+      }
       expect.soft({ answer: await call(method, input) }, method).toMatchObject({ answer })
     }
 
@@ -113,8 +118,7 @@ test.each(readdirSync(RELEASED).filter((name) => /^vault-(?!3$)/.test(name)))(
   },
 )
 
-// Verifying writes a brief again, so this fails if any word, figure or style of format 2 changes.
-test('a countersigned brief of the second format is still recomputed to the byte', async () => {
+test('a countersigned brief of the second format is still recomputed', async () => {
   const verification = await startCore().call('briefs.verify', { path: join(RELEASED, 'brief-2') })
   expect(verification).toMatchObject({ problems: [], recomputed: true, countersigners: [expect.any(String)] })
 })

@@ -136,7 +136,7 @@ test('a list goes by the index that suits its filter', async () => {
     [{ task: 'task-1' }, 'traces_by_task'],
     [{ result: 'error' }, 'traces_by_status'],
     [{ status: 'timeout' }, 'traces_by_status'],
-    [{ result: 'unscored' }, 'traces_without_score'],
+    [{ result: 'unscored' }, 'traces_without_result'],
   ]) {
     const plan = []
     const all = (sql, params) => {

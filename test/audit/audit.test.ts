@@ -1,6 +1,5 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { revisionCaveats } from '#core/benchmark/tasks/revisions.ts'
 import { requireTask } from '#core/benchmark/tasks/tasks.ts'
 import { preparePart } from '#core/benchmark/traces/part.ts'
 import { addTrace } from '#core/benchmark/traces/store.ts'
@@ -51,7 +50,7 @@ test('after a revision the three strongest models are rerun, and compared with b
     checks: values.map((value) => ({ type: 'contains', value })),
   })
   const answers = { best: 'one two three', good: 'one two', fair: 'one', poor: 'zero' }
-  const { call, db, run, server } = await runnableVault(
+  const { call, run, server } = await runnableVault(
     { 'tasks/count/task.yaml': task('one') },
     { respond: ({ model }) => ({ text: answers[model] }) },
   )
@@ -63,15 +62,15 @@ test('after a revision the three strongest models are rerun, and compared with b
   const { warnings } = await call('suites.add', {
     path: suiteFolder({ count: task('one', 'two', 'three', 'four') }),
   })
-  expect(warnings).toEqual(['The folder overrides the decision to relabel count.'])
-  await call('suites.score', { suite })
+  expect(warnings).toEqual([
+    'The folder overrides the decision to relabel count.',
+    'Scored 4 stored answers again with the changed checks.',
+  ])
   expect((await call('audit.task', about)).revision.complete).toBe(false)
   await expect(call('audit.planRerun', { ...about, models: ['local/best', 'local/good'] })).rejects.toThrow(
     'at least 3',
   )
-  expect(revisionCaveats(db, suite)).toEqual([])
   await call('runs.execute', { run: (await call('audit.planRerun', about)).run })
-  expect(revisionCaveats(db, suite)).toEqual([expect.stringContaining('on 1 task mix')])
   expect(server.calls.slice(4).map(({ body }) => body.seed)).toEqual([4, 4, 4])
 
   const { revision, findings, traces, decisions } = await call('audit.task', about)

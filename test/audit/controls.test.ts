@@ -11,7 +11,7 @@ import { openTestVault } from '#test/vault.ts'
 const suite = 'suite'
 const task = (prompt, more = {}) => ({ prompt, checks: [{ type: 'contains', value: 'ok' }], ...more })
 const unmet = (db, now = new Date()) =>
-  controlsOf(db, suite, now).controls.flatMap(({ name, met }) => (met ? [] : name))
+  controlsOf(db, suite, {}, now).controls.flatMap(({ name, met }) => (met ? [] : name))
 
 test('a suite can meet every control, and loses one with time or a synthetic row', async () => {
   const { call, db, importFiles } = await openTestVault()
@@ -42,7 +42,7 @@ test('a suite can meet every control, and loses one with time or a synthetic row
   await call('holdouts.reveal', { suite })
   await call('grades.save', { traceId: 'two', outcome: 'partial', note: 'Half right.' })
   await call('audit.decide', { suite, task: 'secret', decision: 'keep', reason: 'It separates models.' })
-  expect(controlsOf(db, suite, new Date()).met).toBe(true)
+  expect(controlsOf(db, suite, {}, new Date()).met).toBe(true)
   expect(unmet(db, new Date(Date.now() + 33 * 86_400_000))).toEqual(['freshness'])
   await importFiles({
     's.json': [{ ...row, runSeed: 1, task: 'open', reviewerNote: 'Made up.', synthetic: true }],
@@ -125,7 +125,7 @@ test('one action makes exactly the missing runs, and says which it cannot make',
   await call('runs.execute', { run: plan.run })
   const made = server.calls.slice(before).map(({ model, prompt, body }) => `${model} ${prompt} ${body.seed}`)
   expect(made.sort()).toEqual(['one B 1', 'one B 3', 'two A 1', 'two A 3', 'two B 1', 'two B 3'])
-  const repeats = controlsOf(db, suite, new Date()).controls.find(({ name }) => name === 'repeats')
+  const repeats = controlsOf(db, suite, {}, new Date()).controls.find(({ name }) => name === 'repeats')
   expect(repeats.culprits).toEqual([{ what: 'Too few seeds of outsider', kind: 'task', ids: ['a'] }])
 })
 
@@ -142,7 +142,7 @@ test('controls that are not thresholds load with a warning, and survive a change
   )
   await call('controls.setThresholds', { suite, thresholds: { seeds: 5, ceiling: null } })
   await call('suites.add', { path: suiteFolder({ a: task('A') }) })
-  expect(controlsOf(db, suite, new Date())).toMatchObject({
+  expect(controlsOf(db, suite, {}, new Date())).toMatchObject({
     thresholds: { seeds: 5, ceiling: 95 },
     warnings: [expect.stringContaining('controls.freshness')],
   })

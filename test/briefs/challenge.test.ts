@@ -192,7 +192,7 @@ test('a correction names the brief that it supersedes, and its changes follow fr
     '> A check refused a \\<numeral\\>.',
     'The result of 1 trace changed.',
     '| local/small | Score | 75.0 | 87.5 |',
-    '| local/small | Verdict | Worth a pilot | Recommended |',
+    '| local/small | Pass rate | 75.0% | 87.5% |',
     `| ${disputed.task} | \`${disputed.digest.slice(0, 12)}\` | local/small | Not passed, 0.0 | Passed, 100.0 |`,
   ])
     expect(second.markdown).toContain(text)

@@ -26,12 +26,12 @@ test.skipIf(LACKS_REAL_TRACES)('the brief of SWE-bench Pro says only what its ru
   const { out } = await call('briefs.issue', { suite: 'pro', out: scratch() })
   const brief = readFileSync(join(out, 'brief.md'), 'utf8').replace(/(-250-turns)?-10132025/g, '')
   expect(brief).toMatch(
-    /^\| claude-45sonnet \| claude-4sonnet \| 562 \| 59 against 47 \|.*Can't be told apart \(p = 0\.285\)/m,
+    /^\| claude-45sonnet \| claude-4sonnet \| 562 \| 59 against 47 \|.*Can't be told apart \(corrected p = 0\.285\)/m,
   )
   expect(brief).toMatch(
-    /^\| claude-45sonnet \| gpt-5 \| 729 \|.*\| \+7\.41 \|.*claude-45sonnet is better \(p = 4\.65e-5\)/m,
+    /^\| claude-45sonnet \| gpt-5 \| 729 \|.*\| \+7\.41 \|.*claude-45sonnet is better \(corrected p = 1\.40e-4\)/m,
   )
-  expect(brief).toContain('The models were scored on different tasks')
+  expect(brief).toContain('The models were set different tasks')
   expect(await call('briefs.verify', { path: out })).toMatchObject({ problems: [], recomputed: true })
 })
 
@@ -94,7 +94,7 @@ test('a wrong figure fails even when it is properly signed, and is named', async
     'choice as "dear"',
   )
   expect(await problemAfter('evidence.json', '"verdict": "not-ready"', '"verdict": "pilot"')).toContain(
-    'verdicts.2.verdict',
+    'models.2.verdict',
   )
   expect(await problemAfter('evidence.json', /"passed": \d+,/, '')).toContain('passed as nothing')
   expect(await problemAfter('evidence.json', /"score":\d+/, '"score":0')).toMatch(/^brief\.md, line/)

@@ -32,5 +32,7 @@ test('the answer to a challenge still opens, and its patch is tied to the digest
     ({ digest }) => digest === trace.digest,
   )
   for (const changed of [{}, JSON.parse(JSON.stringify(bodies).replace('+7', '+8'))])
-    expect(matchTrace(trace, changed, stated)).toBe('has a patch that is missing or was changed')
+    expect(matchTrace(trace, changed, stated, { format: 3 })).toBe(
+      'has a patch that is missing or was changed',
+    )
 })

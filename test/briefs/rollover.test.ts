@@ -15,14 +15,14 @@ test('the next version follows the calendar or the last number', () => {
   expect(versions.map(nextVersion)).toEqual(['2', '2027-01', '2026.10', 'v1.10-beta', 'pilot-2'])
 })
 
-test('a rollover is all or nothing, keeps what is unchanged and runs only what is missing', async () => {
+test('a rollover is all or nothing, and may keep what is unchanged and run only what is missing', async () => {
   const { call, db, at, issue, first, server, traces } = await briefedMonth()
   const kept = (await traces()).find(({ task }) => task === 'tide-table')
   await call('grades.save', { traceId: kept.traceId, outcome: 'accepted', note: 'Fine.' })
   const links = () => db.value('SELECT count(*) FROM links')
   const before = links()
   const retire = [{ task: 'lamp-oil', replacement: 'pilot-boats', publish: true }]
-  const choices = { suite, folder: folderOf(NEW_TASK), retire }
+  const choices = { suite, folder: folderOf(NEW_TASK), retire, keepResults: true }
   const out = at('next.seal.json')
   const twin = (words) =>
     folderOf(
@@ -68,11 +68,13 @@ test('a rollover is all or nothing, keeps what is unchanged and runs only what i
   expect((await call('briefs.verify', { path: at('early'), seal: out })).problems).toEqual([])
 
   server.calls.length = 0
-  await call('runs.execute', { run: (await call('rollover.planMissing', { suite })).run })
+  await call('runs.execute', { run: (await call('rollover.planMissing', { suite, keepResults: true })).run })
   expect(
     server.calls.map(({ model, prompt, body }) => `${model} ${body.seed} ${prompt.slice(0, 5)}`).sort(),
   ).toEqual([...['large 1 Count', 'large 2 Count', 'small 1 Count', 'small 2 Count']])
-  await expect(call('rollover.planMissing', { suite })).rejects.toThrow('No cell is missing')
+  await expect(call('rollover.planMissing', { suite, keepResults: true })).rejects.toThrow(
+    'No cell is missing',
+  )
 
   const next = await issue('next')
   for (const text of [
@@ -98,7 +100,7 @@ test('a rollover is all or nothing, keeps what is unchanged and runs only what i
     question('lamp-oil', 'How many casks of oil does the northern lighthouse burn in a winter?', 'seven'),
     question('tide-table', 'When does the tide turn?', 'noon'),
   )
-  expect(await call('rollover.preview', { suite, folder: stale })).toMatchObject({
+  expect(await call('rollover.preview', { suite, folder: stale, keepResults: true })).toMatchObject({
     version: '3',
     changed: ['tide-table'],
     kept: { traces: 12, graded: 0 },
@@ -127,15 +129,13 @@ test('the months are compared by a paired test that verify recomputes, and a new
   await importFiles({ 'r.json': again })
   const { markdown } = await call('briefs.preview', { suite })
   expect(markdown).toContain(
-    '**The version of cheap changed.** It answered as 2026-09 last month, and as 2027-01 since. Its figures here mix the versions.',
+    '**The version of cheap changed.** It answered as 2026-09 last month, and as 2027-01 since.',
   )
   expect(markdown).not.toContain('The version of dear')
   expect(markdown).toMatch(
-    /\| cheap \| 11 \| [\d.]+ \| [\d.]+ \| -10\.0 \| -12\.2 to -7\.8 \| Worse \(p \\< 0\.001\) \|/,
+    /\| cheap \(2027-01\) \| 11 \| [\d.]+ \| [\d.]+ \| -20\.0 \| -24\.5 to -15\.5 \| Worse \(corrected p \\< 0\.001\) \|/,
   )
-  expect(markdown).toMatch(
-    /run again\n[\s\S]*\| cheap \| 11 \| [\d.]+ \| [\d.]+ \| -20\.0 \| -24\.5 to -15\.5 \| Worse/,
-  )
+  expect(markdown).toContain('**Verdict: dear is worth a pilot.**')
 
   const problemsAfter = async (name, file, edit) => {
     await call('briefs.issue', { suite, out: `${folder}/${name}` })
@@ -146,8 +146,8 @@ test('the months are compared by a paired test that verify recomputes, and a new
     return verify()
   }
   expect(
-    await problemsAfter('a', 'brief.md', (text) => text.replace(/(\| cheap \| \d=? \|) [\d.]+/, '$1 99.0')),
-  ).toContain('"Score" of cheap')
+    await problemsAfter('a', 'brief.md', (text) => text.replace(/(\| dear \| \d=? \|) [\d.]+/, '$1 99.0')),
+  ).toContain('"Score" of dear')
   expect(
     await problemsAfter('b', 'evidence.json', (text) =>
       text.replace(/("scores":\[\[\[[\d.]+,3\],\[)[\d.]+/, '$199'),

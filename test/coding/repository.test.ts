@@ -307,12 +307,16 @@ test('imported patches are graded once, and again when the hidden tests change',
     },
   })
   const path = suiteFolder({}, {}, stricter)
-  await call('suites.add', { path })
-  expect(await call('suites.score', { suite: 'suite' })).toMatchObject({ graded: 4 })
+  expect((await call('suites.add', { path })).warnings).toEqual([
+    expect.stringContaining('Scored 4 stored answers'),
+  ])
+  expect(await call('suites.score', { suite: 'suite' })).toMatchObject({ graded: 0, unchanged: 4 })
   expect((await scores()).right).toBe(68.75)
   chmodSync(`${path}/tasks/sum/hidden/test/new.sh`, 0o755)
-  await call('suites.add', { path })
-  expect(await call('suites.score', { suite: 'suite' })).toMatchObject({ graded: 4 })
+  expect((await call('suites.add', { path })).warnings).toEqual([
+    expect.stringContaining('Scored 4 stored answers'),
+  ])
+  expect(await call('suites.score', { suite: 'suite' })).toMatchObject({ graded: 0, unchanged: 4 })
   expect(await call('vault.check', {})).toMatchObject({ ok: true })
 })
 

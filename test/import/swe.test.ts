@@ -74,13 +74,15 @@ test('--model names a model only where the file does not, even after the first i
   expect((await traces()).map(({ model }) => model)).toEqual(['mine', 'lab/coder'])
 })
 
-test('an evaluation that broke is an error, and an empty patch is a failure', async () => {
-  const { importFiles, traces } = await openTestVault()
+test('an evaluation that broke is an error, and a patch that is empty or does not apply is a failure', async () => {
+  const { call, importFiles, traces } = await openTestVault()
   await importFiles({
     'coder.try.json': {
       resolved_ids: ['a'],
       unresolved_ids: ['b'],
-      error_ids: ['c'],
+      error_ids: ['c', 'e'],
+      infra_failure_ids: ['c'],
+      incomplete_ids: ['f', 'g', 'h'],
       empty_patch_ids: ['d'],
     },
   })
@@ -90,6 +92,35 @@ test('an evaluation that broke is an error, and an empty patch is a failure', as
     ['completed', false],
     ['error', null],
     ['completed', false],
+    ['completed', false],
+  ])
+  expect(await call('suites.leaderboard', { suite: 'suite' })).toMatchObject({
+    models: [{ score: 25, bounds: [20, 40] }],
+    caveats: [expect.stringMatching(/list 8 instances.*did not attempt 3.*own rate is 12\.5%/)],
+  })
+})
+
+test('importing a report again mends the errors that were stored without their cause, wherever its folder now is', async () => {
+  const { call, importFiles } = await openTestVault()
+  const report = { resolved_ids: ['a'], unresolved_ids: [], error_ids: ['b'] }
+  await importFiles({ 'coder.try.json': { ...report, infra_failure_ids: ['b'] } })
+  await importFiles({ 'coder.try.json': report })
+  expect((await call('suites.leaderboard', { suite: 'suite' })).models).toMatchObject([
+    { traces: 2, score: 50, missing: 0 },
+  ])
+})
+
+test('a prediction without a patch has failed, and one with a patch awaits its verdict', async () => {
+  const { call, importFiles } = await openTestVault()
+  await importFiles({
+    'run/preds.json': [PATCH, ''].map((model_patch, id) => ({
+      instance_id: `i-${id}`,
+      model_name_or_path: 'coder',
+      model_patch,
+    })),
+  })
+  expect((await call('suites.leaderboard', { suite: 'suite' })).models).toMatchObject([
+    { score: 0, bounds: [0, 50] },
   ])
 })
 

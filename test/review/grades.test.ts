@@ -61,10 +61,13 @@ test('an adjudication deals every dispute, and one stays open until its conteste
   expect([await afterGrading([]), await afterGrading(marks), await afterGrading(marks)]).toEqual([2, 1, 0])
 })
 
-test('traces that await a reviewer are named as a limit of the scores, in the leaderboard and the brief', async () => {
+test('traces that await a reviewer are missing results, in the leaderboard and the brief', async () => {
   const { call } = await reviewVault()
-  const caveat = '4 traces await a judge or a reviewer. Of those, 2 have already lost points'
-  expect((await call('suites.leaderboard', { suite: 'suite' })).caveats.join()).toContain(caveat)
+  const caveat = '2 results are missing for acme/heron-7b, which could put it anywhere from 0 to 100.'
+  expect((await call('suites.leaderboard', { suite: 'suite' })).models[0]).toMatchObject({
+    missing: 2,
+    toRun: 0,
+  })
   const out = scratch()
   await call('briefs.issue', { suite: 'suite', out })
   expect(readFileSync(`${out}/brief.md`, 'utf8')).toContain(caveat)
@@ -245,7 +248,8 @@ test('the command line works through a queue blind, with marks, notes and an ove
   expect((await cli.json(...note, 'page')).anchor).toMatchObject({ step: 1, start: 26, end: 30 })
   expect(await cli.json('override', traceId, 'says', 'met', '--reason', 'Close enough')).toMatchObject({
     score: 100,
-    passed: true,
+    // Its outcome is still partial.
+    passed: false,
   })
   expect((await cli.run(['show', traceId])).stdout).toMatch(
     /Overrides Rule: 0\.0 of 50\.0.*\(blind\).*on “page” in step 2.*shot\.png/s,

@@ -180,7 +180,7 @@ test("a random sample of reviews corrects a lenient judge on the leaderboard, an
       marks: [{ check: 'kind', met: index < 3 }],
     })
   expect(await standing()).toMatchObject({
-    score: 100,
+    automatic: { score: 100 },
     corrected: [
       { of: 'score', byJudge: 100, estimate: 50, tasks: 12, reviewedTasks: 6 },
       { of: 'pass rate', byJudge: 100, estimate: expect.closeTo(33.33, 1) },

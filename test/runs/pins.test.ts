@@ -18,6 +18,6 @@ test('a run says when it leaves out the pinned model, or gets another revision o
     'This run leaves out the pinned model of 2 tasks: local/small.',
   ])
   expect((await run({ models: ['local/small', 'local/large'] })).reasons).toEqual([
-    'Traces of local/small whose returned version is not the pinned revision 0000: 1.',
+    expect.stringContaining('local/small answered as small-0001, but older pins the revision 0000.'),
   ])
 })

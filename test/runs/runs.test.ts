@@ -128,7 +128,7 @@ test('a refusal, a cut-off and a wrong answer are results, a 4xx is an error, an
   expect(server.calls.map(({ prompt }) => prompt.at(-1)).join('')).toBe('01233')
   await expect(call('runs.rerunErrors', { run: 1 })).rejects.toThrow('already')
   expect((await call('suites.leaderboard', suite)).models).toMatchObject([
-    { score: 25, errors: 1, failed: 1, timeouts: 0 },
+    { score: 25, errors: 0, failed: 1, timeouts: 0 },
   ])
 })
 

@@ -122,9 +122,9 @@ test('a model whose every trace a reviewer rejects scores 0, however cheap it is
   expect(choice).toBe('honest')
 
   expect(await call('traces.get', { traceId: 'cheat-0' })).toMatchObject({
-    score: 0,
+    score: 100,
     passed: false,
-    checked: { score: 100 },
+    counted: { score: 0 },
   })
   const passed = { ...suite, filter: { result: 'passed' } }
   expect([await call('traces.count', passed), (await call('traces.list', passed)).items.length]).toEqual([

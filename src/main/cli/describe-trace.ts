@@ -31,7 +31,7 @@ export function describeTrace(
   const sections = [
     [
       `${trace.task} (${trace.split}), by ${trace.model ?? 'an unknown model'}`,
-      `${resultLabel(trace)}. Score: ${range ?? showScore(trace.score)}. Status: ${trace.status}${trace.statusDetail ? ` (${trace.statusDetail})` : ''}.`,
+      `${resultLabel(trace)}. Score: ${(trace.counted.score === null && range) || showScore(trace.counted.score)}. Status: ${trace.status}${trace.statusDetail ? ` (${trace.statusDetail})` : ''}.`,
       ...[explainCount(trace) ?? []].flat(),
       `Tokens: ${showCount(trace.inputTokens)} in, ${showCount(trace.outputTokens)} out. Cost: ${showCost(trace.costUsd)}. Time: ${showDuration(trace.latencyMs)}.`,
     ].join('\n'),

@@ -4,6 +4,7 @@ import { HoldfastError } from '#shared/api/result.ts'
 import { type Grade, type Mark, OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/model/grade.ts'
 import { SPLITS } from '#shared/model/task.ts'
 import { STATUSES, TRACE_RESULTS, type TraceDetail } from '#shared/model/trace.ts'
+import { OUTCOME_EFFECTS, OUTCOME_MEANINGS } from '#shared/text/counting.ts'
 import { counted } from '#shared/text/display.ts'
 
 export function withFilterOptions(command: Command): Command {
@@ -37,6 +38,12 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 export function withGradeOptions(command: Command): Command {
   return command
     .addOption(new Option('--outcome <outcome>', 'the outcome').choices(OUTCOMES).makeOptionMandatory())
+    .addHelpText(
+      'after',
+      ['', ...OUTCOMES.map((each) => `${each}: ${OUTCOME_MEANINGS[each]} ${OUTCOME_EFFECTS[each]}`)].join(
+        '\n',
+      ),
+    )
     .option('--note <text>', 'a note; without it, an earlier note is kept')
     .option('--for-buyer', 'print the note in briefs; otherwise it stays internal')
     .option('--no-for-buyer', 'make an earlier note internal')

@@ -11,8 +11,8 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Split } from '#shared/model/task.ts'
-import { RESULT_LABELS, resultOf, type TraceResult } from '#shared/model/trace.ts'
-import { type Labelled, resultLabel } from '#shared/text/counting.ts'
+import { RESULT_LABELS, type Resulting, resultOf, type TraceResult } from '#shared/model/trace.ts'
+import { resultLabel } from '#shared/text/counting.ts'
 
 export const RESULT_LOOKS: Record<TraceResult, { icon: LucideIcon; tone: string }> = {
   passed: { icon: Check, tone: 'good' },
@@ -32,8 +32,9 @@ export function ResultBadge({ result }: { result: TraceResult }): ReactNode {
 }
 
 /** What a trace counts as. */
-export function CountBadge({ trace }: { trace: Labelled }): ReactNode {
-  if (!trace.earlier && trace.countedAs !== 'disputed') return <ResultBadge result={resultOf(trace)} />
+export function CountBadge({ trace }: { trace: Resulting }): ReactNode {
+  if (!trace.earlier && trace.counted?.countedAs !== 'disputed')
+    return <ResultBadge result={resultOf(trace)} />
   return (
     <span className={`badge ${trace.earlier ? '' : 'warn'}`}>
       {trace.earlier ? <History /> : <Scale />}

@@ -196,3 +196,14 @@ export interface Leaderboard {
   /** What a reader must know before trusting the figures. */
   caveats: string[]
 }
+
+type Ranked = Pick<Standing, 'rank'> & Partial<Pick<Standing, 'worstRank'>>
+
+/** Whether a rank is a model's own, is shared by models that all stand alike, or is one end of a range. */
+export function rankKind({ rank, worstRank }: Ranked, models: Ranked[]): 'own' | 'shared' | 'range' {
+  const level = models.filter((each) => each.rank === rank)
+  const end = Number(rank) + level.length - 1
+  if (worstRank === rank || level.every((each) => (each.worstRank ?? end) === end))
+    return level.length > 1 && worstRank !== rank ? 'shared' : 'own'
+  return 'range'
+}

@@ -1,4 +1,4 @@
-import type { CountReason } from './counting.ts'
+import type { Count } from './counting.ts'
 import type { Grade, GradeDraft, Outcome } from './grade.ts'
 import type { Json } from './json.ts'
 import type { Ledger, LedgerRow, Tally } from './ledger.ts'
@@ -91,7 +91,7 @@ export interface TraceFacts {
   reviewerNote: string | null
 }
 
-/** `score` and `passed` are what the trace counts as. `checked` is what its ledger alone gives. */
+/** `score` and `passed` are its ledger's, but a pass that does not count is no pass. */
 export interface TraceSummary
   extends Tally,
     Pick<
@@ -106,8 +106,10 @@ export interface TraceSummary
   hasPatch: boolean
   /** The final grade's outcome, or else the latest's. */
   outcome: Outcome | null
-  countedAs: CountReason
-  checked: Pick<Tally, 'score' | 'passed'>
+  /** Whether its ledger passes it, whatever reviewers made of that. */
+  passedChecks: boolean | null
+  /** What it counts as in every figure. */
+  counted: Count
   /** It answered an earlier prompt, files or budget of its task, so it is in no figure. */
   earlier: boolean
 }
@@ -147,9 +149,13 @@ export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceS
   metadata: Record<string, Json>
 }
 
-export function resultOf(trace: Pick<TraceSummary, 'status' | 'passed'>): TraceResult {
-  if (trace.passed === null) return trace.status === 'error' ? 'error' : 'unscored'
-  return trace.passed ? 'passed' : 'not-passed'
+export type Resulting = Pick<TraceSummary, 'status' | 'passed'> &
+  Partial<Pick<TraceSummary, 'counted' | 'earlier'>>
+
+export function resultOf(trace: Resulting): TraceResult {
+  const { passed } = trace.counted ?? trace
+  if (passed === null) return trace.status === 'error' ? 'error' : 'unscored'
+  return passed ? 'passed' : 'not-passed'
 }
 
 export const RESULT_LABELS: Record<TraceResult, string> = {

@@ -1,5 +1,6 @@
 import { OUTCOMES } from '../model/grade.ts'
 import type { Leaderboard, Power, Standing } from '../model/leaderboard.ts'
+import { rankKind } from '../model/leaderboard.ts'
 import {
   counted,
   sentences,
@@ -68,11 +69,11 @@ function showOutcomes({ outcomes }: Standing): string {
 }
 
 /** A shared rank has an equals sign. A model that can't be told from a lower one gets the range that this leaves open. */
-export function showRank({ rank, worstRank }: Standing, models: Standing[]): string {
-  if (rank === null) return UNKNOWN
-  const level = models.filter((each) => each.rank === rank).length
-  if (worstRank !== null && worstRank !== rank + level - 1 && worstRank > rank) return `${rank}–${worstRank}`
-  return level > 1 && worstRank !== rank ? `${rank}=` : String(rank)
+export function showRank(standing: Standing, models: Standing[]): string {
+  const { rank, worstRank } = standing
+  return rank === null
+    ? UNKNOWN
+    : `${rank}${{ own: '', shared: '=', range: `–${worstRank}` }[rankKind(standing, models)]}`
 }
 
 export function powerSentence(power: Power | null): string | null {

@@ -7,7 +7,7 @@ import {
   reviewOf,
 } from '../model/counting.ts'
 import type { Outcome } from '../model/grade.ts'
-import { RESULT_LABELS, resultOf, type TraceSummary } from '../model/trace.ts'
+import { RESULT_LABELS, type Resulting, resultOf, type TraceSummary } from '../model/trace.ts'
 import { showScore } from './display.ts'
 
 const EXPLANATIONS: Record<CountReason, string | null> = {
@@ -26,21 +26,22 @@ const EXPLANATIONS: Record<CountReason, string | null> = {
 }
 
 /** Why a trace counts as it does, unless it simply counts as its ledger's score. */
-export function explainCount({
-  countedAs,
-  earlier,
-}: Pick<TraceSummary, 'countedAs' | 'earlier'>): string | null {
+export function explainCount({ counted, earlier }: Pick<TraceSummary, 'counted' | 'earlier'>): string | null {
   return earlier
     ? 'It answered an earlier prompt, files or budget of its task, so it is in no figure.'
-    : EXPLANATIONS[countedAs]
+    : EXPLANATIONS[counted.countedAs]
 }
 
-export type Labelled = Pick<TraceSummary, 'status' | 'passed'> &
-  Partial<Pick<TraceSummary, 'countedAs' | 'earlier'>>
-
-export function resultLabel(trace: Labelled): string {
+export function resultLabel(trace: Resulting): string {
   if (trace.earlier) return 'Earlier'
-  return trace.countedAs === 'disputed' ? 'Disputed' : RESULT_LABELS[resultOf(trace)]
+  return trace.counted?.countedAs === 'disputed' ? 'Disputed' : RESULT_LABELS[resultOf(trace)]
+}
+
+/** The score that it counts as, or the range that its open rows leave. */
+export function showCounted({ counted, scoreRange }: Pick<TraceSummary, 'counted' | 'scoreRange'>): string {
+  return counted.score === null && scoreRange
+    ? scoreRange.map(Math.round).join(' to ')
+    : showScore(counted.score)
 }
 
 export const OUTCOME_MEANINGS: Record<Outcome, string> = {

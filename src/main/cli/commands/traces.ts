@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander'
 import type { TraceFilter } from '#shared/api/traces.ts'
 import type { TraceSummary } from '#shared/model/trace.ts'
-import { resultLabel } from '#shared/text/counting.ts'
-import { showScore, UNKNOWN } from '#shared/text/display.ts'
+import { explainCount, resultLabel } from '#shared/text/counting.ts'
+import { sentences, showScore, UNKNOWN } from '#shared/text/display.ts'
 import { allPages, type Cli, example } from '../cli.ts'
 import { describeTrace } from '../describe-trace.ts'
 import {
@@ -98,7 +98,8 @@ export function addTraceCommands(program: Command, cli: Cli): void {
         return cli.call('traces.get', { traceId })
       })
       const grade = await cli.call('grades.save', { traceId, ...fields })
-      cli.report({ traceId, ...grade }, () => gradeSaved(grade))
+      const effect = explainCount(await cli.call('traces.get', { traceId }))
+      cli.report({ traceId, ...grade }, () => sentences(gradeSaved(grade), effect))
     })
 }
 
@@ -118,7 +119,7 @@ function listing(traces: TraceSummary[]): string {
       each.traceId,
       each.status,
       resultLabel(each),
-      showScore(each.score).padStart(5),
+      showScore(each.counted.score).padStart(5),
       each.split,
       each.model ?? UNKNOWN,
       each.task,

@@ -24,13 +24,10 @@ function effectOf({ trace, draft: { outcome, failureReason = null, marks = [] } 
   )
   // A blind reviewer is not told the checks' result, and marks change it.
   if (trace.blind || trace.earlier || marks.length > 0 || trace.scoreRange) return OUTCOME_EFFECTS[outcome]
-  const alone = effectOfGrades({ ...trace.checked, status: trace.status }, [
-    { outcome, failureReason, final: false },
-  ])
-  const together = effectOfGrades({ ...trace.checked, status: trace.status }, [
-    ...others,
-    { outcome, failureReason, final: false },
-  ])
+  const checked = { status: trace.status, score: trace.score, passed: trace.passedChecks }
+  const grade = { outcome, failureReason, final: false }
+  const alone = effectOfGrades(checked, [grade])
+  const together = effectOfGrades(checked, [...others, grade])
   return alone === together
     ? alone
     : `${alone} That holds only if it is the final grade, since other grades differ.`

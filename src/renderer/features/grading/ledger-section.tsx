@@ -68,15 +68,13 @@ export function LedgerSection({ trace, onMark }: Props): ReactNode {
     <section className="section stack" aria-label="Ledger">
       <div className="row">
         <h2 className="spacer">Ledger</h2>
-        {trace.checked.score !== null && (
-          <strong className="figure">{showScore(trace.checked.score)} of 100</strong>
-        )}
+        {trace.score !== null && <strong className="figure">{showScore(trace.score)} of 100</strong>}
         {trace.scoreRange && (
           <strong className="figure">{trace.scoreRange.map(showScore).join(' to ')}, pending</strong>
         )}
       </div>
       {explanation && (
-        <Notice tone={trace.countedAs === 'fault' ? 'warn' : 'info'}>
+        <Notice tone={trace.counted.countedAs === 'fault' ? 'warn' : 'info'}>
           {explanation}
           {trace.ledger.length === 0 && trace.statusDetail && (
             <LongText text={trace.statusDetail} limit={300} />

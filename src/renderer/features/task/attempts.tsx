@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import type { TraceSummary } from '#shared/model/trace.ts'
-import { explainCount } from '#shared/text/counting.ts'
-import { showScore } from '#shared/text/display.ts'
+import { explainCount, showCounted } from '#shared/text/counting.ts'
 import { go, showTraces } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { CountBadge } from '../../ui/badges.tsx'
@@ -54,9 +53,7 @@ function Attempt({ trace }: { trace: TraceSummary }): ReactNode {
         <button type="button" className="link clip spacer" onClick={open}>
           {trace.model ?? 'Model unknown'}
         </button>
-        <span className="figure">
-          {!trace.earlier && (trace.scoreRange?.map(Math.round).join(' to ') ?? showScore(trace.score))}
-        </span>
+        <span className="figure">{!trace.earlier && showCounted(trace)}</span>
         <CountBadge trace={trace} />
       </div>
       {trace.earlier && <p className="small">{explainCount(trace)}</p>}

@@ -1,3 +1,4 @@
+import { showCounted } from '#shared/text/counting.ts'
 import { CountBadge } from '../../ui/badges.tsx'
 import './traces.css'
 import { SearchX } from 'lucide-react'
@@ -5,7 +6,7 @@ import type { ReactNode } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { OUTCOME_LABELS } from '#shared/model/grade.ts'
 import type { TraceSummary } from '#shared/model/trace.ts'
-import { showCost, showCount, showDuration, showScore, UNKNOWN } from '#shared/text/display.ts'
+import { showCost, showCount, showDuration, UNKNOWN } from '#shared/text/display.ts'
 import { go, showTraces, useNavigation } from '../../app/navigation.ts'
 import { usePages } from '../../client/queries.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
@@ -93,9 +94,7 @@ function Row({ trace }: { trace: TraceSummary }): ReactNode {
       </span>
       <SplitBadge split={trace.split} />
       <CountBadge trace={trace} />
-      <span className="figure">
-        {trace.scoreRange?.map(Math.round).join(' to ') ?? showScore(trace.score)}
-      </span>
+      <span className="figure">{showCounted(trace)}</span>
       <span className="figure muted">{showCount(trace.outputTokens)}</span>
       <span className="figure muted">{showCost(trace.costUsd)}</span>
       <span className="figure muted">{showDuration(trace.latencyMs)}</span>

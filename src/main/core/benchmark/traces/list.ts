@@ -12,7 +12,7 @@ import { OPINIONS, readOpinions } from './reviews.ts'
 interface Row
   extends Omit<
       TraceSummary,
-      'passed' | 'hasPatch' | 'scoreRange' | 'outcome' | 'countedAs' | 'checked' | 'earlier'
+      'passed' | 'hasPatch' | 'scoreRange' | 'outcome' | 'counted' | 'passedChecks' | 'earlier'
     >,
     Answering {
   ref: number
@@ -148,14 +148,16 @@ function summariser(db: ReadDb): (row: Row) => TraceSummary {
       JSON.parse(traits),
     )
     const { review, outcome } = readOpinions(opinions)
-    const checked = { score: row.score, passed: row.passed === null ? null : row.passed === 1 }
+    const passed = row.passed === null ? null : row.passed === 1
+    const counted = countOf({ ...row, passed, pending: stale || scoreHigh !== null, offPin, review })
     return {
       ...row,
-      ...countOf({ ...checked, status: row.status, pending: stale || scoreHigh !== null, offPin, review }),
+      passed: passed && counted.passed,
       hasPatch: row.hasPatch === 1,
       scoreRange: scoreLow === null || scoreHigh === null ? null : [scoreLow, scoreHigh],
       outcome,
-      checked,
+      passedChecks: passed,
+      counted,
       earlier,
     }
   }

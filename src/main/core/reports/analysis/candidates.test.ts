@@ -66,10 +66,10 @@ describe('candidates', () => {
       ['m (v2)'],
     ],
     [
-      'not while both are in use',
+      'not while two without an order are both in use',
       [
         { ...v1, ...on(1) },
-        { ...v2, ...on(2) },
+        { ...v2, modelVersion: 'fast', ...on(2) },
         { ...v1, ...on(3) },
       ],
       [],

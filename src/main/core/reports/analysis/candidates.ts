@@ -124,14 +124,19 @@ function spanOf(group: Group): Span {
 function replaces(later: Span, earlier: Span): boolean {
   const [now, before] = [later.group.versions, earlier.group.versions]
   if (before.length === 0 || now.every((version) => before.includes(version))) return false
-  if (later.dates.length > 0 && earlier.dates.length > 0)
-    return String(earlier.dates.at(-1)) < String(later.dates[0])
-  if (String(later.periods) !== String(earlier.periods))
-    return Number(earlier.periods.at(-1)) < Number(later.periods[0])
-  // Without dates, only versions that differ in their numbers alone have an order.
+  for (const measure of ['dates', 'periods'] as const) {
+    if (endsBefore(earlier[measure], later[measure])) return true
+    if (endsBefore(later[measure], earlier[measure])) return false
+  }
+  // Failing those, only versions that differ in their numbers alone have an order.
   const digits = (version: string): string => version.replace(/\d+/g, (number) => number.padStart(20, '0'))
   const words = (version: string): string => version.replace(/\d+/g, '0')
   return now.some((version) =>
     before.every((old) => words(old) === words(version) && digits(old) < digits(version)),
   )
+}
+
+function endsBefore(first: (string | number)[], second: (string | number)[]): boolean {
+  const [end, start] = [first.at(-1), second[0]]
+  return end !== undefined && start !== undefined && end < start
 }

@@ -1,5 +1,6 @@
 import type { ResultsTable } from '#shared/api/briefs.ts'
 import type { Measures, Standing, Verdict } from '#shared/model/leaderboard.ts'
+import { rankKind } from '#shared/model/leaderboard.ts'
 import { excerpt } from '#shared/text/display.ts'
 import { BRIEF_FILE } from './manifest.ts'
 
@@ -50,11 +51,10 @@ export function resultsTable({ format, models }: Tabled): ResultsTable {
   return { headers: format >= 4 ? HEADERS.toSpliced(3, 0, 'With missing results:') : HEADERS, rows }
 }
 
-function rankCell({ rank, worstRank }: ResultRow, models: ResultRow[]): string {
-  if (rank === null) return DASH
-  const level = models.filter((each) => each.rank === rank).length
-  if (worstRank && worstRank > rank && worstRank !== rank + level - 1) return `${rank}–${worstRank}`
-  return `${rank}${level > 1 && worstRank !== rank ? '=' : ''}`
+function rankCell(row: ResultRow, models: ResultRow[]): string {
+  if (row.rank === null) return DASH
+  const kind = rankKind(row, models)
+  return kind === 'range' ? `${row.rank}–${row.worstRank}` : `${row.rank}${kind === 'shared' ? '=' : ''}`
 }
 
 /** What the brief prints: the leading models, and the first choice. */

@@ -10,6 +10,8 @@ const NUMBERS = [
   'passed',
   'score',
   'scoreRange',
+  'counted',
+  'earlier',
   'outcome',
   'createdAt',
   'runSeed',

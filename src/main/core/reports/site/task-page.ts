@@ -132,8 +132,8 @@ function evidence(
   ]
 }
 
-function scoreOf({ score, scoreRange }: PublicTrace): string {
-  return scoreRange?.map(showScore).join(' to ') ?? showScore(score)
+function scoreOf({ counted: { score }, scoreRange }: PublicTrace): string {
+  return (score === null && scoreRange?.map(showScore).join(' to ')) || showScore(score)
 }
 
 function shellWord(text: string): string {

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { reviewed } from '#core/benchmark/scoring/decide.ts'
-import { buildLeaderboard } from '#core/reports/analysis/leaderboard.ts'
 import { tally } from '#shared/model/ledger.ts'
+import { boardOf, row } from '#test/boards.ts'
 import { judgeAndTestsDisagree, ranksAtStake } from '../queues/impact.ts'
 import { maskOf, maskStep } from '../traces/mask-names.ts'
 
@@ -67,7 +67,7 @@ test("a trace is at stake exactly when an end of its range changes the leaderboa
     score: fc.constantFrom(0, 30, 50, 100, null),
   })
   const signs = (traces, model) => {
-    const { models } = buildLeaderboard(traces, [])
+    const { models } = boardOf(traces.map((each) => row(each.model, each.task, each.score)))
     const own = models.find((each) => each.model === model).score
     const rivals = models.filter((each) => each.model !== model && each.score !== null)
     const sign = (rival) => (own === null ? null : Math.sign(Math.round((own - rival.score) * 1e6)) + 0)
