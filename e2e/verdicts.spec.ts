@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { commandLine } from '#test/command.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, expect, inspect, showScreen, test, typeInMonaco } from './support.ts'
 
 test('a custodian leaves out a smoke test, runs what is missing, rejects a pass and rewrites a sealed task', async ({
   page,
@@ -75,7 +75,7 @@ test('a custodian leaves out a smoke test, runs what is missing, rejects a pass 
       .click()
     await button(page, 'Edit').click()
     await expect(main).toContainText('The seal keeps version 1.')
-    await page.getByLabel('Prompt', { exact: true }).fill('Riddle 1')
+    await typeInMonaco(page, 'Prompt text', 'Riddle 1')
     await expect(main).toContainText('Saving takes its 3 traces out of every figure')
     await inspect(page, 'edit-effects')
     await button(page, 'Save task').click()

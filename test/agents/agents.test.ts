@@ -149,6 +149,12 @@ test("an outage, a rejected call or an agent that can't start is an error, and a
   expect(await errorOf(littleAgent())).toContain('HTTP 503')
   answer = { raw: { status: 400, body: { error: `Too long for ${KEY}` } } }
   expect(await errorOf(littleAgent())).toMatch(/HTTP 400.*"error":"Too long for \[key removed\]"/)
+  answer = { raw: { status: 400, body: { error: { code: 'context_length_exceeded' } } } }
+  expect((await attempt(littleAgent())).trace).toMatchObject({
+    status: 'failed',
+    endedBy: 'context-limit',
+    passed: true,
+  })
   expect(await errorOf(shell('broken', 'echo no licence; exit 3'))).toMatch(/code 3. It printed: no licence/)
 
   const before = server.calls.length

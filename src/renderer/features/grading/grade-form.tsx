@@ -65,7 +65,7 @@ export function GradeForm({ grade, trace, compact, onSubmit, ...submitting }: Pr
           </span>
         </legend>
         {OUTCOMES.map((outcome, index) => (
-          <label key={outcome} className="choice" title={OUTCOME_MEANINGS[outcome]}>
+          <label key={outcome} className="choice">
             <input
               type="radio"
               name="outcome"

@@ -32,7 +32,7 @@ export function MissingResults({ suite, only, leaderboard: { models, comparison 
   )
   return (
     <Card title="Missing results" hint="Verdicts count each of them as 0." action={offer}>
-      <div className="stack tight">
+      <div className="stack">
         {lacking.slice(0, showsAll ? undefined : SHOWN_AT_FIRST).map((each) => (
           <div key={each.model} className="row">
             <p className="spacer wrap">{missingSentence(each)}</p>

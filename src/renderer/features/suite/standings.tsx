@@ -17,7 +17,7 @@ export function Standings({ leaderboard }: { leaderboard: Leaderboard }): ReactN
   return (
     <Card
       title="Leaderboard"
-      hint="Ranges are 95% intervals over tasks. Models that can't be told apart have ranks that overlap. A dash means not measured."
+      hint="Ranges are 95% intervals over tasks, and a dotted line is where missing results could put a score. Models that can't be told apart have ranks that overlap."
       flush
     >
       <div className="scroll">
@@ -70,6 +70,9 @@ function Row({ standing, rank }: { standing: Standing; rank: string }): ReactNod
       </td>
       <td>
         <div className="interval-bar">
+          {missing > 0 && (
+            <span className="bounds" style={{ left: `${bounds[0]}%`, right: `${100 - bounds[1]}%` }} />
+          )}
           {interval && (
             <span className="range" style={{ left: `${interval[0]}%`, right: `${100 - interval[1]}%` }} />
           )}

@@ -211,3 +211,32 @@ test('pass^k never exceeds the pass rate, nor that pass@k', async () => {
     { seed: 7 },
   )
 })
+
+// From ppi-python 0.2.3 on the same data: `ppi_mean_pointestimate`, and `ppi_mean_ci` with an alpha of 0.05.
+test.each([
+  [1, 20, 200, 0.9, 71.163225, 60.632061, 81.694388],
+  [2, 60, 40, 0.7, 58.446406, 46.432095, 70.460717],
+  [3, 8, 500, 0.95, 63.599956, 55.955558, 71.244354],
+  [4, 100, 100, 0.5, 47.181344, 37.435422, 56.927266],
+  [5, 30, 300, 0.1, 30.0, 13.601765, 46.398235],
+])(
+  'the estimate matches ppi-python, with seed %i, %i reviewed and %i not',
+  (seed, reviewed, rest, agreement, ...expected) => {
+    const random = seededRandom(seed * 7919)
+    const rows = times(reviewed + rest, (task) => {
+      const passed = random() < 0.6
+      const accepted = random() < agreement === passed
+      const review = { sampledPass: Number(accepted), review: accepted ? 'accepted' : 'rejected' }
+      return row('a', task, passed ? 100 : 0, task < reviewed ? review : {})
+    })
+    const [{ estimate, interval }] = boardOf(rows).models[0].corrected
+    expect([estimate, ...interval]).toEqual(expected.map((each) => expect.closeTo(Math.min(100, each), 5)))
+  },
+)
+
+test("where nothing else scores the traces, the estimate is the sample's own rate", () => {
+  const rows = times(40, (task) => row('a', task, null, task < 8 ? { sampledPass: Number(task < 6) } : {}))
+  expect(boardOf(rows).models[0].corrected).toMatchObject([
+    { byJudge: null, estimate: 75, tasks: 40, reviewedTasks: 8 },
+  ])
+})

@@ -29,11 +29,22 @@ function scores({ marks, thresholds }: Chart & { name: 'scores' }): [number, Htm
         label(x(tick), bottom + 14, String(tick), 'middle', FAINT),
       ]),
       ...thresholds.map((each) => line(x(each), 0, x(each), bottom, `${FAINT}; stroke-dasharray: 3 3`)),
-      ...marks.flatMap(({ label: name, score, interval }, row) => {
+      ...marks.flatMap(({ label: name, score, interval, bounds }, row) => {
         const y = 13 + row * 22
         return [
           label(228, y + 4, shortened(name), 'end'),
           line(x(interval[0]), y, x(interval[1]), y, `${MARK}; stroke-width: 2`),
+          ...(bounds
+            ? [
+                line(
+                  x(bounds[0]),
+                  y + 7,
+                  x(bounds[1]),
+                  y + 7,
+                  `${FAINT}; stroke-width: 2; stroke-dasharray: 2 2`,
+                ),
+              ]
+            : []),
           dot(x(score), y, 4.5),
           label(WIDTH, y + 4, `${showScore(score)} (${showInterval(interval)})`, 'end'),
         ]

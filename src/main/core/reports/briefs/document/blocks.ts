@@ -10,6 +10,8 @@ export interface ChartPoint {
   label: string
   score: number
   interval: Interval
+  /** Where missing results could put the score, if any are. */
+  bounds?: Interval
 }
 
 export type Chart =

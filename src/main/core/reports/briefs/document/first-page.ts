@@ -9,7 +9,16 @@ import { cautions, readout } from '#shared/text/readout.ts'
 import { missingSentences, VERDICT_LABELS, whyNoChoice } from '#shared/text/verdicts.ts'
 import { type FirstChoice, firstChoice } from '../../analysis/verdicts.ts'
 import { printedTable } from '../results-table.ts'
-import { aside, type Block, heading, list, type Phrase, paragraph, present } from './blocks.ts'
+import {
+  aside,
+  type Block,
+  type ChartPoint,
+  heading,
+  list,
+  type Phrase,
+  paragraph,
+  present,
+} from './blocks.ts'
 import { type BriefContent, prose } from './content.ts'
 import { correctionNotice } from './correction.ts'
 import { versionNotices } from './months.ts'
@@ -43,7 +52,10 @@ export function firstPage(content: BriefContent, title: string): Block[] {
         kind: 'chart',
         chart: {
           name: 'scores',
-          title: 'Score out of 100, with its 95% interval. Dashed lines are the verdict thresholds.',
+          title: sentences(
+            'Score out of 100, with its 95% interval. Dashed lines are the verdict thresholds.',
+            marks.some(({ bounds }) => bounds) && 'A dotted line is where missing results could put a score.',
+          ),
           marks,
           thresholds: [thresholds.pilotAt, thresholds.recommendAt],
         },
@@ -70,9 +82,11 @@ export function firstPage(content: BriefContent, title: string): Block[] {
   ]
 }
 
-export function marksOf(models: Standing[]): { label: string; score: number; interval: [number, number] }[] {
-  return models.flatMap(({ model, score, interval }) =>
-    score !== null && interval ? [{ label: model, score, interval }] : [],
+export function marksOf(models: Standing[]): ChartPoint[] {
+  return models.flatMap(({ model, score, interval, missing, bounds }) =>
+    score !== null && interval
+      ? [{ label: model, score, interval, bounds: missing > 0 ? bounds : undefined }]
+      : [],
   )
 }
 
