@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config'
 
 const ALL = ['src/**/*.test.ts', 'test/**/*.test.ts']
-// These replace modules or variables. The others share their process's copy of the core, which takes a second to load.
+// These replace modules or variables, or need threads to end. The others share their process's copy of the core, and its threads.
 const ISOLATED = [
   'test/desktop/*.test.ts',
   'test/hosts.test.ts',
@@ -16,7 +16,16 @@ const ISOLATED = [
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: 'shared', include: ALL, exclude: ISOLATED, isolate: false } },
+      {
+        extends: true,
+        test: {
+          name: 'shared',
+          include: ALL,
+          exclude: ISOLATED,
+          isolate: false,
+          setupFiles: ['test/support/reused-threads.ts'],
+        },
+      },
       { extends: true, test: { name: 'isolated', include: ISOLATED } },
     ],
     setupFiles: ['test/support/setup.ts'],

@@ -42,11 +42,11 @@ test('a custodian mends a control, audits a revised task, decides on it and sign
   await showScreen(page, 'Audit')
   await expect(page.getByText('The difficulty labels are out of order')).toBeVisible()
   await inspect(page, 'audit')
+  await page.getByRole('button', { name: /^count-up/ }).click()
+  await expect(page.getByText('It is labelled hard, but 100.0% of its 6 traces passed.')).toBeVisible()
   await call('suites.add', {
     path: suiteFolder({ 'count-up': task('Count upwards.', 'hard', 'one', 'three') }),
   })
-  await page.getByRole('button', { name: /^count-up/ }).click()
-  await expect(page.getByText('It is labelled hard, but 100.0% of its 6 traces passed.')).toBeVisible()
   await button(page, 'Decide').click()
   await page.getByLabel('Decision', { exact: true }).selectOption('revise')
   await page.getByLabel('Reason').fill('Every model passed it.')

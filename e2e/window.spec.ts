@@ -44,7 +44,7 @@ test('text from a trace stays text, stored images show, and remote ones are neve
   await expect(transcript.locator('img')).toHaveJSProperty('naturalWidth', 1)
   await expect(page).toHaveTitle('Holdfast')
   await expect(page.getByRole('region', { name: 'Details' })).toContainText(
-    /Public.*support.*hard.*Nothing has scored/,
+    /Public.*support.*hard.*Its result is missing/,
   )
   await expect(transcript.locator('pre')).toHaveCount(0)
   await button(page, /Result, 2 lines/).click()

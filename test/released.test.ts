@@ -64,7 +64,7 @@ test.each(readdirSync(RELEASED).filter((name) => /^vault-(?!3$)/.test(name)))(
       if (method === 'suites.leaderboard' && name === 'vault-15') {
         expect((await call(method, input)).models).toMatchObject([
           answer.models[0],
-          { model: 'sample/other', score: 0, automatic: { score: answer.models[1].score } },
+          { model: 'sample/other', score: 0, outcomes: answer.models[1].outcomes },
         ])
         continue
       }

@@ -152,5 +152,5 @@ test('the months are compared by a paired test that verify recomputes, and a new
     await problemsAfter('b', 'evidence.json', (text) =>
       text.replace(/("scores":\[\[\[[\d.]+,3\],\[)[\d.]+/, '$199'),
     ),
-  ).toContain("scores of cheap that its traces don't give")
+  ).toContain("scores of cheap (2027-01) that its traces don't give")
 })

@@ -253,8 +253,16 @@ describe('two equal models are declared different in at most 6% of 5,000 suites'
 
 /** Only what a pair is decided from, which is several times quicker to work out than a leaderboard. */
 function rivalOf(model, traces) {
+  let bounds: unknown
   const results = traces
     .filter(({ score }) => score !== null)
     .map(({ task, score }) => [task, { score, trials: 1 }])
-  return { model, results: new Map(results), byTask: boundsByTask(traces) }
+  return {
+    model,
+    results: new Map(results),
+    get byTask() {
+      bounds ??= boundsByTask(traces)
+      return bounds
+    },
+  }
 }
