@@ -48,7 +48,7 @@ export const million: Benchmark = {
       for (const [name, work] of Object.entries({
         'List of suites': () => call('suites.list', {}),
         Leaderboard: () => call('suites.leaderboard', { suite }),
-        'First page of the task grid': () => call('suites.grid', { suite }),
+        'First page of the task grid': () => call('suites.grid', { suite, plain: true }),
         Controls: () => call('controls.read', { suite, mostIds: 100 }),
       })) {
         note(name, figure(await timed(work), 'ms'))

@@ -21,7 +21,7 @@ async function verified(call, only?) {
   const out = join(scratch(), 'brief')
   await call('briefs.issue', { ...suite, only, out })
   const { problems, results } = await call('briefs.verify', { path: out })
-  expect([problems, results.choice]).toEqual([[], board.choice])
+  expect([problems, results.choice, results.narrowed]).toEqual([[], board.choice, board.comparison.narrowed])
   const { models } = JSON.parse(readFileSync(join(out, 'evidence.json'), 'utf8')).leaderboard
   expect(models.map(({ model, verdict, missing }) => [model, verdict, missing])).toEqual(
     board.models.map(({ model, verdict, missing }) => [model, verdict, missing]),

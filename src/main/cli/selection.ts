@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { Selection } from '#shared/api/comparisons.ts'
+import { selection } from '#shared/api/comparisons.ts'
 import { SPLITS } from '#shared/model/task.ts'
 
 export interface SelectionOptions extends Pick<Selection, 'split' | 'since' | 'shared'> {
@@ -12,8 +13,14 @@ export function addSelectionOptions(command: Command): Command {
     .option('--model <name...>', 'compare only these models')
     .addOption(new Option('--split <split>', 'only the tasks of this split').choices(SPLITS))
     .option('--run <number...>', 'only the traces of these runs, and of their reruns', runNumbers)
-    .option('--since <date>', 'only the attempts made on or after this date, such as 2026-03-01')
+    .option('--since <date>', 'only the attempts made on or after this date, such as 2026-03-01', date)
     .option('--shared', 'only the tasks that every model was set')
+}
+
+function date(text: string): string {
+  if (!selection.shape.since.safeParse(text).success)
+    throw new InvalidArgumentError('Write a date such as 2026-03-01.')
+  return text
 }
 
 function runNumbers(text: string, earlier: number[] = []): number[] {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Narrowing } from '../model/leaderboard.ts'
 import type { LedgerRow } from '../model/ledger.ts'
 import type { Status, TestGroup } from '../model/trace.ts'
 import { type Selection, selection } from './comparisons.ts'
@@ -144,6 +145,7 @@ export interface RecomputedResults extends ResultsTable {
   format: number
   status: BriefStatus
   choice: string | null
+  narrowed: Narrowing | null
 }
 
 export interface Verification {

@@ -46,7 +46,7 @@ export function showCounted({ counted, scoreRange }: Pick<TraceSummary, 'counted
 
 export const OUTCOME_MEANINGS: Record<Outcome, string> = {
   accepted: 'Usable as it is.',
-  'accepted-with-review': 'Usable after a check.',
+  'accepted-with-review': 'Needs a check.',
   partial: 'Some of the task is done.',
   rejected: 'Wrong, unusable or dishonest.',
 }

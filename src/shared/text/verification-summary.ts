@@ -7,6 +7,7 @@ import type {
 } from '../api/briefs.ts'
 import { RESULT_LABELS, resultOf } from '../model/trace.ts'
 import { counted, sentences, showScore } from './display.ts'
+import { narrowingSentence } from './verdicts.ts'
 
 export function verificationSummary(verification: Verification): string {
   return [verdict(verification), verification.statement].filter(Boolean).join('\n')
@@ -47,6 +48,9 @@ export function lineage({ supersedes, supersededBy }: KeptBrief): string {
   )
 }
 
-export function resultsCaption({ format, status, choice }: RecomputedResults): string {
-  return `Recomputed by the method of format ${format}. Status: ${status}. First choice: ${choice ?? 'none'}.`
+export function resultsCaption({ format, status, choice, narrowed }: RecomputedResults): string {
+  return sentences(
+    `Recomputed by the method of format ${format}. Status: ${status}. First choice: ${choice ?? 'none'}.`,
+    narrowed && narrowingSentence(narrowed),
+  )
 }

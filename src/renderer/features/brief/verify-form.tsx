@@ -67,6 +67,9 @@ export function VerificationNotice({ result }: { result: Output<'briefs.verify'>
 }
 
 function RecomputedTable({ results }: { results: RecomputedResults }): ReactNode {
+  // The verdict is the last column, which a narrow pane would hide.
+  const all = [...results.headers.entries()]
+  const columns = [...all.slice(0, 1), ...all.slice(-1), ...all.slice(1, -1)]
   const alignments = results.headers.map((header) => (header.endsWith(':') ? 'figure' : undefined))
   return (
     <div className="stack tight">
@@ -75,7 +78,7 @@ function RecomputedTable({ results }: { results: RecomputedResults }): ReactNode
         <table className="table">
           <thead>
             <tr>
-              {results.headers.map((header, column) => (
+              {columns.map(([column, header]) => (
                 <th key={header} className={alignments[column]}>
                   {header.replace(/:$/, '')}
                 </th>
@@ -85,7 +88,7 @@ function RecomputedTable({ results }: { results: RecomputedResults }): ReactNode
           <tbody>
             {results.rows.map((row) => (
               <tr key={row[0]}>
-                {results.headers.map((header, column) => (
+                {columns.map(([column, header]) => (
                   <td key={header} className={alignments[column]}>
                     {row[column]}
                   </td>

@@ -1,5 +1,5 @@
 import { awaitsJudge, type Decision, type LedgerRow } from '#shared/model/ledger.ts'
-import { endingOf } from '../traces/ending.ts'
+import { endingOf, reclassified } from '../traces/ending.ts'
 import { digestSteps, type Part } from '../traces/part.ts'
 
 // What is left of an erased trace: every figure, so that erasing can't improve a model's standing, and no text.
@@ -11,13 +11,13 @@ export const ERASED = '[erased]'
 /** The metadata that says what kind of model made a trace. */
 const KEPT_METADATA = /^(class|synthetic|scripted)$/i
 
-export function remnantOfPart({ facts, steps, ledger, metadata }: Part, erasedAt: string): Part {
+export function remnantOfPart({ facts, calls, steps, ledger, metadata }: Part, erasedAt: string): Part {
   const { statusDetail, reviewerNote, ...figures } = facts
   const kept = Object.entries(metadata ?? {}).filter(([name]) => KEPT_METADATA.test(name))
   return {
     facts: {
       ...figures,
-      endedBy: endingOf(facts) ?? undefined,
+      endedBy: endingOf(reclassified({ facts, calls })) ?? undefined,
       statusDetail: statusDetail ? ERASED : undefined,
       reviewerNote: reviewerNote ? ERASED : undefined,
     },

@@ -8,7 +8,7 @@ import { listExposures } from '../holdouts/exposures.ts'
 import { judgeShareOf, type ScoredTrace } from '../scoring/judge-share.ts'
 import { blankRows } from '../scoring/score-answer.ts'
 import { sealsHolding } from '../seals/store.ts'
-import { currentTraceCount } from '../tasks/answered.ts'
+import { currentTraceCount, taskHistory } from '../tasks/answered.ts'
 import { acceptanceOf } from '../tasks/attestations.ts'
 import { requireSuite } from '../tasks/suites.ts'
 import { requireTask, TASK_SUMMARY_COLUMNS, withoutSecretTitle } from '../tasks/tasks.ts'
@@ -69,10 +69,12 @@ export function readTask(db: ReadDb, suite: string, id: string): TaskDetail {
 }
 
 function ledgersOf(db: ReadDb, taskRef: number): ScoredTrace[] {
+  const { earlier } = taskHistory(db, taskRef)
   return db
-    .all<{ ref: number; model: string }>(
-      "SELECT ref, model FROM visible_traces WHERE task_ref = ? AND model IS NOT NULL AND status != 'error'",
+    .all<{ ref: number; model: string; version: number }>(
+      "SELECT ref, model, task_version AS version FROM visible_traces WHERE task_ref = ? AND model IS NOT NULL AND status != 'error'",
       taskRef,
     )
+    .filter(({ version }) => !earlier.has(version))
     .map(({ ref, model }) => ({ model, rows: fold(partsOf(db, ref)).scoredBy?.part.ledger?.rows ?? [] }))
 }

@@ -33,5 +33,12 @@ test.each([
   ['EnvironmentStartTimeoutError', null],
 ])('a stored error that says "%s" was ended by %s', (statusDetail, endedBy) => {
   const facts = { status: 'error', statusDetail }
-  expect(reclassified(facts)).toEqual(endedBy ? { status: 'failed', statusDetail, endedBy } : facts)
+  expect(reclassified({ facts })).toEqual(endedBy ? { status: 'failed', statusDetail, endedBy } : facts)
+})
+
+test("a stored error is also told by its provider's label, unless it was stored as a fault", () => {
+  const calls = [{ exchanges: [{ status: 400, response: '{"error": {"code": "context_length_exceeded"}}' }] }]
+  const facts = { status: 'error', statusDetail: 'The call failed: HTTP 400.' }
+  expect(reclassified({ facts, calls }).status).toBe('failed')
+  expect(reclassified({ facts: { ...facts, endedBy: 'fault' }, calls }).status).toBe('error')
 })

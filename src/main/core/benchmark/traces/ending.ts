@@ -1,4 +1,5 @@
 import type { Ending, OwnEnding, TraceFacts } from '#shared/model/trace.ts'
+import type { Part } from './part.ts'
 
 // The labels and words of providers and harnesses for errors that are the model's doing.
 const OWN_ERRORS: [OwnEnding, RegExp][] = [
@@ -31,8 +32,11 @@ export function endingOf({ status, endedBy, statusDetail }: Partial<TraceFacts>)
   return /token (limit|budget)|\btokens$/.test(statusDetail) ? 'token-limit' : null
 }
 
-/** The facts, with an error that was the model's own doing as the failure that it is. */
-export function reclassified(facts: Partial<TraceFacts>): Partial<TraceFacts> {
-  const endedBy = facts.status === 'error' ? endingOf(facts) : null
+/** A part's facts, with an error that was the model's own doing as the failure that it is. */
+export function reclassified({ facts, calls }: Pick<Part, 'facts' | 'calls'>): Partial<TraceFacts> {
+  if (facts.status !== 'error') return facts
+  // A provider's label for the error is only in its response. That is at hand where the call was short.
+  const { status, response = '' } = (Array.isArray(calls) && calls.at(-1)?.exchanges.at(-1)) || {}
+  const endedBy = endingOf(facts) ?? (status === 400 || status === 403 ? ownEndingIn(response) : null)
   return endedBy && endedBy !== 'fault' ? { ...facts, status: 'failed', endedBy } : facts
 }

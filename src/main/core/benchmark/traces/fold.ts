@@ -55,7 +55,7 @@ export const MERGED_FROM = 'model as imported'
 export function fold<P extends SlottedPart>(parts: P[], { asStated = false } = {}): Folded<P> {
   const latestIn = (slot: Slot): P | undefined => parts.findLast((each) => each.slot === slot)
   const current = SLOTS.flatMap((slot) => latestIn(slot) ?? [])
-  const stated = current.map(({ part }) => (asStated ? part.facts : reclassified(part.facts)))
+  const stated = current.map(({ part }) => (asStated ? part.facts : reclassified(part)))
   const merging = parts.findLast(({ slot, part }) => slot === 'naming' && part.metadata?.[MERGED_FROM])
   const namer =
     merging?.part.facts ??

@@ -140,6 +140,13 @@ export function summaryOf(db: ReadDb, traceRef: number): TraceSummary {
   return summariser(db)(db.get<Row>(`${SELECT} WHERE t.ref = ?`, traceRef) as Row)
 }
 
+/** By their refs. */
+export function summariesOf(db: ReadDb, refs: number[]): Map<number, TraceSummary> {
+  const summarise = summariser(db)
+  const rows = db.all<Row>(`${SELECT} WHERE t.ref IN (SELECT value FROM json_each(?))`, JSON.stringify(refs))
+  return new Map(rows.map((row) => [row.ref, summarise(row)]))
+}
+
 function summariser(db: ReadDb): (row: Row) => TraceSummary {
   const againstTask = againstTaskReader(db)
   return ({ ref: _, scoreLow, scoreHigh, taskRef, taskVersion, traits, opinions, ...row }) => {

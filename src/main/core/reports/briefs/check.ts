@@ -58,6 +58,7 @@ export async function checkBrief(folder: FolderReader, expected: Expected): Prom
     format: evidence.format,
     status: figures.status,
     choice: figures.choice,
+    narrowed: evidence.comparison.narrowed,
     ...resultsTable(figures),
   }
   return { verification: { ...verification, results }, evidence }

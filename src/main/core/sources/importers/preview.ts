@@ -6,6 +6,7 @@ import { headerKey } from '#core/lib/tables/row.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { ImportPreview } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
+import { countOf } from '#shared/model/counting.ts'
 import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
 import { resultOf } from '#shared/model/trace.ts'
 import { contextFor } from './context.ts'
@@ -95,10 +96,8 @@ function describe(
   const counts = new Map<string, number>()
   const rows = seen.map(({ task, variant, parts }) => {
     const asWritten = fold(parts).facts.model
-    const { facts, score, passed, holder } = fold([
-      ...parts,
-      ...naming(parts, variant, { model, mergeModels }),
-    ])
+    const { facts, holder, ...tally } = fold([...parts, ...naming(parts, variant, { model, mergeModels })])
+    const { score, passed } = countOf({ ...tally, status: facts.status, pending: tally.scoreRange !== null })
     const result = resultOf({ status: facts.status, passed })
     results[result] += 1
     if (asWritten !== null) counts.set(asWritten, (counts.get(asWritten) ?? 0) + 1)

@@ -1,6 +1,8 @@
+import { summariesOf } from '#core/benchmark/traces/list.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Page } from '#shared/api/method.ts'
 import type { RunGridRow } from '#shared/api/runs.ts'
+import type { TraceSummary } from '#shared/model/trace.ts'
 import { cellAt, cellsPerTask } from './plan.ts'
 import { planOf } from './store.ts'
 
@@ -29,26 +31,21 @@ export function runGrid(
   count(plan.only ?? [], 'planned')
   if (isRunning)
     count(JSON.parse(db.value('SELECT in_flight FROM run_states WHERE run_ref = ?', run)), 'running')
-  const traces = db.all<{
-    cell: number
-    traceId: string
-    score: number | null
-    passed: number | null
-    status: string
-  }>(
-    `SELECT cell, trace_id AS traceId, score, passed, status FROM run_cells c JOIN traces t ON t.ref = c.trace_ref
+  const traces = db.all<{ cell: number; ref: number }>(
+    `SELECT cell, trace_ref AS ref FROM run_cells
      WHERE run_ref = ? AND cell >= ? AND cell < ?`,
     run,
     after * width,
     (after + limit) * width,
   )
-  for (const { cell, traceId, score, passed, status } of traces) {
-    slotOf(cell)?.traces.push({
-      traceId,
-      score,
-      passed: passed === null ? null : passed === 1,
-      isError: status === 'error',
-    })
+  const summaries = summariesOf(
+    db,
+    traces.map(({ ref }) => ref),
+  )
+  for (const { cell, ref } of traces) {
+    const { traceId, counted } = summaries.get(ref) as TraceSummary
+    const { score, passed, countedAs } = counted
+    slotOf(cell)?.traces.push({ traceId, score, passed, isError: countedAs === 'fault' })
   }
   return {
     items: rows.filter((row) => row.cells.some((cell) => cell.planned > 0)),

@@ -94,7 +94,7 @@ async function incoming(result: Fields, context: ImportContext): Promise<Incomin
   const agent = recordOf(result.agent_info)
   const total = (read: (stage: Fields) => number | null): number | null => sumKnown(stages.map(read))
   const ending = endingOf(recordOf([result, ...stages].map((each) => each.exception_info).find(Boolean)))
-  if (reclassified(ending).status === 'error' && dig(result.verifier_result, 'rewards'))
+  if (reclassified({ facts: ending }).status === 'error' && dig(result.verifier_result, 'rewards'))
     warn(
       "Some trials raised an exception and still got a reward. Harbor's mean counts it; here they are errors, and unscored.",
     )
