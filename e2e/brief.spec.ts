@@ -42,7 +42,7 @@ test('an author signs a brief, and a buyer with only its folder and a fingerprin
   await page.getByLabel("Signer's fingerprint").fill(fingerprint)
   await button(page, 'Verify').click()
   await expect(page.getByRole('dialog')).toContainText('Verified: the brief is intact')
-  await expect(page.getByRole('table')).toContainText(/weak3.*Not ready/)
+  await expect(page.getByRole('table')).toContainText(/weakNot ready3/)
   await inspect(page, 'buyer-verify')
   await page.getByLabel('Folder or file to verify').fill(cli.home)
   await expect(page.getByRole('dialog')).not.toContainText('Verified')
