@@ -21,7 +21,7 @@ export default defineConfig({
         test: {
           name: 'shared',
           include: ALL,
-          exclude: ISOLATED,
+          exclude: [...ISOLATED, 'test/peers/**'],
           isolate: false,
           setupFiles: ['test/support/reused-threads.ts'],
         },

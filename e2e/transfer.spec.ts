@@ -63,6 +63,12 @@ test('a zipped table is previewed, mapped, imported, exported and withdrawn', as
   await expect(dialog).toContainText('Withdrew 2 traces and 2 tasks.')
   await button(page, 'Done').click()
   await button(page, 'Close').click()
+  await choose('Delete this empty suite')
+  await button(page, 'Delete').click()
+  await expect(page.getByText('Bring in your first traces')).toBeVisible()
+  await drop(page, [join(files, 'out.csv')])
+  await startImport(page)
+  await button(page, 'View the suite').click()
 
   await choose('Add a task list')
   await dialog.getByLabel('File').fill(join(files, 'tests.yaml'))
@@ -82,4 +88,58 @@ test('a zipped table is previewed, mapped, imported, exported and withdrawn', as
   await button(page, 'Add').click()
   await button(page, 'Done').click()
   await expect(button(page, /^greet/)).toBeVisible()
+})
+
+test('the window asks for a scale, a model and whether a sheet corrects, and forgets the answers for the next files', async ({
+  page,
+}) => {
+  const { folder } = await openTestVault()
+  const sheet = (last) =>
+    join(
+      scratch({
+        'ratings.csv': `Task ID,gpt-4o,claude,Cost\nrefund,5,3,0.2\nlogin,2,${last},0.1\nAverage,3.5,2,`,
+      }),
+      'ratings.csv',
+    )
+  const verdicts = (first) =>
+    join(scratch({ 'eval_results.json': { 'x-1': first, 'x-2': true } }), 'eval_results.json')
+  await page.goto((await commandLine(folder).serve()).url)
+  await expect(page.getByText('Bring in your first traces')).toBeVisible()
+  const dialog = page.getByRole('dialog')
+  const more = async (file) => {
+    await button(page, 'Import more').click()
+    await drop(page, [file])
+  }
+
+  await drop(page, [sheet(1)])
+  await expect(dialog).toContainText('the scores may not run from 0 to 100')
+  await expect(dialog.getByLabel('Cost', { exact: true })).toHaveValue('costUsd')
+  await dialog.getByLabel('Score scale').fill('1-5')
+  await expect(dialog).toContainText('4 traces of 2 tasks')
+  await inspect(page, 'import-scale')
+  await startImport(page)
+
+  await more(sheet(4))
+  await dialog.getByLabel('Score scale').fill('1-5')
+  await startImport(page)
+  await expect(dialog).toContainText(
+    'It differs from import 1 (ratings.csv) in 1 row, such as login by claude',
+  )
+  await inspect(page, 'import-question')
+  await button(page, 'Replace the earlier rows').click()
+  await expect(dialog).toContainText('Replaced 1 earlier trace.')
+
+  for (const [model, first] of [
+    ['small', false],
+    ['large', true],
+  ]) {
+    await more(verdicts(first))
+    await expect(dialog).toContainText('Nothing says which model its verdicts are of')
+    await expect(dialog.getByLabel('Model', { exact: true })).toHaveValue('')
+    await dialog.getByLabel('Model', { exact: true }).fill(model)
+    await startImport(page)
+    await expect(dialog).toContainText('Imported 2 traces.')
+  }
+  await button(page, 'View the suite').click()
+  await expect(page.getByText('4 models')).toBeVisible()
 })

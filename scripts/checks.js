@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { ensureLlamaServer } from './setup/llama.js'
+import { ensurePeers } from './setup/peers.js'
 import { ROOT, succeeds } from './setup/processes.js'
 import { ensureBuild, tool } from './setup/project.js'
 import { ensureSystemPackages } from './setup/system-packages.js'
@@ -50,6 +51,29 @@ function suite(name, start, read) {
   return { passed, failed: ok ? failed : Math.max(1, failed), skipped }
 }
 
+/**
+ * @param {string} name
+ * @param {string[]} args
+ */
+function vitest(name, args) {
+  return suite(
+    name,
+    (file) =>
+      run([
+        tool('vitest'),
+        'run',
+        '--reporter=default',
+        '--reporter=json',
+        `--outputFile.json=${file}`,
+        ...args,
+      ]),
+    (report) => [report.numPassedTests, report.numFailedTests, report.numPendingTests],
+  )
+}
+
+/** What `npm test` runs. */
+export const USUAL_CHECKS = ['lint', 'types', 'unit', 'e2e']
+
 /** @type {Record<string, (args: string[]) => Counts>} */
 export const CHECKS = {
   lint: () =>
@@ -67,20 +91,7 @@ export const CHECKS = {
         .map((project) => run([tool('typescript', 'tsc'), '-p', project]))
         .every(Boolean),
     ),
-  unit: (args) =>
-    suite(
-      'unit',
-      (file) =>
-        run([
-          tool('vitest'),
-          'run',
-          '--reporter=default',
-          '--reporter=json',
-          `--outputFile.json=${file}`,
-          ...args,
-        ]),
-      (report) => [report.numPassedTests, report.numFailedTests, report.numPendingTests],
-    ),
+  unit: (args) => vitest('unit', args),
   e2e: (args) =>
     suite(
       'e2e',
@@ -90,6 +101,10 @@ export const CHECKS = {
         }),
       ({ stats }) => [stats.expected, stats.unexpected, stats.skipped],
     ),
+  peers(args) {
+    ensurePeers()
+    return vitest('peers', ['--config', 'test/peers/vitest.config.ts', ...args])
+  },
 }
 
 /**

@@ -51,7 +51,7 @@ if (command === 'build' || command === 'prepare') {
 } else if (command === 'format') {
   await handOver(process.execPath, [tool('@biomejs/biome', 'biome'), 'check', '--write', ...args])
 } else {
-  const { CHECKS, runChecks } = await import('./checks.js')
+  const { CHECKS, runChecks, USUAL_CHECKS } = await import('./checks.js')
   if (command !== 'test' && !(command in CHECKS)) stop(`There is no script "${command}".`)
-  runChecks(command === 'test' ? Object.keys(CHECKS) : [command], args)
+  runChecks(command === 'test' ? USUAL_CHECKS : [command], args)
 }

@@ -171,7 +171,7 @@ test('holdouts leave only by an explicit flag and as an exposure, and a trace th
   const { call, importFiles } = await openTestVault()
   const suite = 'suite'
   await call('suites.add', { path: suiteFolder({ 'hidden-case': GIVE_UP }) })
-  await importFiles({ 'a.json': [{ task: 'hidden-case', model: 'm', score: 5 }] })
+  await importFiles({ 'a.json': [{ task: 'hidden-case', model: 'm', score: 15 }] })
   const out = (name) => join(scratch(), name)
   await expect(call('exports.traces', { suite, format: 'csv', out: out('a.csv') })).rejects.toMatchObject({
     code: 'blocked',
@@ -215,7 +215,7 @@ test('holdouts leave only by an explicit flag and as an exposure, and a trace th
   expect(rowsOf(table)[1]).toMatchObject({ model: `'=HYPERLINK("x")`, output: "'@fine", costUsd: '' })
   expect(rowsOf(board)).toMatchObject([
     { model: `'=HYPERLINK("x")`, score: '50', meanCostUsd: '' },
-    { model: 'm', score: '5' },
+    { model: 'm', score: '15' },
   ])
   await expect(call('exports.leaderboard', { suite, out: board })).rejects.toThrow('exists')
 

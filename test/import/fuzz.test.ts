@@ -6,8 +6,8 @@ import { openDocument } from '#core/lib/documents/document.ts'
 import { bytesOf } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { placesOf } from '#core/sources/importers/file-set.ts'
+import { prepareIncoming } from '#core/sources/importers/identity/prepared.ts'
 import { detect } from '#core/sources/importers/registry.ts'
-import { prepareIncoming } from '#core/sources/importers/store-incoming.ts'
 import { promptfooTasks } from '#core/sources/task-lists/promptfoo-tasks.ts'
 import { tableTask } from '#core/sources/task-lists/table-tasks.ts'
 import { report, trajectory } from '#test/fixtures.ts'
@@ -35,6 +35,94 @@ const twice = (make) => [make(0), make(1)]
 
 /** Each has its file's name, its content, and where its list of two records is. */
 const SAMPLES = [
+  [
+    'tau2.json',
+    {
+      info: { agent_info: { llm: 'm' } },
+      tasks: [{ id: '1', user_scenario: { instructions: 'Ask' } }],
+      simulations: [{ task_id: '1', trial: 0, duration: 1, reward_info: { reward: 1 }, messages: chat }],
+    },
+  ],
+  [
+    'langfuse.json',
+    {
+      trace: {
+        id: 't',
+        scores: [{ name: 's', value: 1 }],
+        observations: [
+          {
+            id: 'o',
+            traceId: 't',
+            type: 'GENERATION',
+            startTime: '2026-01-01T00:00:00Z',
+            input: chat,
+            output: 'Hi',
+            usageDetails: { input: 1 },
+          },
+        ],
+      },
+    },
+  ],
+  [
+    'sdk.json',
+    {
+      spans: [
+        {
+          context: { trace_id: 1, span_id: '0x2' },
+          start_time: 1e18,
+          attributes: { 'gen_ai.operation.name': 'call_llm', 'gen_ai.output': '[{"tool.name": "a"}]' },
+        },
+      ],
+    },
+  ],
+  [
+    'history.json',
+    {
+      history: [
+        {
+          model_output: { action: [{ done: {} }] },
+          result: [{ is_done: true }],
+          state: { screenshot_path: 'a.png' },
+          metadata: { step_start_time: 1 },
+        },
+      ],
+    },
+  ],
+  [
+    'interact.json',
+    [
+      { role: 'user', content: 'Now given a task: Look. Please interact with a.example and get the answer.' },
+      { role: 'assistant', content: 'Action: ANSWER; 5' },
+    ],
+  ],
+  [
+    'claude.json',
+    [
+      {
+        type: 'user',
+        sessionId: 's',
+        message: { role: 'user', content: [{ type: 'tool_result', content: 'a' }] },
+      },
+      {
+        type: 'assistant',
+        sessionId: 's',
+        message: {
+          id: 'r',
+          role: 'assistant',
+          content: [{ type: 'text', text: 'Hi' }],
+          usage: { input_tokens: 1 },
+        },
+      },
+    ],
+  ],
+  [
+    'rollout.json',
+    [
+      { type: 'session_meta', payload: { id: 's' } },
+      { type: 'response_item', payload: { type: 'function_call', name: 'a', arguments: '{}' } },
+      { type: 'event_msg', payload: { type: 'error', message: 'No' } },
+    ],
+  ],
   [
     'log.json',
     {
@@ -124,7 +212,7 @@ async function accountedFor(name, content) {
   const context = {
     path: file.path,
     place: placesOf([file])(file),
-    options: {},
+    options: { columns: {} },
     warn() {},
     caveat() {},
     columns() {},

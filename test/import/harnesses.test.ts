@@ -126,7 +126,7 @@ test("a Harbor trial's steps are one trace, numbers may be quoted, and a table b
     'b__1/result.json': trial('b__1', raising('OutputTokenExceededError')),
     'c__1/result.json': trial('c__1', raising('ApiRateLimitError')),
   })
-  expect(messages(report)).toContain("Harbor's mean counts it")
+  expect(messages(report)).toContain('still got a reward')
   const found = await traces()
   expect(found).toMatchObject([
     { task: 'z' },
@@ -332,7 +332,7 @@ test('lm-eval counts a document once over its filters, and reads a choice from l
       lmSample(1, { ...choices, filter: 'loose' }),
     ]),
   }
-  expect(messages(await importFiles(files))).toContain('give exact_match as 1, but its samples give 0.5')
+  expect(messages(await importFiles(files))).toContain("exact_match is 100.0, and Holdfast's score is 50.0")
   const found = await traces()
   expect(found).toMatchObject([{ task: 'sums/0', model: 'm', score: 0 }, { score: 100 }])
   expect((await call('traces.get', { traceId: found[1].traceId })).output).toBe('yes')
@@ -389,7 +389,7 @@ test("an Inspect log's scorer can be chosen, and a header that its samples don't
     samples: [{ id: 1, epoch: 1, scores: { strict: { value: 'I' }, loose: { value: 'C' } } }],
   }
   expect(messages(await importFiles({ 'log.json': log }))).toContain(
-    'gives a score of 90.0, but its samples average 0.0',
+    "own score is 90.0, and Holdfast's score is 0.0",
   )
   await importFiles({ 'log.json': log }, { scorer: 'loose' })
   expect(await traces()).toMatchObject([{ score: 100 }])

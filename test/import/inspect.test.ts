@@ -6,7 +6,7 @@ const header = inspectLog(undefined)
 
 test('scores, limits and errors each keep their meaning', async () => {
   const { importFiles, traces } = await openTestVault()
-  const values = ['P', 'N', true, 'yes', '0.25', 'NAN', 'great', { a: 1 }]
+  const values = ['P', 'N', true, 'yes', '0.25', 'NAN', 'great', { a: 1, b: 0 }]
   const samples = [
     ...values.map((value, id) => inspectSample(id, { scores: { match: { value } } })),
     inspectSample('crashed', { error: { message: 'Sandbox died' }, scores: { match: { value: 'I' } } }),

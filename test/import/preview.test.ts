@@ -47,7 +47,7 @@ test('a preview stores nothing, offers the unknown columns, and spots two spelli
 
 test('a withdrawn import counts nowhere, its files can come again, and the chain holds', async () => {
   const { call, importFiles, traces, db } = await openTestVault()
-  await importFiles({ 'run/x-1.traj.json': trajectory('x-1'), 'keep.csv': 'task,model,score\nshared,old,10' })
+  await importFiles({ 'run/x-1.traj.json': trajectory('x-1'), 'keep.csv': 'task,model,score\nshared,old,20' })
   const wrong = {
     'run/logs/x-1/report.json': report(true),
     'r.csv': 'traceId,task,model,score,output\nt,shared,new,90,zebra\nu,own,new,90,',
@@ -64,8 +64,8 @@ test('a withdrawn import counts nowhere, its files can come again, and the chain
   })
 
   expect((await traces()).map(({ task, score }) => [task, score])).toEqual([
-    ['shared', 10],
     ['x-1', null],
+    ['shared', 20],
   ])
   expect(await call('suites.list', {})).toMatchObject([
     { tasks: 2, traces: 2, graded: 0, models: expect.not.arrayContaining(['new']) },

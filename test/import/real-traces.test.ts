@@ -20,6 +20,13 @@ const STATED_ONLY_FOR = {
   tool_errors: ['inspect-eval', 'inspect-json'],
   exit_status: ['mini-swe-agent', 'swe-agent'],
 }
+// expected.json copies these as written.
+const READ_OTHERWISE = {
+  // Its total shows 63,107 reasoning tokens outside the output count.
+  'inspect-eval/evalset/popularity_gemini-2.5-pro_eF3B.eval': { output_tokens: 63_207 },
+  // Two million tokens at a price that the harness didn't know.
+  'openhands/multi_swe_bench/output.jsonl': { cost_usd: null },
+}
 const isStatedFor = (field, format) => STATED_ONLY_FOR[field]?.includes(format) ?? true
 // Each trace of spans is given a task of its own.
 const isReadOtherwise = (field, format) => field === 'distinct_tasks' && format === 'otel'
@@ -80,7 +87,11 @@ describe.skipIf(LACKS_REAL_TRACES)('the real traces', () => {
       const summaries = await traces(suite)
       const measured = measure(db, summaries)
       // A file that spells its one model in two ways is ranked under its agent's.
-      const wanted = file.includes('terminus2') ? { ...expected, models: ['openai/gpt-4o'] } : expected
+      const wanted = {
+        ...expected,
+        ...READ_OTHERWISE[file],
+        ...(file.includes('terminus2') && { models: ['openai/gpt-4o'] }),
+      }
       const fields = Object.keys(measured).filter(
         (field) => field in wanted || isStatedFor(field, wanted.format),
       )
@@ -144,7 +155,7 @@ describe.skipIf(LACKS_REAL_TRACES)('the real traces', () => {
     expect(await importing('lm', 'lm-eval')).toContain('10 of the 5,000 samples')
     expect((await traces('lm'))[0].model).toContain('Qwen3-93M')
     expect(await importing('vitals', 'inspect-json/vitals_r_eval_gpt-4o.json')).not.toContain(
-      'Its header gives',
+      "Inspect's own score",
     )
     await importing('foo', 'promptfoo/v2_bare_node_package.json')
     expect((await call('suites.leaderboard', { suite: 'foo' })).models.map(({ traces }) => traces)).toEqual(

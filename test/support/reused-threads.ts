@@ -12,6 +12,8 @@ function reusedWorker(path, options) {
   const index = waiting.findIndex((each) => each.path === path && each.threadId !== -1)
   if (index >= 0) return waiting.splice(index, 1)[0].removeAllListeners('error')
   const worker = new Worker(path, options)
+  // A test's own worker is there to die, and a dying thread must not be handed on.
+  if (!String(path).includes('out/main')) return worker
   return Object.assign(worker, {
     path,
     async terminate() {

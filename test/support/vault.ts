@@ -48,7 +48,7 @@ export async function openTestVault(ports = {}) {
 export function csvOfRows(count: number) {
   const rows = Array.from(
     { length: count },
-    (_, index) => `task-${index},model,${index % 101},${randomBytes(40).toString('hex')}`,
+    (_, index) => `task-${index},model,${100 - (index % 101)},${randomBytes(40).toString('hex')}`,
   )
   return ['task,model,score,output', ...rows].join('\n')
 }

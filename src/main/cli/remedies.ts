@@ -2,13 +2,15 @@ import type { ProposedRun } from '#shared/api/audit.ts'
 import type { ImportReport } from '#shared/api/imports.ts'
 import { type Problem, type RemedyWords, wordProblem } from '#shared/api/problem.ts'
 export const TERMINAL_REMEDIES: RemedyWords = {
-  'choose-scorer': 'Choose another with --scorer.',
+  'choose-scorer': 'Choose one with --scorer.',
   'name-model': 'Import it again with --model to give it one.',
   'fill-in-model': 'Fill it in, or name the model with --model.',
   'choose-sheet': 'Say which with --sheet.',
   'choose-date-order': 'Say which with --date-order dmy or mdy.',
-  'choose-score-scale': 'Say which with --score-scale 1 or --score-scale 100.',
-  'scale-to-100': 'If they run from 0 to 100, import the log again with --score-scale 100.',
+  'choose-score-scale': 'Say which scale with --score-scale, such as 1, 10, 100 or 1-5.',
+  'replace-or-add': 'Say whether it corrects that import (--replace) or holds further attempts (--add).',
+  'add-equal-rows': 'If they are further attempts, import it again with --add.',
+  'name-run-model': "Name the model with --model, or import the run's folder.",
   'rank-by-agent': '--full-names ranks them apart.',
   'name-task-column': ({ header }) =>
     `If one of its columns is the task, say which, as in --column "${header}=task".`,

@@ -84,7 +84,7 @@ export function TopBar({ suites, suite, isDemo }: Props): ReactNode {
       <Button icon={Import} onClick={() => openImport()}>
         Import
       </Button>
-      {suite && <TransferMenu suite={suite.id} filter={current === 'traces' ? filter : {}} />}
+      {suite && <TransferMenu summary={suite} filter={current === 'traces' ? filter : {}} />}
       <Button
         kind="quiet"
         icon={Settings}

@@ -5,8 +5,11 @@ export const WINDOW_REMEDIES: RemedyWords = {
   'fill-in-model': 'Fill it in, or name the model with the option “Model”.',
   'choose-sheet': 'Say which with the option “Sheet”.',
   'choose-date-order': 'Say which with the option “Date order”.',
-  'choose-score-scale': 'Say which with the option “Score scale”.',
-  'scale-to-100': 'If they run from 0 to 100, import the log again with that “Score scale”.',
+  'choose-score-scale': 'Say which with the option “Score scale”, such as 1, 10, 100 or 1-5.',
+  'replace-or-add': 'Say whether it corrects that import or holds further attempts.',
+  'add-equal-rows':
+    'If they are further attempts, import it again with the option “Rows seen before” set to that.',
+  'name-run-model': 'Name it with the option “Model”, or choose the run’s folder.',
   'rank-by-agent': 'The option “Rank by” ranks them apart.',
   'name-task-column': ({ header }) =>
     `If one of its columns is the task, such as "${header}", say which in the preview.`,

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { RESULT_COLUMNS } from '../model/results-table.ts'
+import { RESULT_COLUMNS, type ResultColumn } from '../model/results-table.ts'
 import { SPLITS } from '../model/task.ts'
 import type { TraceResult } from '../model/trace.ts'
 import { job, label, path, suiteId, takes } from './method.ts'
@@ -14,13 +14,15 @@ export interface Rejection {
 }
 
 export interface ImportReport {
-  /** The number by which it can be withdrawn; `null` if it added nothing. */
+  /** The number by which it can be withdrawn; `null` if it brought nothing, or only files that were imported before. */
   import: number | null
   /** New traces. */
   imported: number
   /** Records that added a part, such as a verdict, to a trace that was already there. */
   joined: number
   duplicates: number
+  /** Traces of earlier imports that a corrected file changed or took out. */
+  replaced: number
   /** Grades and notes that came with Holdfast's own export. */
   reviews: number
   rejected: Rejection[]
@@ -42,6 +44,8 @@ export interface ImportPreview extends Pick<ImportReport, 'rejected' | 'warnings
   models: { model: string; traces: number; like: string | null }[]
   /** Headers of tables that are not read as any known column. */
   unknownColumns: string[]
+  /** Headers that are read as a column of another name, or as a model's results, though nobody said so. */
+  guessedColumns: Record<string, ResultColumn | 'results'>
   /** When true, only the start of the input was read, and the counts are of that. */
   partial: boolean
 }
@@ -62,6 +66,10 @@ export interface PastImport {
 export interface Withdrawal {
   import: number
   traces: number
+  /** Traces that it brought, and that stay because another import holds them too. */
+  kept: number
+  /** Traces that it had replaced, and that count again. */
+  restored: number
   /** Traces that stay, without what this import had added to them. */
   changed: number
   tasks: number
@@ -96,10 +104,18 @@ const importing = {
   /** Ranks a model with its agent or prompt, even where the files hold only one. */
   fullNames: z.boolean().optional(),
   scorer: label.optional(),
-  scoreScale: z.literal([1, 100]).optional(),
+  /** The top of the scale, or both of its ends. */
+  scoreScale: z
+    .union([
+      z.number().positive(),
+      z.tuple([z.number(), z.number()]).refine(([low, high]) => low < high, 'must run upwards'),
+    ])
+    .optional(),
+  /** Whether rows that differ from an earlier import correct it, or are further attempts. */
+  changedRows: z.enum(['replace', 'add']).optional(),
   dateOrder: z.enum(['dmy', 'mdy']).optional(),
   ...ofTable,
-  columns: z.record(z.string(), z.enum(RESULT_COLUMNS)).default({}),
+  columns: z.record(z.string(), z.enum([...RESULT_COLUMNS, 'metadata'])).default({}),
   job,
 }
 

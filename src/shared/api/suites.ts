@@ -113,6 +113,8 @@ export interface SuiteSummary {
 
 export const suiteMethods = {
   'suites.list': takes({}).returns<SuiteSummary[]>(),
+  /** Only an empty one. */
+  'suites.delete': takes({ suite: suiteId }).returns<{ suite: string }>(),
   'suites.add': takes({ path, job }).returns<SuiteAdded>(),
   'suites.save': takes({
     suite: suiteId,

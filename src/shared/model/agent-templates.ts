@@ -36,7 +36,7 @@ export const AGENT_TEMPLATES: Record<AgentTemplateName, AgentTemplate> = {
       '  -c model_providers.holdfast.stream_idle_timeout_ms=86400000 -',
     ].join('\n'),
     versionCommand: 'codex --version',
-    note: "Needs OpenAI's Responses API. Version 0.177.3 was run against a stand-in provider.",
+    note: "Needs OpenAI's Responses API. Version 0.177.4 was run against a stand-in provider.",
   },
   'mini-swe-agent': {
     title: 'mini-swe-agent',
@@ -47,6 +47,6 @@ export const AGENT_TEMPLATES: Record<AgentTemplateName, AgentTemplate> = {
       '  --task="$(cat "$HOLDFAST_PROMPT_FILE")" </dev/null',
     ].join('\n'),
     versionCommand: "mini --help | grep -i 'mini-swe-agent version'",
-    note: "Needs OpenAI's chat API. Written from its documentation and source, and never run.",
+    note: "Needs OpenAI's chat API. Version 2.4.6 was run against a stand-in provider.",
   },
 }

@@ -6,6 +6,7 @@ export function importSummary({
   imported,
   joined,
   duplicates,
+  replaced,
   reviews,
   rejected,
   cancelled,
@@ -14,6 +15,7 @@ export function importSummary({
     cancelled && 'Cancelled; no file was left half in.',
     `Imported ${counted(imported, 'trace')}.`,
     joined > 0 && `Joined ${counted(joined, 'record')} to their traces.`,
+    replaced > 0 && `Replaced ${counted(replaced, 'earlier trace')}.`,
     reviews > 0 && `Added ${counted(reviews, 'grade or note', 'grades and notes')}, unsigned.`,
     duplicates > 0 && `Passed over ${counted(duplicates, 'duplicate')}.`,
     rejected.length > 0 && `Rejected ${counted(rejected.length, 'file or row', 'files or rows')}.`,
@@ -30,7 +32,12 @@ export function previewSummary({ formats, traces, tasks, results, partial }: Imp
   return `${partial ? 'The start alone holds ' : ''}${found}\nRead as ${kinds}.`
 }
 
-export function withdrawalSummary({ traces, changed, tasks }: Withdrawal): string {
-  const others = changed > 0 ? ` ${counted(changed, 'other trace')} lost what it had added.` : ''
-  return `Withdrew ${counted(traces, 'trace')} and ${counted(tasks, 'task')}.${others} The chain records it.`
+export function withdrawalSummary({ traces, kept, restored, changed, tasks }: Withdrawal): string {
+  return sentences(
+    `Withdrew ${counted(traces, 'trace')} and ${counted(tasks, 'task')}.`,
+    kept > 0 && `Kept ${counted(kept, 'trace')} that another import also holds.`,
+    restored > 0 && `Restored ${counted(restored, 'trace')} that it had replaced.`,
+    changed > 0 && `${counted(changed, 'other trace')} lost what it had added.`,
+    'The chain records it.',
+  )
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { type ImportPreview, type ImportReport, TARGET_CHECKS } from '#shared/api/imports.ts'
 import type { Input } from '#shared/api/index.ts'
+import { readScale, type ScoreScale } from '#shared/model/score-scale.ts'
 import { SPLITS } from '#shared/model/task.ts'
 import { RESULT_LABELS } from '#shared/model/trace.ts'
 import { counted, showCount, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
@@ -11,8 +12,9 @@ import { type Cli, EXIT, example, number } from '../cli.ts'
 import { inTerminalWords, wordedFindings } from '../remedies.ts'
 import { table, warn } from '../terminal.ts'
 
-type Options = Omit<Input<'imports.run'>, 'scoreScale' | 'columns' | 'mergeModels'> & {
-  scoreScale?: '1' | '100'
+type Options = Omit<Input<'imports.run'>, 'columns' | 'mergeModels'> & {
+  replace?: boolean
+  add?: boolean
   column?: Input<'imports.run'>['columns']
   mergeModel?: Record<string, string>
   preview?: boolean
@@ -26,10 +28,13 @@ export function addImportCommand(program: Command, cli: Cli): void {
     .option('--model <name>', 'the model, where a file names none')
     .option('--merge-model <spelling=name>', 'give a model another spelling; may be repeated', pair)
     .option('--full-names', 'rank each model with its agent or prompt')
-    .option('--scorer <name>', 'the one that decides, where a file has several')
-    .addOption(
-      new Option('--score-scale <top>', "whether a file's scores run to 1 or to 100").choices(['1', '100']),
+    .option(
+      '--scorer <name>',
+      'the one that decides, where a file has several; SCORER.KEY for one value of a score',
     )
+    .option('--score-scale <scale>', "what a file's scores run to, such as 1, 10, 100 or 1-5", scale)
+    .addOption(new Option('--replace', 'rows that differ from an earlier import correct it').conflicts('add'))
+    .option('--add', "rows like an earlier import's are further attempts")
     .addOption(new Option('--date-order <order>', 'how a table writes 03/04/2026').choices(['dmy', 'mdy']))
     .addHelpText(
       'after',
@@ -38,12 +43,12 @@ export function addImportCommand(program: Command, cli: Cli): void {
         'import results.xlsx --suite support-bot --column "Case=task"',
       ),
     )
-    .action(async (paths: string[], { scoreScale, column, mergeModel, preview, ...options }: Options) => {
+    .action(async (paths: string[], { replace, add, column, mergeModel, preview, ...options }: Options) => {
       await cli.unlock()
       const input = {
         ...options,
         paths,
-        scoreScale: scoreScale && (Number(scoreScale) as 1 | 100),
+        changedRows: replace ? ('replace' as const) : add ? ('add' as const) : undefined,
         columns: column,
         mergeModels: mergeModel,
       }
@@ -136,6 +141,12 @@ function pair(text: string, earlier: Record<string, string> = {}): Record<string
   return { ...earlier, [renaming[0]]: renaming[1] }
 }
 
+function scale(text: string): ScoreScale {
+  const read = readScale(text)
+  if (read === null) throw new InvalidArgumentError('Write it as MAX or MIN-MAX, such as 10 or 1-5.')
+  return read
+}
+
 function warnOf({
   warnings,
   rejected,
@@ -149,7 +160,9 @@ function warnOf({
 }
 
 function describePreview(preview: ImportPreview): string {
-  const { first, models, unknownColumns } = preview
+  const { first, models, guessedColumns } = preview
+  const unknownColumns = preview.unknownColumns.filter((header) => !Object.hasOwn(guessedColumns, header))
+  const guesses = Object.entries(guessedColumns).filter(([, column]) => column !== 'results')
   const rows = first.map(({ task, model, result, score, steps }) => [
     task,
     model ?? UNKNOWN,
@@ -164,6 +177,8 @@ function describePreview(preview: ImportPreview): string {
       ({ model, like }) =>
         like && `${model} looks like ${like}. To rank them as one: --merge-model "${model}=${like}"`,
     ),
+    guesses.length > 0 &&
+      `Read by a guess: ${guesses.map((guess) => guess.join(' as ')).join(', ')}. --column HEADER=metadata stops one.`,
     unknownColumns.length > 0 &&
       `Not known columns: ${unknownColumns.join(', ')}. They are kept as metadata, unless --column maps them.`,
     'Nothing was stored.',

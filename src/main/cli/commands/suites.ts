@@ -9,7 +9,7 @@ import { table, warn } from '../terminal.ts'
 export function addSuiteCommands(program: Command, cli: Cli): void {
   const suites = program
     .command('suite')
-    .description('add, check, seal, scan for and publish suites')
+    .description('add, check, seal, scan for, publish and delete suites')
     .addHelpText('after', example('suite add my-suite/'))
 
   suites
@@ -81,6 +81,17 @@ export function addSuiteCommands(program: Command, cli: Cli): void {
       await cli.unlock()
       const site = await cli.callLong('suites.publish', { suite, out })
       cli.report(site, () => siteSummary(site))
+    })
+
+  suites
+    .command('delete')
+    .alias('remove')
+    .description('delete a suite that has no tasks and no traces')
+    .argument('<id>', 'the suite')
+    .addHelpText('after', example('suite delete wrong-name'))
+    .action(async (suite: string) => {
+      await cli.unlock()
+      cli.report(await cli.call('suites.delete', { suite }), () => `Deleted the empty suite ${suite}.`)
     })
 }
 

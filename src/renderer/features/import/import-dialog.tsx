@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import { openSuite } from '../../app/navigation.ts'
 import { useJob } from '../../client/jobs.ts'
@@ -7,8 +7,9 @@ import { JobProgress } from '../../ui/job-progress.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { ImportForm } from './import-form.tsx'
 import { ImportResult } from './import-result.tsx'
-import { closeImport, type Selection, useImport } from './import-store.ts'
+import { closeImport, openImport, type Selection, useImport } from './import-store.ts'
 import type { ImportOptions } from './option-fields.tsx'
+import { pickedNames } from './select-files.ts'
 import { filesOf, useUploads } from './use-uploads.ts'
 
 interface Props {
@@ -28,11 +29,25 @@ function OpenDialog({ selection, suites, current }: Props & { selection: Selecti
   useEffect(() => useImport.setState({ running: isPending }), [isPending])
   useEffect(reset, [selection])
   useUploads(selection, tracked)
+  const [typedSuite, setSuite] = useState<string | null>(null)
+  // Options that were set for some files must not carry over to others, least of all a model's name.
+  const [form, setForm] = useState({ selection, key: 0 })
+  if (form.selection !== selection)
+    setForm({ selection, key: form.key + Number(pickedNames(form.selection).length > 0) })
 
   const start = (options: ImportOptions): void => run.mutate({ ...options, ...filesOf(selection) })
+  const importMore = (): void => {
+    setSuite(run.variables?.suite ?? null)
+    openImport()
+  }
   const finish = (): void => {
     closeImport()
-    if (run.data && run.variables) openSuite(run.variables.suite)
+    if (
+      run.variables &&
+      run.data &&
+      run.data.imported + run.data.joined + run.data.duplicates + run.data.replaced > 0
+    )
+      openSuite(run.variables.suite)
   }
   return (
     <Dialog
@@ -43,6 +58,9 @@ function OpenDialog({ selection, suites, current }: Props & { selection: Selecti
     >
       <div hidden={isPending || run.isSuccess}>
         <ImportForm
+          key={form.key}
+          typedSuite={typedSuite}
+          onSuite={setSuite}
           selection={selection}
           suites={suites}
           current={current}
@@ -52,7 +70,15 @@ function OpenDialog({ selection, suites, current }: Props & { selection: Selecti
       </div>
       {isPending && <JobProgress tracked={tracked} label="Importing" />}
       <Failure error={run.error} />
-      {run.data && <ImportResult report={run.data} onBack={reset} onDone={finish} />}
+      {run.data && (
+        <ImportResult
+          report={run.data}
+          onAnswer={(changedRows) => run.mutate({ ...run.variables, changedRows })}
+          onBack={reset}
+          onMore={importMore}
+          onDone={finish}
+        />
+      )}
     </Dialog>
   )
 }

@@ -2,6 +2,7 @@ import { Files, Folder } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { PathKind } from '#shared/api/app.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
+import { readScale } from '#shared/model/score-scale.ts'
 import { counted } from '#shared/text/display.ts'
 import { Button } from '../../ui/button.tsx'
 import { Form, SelectField, TextField } from '../../ui/field.tsx'
@@ -14,22 +15,35 @@ interface Props {
   selection: Selection
   suites: SuiteSummary[]
   current: string | undefined
+  /** It outlives the form, whose other answers are about the chosen files alone. */
+  typedSuite: string | null
+  onSuite(suite: string): void
   isShowing: boolean
   onSubmit(options: ImportOptions): void
 }
 
-export function ImportForm({ selection, suites, current, isShowing, onSubmit }: Props): ReactNode {
+export function ImportForm({
+  selection,
+  suites,
+  current,
+  typedSuite,
+  onSuite,
+  isShowing,
+  onSubmit,
+}: Props): ReactNode {
   const names = pickedNames(selection)
-  const [typedSuite, setSuite] = useState<string | null>(null)
   const [split, setSplit] = useState<'' | 'public'>('')
   const [model, setModel] = useState('')
-  const [scale, setScale] = useState<'' | '1' | '100'>('')
+  const [scale, setScale] = useState('')
+  const [changedRows, setChangedRows] = useState<'' | 'replace' | 'add'>('')
   const [dateOrder, setDateOrder] = useState<'' | 'dmy' | 'mdy'>('')
   const [scorer, setScorer] = useState('')
   const [sheet, setSheet] = useState('')
   const [fullNames, setFullNames] = useState(false)
   const [mapping, setMapping] = useState<Mapping>({ columns: {}, mergeModels: {} })
+  const [needsOptions, setNeedsOptions] = useState(false)
   const suite = typedSuite ?? current ?? suiteIdFrom(names[0] ?? '')
+  const isBadScale = scale.trim() !== '' && readScale(scale) === null
   const existing = suites.find((each) => each.id === suite)
   const options: ImportOptions = {
     ...mapping,
@@ -39,7 +53,8 @@ export function ImportForm({ selection, suites, current, isShowing, onSubmit }: 
     suite: suite.trim(),
     split: split || undefined,
     model: model.trim() || undefined,
-    scoreScale: scale ? (Number(scale) as 1 | 100) : undefined,
+    scoreScale: readScale(scale) ?? undefined,
+    changedRows: changedRows || undefined,
     dateOrder: dateOrder || undefined,
   }
   return (
@@ -51,7 +66,7 @@ export function ImportForm({ selection, suites, current, isShowing, onSubmit }: 
           required
           list="suite-ids"
           value={suite}
-          onChange={setSuite}
+          onChange={onSuite}
           hint={
             existing
               ? `Adds to its ${counted(existing.traces, 'trace')}. Type another name for a new suite.`
@@ -69,19 +84,16 @@ export function ImportForm({ selection, suites, current, isShowing, onSubmit }: 
           <option key={id} value={id} />
         ))}
       </datalist>
-      <details>
+      <details open={needsOptions || undefined}>
         <summary className="muted">Options, for what the files leave unsaid</summary>
         <div className="columns section">
           <TextField label="Model" value={model} onChange={setModel} placeholder="From the files" />
-          <SelectField
+          <TextField
             label="Score scale"
             value={scale}
             onChange={setScale}
-            options={[
-              ['', 'Detect'],
-              ['1', '0 to 1'],
-              ['100', '0 to 100'],
-            ]}
+            placeholder="Such as 10 or 1-5"
+            hint={isBadScale ? 'Write it as 10 or 1-5.' : undefined}
           />
           <SelectField
             label="Date order"
@@ -107,6 +119,18 @@ export function ImportForm({ selection, suites, current, isShowing, onSubmit }: 
             ]}
           />
         </div>
+        <div className="columns section">
+          <SelectField
+            label="Rows seen before"
+            value={changedRows}
+            onChange={setChangedRows}
+            options={[
+              ['', 'Pass over equal rows, and ask about changed ones'],
+              ['replace', 'These files correct an earlier import'],
+              ['add', 'These files are further attempts'],
+            ]}
+          />
+        </div>
       </details>
       {isShowing && names.length > 0 && (
         <Preview
@@ -115,11 +139,12 @@ export function ImportForm({ selection, suites, current, isShowing, onSubmit }: 
           known={existing?.models ?? []}
           mapping={mapping}
           onMapping={setMapping}
+          onQuestion={setNeedsOptions}
         />
       )}
       <div className="row dialog-actions">
         <span className="spacer" />
-        <Button type="submit" kind="primary" disabled={names.length === 0}>
+        <Button type="submit" kind="primary" disabled={names.length === 0 || isBadScale}>
           Import
         </Button>
       </div>

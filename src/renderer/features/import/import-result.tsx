@@ -9,14 +9,45 @@ import { PlacedMessages } from '../../ui/placed-messages.tsx'
 
 export function ImportResult({
   report,
+  onAnswer,
   onBack,
+  onMore,
   onDone,
 }: {
   report: ImportReport
+  onAnswer(changedRows: 'replace' | 'add'): void
   onBack(): void
+  onMore(): void
   onDone(): void
 }): ReactNode {
-  const { rejected, warnings, skipped, cancelled } = report
+  const { warnings, skipped, cancelled } = report
+  const { asked = [], rejected = [] } = Object.groupBy(report.rejected, ({ remedy }) =>
+    remedy?.code === 'replace-or-add' ? 'asked' : 'rejected',
+  )
+  const isEmpty = report.imported + report.joined + report.duplicates + report.replaced === 0
+  if (asked.length > 0) {
+    return (
+      <>
+        <h3>Is this a correction, or further attempts?</h3>
+        {!isEmpty && <p>{importSummary({ ...report, rejected })}</p>}
+        <PlacedMessages
+          title="Differs"
+          messages={asked.map(({ file, where, reason }) => [`${file}, ${where}`, reason])}
+        />
+        <p className="muted">
+          A correction takes the place of the earlier rows. Further attempts are counted beside them.
+        </p>
+        <div className="row">
+          <Button autoFocus onClick={onBack}>
+            Back
+          </Button>
+          <span className="spacer" />
+          <Button onClick={() => onAnswer('replace')}>Replace the earlier rows</Button>
+          <Button onClick={() => onAnswer('add')}>Add as further attempts</Button>
+        </div>
+      </>
+    )
+  }
   return (
     <>
       <Notice tone={rejected.length > 0 || cancelled ? 'warn' : 'good'}>{importSummary(report)}</Notice>
@@ -38,9 +69,12 @@ export function ImportResult({
       )}
       <div className="row">
         <span className="spacer" />
-        <Button onClick={onBack}>{rejected.length > 0 ? 'Change options' : 'Import more'}</Button>
+        {(rejected.length > 0 || warnings.some(({ remedy }) => remedy)) && (
+          <Button onClick={onBack}>Change options</Button>
+        )}
+        <Button onClick={onMore}>Import more</Button>
         <Button kind="primary" autoFocus onClick={onDone}>
-          View the suite
+          {isEmpty ? 'Close' : 'View the suite'}
         </Button>
       </div>
     </>

@@ -19,7 +19,7 @@ export function PastImportsDialog({ suite, onClose }: { suite: string; onClose()
   return (
     <Dialog
       title="Past imports"
-      description="Withdrawing one takes its traces out of every list and figure. The same files can then be imported again."
+      description="Withdrawing one leaves the suite as it would be without it. The same files can then be imported again."
       onClose={onClose}
     >
       <Loaded query={imports}>
@@ -28,9 +28,10 @@ export function PastImportsDialog({ suite, onClose }: { suite: string; onClose()
             <p className="muted">Nothing has been imported into this suite.</p>
           ) : (
             <div className="past-imports">
-              <ShortTable label="Imports" headers={['When', 'From', 'Traces:', 'State:']} items={past}>
+              <ShortTable label="Imports" headers={['No.', 'When', 'From', 'Traces:', 'State:']} items={past}>
                 {(each) => (
                   <tr key={each.import}>
+                    <td>{each.import}</td>
                     <td>{showTime(each.createdAt)}</td>
                     <td className="wrap" title={each.file}>
                       {sourceOf(each)}
@@ -75,7 +76,7 @@ function WithdrawDialog({
   return (
     <JobDialog
       title="Withdraw this import"
-      description={`${counted(past.imported, 'trace')} from ${sourceOf(past)} will no longer count. The chain records it, and it can't be undone.`}
+      description={`What only ${sourceOf(past)} brought will no longer count. The chain records it, and it can't be undone.`}
       verb="Withdraw"
       method="imports.withdraw"
       input={{ suite, import: past.import, reason, evenIfGraded }}

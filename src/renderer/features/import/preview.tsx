@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import type { ImportPreview } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
-import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
+import { COLUMN_MEANINGS, type ColumnChoice, RESULT_COLUMNS } from '#shared/model/results-table.ts'
 import { counted, showCount, showScore, UNKNOWN } from '#shared/text/display.ts'
 import { previewSummary } from '#shared/text/import-summary.ts'
 import { useJobCall } from '../../client/jobs.ts'
@@ -24,13 +24,21 @@ interface MappingProps {
 }
 
 const TYPING_PAUSE_MS = 300
+const CHOICES = RESULT_COLUMNS.map((column) => [column, COLUMN_MEANINGS[column]] as const).sort((a, b) =>
+  a[1].localeCompare(b[1]),
+)
 
 /** What the import would bring, read again whenever an option changes. */
 export function Preview({
   selection,
   options,
+  onQuestion,
   ...mapping
-}: { selection: Selection; options: ImportOptions } & MappingProps): ReactNode {
+}: {
+  selection: Selection
+  options: ImportOptions /** Called when the files leave something unsaid that an option settles. */
+  onQuestion(isAsked: true): void
+} & MappingProps): ReactNode {
   const [settled, setSettled] = useState(JSON.stringify(options))
   const typed = JSON.stringify(options)
   useEffect(() => {
@@ -45,6 +53,12 @@ export function Preview({
   // The last answer stays while the next is read, so that a control doesn't vanish under the pointer.
   const [shown, setShown] = useState(data)
   if (data && data !== shown) setShown(data)
+  const isAsked = [...(shown?.rejected ?? []), ...(shown?.warnings ?? [])].some(({ remedy }) =>
+    /^(choose-|name-(run-)?model|fill-in-model)/.test(remedy?.code ?? ''),
+  )
+  useEffect(() => {
+    if (isAsked) onQuestion(true)
+  }, [isAsked, onQuestion])
   return (
     <section className="import-preview stack" aria-label="Preview" aria-busy={isFetching}>
       <div className="row">
@@ -122,25 +136,40 @@ function Columns({ preview, mapping, onMapping }: { preview: ImportPreview } & M
   const headers = [...new Set([...Object.keys(mapping.columns), ...preview.unknownColumns])]
     .filter((header) => !header.endsWith(' in the file'))
     .sort()
+  const [wasResults] = useState(new Set<string>())
+  for (const [header, guess] of Object.entries(preview.guessedColumns))
+    if (guess === 'results') wasResults.add(header)
   if (headers.length === 0) return null
   return (
     <details open>
-      <summary>{counted(headers.length, 'column')} under another name</summary>
+      <summary>What {headers.length === 1 ? 'this column holds' : 'these columns hold'}</summary>
       <div className="mappings">
-        {headers.map((header) => (
-          <SelectField<Mapping['columns'][string] | ''>
-            key={header}
-            label={header}
-            value={Object.hasOwn(mapping.columns, header) ? (mapping.columns[header] ?? '') : ''}
-            options={[
-              ['', 'Keep as metadata'],
-              ...RESULT_COLUMNS.map((column) => [column, `Read as ${column}`] as const),
-            ]}
-            onChange={(column) =>
-              onMapping({ ...mapping, columns: withEntry(mapping.columns, header, column) })
-            }
-          />
-        ))}
+        {headers.map((header) => {
+          const guess = Object.hasOwn(preview.guessedColumns, header)
+            ? preview.guessedColumns[header]
+            : undefined
+          const chosen = Object.hasOwn(mapping.columns, header) ? mapping.columns[header] : undefined
+          return (
+            <SelectField<ColumnChoice | 'results'>
+              key={header}
+              label={header}
+              value={chosen ?? guess ?? 'metadata'}
+              options={[
+                ['metadata', 'Keep as an extra detail'],
+                ...(guess === 'results' || (chosen === 'metadata' && wasResults.has(header))
+                  ? [['results', 'This model’s results'] as const]
+                  : []),
+                ...CHOICES,
+              ]}
+              onChange={(column) =>
+                onMapping({
+                  ...mapping,
+                  columns: withEntry(mapping.columns, header, column === 'results' ? '' : column),
+                })
+              }
+            />
+          )
+        })}
       </div>
     </details>
   )

@@ -1,5 +1,5 @@
 import type { RecordKind } from '#core/storage/chain/record.ts'
-import type { ReadDb } from '#core/storage/database/database.ts'
+import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { PastImport } from '#shared/api/imports.ts'
 
 export const importRecord: RecordKind = {
@@ -20,6 +20,34 @@ export const withdrawalRecord: RecordKind = {
     if (db.get('SELECT 1 FROM json_each(?) WHERE value NOT IN withdrawn_imports', row.files ?? '[]'))
       throw new Error('one of its files counts again')
   },
+}
+
+export const replacementRecord: RecordKind = {
+  kind: 'replacement',
+  table: 'replacements',
+  select: `SELECT t.task_ref AS chain, r.trace_ref AS trace, r.import_ref AS import, r.created_at AS createdAt
+    FROM replacements r JOIN traces t ON t.ref = r.trace_ref WHERE r.ref = ?`,
+  describe: (row) => `the replacement of a trace by import ${row.import}`,
+}
+
+/** Returns the row's ref, for the caller to put on the chain. */
+export function addReplacement(tx: WriteDb, traceRef: number, importRef: number): number {
+  return tx.run(
+    'INSERT INTO replacements (trace_ref, import_ref, created_at) VALUES (?, ?, ?)',
+    traceRef,
+    importRef,
+    tx.now,
+  )
+}
+
+/** Whether a file with this content, or in vault format 15 with this path, was imported and not withdrawn. */
+export function wasImported(
+  db: ReadDb,
+  { suite, file, digest }: { suite: string; file: string; digest?: string },
+): boolean {
+  const sql = `SELECT 1 FROM imports WHERE suite = ? AND iif(digest IS NULL, file = ?, digest = ?)
+    AND ref NOT IN withdrawn_imports`
+  return db.get(sql, suite, file, digest ?? null) !== undefined
 }
 
 /** A file's caveat stands until that file is imported again without one. */
@@ -50,4 +78,9 @@ export function listImports(db: ReadDb, suite: string): PastImport[] {
       suite,
     )
     .map((row) => ({ ...row, formats: row.formats.split(',') }))
+}
+
+/** Their parts have no digest of the records that they were read from. */
+export function hasImportsOfFormat15(db: ReadDb, suite: string): boolean {
+  return db.get('SELECT 1 FROM imports WHERE suite = ? AND digest IS NULL', suite) !== undefined
 }

@@ -8,7 +8,7 @@ import type { Reporter } from '#shared/api/events.ts'
 import { taskRecord } from '../tasks/tasks.ts'
 import { partRecord } from '../traces/record.ts'
 import { refreshSummary } from '../traces/store.ts'
-import { importRecord, nextImportRef } from './history.ts'
+import { addReplacement, importRecord, nextImportRef, replacementRecord } from './history.ts'
 
 // A file is written in short transactions under a pending import, whose rows no reader sees.
 // Once the whole file has been read it is accepted: its rows are put on their chains, and one
@@ -17,7 +17,7 @@ import { importRecord, nextImportRef } from './history.ts'
 const LINKS_PER_TRANSACTION = 4000
 // Lets a waiting writer, such as a reviewer's grade, take the database between two transactions.
 const PAUSE_MS = 3
-const STAGED_KINDS = [taskRecord, partRecord, importRecord]
+const STAGED_KINDS = [taskRecord, partRecord, replacementRecord, importRecord]
 
 export interface ImportedFile {
   suite: string
@@ -28,6 +28,9 @@ export interface ImportedFile {
   caveat: string | null
   /** The ref of the first file that was imported with it. */
   batch?: number
+  digest?: string
+  /** The refs of the traces that it takes out of the suite. */
+  replaced?: number[]
 }
 
 /** Imports take turns, so that two can't each count the other's unfinished rows as duplicates. */
@@ -61,11 +64,16 @@ export function endImport(tx: WriteDb, ref: number): void {
 }
 
 /** After this the import can only be finished, not removed. A small file is linked and visible when this transaction commits. */
-export function acceptImport(tx: WriteDb, ref: number, file: ImportedFile): void {
+export function acceptImport(
+  tx: WriteDb,
+  ref: number,
+  { replaced = [], digest, ...file }: ImportedFile,
+): void {
+  for (const trace of replaced) recordFor(tx, ref, replacementRecord, addReplacement(tx, trace, ref))
   tx.run(
-    `INSERT INTO imports (ref, suite, file, format, imported, joined, caveat, batch, created_at)
-     VALUES (@ref, @suite, @file, @format, @imported, @joined, @caveat, @batch, @now)`,
-    { batch: ref, ...file, ref, now: tx.now },
+    `INSERT INTO imports (ref, suite, file, format, imported, joined, caveat, batch, digest, created_at)
+     VALUES (@ref, @suite, @file, @format, @imported, @joined, @caveat, @batch, @digest, @now)`,
+    { batch: ref, ...file, digest: digest ?? null, ref, now: tx.now },
   )
   recordFor(tx, ref, importRecord, ref)
   tx.run('UPDATE pending_imports SET accepted = 1 WHERE ref = ?', ref)
@@ -81,13 +89,23 @@ export async function settleImport(db: Db, report?: Job['report']): Promise<void
     const label = pending.accepted ? 'Recording on the chain' : 'Removing the unfinished file'
     report?.({ label, done: total - countPending(db), total })
     db.write((tx) => (pending.accepted ? linkSome : removeSome)(tx, pending.ref))
-    await pause(PAUSE_MS)
+    await letOthersWrite()
   }
+}
+
+export function letOthersWrite(): Promise<void> {
+  return pause(PAUSE_MS)
 }
 
 function linkSome(tx: WriteDb, importRef: number): void {
   if (recordPending(tx, STAGED_KINDS, LINKS_PER_TRANSACTION) === LINKS_PER_TRANSACTION) return
   endImport(tx, importRef)
+  // A replaced trace keeps its id, since it comes back if this import is withdrawn.
+  tx.run(
+    `UPDATE traces SET withdrawn_suite = suite, withdrawn_id = trace_id, suite = ''
+     WHERE suite != '' AND ref IN (SELECT trace_ref FROM replacements WHERE import_ref = ?)`,
+    importRef,
+  )
   if (tx.value<number>('SELECT joined FROM imports WHERE ref = ?', importRef) === 0) return
   const joined = tx.all<{ ref: number }>(
     `SELECT DISTINCT t.ref FROM parts p JOIN traces t ON t.ref = p.trace_ref

@@ -25,8 +25,13 @@ export function taskHistory(db: ReadDb, taskRef: number): TaskHistory {
   const question = questionOf(current.packet)
   const checks = checksOf(current.packet)
   const ofImports = questionOfImports(versions)
+  const earlier = those(({ imported, packet }) => (imported ? ofImports : questionOf(packet)) !== question)
+  // A trace can outlive the withdrawn import that described its version.
+  const withdrawn = 'SELECT version FROM task_versions WHERE task_ref = ? AND withdrawn'
+  if (ofImports !== question)
+    for (const { version } of db.all<{ version: number }>(withdrawn, taskRef)) earlier.add(version)
   return {
-    earlier: those(({ imported, packet }) => (imported ? ofImports : questionOf(packet)) !== question),
+    earlier,
     otherChecks: those(({ packet }) => current.packet.checks && packet.checks && checksOf(packet) !== checks),
   }
 }

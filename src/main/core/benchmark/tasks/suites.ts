@@ -23,7 +23,7 @@ export const suiteRecord: RecordKind = {
 export function findSuite(db: ReadDb, id: string): SuiteDefinition | undefined {
   const sql = 'SELECT definition FROM suite_versions WHERE suite = ? ORDER BY ref DESC LIMIT 1'
   const row = db.get<{ definition: string }>(sql, id)
-  return row && JSON.parse(row.definition)
+  return (row && JSON.parse(row.definition)) ?? undefined
 }
 
 export function requireSuite(db: ReadDb, id: string): SuiteDefinition {
@@ -45,6 +45,26 @@ export function ensureSuite(tx: WriteDb, id: string): void {
 
 export function suiteIds(db: ReadDb): string[] {
   return db
-    .all<{ suite: string }>('SELECT DISTINCT suite FROM suite_versions ORDER BY suite')
+    .all<{ suite: string }>(`SELECT suite FROM suite_versions
+       WHERE ref IN (SELECT max(ref) FROM suite_versions GROUP BY suite) AND definition != 'null' ORDER BY suite`)
     .map((row) => row.suite)
+}
+
+const CONTENTS = {
+  visible_traces: 'traces',
+  current_tasks: 'tasks',
+  seals: 'a seal',
+  briefs: 'a signed brief',
+}
+
+/** Its rows stay on the chain, and a last version without a definition ends the suite. */
+export function deleteEmptySuite(tx: WriteDb, id: string): void {
+  requireSuite(tx, id)
+  const held = Object.entries(CONTENTS).find(([table]) =>
+    tx.get(`SELECT 1 FROM ${table} WHERE suite = ?`, id),
+  )
+  if (held)
+    throw new HoldfastError('blocked', `Only an empty suite can be deleted, and ${id} has ${held[1]}.`)
+  const sql = "INSERT INTO suite_versions (suite, definition, created_at) VALUES (?, 'null', ?)"
+  record(tx, suiteRecord, tx.run(sql, id, tx.now))
 }

@@ -100,6 +100,13 @@ export function packetOf(db: ReadDb, taskRef: number, version: number): TaskPack
   return JSON.parse(db.value<string>(sql, taskRef, version))
 }
 
+/** The task that a trace answered. Where only a withdrawn import described that version, it is the task as it now is. */
+export function answeredPacket(db: ReadDb, taskRef: number, version: number): TaskPacket {
+  const sql = 'SELECT withdrawn FROM task_versions WHERE task_ref = ? AND version = ?'
+  const [current] = db.value<number>(sql, taskRef, version) ? versionsOf(db, taskRef, 1) : []
+  return current?.packet ?? packetOf(db, taskRef, version)
+}
+
 /** Creates the task if need be. Earlier versions stay, for the traces that ran against them. */
 export function addTaskVersion(
   tx: WriteDb,

@@ -108,7 +108,9 @@ export function summaryColumns(folded: Folded<SlottedPart>): Record<string, stri
     input_tokens: facts.inputTokens,
     output_tokens: facts.outputTokens,
     tool_calls: facts.toolCalls,
-    images: imagesIn({ steps, screenshots: holder('screenshots')?.part.screenshots }).length,
+    images: imagesIn({ steps, screenshots: holder('screenshots')?.part.screenshots }).filter(
+      ({ kind }) => kind === 'stored',
+    ).length,
     has_patch: Number(holder('patch') !== undefined),
     scored_under: scoredBy?.part.ledger?.scoredWith?.suiteVersion ?? null,
     met_failure: Number(steps?.metFailure ?? false),

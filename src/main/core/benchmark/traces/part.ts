@@ -60,6 +60,8 @@ export interface PreparedPart {
   slot: Slot
   part: Part
   digest: string
+  /** A digest of the record that an import read it from. */
+  source?: string
   content: Buffer
   steps: Buffer[]
   blobs: PreparedBlob[]

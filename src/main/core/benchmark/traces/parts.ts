@@ -1,7 +1,6 @@
 import { decompress } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { SlottedPart } from './fold.ts'
-import type { Slot } from './part.ts'
 
 export interface PartOrigin {
   format: string
@@ -12,6 +11,7 @@ export interface PartOrigin {
 export interface StoredPart extends SlottedPart {
   ref: number
   digest: string
+  source: string | null
   origin: PartOrigin
   addedAt: string
 }
@@ -22,11 +22,12 @@ export interface StoredPart extends SlottedPart {
  */
 export function partsOf(db: ReadDb, traceRef: number, asImport = 0): StoredPart[] {
   return db
-    .all<{ ref: number; slot: Slot; digest: string; origin: string; addedAt: string; content: Buffer }>(
-      `SELECT p.ref, slot, digest, origin, created_at AS addedAt, content
+    .all<Omit<StoredPart, 'origin' | 'part'> & { origin: string; content: Buffer }>(
+      `SELECT p.ref, slot, digest, p.source, coalesce(h.origin, p.origin) AS origin, created_at AS addedAt, content
        FROM parts p JOIN traces t ON t.ref = p.trace_ref
+         LEFT JOIN held_parts h ON h.part_ref = p.ref AND h.import_ref = p.import_ref
        WHERE p.trace_ref = ?
-         AND (p.import_ref IN (t.import_ref, ?) 
+         AND (p.import_ref IN (t.import_ref, ?)
            OR (p.import_ref NOT IN (SELECT ref FROM pending_imports) AND p.import_ref NOT IN withdrawn_imports))
        ORDER BY p.ref`,
       traceRef,

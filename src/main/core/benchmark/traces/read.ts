@@ -8,7 +8,7 @@ import { tally } from '#shared/model/ledger.ts'
 import type { Playback } from '#shared/model/playback.ts'
 import type { Step, TestGroup, TraceDetail } from '#shared/model/trace.ts'
 import { findSuite } from '../tasks/suites.ts'
-import { packetOf } from '../tasks/tasks.ts'
+import { answeredPacket } from '../tasks/tasks.ts'
 import { type Folded, fold } from './fold.ts'
 import { requireTrace, summaryOf } from './list.ts'
 import { partsOf, type StoredPart } from './parts.ts'
@@ -32,7 +32,7 @@ export function readTrace(db: ReadDb, traceId: string): UnreviewedTrace {
     masked: false,
     seal: db.value('SELECT (SELECT version FROM seals WHERE ref = seal_ref) FROM traces WHERE ref = ?', ref),
     scoredWith: counted?.part.ledger?.scoredWith ?? null,
-    packet: packetOf(db, taskRef, taskVersion),
+    packet: answeredPacket(db, taskRef, taskVersion),
     output: holder('output')?.part.output ?? null,
     stepCount: steps?.count ?? 0,
     imageList: steps?.images ?? [],

@@ -7,6 +7,10 @@ import { blobsIn, digestSteps, type Part } from './part.ts'
 import { partsOf } from './parts.ts'
 import { SUMMED_UP, summedUp } from './traits.ts'
 
+/** SQL for whether a corrected file has taken the trace `t` out of its suite. */
+export const IS_REPLACED = `EXISTS (SELECT 1 FROM replacements r WHERE r.trace_ref = t.ref
+  AND r.import_ref NOT IN withdrawn_imports AND r.import_ref NOT IN (SELECT ref FROM pending_imports))`
+
 export const partRecord: RecordKind = {
   kind: 'trace',
   table: 'parts',
@@ -35,10 +39,11 @@ function auditBodies(db: ReadDb, ref: number, part: Part): void {
   for (const blob of blobsIn(part)) assertBlobIntact(db, blob)
 }
 
-/** A trace may be out of its suite only because its import was withdrawn, and a part only by a recorded withdrawal. */
+/** A trace may be out of its suite only because it was withdrawn or replaced, and a part only by a recorded withdrawal. */
 function auditWithdrawal(db: ReadDb, partRef: number): void {
   const isSound = db.value<number>(
-    `SELECT (t.suite = '') = (t.import_ref IN withdrawn_imports) AND (t.suite = '') = (t.withdrawn_suite IS NOT NULL)
+    `SELECT (t.suite = '') = (t.import_ref IN withdrawn_imports OR ${IS_REPLACED})
+       AND (t.suite = '') = (t.withdrawn_suite IS NOT NULL)
        AND (p.import_ref NOT IN withdrawn_imports OR p.import_ref IN (SELECT value FROM withdrawals, json_each(files)))
        AND (t.suite = '') = (t.withdrawn_id IS NOT NULL)
      FROM parts p JOIN traces t ON t.ref = p.trace_ref WHERE p.ref = ?`,

@@ -28,3 +28,8 @@ export function reviewsIn(db: ReadDb, suite: string): Map<number, Reviewed> {
   )
   return new Map(rows.map(({ ref, opinions }) => [ref, readOpinions(opinions)]))
 }
+
+/** SQL for the refs of the traces that a reviewer has worked on, or been sent. */
+export const WORKED_ON = `(SELECT trace_ref FROM current_grades UNION ALL SELECT trace_ref FROM current_notes
+  UNION ALL SELECT trace_ref FROM drafts UNION ALL SELECT trace_ref FROM sent_traces
+  UNION ALL SELECT a_ref FROM current_preferences UNION ALL SELECT b_ref FROM current_preferences)`

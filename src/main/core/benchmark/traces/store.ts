@@ -111,11 +111,12 @@ function insertPart(
   importRef: number,
 ): void {
   const ref = tx.run(
-    'INSERT INTO parts (trace_ref, import_ref, slot, digest, origin, created_at, content) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    'INSERT INTO parts (trace_ref, import_ref, slot, digest, source, origin, created_at, content) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     traceRef,
     importRef,
     part.slot,
     part.digest,
+    part.source ?? null,
     JSON.stringify(origin),
     tx.now,
     part.content,

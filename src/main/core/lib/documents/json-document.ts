@@ -46,7 +46,10 @@ export async function openJson(
     })
   }
   const { members, last } = await membersAt(bytes, start, line)
-  if (last && (await nextCharacter(bytes, last.end + 1)) === '{') return openJsonLines(bytes)
+  if (last && (await nextCharacter(bytes, last.end + 1)) === '{')
+    return (await bytes.read(start, last.end - start)).includes(0x0a)
+      ? listOf(() => printedObjects(bytes, start, line))
+      : openJsonLines(bytes)
   if (last) await refuseTrailingText(bytes, last)
   return objectOf(bytes, members)
 }
@@ -145,6 +148,25 @@ async function* arrayItems(
   return last
 }
 
+/** Indented objects one after another, as a program prints them. */
+async function* printedObjects(
+  bytes: ByteSource,
+  first: number,
+  firstLine: number,
+): AsyncGenerator<DocumentRecord> {
+  for (let [start, line] = [first, firstLine]; ; ) {
+    const last = (await membersAt(bytes, start, line)).last as ByteSpan
+    const value = await parseSpan(bytes, { ...last, start, end: last.end + 1, line })
+    yield { where: `line ${line}`, read: () => value }
+
+    const closed = last.end + 1
+    if ((await nextCharacter(bytes, closed)) !== '{') return refuseTrailingText(bytes, last)
+    const next = await offsetOfNext(bytes, closed)
+    line += (await bytes.read(start, next - start)).filter((byte) => byte === 0x0a).length
+    start = next
+  }
+}
+
 async function* linesOf(bytes: ByteSource): AsyncGenerator<{ line: number; content: Buffer }> {
   let carried: Buffer[] = []
   let line = 1
@@ -196,12 +218,20 @@ async function isArrayAt(bytes: ByteSource, offset: number): Promise<boolean> {
   return (await bytes.read(offset, 1)).toString() === '['
 }
 
-async function nextCharacter(bytes: ByteSource, offset: number): Promise<string | undefined> {
-  for await (const chunk of chunksOf(bytes, offset, 4096)) {
-    const byte = chunk.find((each) => each > 0x20)
-    if (byte !== undefined) return String.fromCharCode(byte)
+/** Of the first byte that is not white space, or else the end. */
+async function offsetOfNext(bytes: ByteSource, from: number): Promise<number> {
+  let offset = from
+  for await (const chunk of chunksOf(bytes, from, 4096)) {
+    const index = chunk.findIndex((each) => each > 0x20)
+    if (index >= 0) return offset + index
+    offset += chunk.length
   }
-  return undefined
+  return offset
+}
+
+async function nextCharacter(bytes: ByteSource, offset: number): Promise<string | undefined> {
+  const at = await offsetOfNext(bytes, offset)
+  return at < bytes.size ? (await bytes.read(at, 1)).toString('latin1') : undefined
 }
 
 async function refuseTrailingText(bytes: ByteSource, last: ByteSpan | undefined): Promise<void> {

@@ -39,7 +39,7 @@ export function asText(value: unknown): string {
     ? value
     : value === null || value === undefined
       ? ''
-      : JSON.stringify(value)
+      : (JSON.stringify(value) ?? '')
 }
 
 export function millisecondsBetween(start: unknown, end: unknown): number | null {

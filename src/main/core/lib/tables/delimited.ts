@@ -34,24 +34,31 @@ export async function openDelimited(
 ): Promise<Delimited | null> {
   const head = await bytes.read(0, 262_144)
   let offset = 0
-  for (const [index, raw] of head
-    .toString('latin1')
-    .split(/(?<=\r\n|\n|\r(?!\n))/, HEADER_WITHIN_LINES)
-    .entries()) {
-    const line = decodeText(head.subarray(offset, offset + raw.length)).replace(/[\r\n]+$/, '')
-    for (const delimiter of DELIMITERS) {
-      const header = cellsOf(line, delimiter)
-      if (!isHeader(header)) continue
-      const spaced =
-        delimiter !== '\t' &&
-        line
-          .split(delimiter)
-          .slice(1)
-          .every((cell) => cell.startsWith(' '))
-      const layout = { start: offset + raw.length, headerLine: index + 1, header, delimiter, spaced }
-      return { delimiter, items: () => rows(bytes, layout, warn) }
+  const lines = head.toString('latin1').split(/(?<=\r\n|\n|\r(?!\n))/, 2000)
+  for (const [index, first] of lines.slice(0, HEADER_WITHIN_LINES).entries()) {
+    // A header in quotes may hold line breaks.
+    let quotes = 0
+    const closedAfter = lines.slice(index).findIndex((each) => {
+      quotes += each.split('"').length - 1
+      return quotes % 2 === 0
+    })
+    for (const more of new Set([0, Math.max(0, closedAfter)])) {
+      const end = offset + lines.slice(index, index + more + 1).join('').length
+      const line = decodeText(head.subarray(offset, end)).replace(/[\r\n]+$/, '')
+      for (const delimiter of DELIMITERS) {
+        const header = cellsOf(line, delimiter)
+        if (!isHeader(header)) continue
+        const spaced =
+          delimiter !== '\t' &&
+          line
+            .split(delimiter)
+            .slice(1)
+            .every((cell) => cell.startsWith(' '))
+        const layout = { start: end, headerLine: index + more + 1, header, delimiter, spaced }
+        return { delimiter, items: () => rows(bytes, layout, warn) }
+      }
     }
-    offset += raw.length
+    offset += first.length
   }
   return null
 }

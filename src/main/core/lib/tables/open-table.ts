@@ -27,15 +27,29 @@ export async function openTable(
   document: Document,
   { columns = {}, ...options }: TableOptions,
 ): Promise<Table | null> {
-  const mapped = new Map(Object.entries(columns).map(([header, name]) => [headerKey(header), name]))
-  const nameOf = (header: string): string => mapped.get(headerKey(header)) ?? header
+  const { nameOf, renamed } = renaming(columns)
   const table = await openAsWritten(document, {
     ...options,
     isHeader: (names) => options.isHeader(names.map(nameOf)),
   })
-  if (!table || mapped.size === 0) return table
+  if (!table || Object.keys(columns).length === 0) return table
+  return {
+    ...table,
+    async *items() {
+      for await (const { where, read } of table.items()) yield { where, read: () => renamed(read()) }
+    },
+  }
+}
+
+/** For each header in `columns`, the name that it is to be read as. */
+export function renaming(columns: Record<string, string>): {
+  nameOf(header: string): string
+  renamed(record: unknown): unknown
+} {
+  const mapped = new Map(Object.entries(columns).map(([header, name]) => [headerKey(header), name]))
+  const nameOf = (header: string): string => mapped.get(headerKey(header)) ?? header
   const renamed = (record: unknown): unknown => {
-    if (!isRecord(record)) return record
+    if (mapped.size === 0 || !isRecord(record)) return record
     const taken = new Set(
       Object.keys(record)
         .filter((header) => nameOf(header) !== header)
@@ -47,12 +61,7 @@ export async function openTable(
       nameOf(header) === header && taken.has(headerKey(header)) ? `${header} in the file` : nameOf(header)
     return Object.fromEntries(Object.entries(record).map(([header, value]) => [keyOf(header), value]))
   }
-  return {
-    ...table,
-    async *items() {
-      for await (const { where, read } of table.items()) yield { where, read: () => renamed(read()) }
-    },
-  }
+  return { nameOf, renamed }
 }
 
 async function openAsWritten(document: Document, options: TableOptions): Promise<Table | null> {

@@ -10,7 +10,7 @@ export function headerKey(header: string): string {
     .replace(/\(%\)|[\s_()[\]-]/g, '')
 }
 
-const NO_VALUE = /^(|n\/?a|#n\/a|nan|null|none|nil|undefined|[-–—]|\\n|<na>)$/i
+export const NO_VALUE = /^(|n\/?a|#n\/a|nan|null|none|nil|undefined|[-–—]|\\n|<na>)$/i
 
 export interface Row<Column extends string> {
   /** The cell as written, or `undefined` if it is absent. */

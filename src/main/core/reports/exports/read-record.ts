@@ -1,4 +1,4 @@
-import { packetDigest, packetOf } from '#core/benchmark/tasks/tasks.ts'
+import { answeredPacket, packetDigest } from '#core/benchmark/tasks/tasks.ts'
 import { requireTrace, summaryOf } from '#core/benchmark/traces/list.ts'
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
 import { partsOf, type StoredPart } from '#core/benchmark/traces/parts.ts'
@@ -14,7 +14,7 @@ import type { TraceImage } from '#shared/model/trace.ts'
 export function readRecord(db: ReadDb, traceId: string): TraceRecord {
   const { ref, taskRef, taskVersion } = requireTrace(db, traceId)
   const { task: id, split } = summaryOf(db, ref)
-  const packet = packetOf(db, taskRef, taskVersion)
+  const packet = answeredPacket(db, taskRef, taskVersion)
   const { title, prompt, expectedOutput, domain, category, difficulty, retirementStatus } = packet
   const notes = noteHistory(db, ref)
   return {

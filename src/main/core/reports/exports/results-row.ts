@@ -5,7 +5,9 @@ import { foldRecord, RECORD_COLUMN } from '#core/sources/importers/holdfast/resu
 import type { Json } from '#shared/model/json.ts'
 import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
 
-export const EXPORTED_COLUMNS = [...RESULT_COLUMNS, 'outcome', 'grades', 'notes', RECORD_COLUMN] as const
+const WRITTEN = RESULT_COLUMNS.filter((column) => column !== 'latencySeconds')
+
+export const EXPORTED_COLUMNS = [...WRITTEN, 'outcome', 'grades', 'notes', RECORD_COLUMN] as const
 
 export type ExportedRow = Record<(typeof EXPORTED_COLUMNS)[number], Json | TraceRecord>
 
@@ -26,7 +28,7 @@ export function rowOf(
     messages: steps?.map(messageOf),
   }
   return {
-    ...Object.fromEntries(RESULT_COLUMNS.map((column) => [column, known[column] ?? null])),
+    ...Object.fromEntries(WRITTEN.map((column) => [column, known[column] ?? null])),
     ...reviews,
     [RECORD_COLUMN]: record,
   } as ExportedRow

@@ -22,11 +22,11 @@ const PORT = 18_473
 // The attempt's own clock ends it, since that leaves out the waits for retries.
 const LONGEST_SECONDS = 7 * 86_400
 // For the agent itself, beside what the task allows its commands.
-const OWN_MEMORY_MB = 2048
+export const AGENT_MEMORY_MB = 2048
 const OUTPUT_KB = 65_536
 
 export function limitsFor({ limits }: RepositoryTask): SandboxCommand['limits'] {
-  return { seconds: LONGEST_SECONDS, memoryMb: limits.memoryMb + OWN_MEMORY_MB, outputKb: OUTPUT_KB }
+  return { seconds: LONGEST_SECONDS, memoryMb: limits.memoryMb + AGENT_MEMORY_MB, outputKb: OUTPUT_KB }
 }
 
 /** Runs the agent's command in the box, where the gateway is all that it can reach. */

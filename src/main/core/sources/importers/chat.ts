@@ -143,3 +143,37 @@ function argumentsOf(value: unknown): Json {
     return value as Json
   }
 }
+
+/** Items of OpenAI's Responses API. A reply's reasoning, text and calls become one step. */
+export function responseSteps(items: unknown[]): StepDraft[] {
+  const steps: StepDraft[] = []
+  const reply = (): StepDraft => {
+    if (steps.at(-1)?.role !== 'assistant') steps.push({ role: 'assistant', text: '' })
+    return steps.at(-1) as StepDraft
+  }
+  const joined = (...texts: unknown[]): string => texts.filter(Boolean).join('\n\n')
+
+  for (const [index, item] of items.map(recordOf).entries()) {
+    const type = textOf(item.type) ?? 'message'
+    if (type.endsWith('_call_output')) {
+      steps.push(chatStep({ role: 'tool', tool_call_id: item.call_id, content: item.output }, index))
+    } else if (type.endsWith('_call')) {
+      const {
+        call_id: id,
+        name = type.replace(/_call$/, ''),
+        action,
+        input = action,
+        arguments: given = input,
+      } = item
+      reply().toolCalls = [...(reply().toolCalls ?? []), toolCall({ id, name, arguments: given })]
+    } else if (type === 'reasoning') {
+      const thoughts = [...listOf(item.summary), ...listOf(item.content)].map((part) => dig(part, 'text'))
+      reply().reasoning = joined(reply().reasoning, ...thoughts) || undefined
+    } else if (type === 'message') {
+      const step = chatStep(item, index)
+      if (step.role === 'assistant') reply().text = joined(reply().text, step.text)
+      else steps.push(step)
+    }
+  }
+  return steps
+}

@@ -25,7 +25,11 @@ export const companions: Importer = {
     if (file.has('eval_set_id') && file.has('tasks')) refuse("an Inspect eval set's plan")
     if (/\.(eval|json)$/.test(firstKey) && ('eval' in first || 'task_id' in first))
       refuse('an index of Inspect logs')
-    if (typeof first.resolved === 'number' && typeof first.total === 'number')
+    if (
+      /^([\w.-]+\/[\w.-]+|\d{4})$/.test(firstKey) &&
+      typeof first.resolved === 'number' &&
+      typeof first.total === 'number'
+    )
       refuse('a count of resolved SWE-bench instances')
     return null
   },

@@ -1,7 +1,7 @@
 import { packetDigest } from '#core/benchmark/tasks/tasks.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
+import { tasksOfRun } from './identity/match-run.ts'
 import type { ImportContext } from './importer.ts'
-import { tasksOfRun } from './match-run.ts'
 import type { OpenFile } from './walk-files.ts'
 
 /** What an importer may know of its file and of the suite. It only reads the vault. */
@@ -23,7 +23,7 @@ export function contextFor(
     path: path.replace(/\.gz$/i, ''),
     place,
     options,
-    tasksOfRun: (run) => tasksOfRun(db, options.suite, run),
+    tasksOfRun: () => tasksOfRun(db, options.suite, path),
     taskWithDigest: (digest) => place.once('digests', digests).get(digest),
   }
 }

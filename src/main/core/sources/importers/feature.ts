@@ -1,4 +1,9 @@
-import { importRecord, listImports, withdrawalRecord } from '#core/benchmark/imports/history.ts'
+import {
+  importRecord,
+  listImports,
+  replacementRecord,
+  withdrawalRecord,
+} from '#core/benchmark/imports/history.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
 import { asJob } from '#core/storage/jobs/job.ts'
@@ -8,5 +13,5 @@ export const importerFeature = {
     'imports.preview': asJob(async () => (await import('./preview.ts')).previewImport),
     'imports.list': ({ db }, { suite }) => listImports(db(), requireSuite(db(), suite).id),
   },
-  records: [importRecord, withdrawalRecord],
+  records: [importRecord, withdrawalRecord, replacementRecord],
 } satisfies Feature

@@ -18,9 +18,11 @@ export interface ImportPath {
   /** The files in a folder, relative to this file's folder. */
   list(folder?: string): ImportPath[]
   /** The files with this name in the folders directly under this file's folder. */
-  below(name: string): string[]
+  below(name: string): ImportPath[]
   read(): Promise<Buffer>
   json(): Promise<unknown>
+  /** The pictures of the whole set that went into a trace, and so were not skipped. */
+  picturesRead: Set<string>
   /** Does a piece of work once for the whole set, however many files ask for it. */
   once<T>(key: string, work: () => T): T
 }
@@ -30,6 +32,7 @@ export function placesOf(files: FoundFile[]): (file: FoundFile) => ImportPath {
   const byPath = new Map(files.filter((file) => !file.leadsOut).map((file) => [keyOf(file.path), file]))
   const byFolder = Map.groupBy(byPath.keys(), posix.dirname)
   const done = new Map<string, unknown>()
+  const picturesRead = new Set<string>()
 
   function placeAt(path: string): ImportPath {
     const from = (reference: string): string => keyOf(posix.join(posix.dirname(path), reference))
@@ -41,8 +44,11 @@ export function placesOf(files: FoundFile[]): (file: FoundFile) => ImportPath {
       near: (reference) => placeAt(/^([\\/]|[a-z][\w+.-]*:)/i.test(reference) ? '' : from(reference)),
       list: (folder = '.') => (byFolder.get(from(folder)) ?? []).map(placeAt),
       below: (name) =>
-        [...byPath.keys()].filter((each) => from(`${posix.basename(posix.dirname(each))}/${name}`) === each),
+        [...byPath.keys()]
+          .filter((each) => from(`${posix.basename(posix.dirname(each))}/${name}`) === each)
+          .map(placeAt),
       read,
+      picturesRead,
       async json() {
         try {
           return parseJson(guessText(await read()))

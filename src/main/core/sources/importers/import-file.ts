@@ -1,21 +1,37 @@
-import { acceptImport, beginImport, endImport, settleImport } from '#core/benchmark/imports/staging.ts'
+import { createHash } from 'node:crypto'
+import { type Holdings, keepHoldings } from '#core/benchmark/imports/holdings.ts'
+import {
+  acceptImport,
+  beginImport,
+  endImport,
+  type ImportedFile,
+  settleImport,
+} from '#core/benchmark/imports/staging.ts'
+import { ensureSuite } from '#core/benchmark/tasks/suites.ts'
 import { openDocument } from '#core/lib/documents/document.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
-import type { WriteDb } from '#core/storage/database/database.ts'
+import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { ImportReport } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
 import { contextFor } from './context.ts'
+import type { RowPlan } from './identity/compare-files.ts'
+import type { StoreResult } from './identity/join.ts'
+import { Unclear } from './identity/likeness.ts'
+import { type PreparedTrace, prepareIncoming } from './identity/prepared.ts'
+import { fileName } from './identity/run-folder.ts'
+import { isUnderReview, storeIncoming } from './identity/store.ts'
+import type { ImportBatch, ImportTarget } from './identity/target.ts'
 import type { PlacedReviews } from './importer.ts'
 import { warningsOf } from './importer.ts'
 import { detect } from './registry.ts'
-import { type ImportTarget, type PreparedTrace, prepareIncoming, storeIncoming } from './store-incoming.ts'
 import type { OpenFile } from './walk-files.ts'
 
-export type FileReport = Pick<
-  ImportReport,
-  'imported' | 'joined' | 'duplicates' | 'rejected' | 'warnings'
-> & { reviewed: PlacedReviews[] }
+export type FileReport = Pick<ImportReport, StoreResult | 'rejected' | 'warnings'> & {
+  reviewed: PlacedReviews[]
+  /** For a file that added nothing, which is recorded only if its import is more than a repeat. */
+  unrecorded?: { file: ImportedFile; holdings: Holdings }
+}
 
 const BATCH = { records: 2000, bytes: 4 * 2 ** 20 }
 const REJECTIONS_LISTED = 1000
@@ -25,13 +41,15 @@ export async function importFile(
   { vault: { db }, report: showProgress }: Job,
   file: OpenFile,
   options: Params<'imports.run'>,
-  batchRef: number,
+  shared: ImportBatch,
+  plan: RowPlan | undefined,
 ): Promise<FileReport> {
   const { path, bytes, tick } = file
   const report: FileReport = {
     imported: 0,
     joined: 0,
     duplicates: 0,
+    replaced: 0,
     reviewed: [],
     rejected: [],
     warnings: [],
@@ -46,22 +64,33 @@ export async function importFile(
       warn(message)
     },
   })
-  const { suite, split, model, mergeModels } = options
-  const to: ImportTarget = { suite, split, model, mergeModels, warn, importRef: 0, repeats: new Map() }
+  const { suite, split } = options
+  const holdings: Holdings = { parts: [], statements: new Map() }
+  const to: ImportTarget = {
+    ...shared,
+    suite,
+    split,
+    warn,
+    holdings,
+    importRef: 0,
+    replaced: [],
+    recognised: new Set(),
+  }
+  const content = createHash('sha256')
   let rejections = 0
   const reject = (error: unknown, where: string | null): void => {
-    if (!(error instanceof BadInput)) throw error
+    if (!(error instanceof BadInput) || error instanceof Unclear) throw error
     if (++rejections > REJECTIONS_LISTED) return
     report.rejected.push(error.asRejection(path, where ?? undefined))
   }
 
-  let batch: PreparedTrace[] = []
+  let batch: [incoming: PreparedTrace, index: number][] = []
   let batchBytes = 0
   const flush = (tx: WriteDb): void => {
     to.importRef ||= beginImport(tx)
-    for (const incoming of batch) {
+    for (const [incoming, index] of batch) {
       try {
-        report[storeIncoming(tx, incoming, to)] += 1
+        report[storeIncoming(tx, incoming, to, plan?.traces.get(index))] += 1
         if (incoming.reviews && incoming.identity.kind === 'given')
           report.reviewed.push({ traceId: incoming.identity.traceId, ...incoming.reviews })
       } catch (error) {
@@ -74,11 +103,14 @@ export async function importFile(
 
   try {
     const { format, entries } = await detect(await openDocument(context.path, bytes), context)
+    let index = -1
     for await (const { where, read } of entries) {
       tick()
+      index += 1
       try {
         const incoming = prepareIncoming(await read(), { format, file: path, where })
-        batch.push(incoming)
+        batch.push([incoming, index])
+        for (const { digest } of incoming.parts) content.update(incoming.task.id + digest)
         batchBytes += sizeOf(incoming)
         warnOfNaming(incoming, to)
       } catch (error) {
@@ -90,22 +122,39 @@ export async function importFile(
       throw new BadInput('It has no rows or records to import.')
     db.write((tx) => {
       flush(tx)
-      const { imported, joined } = report
-      if (imported + joined > 0)
-        acceptImport(tx, to.importRef, {
-          suite,
-          file: path,
-          format,
-          imported,
-          joined,
-          caveat,
-          batch: batchRef,
-        })
-      else endImport(tx, to.importRef)
+      report.replaced += dropRows(tx, plan?.dropped ?? [], to)
+      const { imported, joined, replaced } = report
+      const done = {
+        suite,
+        file: path,
+        format,
+        imported,
+        joined: joined + replaced,
+        caveat,
+        batch: to.batchRef,
+        digest: content.digest('hex'),
+        replaced: to.replaced,
+      }
+      if (imported + joined + replaced > 0 || to.hasChangedTasks) {
+        ensureSuite(tx, suite)
+        acceptImport(tx, to.importRef, done)
+      } else {
+        endImport(tx, to.importRef)
+        report.unrecorded = { file: done, holdings }
+      }
     })
   } finally {
     await settleImport(db, showProgress)
   }
+  if (!report.unrecorded) await keepHoldings(db, to.importRef, holdings)
+  if (plan?.repeats) {
+    const { batch: number, path: other } = plan.repeats
+    warn({
+      message: `Some rows equal those of import ${number} (${fileName(other)}), and were not added again.`,
+      remedy: { code: 'add-equal-rows' },
+    })
+  }
+
   if (rejections > REJECTIONS_LISTED) {
     report.rejected.push({
       file: path,
@@ -114,6 +163,15 @@ export async function importFile(
     })
   }
   return { ...report, warnings: listed() }
+}
+
+/** Takes out the traces that a corrected file no longer has, and counts them. */
+function dropRows(db: ReadDb, traceRefs: number[], to: ImportTarget): number {
+  const free = traceRefs.filter((ref) => !isUnderReview(db, ref))
+  if (free.length < traceRefs.length)
+    to.warn('Some traces that it no longer has are kept, because reviewers have them.')
+  to.replaced = to.replaced.concat(free)
+  return free.length
 }
 
 function sizeOf({ parts }: PreparedTrace): number {

@@ -1,34 +1,45 @@
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
-import type { RunFolder } from '#core/benchmark/traces/store.ts'
 import type { Document } from '#core/lib/documents/document.ts'
 import type { JsonList } from '#core/lib/documents/json-document.ts'
-import { recordOf } from '#core/lib/documents/loose.ts'
+import { asText, recordOf } from '#core/lib/documents/loose.ts'
+import { amountOf } from '#core/lib/documents/quoted.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import type { PreparedBlob } from '#core/storage/database/blobs.ts'
-import type { ImportReport } from '#shared/api/imports.ts'
+import type { ImportPreview, ImportReport } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
 import { asProblem, type Problem } from '#shared/api/problem.ts'
 import type { GradeBody, NoteBody } from '#shared/api/review-bodies.ts'
 import type { Ledger } from '#shared/model/ledger.ts'
+import { scoreOn } from '#shared/model/score-scale.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import type { ImportPath } from './file-set.ts'
 
-/** How to tell whether a trace is already in the suite. */
-export type TraceIdentity =
-  /** The file gave the trace its id. */
+/**
+ * How to tell whether a trace is already in the suite. `record` is what the file says, before an importer or an option
+ * has read anything into it, so that a better reading of a file is never another attempt.
+ */
+export type TraceIdentity = { record: unknown } /** The file gave the trace its id. */ & (
   | { kind: 'given'; traceId: string }
-  /** The same key with the same transcript is the same attempt. */
+  /** The harness has an id for the attempt or its run. The same key and record are the same attempt, in any file. */
   | { kind: 'keyed'; key: (string | number | null)[] }
-  /** Only its content tells it apart, and equal rows in one file are repeated trials. */
+  /** Nothing tells it from an equal attempt, so its whole file is compared with earlier files. */
   | { kind: 'row' }
-  /** One of several files that describe an attempt, joined by run folder and task. */
-  | { kind: 'run'; run: RunFolder }
+  /** One of several files that describe an attempt, joined by their task and where they lie. */
+  | { kind: 'run' }
+)
 
 export type IncomingTask = {
   id: string
   /** Names the version of the task that Holdfast exported. */
   digest?: string
+  /** Set where a harness can give this id to other questions too. */
+  numbering?: {
+    /** The id is only a position in a dataset. */
+    byPosition: boolean
+    /** A digest of the arguments that chose the questions. */
+    setup: string
+  }
 } & Partial<
   Pick<
     TaskPacket,
@@ -64,18 +75,20 @@ export interface ImportContext {
   place: ImportPath
   options: Omit<Params<'imports.run'>, 'paths' | 'uploads'>
   /** Tells of a table's headers, so that the user can be asked about those that are not known. */
-  columns(headers: string[]): void
+  columns(headers: string[], guessed?: ImportPreview['guessedColumns']): void
   warn(warning: string | Problem): void
   /** A warning that the leaderboard and the brief must repeat. */
   caveat(message: string): void
-  /** The tasks that the suite already holds from a run folder. */
-  tasksOfRun(run: RunFolder): string[]
+  /** The tasks that the suite already holds from this file's run folder. */
+  tasksOfRun(): string[]
   /** The id of the suite's task that has a version with this digest. */
   taskWithDigest(digest: string): string | undefined
 }
 
 export interface Importer {
   format: string
+  /** Its traces may have the identity `row`. */
+  hasRows?: true
   /** Whether a file is part of a trace that begins in another, which reads it. */
   claims?(place: ImportPath): boolean | Promise<boolean>
   /** `null` if the document is in another format. Throwing `BadInput` while iterating rejects the whole file. */
@@ -149,3 +162,19 @@ export function warningsOf(
     listed: () => [...problems.values()].map((problem) => ({ file, ...problem })),
   }
 }
+
+/** For harnesses that write a cost of 0 where they know no price. */
+export function paidOf(cost: unknown): number | null {
+  return amountOf(cost) || null
+}
+
+/** A reward or metric from 0 to 100, on the user's scale or else from 0 to 1. `null` if it is no number on that scale. */
+export function rewardOf(
+  value: unknown,
+  { scoreScale = 1 }: Pick<ImportContext['options'], 'scoreScale'>,
+): number | null {
+  if (typeof value === 'boolean') return Number(value) * 100
+  return asText(value).trim() === '' ? null : scoreOn(scoreScale, Number(asText(value)))
+}
+
+export const OFF_SCALE = { code: 'choose-score-scale' } as const

@@ -1,10 +1,11 @@
 import { recordsWith } from '#core/lib/documents/document.ts'
 import type { JsonList, JsonObject } from '#core/lib/documents/json-document.ts'
 import { asText, dig, idOf, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
-import { countOf, fractionOf } from '#core/lib/documents/quoted.ts'
+import { countOf } from '#core/lib/documents/quoted.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { Json } from '#shared/model/json.ts'
-import { showCount } from '#shared/text/display.ts'
+import type { ScoreScale } from '#shared/model/score-scale.ts'
+import { showCount, showScore } from '#shared/text/display.ts'
 import { Companion } from './companions.ts'
 import {
   type FileRecord,
@@ -13,8 +14,9 @@ import {
   type IncomingTrace,
   importedLedger,
   namedInFile,
-  percent,
+  OFF_SCALE,
   readableIn,
+  rewardOf,
 } from './importer.ts'
 
 type Row = Record<string, unknown>
@@ -27,6 +29,7 @@ interface Scoring {
   filter: string
   /** False for a measure such as perplexity or an error rate, which is no score. */
   isScore: boolean
+  scoreScale: ScoreScale | undefined
   model: string | null
 }
 
@@ -45,7 +48,7 @@ export const lmEval: Importer = {
 async function passOver(results: JsonObject, { place }: ImportContext): Promise<never> {
   const logged = place.list().flatMap(({ name }) => {
     const [, task, stamp] = SAMPLES.exec(name) ?? []
-    return place.name === `results_${stamp}.json` ? [task] : []
+    return place.name.endsWith(`_${stamp}.json`) ? [task] : []
   })
   if (logged.length === 0)
     throw new Companion(
@@ -92,8 +95,9 @@ async function* entries(rows: JsonList, context: ImportContext): AsyncGenerator<
 /** Picks the metric, and holds the samples against the run's totals, where those are in the import. */
 async function scoringOf(values: Values, { place, options, warn }: ImportContext): Promise<Scoring> {
   const [, task = place.name.replace(/\.\w+$/, ''), stamp = ''] = SAMPLES.exec(place.name) ?? []
-  const totals = place.near(`results_${stamp}.json`)
-  const results = totals.exists ? recordOf(await totals.json()) : {}
+  // With --output_path NAME.json, the totals are in NAME_TIME.json.
+  const totals = place.list().find(({ name }) => name.endsWith(`_${stamp}.json`))
+  const results = totals ? recordOf(await totals.json()) : {}
   const names = [...new Set(values.values().flatMap(Object.keys))]
   const chosen = names.find((name) => !options.scorer || `${name},`.startsWith(`${options.scorer},`)) ?? ''
   if (options.scorer && !chosen)
@@ -107,25 +111,42 @@ async function scoringOf(values: Values, { place, options, warn }: ImportContext
   const given = [...values.values()].flatMap((each) => each[chosen] ?? [])
   const isScore =
     dig(results.higher_is_better, task, metric) !== false &&
-    given.every((value) => fractionOf(value) !== null)
-  if (!isScore) warn(`"${metric}" is not a score from 0 to 1, so the traces are unscored.`)
+    given.every((value) => rewardOf(value, options) !== null)
+  if (!isScore)
+    warn({
+      message: `"${metric}" is not a score from 0 to 1, so the traces are unscored.`,
+      remedy: dig(results.higher_is_better, task, metric) === false ? undefined : OFF_SCALE,
+    })
   const planned = countOf(dig(results['n-samples'], task, 'effective'))
-  const stated = fractionOf(dig(results.results, task, chosen))
-  const mean = given.reduce((sum: number, value) => sum + (fractionOf(value) ?? 0), 0) / given.length
-  if (planned !== null && planned !== values.size)
+  const stated = rewardOf(dig(results.results, task, chosen), options)
+  const mean = given.reduce((sum: number, value) => sum + (rewardOf(value, options) ?? 0), 0) / given.length
+  const isPartial = planned !== null && planned !== values.size
+  if (isPartial)
     warn(
       `It holds ${showCount(values.size)} of the ${showCount(planned)} samples that the run's totals count.`,
     )
-  else if (isScore && stated !== null && Math.abs(stated - mean) > 1e-4)
+  if (isScore && stated !== null && Math.abs(stated - mean) >= 0.05) {
+    const why = isPartial
+      ? 'The file lacks some of the samples that the harness counted.'
+      : "The harness's figure is not the mean of its samples."
     warn(
-      `The run's totals give ${metric} as ${stated}, but its samples give ${Number(mean.toFixed(4))}. The samples count.`,
+      `The harness's own ${metric} is ${showScore(stated)}, and Holdfast's score is ${showScore(mean)}. ${why}`,
     )
-  return { task, stamp, metric, filter, isScore, model: textOf(results.model_name) }
+  }
+  return {
+    task,
+    stamp,
+    metric,
+    filter,
+    isScore,
+    scoreScale: options.scoreScale,
+    model: textOf(results.model_name),
+  }
 }
 
 function incoming(
   row: Row,
-  { task, stamp, metric, filter, isScore, model }: Scoring,
+  { task, stamp, metric, filter, isScore, scoreScale, model }: Scoring,
   values: Values,
 ): IncomingTrace {
   const id = idOf(row.doc_id)
@@ -136,7 +157,7 @@ function incoming(
   const { output, reasoning } = Array.isArray(answers[0])
     ? likeliest(requests, answers)
     : { output: asText(answers[0]), reasoning: undefined }
-  const fraction = isScore ? fractionOf(row[metric]) : null
+  const score = isScore ? rewardOf(row[metric], { scoreScale }) : null
   const evidence = `${metric} is ${asText(row[metric])}, with the filter ${filter}. The target is ${asText(row.target)}.`
   return {
     task: {
@@ -144,7 +165,7 @@ function incoming(
       prompt: prompt || undefined,
       expectedOutput: asText(row.target) || undefined,
     },
-    identity: { kind: 'keyed', key: [stamp] },
+    identity: { kind: 'keyed', key: [stamp], record: [row.arguments, row.resps] },
     parts: [
       {
         slot: 'attempt',
@@ -160,7 +181,7 @@ function incoming(
       {
         slot: 'verdict',
         facts: {},
-        ledger: fraction === null ? null : importedLedger(metric, percent(fraction), evidence),
+        ledger: score === null ? null : importedLedger(metric, score, evidence),
       },
       ...(model === null ? [] : [{ slot: 'naming' as const, facts: namedInFile(model) }]),
     ],

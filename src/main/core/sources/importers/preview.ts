@@ -11,10 +11,14 @@ import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
 import { resultOf } from '#shared/model/trace.ts'
 import { contextFor } from './context.ts'
 import { findFiles } from './find-files.ts'
+import { Unclear } from './identity/likeness.ts'
+import { refuseUnnamed } from './identity/match-run.ts'
+import { bareName, type Naming, namingFor } from './identity/naming.ts'
+import { prepareIncoming } from './identity/prepared.ts'
+import { placeOfRecord } from './identity/run-folder.ts'
 import { warnOfNaming } from './import-file.ts'
 import { warningsOf } from './importer.ts'
 import { detect } from './registry.ts'
-import { naming, prepareIncoming } from './store-incoming.ts'
 import { type OpenFile, walkFiles } from './walk-files.ts'
 
 interface Seen {
@@ -34,6 +38,7 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
   const report = { skipped, rejected, warnings: [] as ImportPreview['warnings'] }
   const formats = new Map<string, number>()
   const headers = new Set<string>()
+  const guessedColumns: ImportPreview['guessedColumns'] = {}
   const seen = new Map<string, Seen>()
   const read = { records: 0, bytes: 0, partial: false }
   const isOver = (): boolean => {
@@ -46,7 +51,10 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
     const context = contextFor(db, file, options, {
       warn,
       caveat: warn,
-      columns: (names) => names.map((name) => headers.add(name)),
+      columns(names, guessed) {
+        for (const name of names) headers.add(name)
+        Object.assign(guessedColumns, guessed)
+      },
     })
     const { format, entries } = await detect(await openDocument(context.path, file.bytes), context)
     for await (const { where, read: arrive } of entries) {
@@ -56,20 +64,24 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
       try {
         const incoming = prepareIncoming(await arrive(), { format, file: file.path, where })
         const { task, identity, variant, parts } = incoming
+        if (identity.kind === 'run' && !placeOfRecord(incoming.origin, task.id).folder)
+          refuseUnnamed(incoming, options.model)
         warnOfNaming(incoming, { model: options.model, warn })
         read.bytes += parts
           .flatMap((part) => [part.content, ...part.steps])
           .reduce((size, body) => size + body.length, 0)
         // The files of a run are about one attempt at each task.
         const key =
-          identity.kind === 'run' ? JSON.stringify([identity.run.path, task.id]) : String(read.records)
+          identity.kind === 'run'
+            ? JSON.stringify([placeOfRecord(incoming.origin, task.id).folder, task.id])
+            : String(read.records)
         seen.set(key, {
           task: task.id,
           variant,
           parts: [...(seen.get(key)?.parts ?? []), ...parts.map(({ slot, part }) => ({ slot, part }))],
         })
       } catch (error) {
-        if (!(error instanceof BadInput)) throw error
+        if (!(error instanceof BadInput) || error instanceof Unclear) throw error
         rejected.push(error.asRejection(file.path, where))
       }
     }
@@ -80,23 +92,24 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
   await walkFiles(files, { reporter: job, report, visit, isOver })
   return {
     ...report,
-    ...describe([...seen.values()], options, modelsOf(db, options.suite)),
+    ...describe([...seen.values()], namingFor(db, options), modelsOf(db, options.suite)),
     formats: [...formats].map(([format, count]) => ({ format, files: count })),
     unknownColumns: [...headers].filter((header) => !KNOWN_COLUMNS.has(headerKey(header))),
+    guessedColumns,
     partial: read.partial,
   }
 }
 
 function describe(
   seen: Seen[],
-  { model, mergeModels }: Params<'imports.preview'>,
+  naming: Naming,
   inSuite: string[],
 ): Pick<ImportPreview, 'traces' | 'tasks' | 'results' | 'first' | 'models'> {
   const results = { passed: 0, 'not-passed': 0, unscored: 0, error: 0 }
   const counts = new Map<string, number>()
   const rows = seen.map(({ task, variant, parts }) => {
     const asWritten = fold(parts).facts.model
-    const { facts, holder, ...tally } = fold([...parts, ...naming(parts, variant, { model, mergeModels })])
+    const { facts, holder, ...tally } = fold([...parts, ...naming(parts, variant)])
     const { score, passed } = countOf({ ...tally, status: facts.status, pending: tally.scoreRange !== null })
     const result = resultOf({ status: facts.status, passed })
     results[result] += 1
@@ -106,7 +119,7 @@ function describe(
   const names = [...new Set([...inSuite, ...counts.keys()])]
   const likeOf = (name: string): string | null => {
     const first = names.find((other) => bareName(other) === bareName(name))
-    return first === undefined || first === name ? null : first
+    return first === undefined || first.toLowerCase() === name.toLowerCase() ? null : first
   }
   return {
     traces: rows.length,
@@ -115,10 +128,4 @@ function describe(
     first: rows.slice(0, FIRST_SHOWN),
     models: [...counts].slice(0, 200).map(([name, traces]) => ({ model: name, traces, like: likeOf(name) })),
   }
-}
-
-/** Without its provider, case or punctuation: openai/GPT-4o and gpt_4o are alike. */
-function bareName(model: string): string {
-  const [name = '', ...variant] = model.toLowerCase().split(' · ')
-  return [name.replace(/^.*\/|^(?:[a-z]+:)+(?=[a-z]+[-\d])/, '').replace(/[\s_-]/g, ''), ...variant].join()
 }

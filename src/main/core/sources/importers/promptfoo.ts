@@ -49,7 +49,11 @@ export const promptfoo: Importer = {
       seen.set(cell, (seen.get(cell) ?? 0) + 1)
       return {
         ...incoming(row, id, variantOf(row), createdAt),
-        identity: { kind: 'keyed', key: [createdAt ?? textOf(row.id), cell, seen.get(cell) ?? 0] },
+        identity: {
+          kind: 'keyed',
+          key: [createdAt ?? textOf(row.id), cell, seen.get(cell) ?? 0],
+          record: [dig(row.prompt, 'raw'), dig(row.response, 'output')],
+        },
       }
     })
   },
@@ -139,7 +143,7 @@ async function survey(
 }
 
 /** A prompt without a label is labelled with its own text, which a brief must not print. */
-function promptName(label: string): string {
+export function promptName(label: string): string {
   return /^[\w .:/-]{1,40}$/.test(label) ? label : `prompt ${idFromText('', label).slice(1, 7)}`
 }
 

@@ -9,8 +9,8 @@ import { HoldfastError } from '#shared/api/result.ts'
 import { Companion } from './companions.ts'
 import { type ImportPath, placesOf } from './file-set.ts'
 import { type FoundFile, isHidden, mayBeTrace } from './find-files.ts'
+import { fileName } from './identity/run-folder.ts'
 import { isReadWithAnother } from './registry.ts'
-import { fileName } from './swe/run-folder.ts'
 
 export interface OpenFile {
   /** As reports name it. A file in an archive is the archive's path, a slash, and its own. */
@@ -34,7 +34,7 @@ export async function walkFiles(files: FoundFile[], walk: Walk, depth = 0): Prom
   const placeOf = placesOf(files)
   const total = files.filter(mayBeTrace).reduce((bytes, file) => bytes + file.size, 0)
   let done = 0
-  for (const file of files.toSorted((a, b) => isVerdicts(a) - isVerdicts(b))) {
+  for (const file of files.toSorted((a, b) => turnOf(a) - turnOf(b))) {
     if (walk.isOver?.()) return
     const place = placeOf(file)
     const label = fileName(file.path)
@@ -44,7 +44,7 @@ export async function walkFiles(files: FoundFile[], walk: Walk, depth = 0): Prom
       progress(0)
       if (await isReadWithAnother(place)) continue
       if (mayBeTrace(file)) await openAndVisit(file, place, progress, walk, depth)
-      else report.skipped.push(file.path)
+      else if (!place.picturesRead.has(place.path)) report.skipped.push(file.path)
     } catch (error) {
       if (error instanceof Companion && (file.inFolder || error.isExplained)) {
         if (!error.isExplained) report.skipped.push(file.path)
@@ -103,9 +103,13 @@ function asFile(archive: string, { name, size, read }: ArchiveMember): FoundFile
   }
 }
 
-/** Verdicts go last, so that they find the attempts that they judge. */
-function isVerdicts({ path }: FoundFile): number {
-  return Number(/(report|results?)[^\\/]*\.json(\.gz)?$/i.test(fileName(path)))
+/** Trajectories go before their verdicts, and logs before their pictures, so that each finds what it belongs to. */
+function turnOf(file: FoundFile): number {
+  const name = fileName(file.path)
+  if (!mayBeTrace(file)) return 4
+  if (/\.traj\b/i.test(name)) return 0
+  if (/^report\.json/i.test(name)) return 2
+  return /(report|results?)[^\\/]*\.json(\.gz)?$|\.[^.]+\.json$/i.test(name) ? 3 : 1
 }
 
 /** A fault of one file rejects that file. A cancel or a fault of the vault ends the import. */

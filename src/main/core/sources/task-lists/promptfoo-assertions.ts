@@ -52,6 +52,13 @@ export function assertionInCell(cell: string): Fields {
     : { type: 'equals', value: cell }
 }
 
+/** Values between commas. One in double quotes may hold commas, and a quote that is doubled or follows a backslash. */
+function listIn(text: string): string[] {
+  return [...text.matchAll(/\s*(?:"((?:\\.|""|[^"\\])*)"\s*|([^,]*))(?:,|$)/gsy)]
+    .map(([, quoted, plain = '']) => quoted?.replace(/\\(["\\])|"(")/g, '$1$2') ?? plain.trim())
+    .filter(Boolean)
+}
+
 /** With its variables filled in, and the members of a set, since a reviewer has nothing else to go by. */
 function described(assertion: unknown, render: (template: string) => string | null): string {
   const written = asText(dig(assertion, 'value') ?? dig(assertion, '$ref'))
@@ -67,13 +74,9 @@ export function carry(
   reason?: string,
 ): Carried {
   const type = asText(assertion.type)
-  const written = (
-    Array.isArray(assertion.value)
-      ? assertion.value
-      : asText(assertion.value)
-          .split(',')
-          .map((each) => each.trim())
-  ).map(asText)
+  const written = Array.isArray(assertion.value)
+    ? assertion.value.map(asText)
+    : listIn(asText(assertion.value))
   const value = render(asText(assertion.value))
   const values = written.map(render)
   const weight = amountOf(assertion.weight) ?? 1

@@ -17,6 +17,7 @@ import { rollover } from './migrations/013-rollover.ts'
 import { erasure } from './migrations/014-erasure.ts'
 import { scale } from './migrations/015-scale.ts'
 import { counting } from './migrations/016-counting.ts'
+import { heldParts } from './migrations/017-held-parts.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -39,6 +40,7 @@ export const MIGRATIONS: readonly Migration[] = [
   erasure,
   scale,
   counting,
+  heldParts,
 ]
 
 const HISTORY = `

@@ -1,34 +1,59 @@
+import { stringify } from 'yaml'
 import { exportedNameOf } from '#core/sources/importers/holdfast/returned.ts'
 import { promptStep } from '#core/sources/runs/request.ts'
-import { type Layout, notRunnable } from './layout.ts'
-
-const TASK = `"""Collects answers for Holdfast, which scores them: import the log, then run "holdfast score"."""
-
-from pathlib import Path
-
-from inspect_ai import Task, task
-from inspect_ai.dataset import json_dataset
-from inspect_ai.solver import generate
-
-
-@task
-def holdfast():
-    return Task(dataset=json_dataset(str(Path(__file__).with_name("dataset.jsonl"))), solver=generate())
-`
-
-/** Each sample is the message that Holdfast would send. Checks and expected answers stay in the vault. */
+import type { ReadDb } from '#core/storage/database/database.ts'
+import type { RepositoryTask } from '#shared/model/coding.ts'
+import type { TaskPacket } from '#shared/model/task.ts'
+import type { OutFile } from '../out-folder.ts'
+import { INSPECT_TASK } from './inspect-task.ts'
+import type { Layout } from './layout.ts'
+import { engineObstacle, instructionOf, repositoryFiles } from './repository.ts'
+/** Checks, hidden tests and expected answers stay in the vault. */
 export const inspectDataset: Layout = {
-  obstacle: (packet) =>
-    notRunnable(packet) ??
-    (packet.coding ? 'An Inspect log has no place for a patch. Export coding tasks for Harbor.' : null),
+  obstacle: engineObstacle,
+
   *files(db, _, tasks) {
-    const samples = Array.from(tasks, ({ packet }) => {
-      const { text, images = [] } = promptStep(db, packet)
-      const content = [{ type: 'text', text }, ...images.map((image) => ({ type: 'image', image }))]
-      const input = images.length > 0 ? [{ role: 'user', content }] : text
-      return `${JSON.stringify({ id: exportedNameOf(packet), input, metadata: { canary: packet.canary } })}\n`
-    })
-    yield { path: 'dataset.jsonl', content: samples.join('') }
-    yield { path: 'task.py', content: TASK }
+    const samples: object[] = []
+    for (const { packet } of tasks) {
+      const id = exportedNameOf(packet)
+      const { coding, canary, pins } = packet
+      const settings = { max_tokens: pins?.tokenBudget, temperature: pins?.temperature }
+      if (coding?.kind !== 'repository') {
+        samples.push({ id, input: messageOf(db, packet), metadata: { canary, settings } })
+        continue
+      }
+      const repository = {
+        ...coding.budgets,
+        command_seconds: coding.limits.seconds,
+        prepare: coding.prepare?.command,
+      }
+      samples.push({
+        id,
+        input: instructionOf(packet, coding, 'the current folder'),
+        metadata: { canary, repository },
+      })
+      for (const file of [composeFile(coding), ...repositoryFiles(db, packet, coding)])
+        yield { ...file, path: `${id}/${file.path}` }
+    }
+    yield { path: 'dataset.jsonl', content: samples.map((sample) => `${JSON.stringify(sample)}\n`).join('') }
+    yield { path: 'task.py', content: INSPECT_TASK }
   },
+}
+
+/** The message that Holdfast would send. */
+function messageOf(db: ReadDb, packet: TaskPacket): unknown {
+  const { text, images = [] } = promptStep(db, packet)
+  const content = [{ type: 'text', text }, ...images.map((image) => ({ type: 'image', image }))]
+  return images.length > 0 ? [{ role: 'user', content }] : text
+}
+
+function composeFile({ limits }: RepositoryTask): OutFile {
+  const service = {
+    build: 'environment',
+    command: 'tail -f /dev/null',
+    init: true,
+    network_mode: 'none',
+    mem_limit: `${limits.memoryMb}m`,
+  }
+  return { path: 'compose.yaml', content: stringify({ services: { default: service } }) }
 }

@@ -38,7 +38,7 @@ async function incoming(file: Record<string, unknown>, context: ImportContext): 
   return {
     task: { id: idFromText('atif', prompt ?? steps[0]?.text), prompt },
     // By the first file alone, so that importing it again with its continuation adds to the same trace.
-    identity: { kind: 'keyed', key: [idFromText('', file)] },
+    identity: { kind: 'keyed', key: [idFromText('', file)], record: null },
     parts: [
       { slot: 'prediction', facts: namedInFile(rankedName(model, textOf(dig(file.agent, 'name')), context)) },
       { slot: 'attempt', facts, output, steps },

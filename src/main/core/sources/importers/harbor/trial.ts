@@ -11,14 +11,14 @@ import {
   sumKnown,
   textOf,
 } from '#core/lib/documents/loose.ts'
-import { amountOf, countOf, fractionOf } from '#core/lib/documents/quoted.ts'
+import { amountOf, countOf } from '#core/lib/documents/quoted.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { Json } from '#shared/model/json.ts'
 import type { TraceFacts } from '#shared/model/trace.ts'
 import { showCount } from '#shared/text/display.ts'
 import { Companion } from '../companions.ts'
-import type { ImportPath } from '../file-set.ts'
-import { HANDED_IN, returnedTask } from '../holdfast/returned.ts'
+import { newHeadline } from '../headline.ts'
+import { gradingOfHandedIn, HANDED_IN, isExportedName, returnedTask } from '../holdfast/returned.ts'
 import {
   entriesOf,
   type ImportContext,
@@ -26,7 +26,8 @@ import {
   type IncomingTrace,
   importedLedger,
   namedInFile,
-  percent,
+  OFF_SCALE,
+  rewardOf,
 } from '../importer.ts'
 import { rankedName } from './ranked-name.ts'
 import { stagesOf, trajectoryOf } from './stages.ts'
@@ -63,7 +64,7 @@ export const harbor: Importer = {
       // A job's result may list its trials' too, which is all there is without their folders.
       const hasFolders = context.place.below(RESULT).length > 0
       if (hasFolders || listOf(await file.get('trial_results')).length === 0)
-        return passOverJob(file, context.place)
+        return passOverJob(file, context)
       return entriesOf({ items: () => file.items('trial_results') }, (result) =>
         incoming(recordOf(result), context),
       )
@@ -73,16 +74,46 @@ export const harbor: Importer = {
   },
 }
 
-async function passOverJob(job: JsonObject, place: ImportPath): Promise<never> {
-  const found = place.below(RESULT).length
-  if (found === 0)
+async function passOverJob(job: JsonObject, context: ImportContext): Promise<never> {
+  const found = context.place.below(RESULT)
+  if (found.length === 0)
     throw new Companion("It holds a Harbor job's totals, and no trials. Import the job's folder.")
-  const stated = countOf(await job.get('n_total_trials')) ?? found
-  throw Companion.explained(
-    stated === found
+  const stated = countOf(await job.get('n_total_trials')) ?? found.length
+  // One that can't be read is rejected when its turn comes.
+  const trials = await Array.fromAsync(found, (file) => file.json().then(recordOf, (): Fields => ({})))
+  throw Companion.explained([
+    ...(stated === found.length
       ? []
-      : [`The job counts ${showCount(stated)} trials, but ${showCount(found)} of them left a result.`],
+      : [
+          `The job counts ${showCount(stated)} trials, but ${showCount(found.length)} of them left a result.`,
+        ]),
+    ...differences(recordOf(dig(await job.get('stats'), 'evals')), trials, context),
+  ])
+}
+
+/** Harbor has a mean for each AGENT__MODEL__DATASET, in which a trial without a reward is 0. */
+function differences(evals: Fields, trials: Fields[], context: ImportContext): string[] {
+  const keyOf = ({ agent_info: agent, source }: Fields): string =>
+    [dig(agent, 'name'), dig(agent, 'model_info', 'name'), source ?? 'adhoc'].filter(Boolean).join('__')
+  const groups = Map.groupBy(
+    trials.filter(({ task_name: id }) => textOf(id) && !isExportedName(String(id))),
+    keyOf,
   )
+  return [...groups].flatMap(([key, own]) => {
+    const headline = newHeadline()
+    const verdicts = own.map((trial) => verdictOf(trial, { ...context, warn() {} }))
+    for (const [index, trial] of own.entries())
+      headline.count({
+        task: { id: String(trial.task_name) },
+        parts: [{ slot: 'attempt', facts: endingOf(trial) }, ...(verdicts[index] ?? [])],
+      })
+    const metrics = Object.assign({}, ...listOf(dig(evals[key], 'metrics')).map(recordOf))
+    const stated = rewardOf(
+      metrics.mean ?? metrics[verdicts.flat()[0]?.ledger?.rows[0]?.check ?? ''],
+      context.options,
+    )
+    return (stated !== null && headline.differenceFrom(stated, `Harbor's own mean for ${key}`)) || []
+  })
 }
 
 async function incoming(result: Fields, context: ImportContext): Promise<IncomingTrace> {
@@ -93,10 +124,10 @@ async function incoming(result: Fields, context: ImportContext): Promise<Incomin
   const trajectory = await trajectoryOf(stages, context)
   const agent = recordOf(result.agent_info)
   const total = (read: (stage: Fields) => number | null): number | null => sumKnown(stages.map(read))
-  const ending = endingOf(recordOf([result, ...stages].map((each) => each.exception_info).find(Boolean)))
+  const ending = endingOf(result)
   if (reclassified({ facts: ending }).status === 'error' && dig(result.verifier_result, 'rewards'))
     warn(
-      "Some trials raised an exception and still got a reward. Harbor's mean counts it; here they are errors, and unscored.",
+      "Some trials met a fault that was not the agent's, and still got a reward. Their results are missing here.",
     )
   const model =
     textOf(dig(agent.model_info, 'name')) ??
@@ -140,16 +171,12 @@ async function incoming(result: Fields, context: ImportContext): Promise<Incomin
       trajectory?.output ??
       (own && result.verifier_result && patch === undefined ? '' : undefined),
     patch,
-    // A grading that is marked out of date tells "the agent changed nothing" from "the patch was lost".
-    grading:
-      patch?.trim() === ''
-        ? { against: '', results: [], log: '', dropped: [], obstacle: 'It is not graded yet.' }
-        : undefined,
+    grading: gradingOfHandedIn(patch),
     steps: trajectory?.steps,
   }
   return {
     task: own ?? { id },
-    identity: { kind: 'keyed', key: [textOf(result.id), textOf(result.trial_name)] },
+    identity: { kind: 'keyed', key: [textOf(result.id), textOf(result.trial_name)], record: null },
     parts: [
       { slot: 'prediction', facts },
       ...(trajectory || own ? [attempt] : []),
@@ -159,7 +186,10 @@ async function incoming(result: Fields, context: ImportContext): Promise<Incomin
 }
 
 /** An error that is the agent's own doing, such as a crash or a refusal, is told by its name when the trace is read. */
-function endingOf({ exception_type: given, exception_message: message }: Fields): Partial<TraceFacts> {
+function endingOf(result: Fields): Partial<TraceFacts> {
+  const { exception_type: given, exception_message: message } = recordOf(
+    [result, ...stagesOf(result)].map((each) => each.exception_info).find(Boolean),
+  )
   const type = textOf(given)
   if (type === null) return { status: 'completed' }
   const status =
@@ -172,17 +202,18 @@ function verdictOf(result: Fields, { options, warn }: ImportContext): PartDraft[
   const names = Object.keys(rewards)
   const name = options.scorer ?? (names.includes('reward') ? 'reward' : names[0])
   if (name === undefined || names.length === 0) return []
-  const fraction = fractionOf(rewards[name])
+  const score = rewardOf(rewards[name], options)
   if (names.length > 1)
     warn({
       message: `It has several rewards. "${name}" decides the score; the others are kept as metadata.`,
       remedy: { code: 'choose-scorer' },
     })
-  if (fraction === null) warn(`"${name}" is not a number from 0 to 1, so the trace is unscored.`)
+  if (score === null)
+    warn({ message: `"${name}" is not a number from 0 to 1, so the trace is unscored.`, remedy: OFF_SCALE })
   const others = names
-    .filter((each) => each !== name || fraction === null)
+    .filter((each) => each !== name || score === null)
     .map((each) => [`reward: ${each}`, rewards[each] as Json])
   const ledger =
-    fraction === null ? null : importedLedger(name, percent(fraction), `Harbor's verifier gave ${fraction}.`)
+    score === null ? null : importedLedger(name, score, `Harbor's verifier gave ${Number(rewards[name])}.`)
   return [{ slot: 'verdict', facts: {}, ledger, metadata: Object.fromEntries(others) }]
 }

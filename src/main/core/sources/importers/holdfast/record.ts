@@ -81,5 +81,5 @@ export function traceOfRecord(written: unknown): IncomingTrace {
   )
     throw new BadInput("Holdfast's own record in it has a ledger row whose points are out of range.")
   const reviews = grades.length + notes.length > 0 ? { grades, notes, images } : undefined
-  return { task, identity: { kind: 'given', traceId }, parts, reviews }
+  return { task, identity: { kind: 'given', traceId, record: null }, parts, reviews }
 }

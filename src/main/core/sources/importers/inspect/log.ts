@@ -1,11 +1,12 @@
-import { countOf, dig, recordOf, textOf } from '#core/lib/documents/loose.ts'
+import { asText, countOf, dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { scoreOn } from '#shared/model/score-scale.ts'
 import { counted } from '#shared/text/display.ts'
+import { newHeadline } from '../headline.ts'
 import type { FileRecord, ImportContext, Importer, IncomingTrace } from '../importer.ts'
 import { archivedSamples, readMember } from './archive.ts'
-import { headlineOf } from './headline.ts'
 import { firstScorer, type Header, sampleArrival } from './sample.ts'
-import { fullMarks, type Range, rangeIn, type Samples } from './scale.ts'
+import { type Range, rangeIn, type Samples, scaleOf } from './scale.ts'
 import { numberScored } from './score.ts'
 
 export const inspectJson: Importer = {
@@ -45,14 +46,16 @@ async function* entries(
   context: ImportContext,
 ): AsyncGenerator<FileRecord> {
   const numberIn = (sample: unknown): number | null => numberScored(recordOf(sample), firstScorer(header))
-  const headline = headlineOf(header)
+  const headline = newHeadline()
   let range: Promise<Range> | undefined
+  let scorer: string | undefined
   const incoming = async (sample: unknown): Promise<IncomingTrace> => {
     // Only a log that scores in numbers is read twice.
     if (numberIn(sample) !== null) range ??= rangeIn(samples(), numberIn)
-    const scale = range ? fullMarks(await range, context.options.scoreScale) : 1
+    const scale = range ? scaleOf(await range, context.options.scoreScale) : 1
     const arrived = sampleArrival(sample, header, scale, context)
     headline.count(arrived)
+    scorer ??= arrived.parts[1]?.ledger?.rows[0]?.check
     return arrived
   }
   let count = 0
@@ -72,5 +75,30 @@ async function* entries(
     context.warn(`It holds ${counted(count, 'sample')} of the ${planned} that its header counts.`)
   else if (status !== 'success')
     context.warn(`The run did not finish (status: ${status}). It holds ${counted(count, 'sample')}.`)
-  else headline.compare(context.warn)
+
+  // Some writers of the format state a fraction's mean from 0 to 100.
+  const stated = statedScore(header, scorer)
+  const score =
+    stated === null ? null : (scoreOn((range && context.options.scoreScale) || 1, stated) ?? stated)
+  const reducers = listOf(dig(header.eval, 'config', 'epochs_reducer')).filter((each) => each !== 'mean')
+  const difference =
+    score !== null &&
+    headline.differenceFrom(score, "Inspect's own score", [
+      count < planned && 'The log lacks some of the samples that Inspect counted.',
+      reducers.length > 0 &&
+        `Inspect combined each task's epochs by ${reducers.join(' and ')}, and Holdfast takes their mean.`,
+    ])
+  if (difference) context.warn(difference)
+}
+
+/** The accuracy or mean that the header gives for the scorer that decides. */
+function statedScore({ results }: Header, scorer: string | undefined): number | null {
+  const bare = (name: unknown): string => asText(name).replace(/^.*\//, '')
+  const scores = listOf(dig(results, 'scores')).map(recordOf)
+  const own = scores.find(({ name, scorer: parent }) =>
+    [bare(name), `${bare(parent)}.${name}`].includes(scorer ?? ''),
+  )
+  const metrics = dig(own ?? results, 'metrics')
+  const value = dig(metrics, 'accuracy', 'value') ?? dig(metrics, 'mean', 'value')
+  return typeof value === 'number' && Number.isFinite(value) ? value : null
 }

@@ -11,13 +11,18 @@ import {
   textOf,
 } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { sha256 } from '#core/lib/signing/canonical.ts'
 import { isRecord, type Json } from '#shared/model/json.ts'
+import type { ScoreScale } from '#shared/model/score-scale.ts'
 import type { Ending, TraceFacts } from '#shared/model/trace.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
-import { returnedTask } from '../holdfast/returned.ts'
+import { gradingOfHandedIn, HANDED_IN, returnedTask } from '../holdfast/returned.ts'
 import type { ImportContext, IncomingTrace } from '../importer.ts'
 import { verdictOf } from './score.ts'
 import { usageOf } from './usage.ts'
+
+// As SWE-bench and its like name an instance, which is one task whatever prompt a harness wraps it in.
+const INSTANCE_ID = /^[\w.-]+__[\w.-]+-\w+$/
 
 /** A log without its samples. */
 export interface Header {
@@ -29,11 +34,11 @@ export interface Header {
   scorer?: string
 }
 
-/** `fullMarks` is the top of the scale of the log's numeric scores, if that is known. */
+/** `scale` is that of the log's numeric scores, if that is known. */
 export function sampleArrival(
   raw: unknown,
   header: Header,
-  fullMarks: number | null,
+  scale: ScoreScale | null,
   context: ImportContext,
 ): IncomingTrace {
   const sample = recordOf(raw)
@@ -44,14 +49,29 @@ export function sampleArrival(
   const model = textOf(evaluation.model)
   const attachments = recordOf(sample.attachments ?? dig(sample, 'transcript', 'content'))
   const resolve = (value: unknown): unknown => withAttachments(value, attachments, context)
-  const steps = listOf(resolve(sample.messages)).map(chatStep)
+  const messages = listOf(resolve(sample.messages))
+  const steps = messages.map(chatStep)
   const metadata = recordOf(sample.metadata)
   const version = textOf(dig(evaluation, 'packages', 'inspect_ai'))
   const seconds = amountOf(sample.working_time) ?? amountOf(sample.total_time)
+  const { [HANDED_IN.scorer]: handedIn, ...scores } = recordOf(resolve(sample.scores))
+  const written = dig(handedIn, 'metadata', 'patch')
+  const patch = typeof written === 'string' ? written : undefined
+  const verdict = verdictOf(
+    { scores: sample.scores && scores, score: sample.score },
+    firstScorer(header),
+    scale,
+    context.warn,
+  )
+  const ending = statusOfSample(sample)
+  // With score_on_error, Inspect scores a sample that erred, and counts that score.
+  const isScoredAnyway =
+    ending.status === 'error' && verdict?.ledger && dig(evaluation, 'config', 'score_on_error') === true
   const attempt: PartDraft = {
     slot: 'attempt',
     facts: {
-      ...statusOfSample(sample),
+      ...ending,
+      ...(isScoredAnyway && { status: 'failed', endedBy: 'crashed' }),
       ...usageOf(sample, model, version),
       model,
       modelNamedBy: model === null ? null : 'file',
@@ -68,15 +88,11 @@ export function sampleArrival(
       toolCalls: countToolCalls(steps),
     },
     output: textOf(resolve(dig(sample, 'output', 'completion'))) ?? lastAnswer(steps),
+    patch,
+    grading: gradingOfHandedIn(patch),
     steps,
     metadata: metadata as Record<string, Json>,
   }
-  const verdict = verdictOf(
-    { scores: resolve(sample.scores), score: sample.score },
-    firstScorer(header),
-    fullMarks,
-    context.warn,
-  )
   return {
     task: returnedTask(id, context) ?? {
       id: `${textOf(evaluation.task) ?? 'inspect'}/${id}`,
@@ -89,19 +105,42 @@ export function sampleArrival(
       domain: textOf(metadata.domain) ?? undefined,
       category: textOf(metadata.category) ?? undefined,
       difficulty: idOf(metadata.difficulty) ?? undefined,
+      numbering: INSTANCE_ID.test(id)
+        ? undefined
+        : {
+            byPosition: /^\d+$/.test(id),
+            setup: sha256(JSON.stringify(Object.entries(recordOf(evaluation.task_args)).sort())).slice(0, 16),
+          },
     },
     // A retried evaluation copies its finished samples into a new log, under the same task_id.
     identity: {
       kind: 'keyed',
-      key: [
-        textOf(evaluation.task_id) ?? textOf(evaluation.run_id),
-        model,
-        epoch,
-        attempt.facts.status ?? null,
-      ],
+      key: [textOf(evaluation.task_id) ?? textOf(evaluation.run_id), model, epoch, ending.status],
+      record: [sample.uuid ?? null, messages.map(wordsOf)],
     },
-    parts: verdict ? [attempt, verdict] : [attempt],
+    parts: [
+      attempt,
+      ...(sample.invalidation ? [invalidated(verdict, sample.invalidation)] : verdict ? [verdict] : []),
+    ],
   }
+}
+
+/** Someone took the sample out of the log's results, so it is missing here. */
+function invalidated(verdict: PartDraft | null, invalidation: unknown): PartDraft {
+  const statusDetail = ['Invalidated in Inspect', textOf(dig(invalidation, 'reason'))]
+    .filter(Boolean)
+    .join(': ')
+  return { ...verdict, slot: 'verdict', facts: { status: 'error', endedBy: 'fault', statusDetail } }
+}
+
+/** Converting a log gives its messages new ids and fields, and leaves their words. */
+function wordsOf(message: unknown): unknown[] {
+  const parts = [dig(message, 'content')].flat().map((part) => (isRecord(part) ? part.text : part))
+  return [
+    dig(message, 'role'),
+    parts.filter(Boolean),
+    listOf(dig(message, 'tool_calls')).map((call) => dig(call, 'arguments')),
+  ]
 }
 
 // Those that make another candidate of a model, unlike a seed or a number of connections.

@@ -1,4 +1,5 @@
 import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { type ScoreScale, scoreOn } from '#shared/model/score-scale.ts'
 
 export type Samples =
   AsyncIterable<{ where: string; read(): unknown }> | Iterable<{ where: string; read(): unknown }>
@@ -14,10 +15,11 @@ export async function rangeIn(
   samples: Samples,
   numberIn: (sample: unknown) => number | null,
 ): Promise<Range> {
-  const range = { low: 0, high: 0 }
+  const range = { low: Number.POSITIVE_INFINITY, high: Number.NEGATIVE_INFINITY }
   for await (const { read } of samples) {
     try {
-      const number = numberIn(await read()) ?? 0
+      const number = numberIn(await read())
+      if (number === null) continue
       range.low = Math.min(range.low, number)
       range.high = Math.max(range.high, number)
     } catch (error) {
@@ -28,9 +30,7 @@ export async function rangeIn(
   return range
 }
 
-/** The number that stands for full marks, or `null` if neither the log nor the user says. */
-export function fullMarks({ low, high }: Range, stated: 1 | 100 | undefined): number | null {
-  if (low < 0) return null
-  if (high <= 1) return 1
-  return stated === 100 && high <= 100 ? 100 : null
+/** `null` if neither the log nor the user says, or if the user's scale doesn't hold the log's numbers. */
+export function scaleOf({ low, high }: Range, stated: ScoreScale = 1): ScoreScale | null {
+  return scoreOn(stated, low) === null || scoreOn(stated, high) === null ? null : stated
 }

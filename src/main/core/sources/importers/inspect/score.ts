@@ -1,54 +1,65 @@
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
-import { recordOf, textOf } from '#core/lib/documents/loose.ts'
+import { dig, recordOf, textOf } from '#core/lib/documents/loose.ts'
+import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { Json } from '#shared/model/json.ts'
+import { isRecord } from '#shared/model/json.ts'
+import { type ScoreScale, scoreOn } from '#shared/model/score-scale.ts'
 import { excerpt } from '#shared/text/display.ts'
-import { type ImportContext, importedLedger, percent } from '../importer.ts'
+import { type ImportContext, importedLedger } from '../importer.ts'
 
-const NAMED_VALUES = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, no: 0, true: 1, false: 0 }))
+const NAMED_VALUES = new Map(
+  Object.entries({ c: 100, p: 50, i: 0, n: 0, yes: 100, no: 0, true: 100, false: 0 }),
+)
 
 /** The first scorer decides. Any others are kept as metadata. */
 export function verdictOf(
   sample: Record<string, unknown>,
   firstScorer: string | null,
-  fullMarks: number | null,
+  scale: ScoreScale | null,
   warn: ImportContext['warn'],
 ): PartDraft | null {
   const { scores, scorer } = scoresOf(sample, firstScorer)
   const names = Object.keys(scores)
   if (names.length === 0) return null
+
   const { value = null, answer, explanation } = recordOf(scores[scorer])
-  const fraction = fractionOf(value, fullMarks)
+  const score = scoreOf(value, scale)
   const written = typeof value === 'string' ? value : JSON.stringify(value)
-  if (names.length > 1)
+  if (isRecord(value)) {
+    warn({
+      message: `The score "${scorer}" has several values, so its traces are unscored: ${Object.keys(value)
+        .map((key) => `${scorer}.${key}`)
+        .join(', ')}.`,
+      remedy: { code: 'choose-scorer' },
+    })
+  } else if (!names.includes(scorer)) {
+    warn(
+      `Some samples have scores, but none from "${scorer}". Those traces are unscored. They have: ${names.join(', ')}.`,
+    )
+  } else if (score === null && numberOf(value) !== null) {
+    warn({
+      message: `The numbers of "${scorer}" do not run from 0 to 1, or fit the scale that was given, so their traces are unscored.`,
+      remedy: { code: 'choose-score-scale' },
+    })
+  } else if (score === null && value !== null) {
+    warn(`Some values of "${scorer}" are not a letter grade or a number. Those traces are unscored.`)
+  }
+  if (Object.keys(recordOf(sample.scores)).length > 1)
     warn({
       message: `It has several scorers. "${scorer}" decides the score; the others are kept as metadata.`,
       remedy: { code: 'choose-scorer' },
     })
-  if (!names.includes(scorer)) {
-    warn(`Some samples have scores, but none from "${scorer}". Those traces are unscored.`)
-  } else if (fraction === null && numberOf(value) !== null) {
-    warn({
-      message: `The numbers of "${scorer}" do not run from 0 to 1, so their traces are unscored.`,
-      remedy: { code: 'scale-to-100' },
-    })
-  } else if (fraction === null && value !== null) {
-    warn(
-      `Some values of "${scorer}" are not a letter grade or a number from 0 to 1. Those traces are unscored.`,
-    )
-  }
+
   const evidence = [
     `Inspect scored it ${written}.`,
     textOf(answer) && `Answer: ${excerpt(String(answer), 200)}`,
     explanation !== answer && textOf(explanation),
   ]
-  const undecided = names.filter((name) => name !== scorer || fraction === null)
+  const undecided = names.filter((name) => name !== scorer || score === null)
   return {
     slot: 'verdict',
     facts: {},
-    ledger:
-      fraction === null
-        ? null
-        : importedLedger(scorer, percent(fraction), evidence.filter(Boolean).join('\n')),
+    ledger: score === null ? null : importedLedger(scorer, score, evidence.filter(Boolean).join('\n')),
     metadata: Object.fromEntries(
       undecided.map((name) => [`score: ${name}`, (recordOf(scores[name]).value ?? null) as Json]),
     ),
@@ -70,13 +81,33 @@ function scoresOf(
     sample.score && !sample.scores ? { [firstScorer ?? 'score']: sample.score } : recordOf(sample.scores)
   const named = firstScorer ?? Object.keys(scores)[0] ?? ''
   // A header can name a scorer with its package, as PACKAGE/NAME, where the samples don't.
-  return { scores, scorer: Object.hasOwn(scores, named) ? named : named.slice(named.lastIndexOf('/') + 1) }
+  const scorer = Object.hasOwn(scores, named) ? named : named.slice(named.lastIndexOf('/') + 1)
+
+  // One key of an object-valued score is SCORER.KEY, or KEY alone. A score with only one key needs no choosing.
+  const keyed = Object.entries(scores).flatMap(([name, score]) => {
+    const values = Object.entries(recordOf(dig(score, 'value')))
+    return values
+      .filter(([key]) =>
+        Object.hasOwn(scores, scorer)
+          ? name === scorer && values.length === 1
+          : [key, `${name}.${key}`].includes(scorer),
+      )
+      .map(([key, value]) => [`${name}.${key}`, { ...recordOf(score), value }] as const)
+  })
+  if (keyed.length > 1)
+    throw new BadInput({
+      message: `Several scores have "${scorer}": ${keyed.map(([name]) => name).join(', ')}.`,
+      remedy: { code: 'choose-scorer' },
+    })
+  return keyed[0]
+    ? { scores: { ...scores, ...Object.fromEntries(keyed) }, scorer: keyed[0][0] }
+    : { scores, scorer }
 }
 
 /** `null` for NaN, and for any value whose scale isn't known. */
-function fractionOf(value: unknown, fullMarks: number | null): number | null {
+function scoreOf(value: unknown, scale: ScoreScale | null): number | null {
   const number = numberOf(value)
-  if (number !== null) return fullMarks === null ? null : number / fullMarks
+  if (number !== null) return scale === null ? null : scoreOn(scale, number)
   return typeof value === 'object' ? null : (NAMED_VALUES.get(String(value).trim().toLowerCase()) ?? null)
 }
 

@@ -64,14 +64,19 @@ function readUsage(usage: unknown, model: string, inspectVersion: string | null)
   const cached =
     (countOf(fields.input_tokens_cache_read ?? fields.cache_read_input_tokens) ?? 0) +
     (countOf(fields.input_tokens_cache_write ?? fields.cache_creation_input_tokens) ?? 0)
+  const reasoning = countOf(fields.reasoning_tokens) ?? 0
   // From 0.3.184 cached input is always counted apart. Before, it depended on the provider.
   const cachedApart =
     VERSIONS.compare(inspectVersion ?? '', '0.3.184') >= 0 ||
     /anthropic|claude/.test(model) ||
-    fields.total_tokens === (input ?? 0) + (output ?? 0) + cached
+    [0, reasoning].some((more) => fields.total_tokens === (input ?? 0) + (output ?? 0) + cached + more)
+  const inputTokens = input === null ? null : input + (cachedApart ? cached : 0)
+  // Some providers count reasoning outside the output, which only the total shows.
+  const beyond = (countOf(fields.total_tokens) ?? 0) - (inputTokens ?? 0) - (output ?? 0)
+  const reasoningApart = beyond >= reasoning || reasoning > (output ?? 0)
   return {
-    inputTokens: input === null ? null : input + (cachedApart ? cached : 0),
-    outputTokens: output,
+    inputTokens,
+    outputTokens: output === null ? null : output + (reasoningApart ? reasoning : 0),
     costUsd: amountOf(fields.total_cost),
   }
 }

@@ -11,7 +11,7 @@ import {
   sumKnown,
   textOf,
 } from '#core/lib/documents/loose.ts'
-import { amountOf, countOf, flagOf } from '#core/lib/documents/quoted.ts'
+import { countOf, flagOf } from '#core/lib/documents/quoted.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { TraceFacts } from '#shared/model/trace.ts'
 import { countToolCalls, firstPrompt, lastAnswer } from '../chat.ts'
@@ -23,8 +23,8 @@ import {
   idFromText,
   importedLedger,
   namedInFile,
+  paidOf,
 } from '../importer.ts'
-import { runFolderOf } from '../swe/run-folder.ts'
 import { faultOf, isEvent, stepsOf } from './events.ts'
 
 type Fields = Record<string, unknown>
@@ -35,18 +35,18 @@ const SAVED_EVENT = /^event-(\d+)-.*\.json$/
 export const openHands: Importer = {
   format: 'openhands',
   claims: (place) => SAVED_EVENT.test(place.name) && place.near('../base_state.json').exists,
-  async open(document, { path, place }) {
+  async open(document, { place }) {
     if (document.kind === 'object' && place.name === 'base_state.json' && document.has('agent'))
       return entriesOf(await asList(document), (state) => savedConversation(recordOf(state), place))
     const outputs = await recordsWith(
       document,
       (keys) => keys.includes('history') && (keys.includes('test_result') || keys.includes('git_patch')),
     )
-    if (outputs) return entriesOf(outputs, (output) => evaluated(recordOf(output), path))
+    if (outputs) return entriesOf(outputs, (output) => evaluated(recordOf(output)))
     const events = document.kind === 'list' && (await recordsWith(document, isEvent))
     if (!events) return null
     const read = async (): Promise<IncomingTrace> =>
-      alone(attemptOf(await Array.fromAsync(events.items(), (item) => item.read()), {}))
+      alone(await Array.fromAsync(events.items(), (item) => item.read()), {})
     return [{ where: 'whole file', read }]
   },
 }
@@ -70,28 +70,27 @@ async function savedConversation(state: Fields, place: ImportPath): Promise<Inco
   // The SDK's status is "error" for spent iterations too. Only its last fault tells them apart.
   const fault = status === 'error' && events.findLast(({ kind }) => kind === 'ConversationErrorEvent')
   const ending = status === 'error' || status === 'stuck' ? `The conversation ended as ${status}` : null
-  return alone(
-    attemptOf(events, {
-      ...namedInFile(textOf(dig(state.agent, 'llm', 'model'))),
-      ...endingOf(fault ? faultOf(fault) : ending),
-      inputTokens: total('inputTokens'),
-      outputTokens: total('outputTokens'),
-      costUsd: total('costUsd'),
-    }),
-  )
+  return alone(events, {
+    ...namedInFile(textOf(dig(state.agent, 'llm', 'model'))),
+    ...endingOf(fault ? faultOf(fault) : ending),
+    inputTokens: total('inputTokens'),
+    outputTokens: total('outputTokens'),
+    costUsd: total('costUsd'),
+  })
 }
 
-function alone(attempt: PartDraft): IncomingTrace {
+function alone(events: unknown[], stated: Partial<TraceFacts>): IncomingTrace {
+  const attempt = attemptOf(events, stated)
   const prompt = firstPrompt(attempt.steps ?? [])
   return {
     task: { id: idFromText('openhands', prompt), prompt },
-    identity: { kind: 'keyed', key: [attempt.facts.createdAt ?? null] },
+    identity: { kind: 'keyed', key: [attempt.facts.createdAt ?? null], record: events },
     parts: [attempt],
   }
 }
 
 /** A line of an evaluation's or the issue resolver's output. SWE-bench's verdicts in the same run folder join it. */
-function evaluated(output: Fields, path: string): IncomingTrace {
+function evaluated(output: Fields): IncomingTrace {
   const issue = recordOf(output.issue)
   const id =
     idOf(output.instance_id) ??
@@ -111,7 +110,10 @@ function evaluated(output: Fields, path: string): IncomingTrace {
       : [flagOf(output.success), 'The resolver itself judged']
   return {
     task: { id, prompt: textOf(output.instruction) ?? textOf(issue.body) ?? undefined },
-    identity: { kind: 'run', run: runFolderOf(path, id) },
+    identity: {
+      kind: 'run',
+      record: [output.history, dig(output.test_result, 'git_patch') ?? output.git_patch, output.metadata],
+    },
     parts: [
       {
         ...attempt,
@@ -134,7 +136,7 @@ function spentBy(metrics: unknown): Spending {
   const each = listOf(dig(metrics, 'token_usages'))
   return {
     ...tokensOf(each.length > 0 ? each : [dig(metrics, 'accumulated_token_usage')]),
-    costUsd: amountOf(dig(metrics, 'accumulated_cost')),
+    costUsd: paidOf(dig(metrics, 'accumulated_cost')),
   }
 }
 

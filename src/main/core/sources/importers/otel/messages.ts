@@ -22,14 +22,29 @@ export function messagesOf(attributes: Fields): { input: StepDraft[]; output: St
       ? flat.map((message) => flatStep(message, usualRole))
       : structuredSteps(attributes[structured], usualRole)
   }
+  const output = read('assistant', 'gen_ai.output.messages', 'gen_ai.completion', 'llm.output_messages')
   const instructions = attributes['gen_ai.system_instructions']
   return {
     input: [
       ...(instructions ? structuredSteps([{ role: 'system', parts: decoded(instructions) }], 'system') : []),
       ...read('user', 'gen_ai.input.messages', 'gen_ai.prompt', 'llm.input_messages'),
     ],
-    output: read('assistant', 'gen_ai.output.messages', 'gen_ai.completion', 'llm.output_messages'),
+    output: output.length > 0 ? output : plainOutput(attributes['gen_ai.output']),
   }
+}
+
+/** Some libraries write a reply as its text, or as a list of the tools that it calls. */
+function plainOutput(output: unknown): StepDraft[] {
+  if (output === undefined) return []
+  const calls = listOf(decoded(output))
+    .map(recordOf)
+    .filter((call) => 'tool.name' in call)
+  const toolCalls = calls.map((call) => toolCall({ name: call['tool.name'], arguments: call['tool.args'] }))
+  return [
+    calls.length > 0
+      ? { role: 'assistant', text: '', toolCalls }
+      : { role: 'assistant', text: asText(output) },
+  ]
 }
 
 function under(fields: Fields, prefix: string): Fields {
@@ -79,16 +94,25 @@ function structuredSteps(messages: unknown, usualRole: string): StepDraft[] {
       ofType(type)
         .map((part) => asText(part.content ?? part.text))
         .join('\n')
-    const results = ofType('tool_call_response').map(
+    const results = ofType('tool_call_response', 'tool-result').map(
       (part): StepDraft => ({
         role: 'tool',
-        text: asText(part.response ?? part.result),
-        toolCallId: textOf(part.id) ?? undefined,
+        text: asText(part.response ?? part.result ?? part.output),
+        toolCallId: textOf(part.id ?? part.toolCallId) ?? undefined,
       }),
     )
     if (results.length > 0 && results.length === parts.length) return results
     const { role } = chatStep({ role: roleOf(dig(message, 'role'), usualRole) }, 0)
-    const toolCalls = ofType('tool_call').map(toolCall)
+    const toolCalls = [
+      ...ofType('tool_call', 'tool_use'),
+      ...ofType('tool-call').map((part) => ({
+        ...part,
+        id: part.toolCallId,
+        name: part.toolName,
+        input: part.input ?? part.args,
+      })),
+      ...listOf(dig(message, 'tool_calls')),
+    ].map(toolCall)
     const images = ofType('blob', 'uri')
       .filter((part) => part.modality === 'image')
       .map((part) => asDataUri(asText(part.content ?? part.uri)))
@@ -99,6 +123,7 @@ function structuredSteps(messages: unknown, usualRole: string): StepDraft[] {
         text: joined('text'),
         reasoning: joined('reasoning') || undefined,
         toolCalls: toolCalls.length > 0 ? toolCalls : undefined,
+        toolCallId: textOf(dig(message, 'tool_call_id')) ?? undefined,
         images,
       },
     ]

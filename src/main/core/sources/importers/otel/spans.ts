@@ -1,6 +1,7 @@
-import { asText, dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
+import { asText, dig, isoTimeOf, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
+import { isRecord } from '#shared/model/json.ts'
 
-/** A span of OTLP, Tempo or Jaeger, in one shape. */
+/** A span of OTLP, Tempo, Jaeger or Python's SDK, in one shape. */
 export interface OtelSpan {
   traceId: string
   id: string
@@ -25,6 +26,7 @@ const numberOf = (value: unknown): number => Number(asText(value) || Number.NaN)
 /** The spans of a whole export, of one batch of it, or of one Jaeger trace. */
 export function spansIn(holder: unknown): OtelSpan[] {
   const fields = recordOf(holder)
+  if (isSdkSpan(fields)) return [ofSdk(fields)]
   const inner = [...OTLP_KEYS, 'data', 'scopeSpans', 'scope_spans', 'instrumentationLibrarySpans'].flatMap(
     (key) => listOf(fields[key]),
   )
@@ -32,7 +34,7 @@ export function spansIn(holder: unknown): OtelSpan[] {
     ...inner.flatMap(spansIn),
     ...listOf(fields.spans)
       .map(recordOf)
-      .map((span) => ('traceID' in span ? ofJaeger(span) : ofOtlp(span))),
+      .map((span) => ('traceID' in span ? ofJaeger(span) : isSdkSpan(span) ? ofSdk(span) : ofOtlp(span))),
   ]
 }
 
@@ -48,6 +50,30 @@ function ofOtlp(span: Fields): OtelSpan {
     failure:
       code === 2 || code === 'STATUS_CODE_ERROR' ? (textOf(dig(span.status, 'message')) ?? FAILED) : null,
     attributes: ofModels(attributesOf(span.attributes)),
+  }
+}
+
+export function isSdkSpan(span: unknown): boolean {
+  return dig(span, 'context', 'trace_id') !== undefined && isRecord(dig(span, 'attributes'))
+}
+
+/** As the console exporter prints it, with hexadecimal ids and ISO times, or as a library dumps it, with numbers. */
+function ofSdk(span: Fields): OtelSpan {
+  const spanIdOf = (id: unknown): string =>
+    /^(0x[0-9a-f]+|[\d.e+]+)$/i.test(asText(id)) ? asHex(asText(id)) : asText(id)
+  const asHex = (id: string): string => (id.startsWith('0x') ? id.slice(2) : Number(id).toString(16))
+  const timeOf = (time: unknown): number => numberOf(time) / 1e6 || Date.parse(isoTimeOf(time) ?? '')
+  return {
+    traceId: spanIdOf(dig(span.context, 'trace_id')),
+    id: spanIdOf(dig(span.context, 'span_id')),
+    parent: spanIdOf(span.parent_id ?? dig(span.parent, 'span_id')),
+    name: asText(span.name),
+    start: timeOf(span.start_time),
+    end: timeOf(span.end_time),
+    failure: /error/i.test(asText(dig(span.status, 'status_code')))
+      ? (textOf(dig(span.status, 'description')) ?? FAILED)
+      : null,
+    attributes: ofModels(recordOf(span.attributes)),
   }
 }
 

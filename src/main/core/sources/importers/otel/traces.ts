@@ -1,17 +1,19 @@
-import type { StepDraft } from '#core/benchmark/traces/part.ts'
+import type { PartDraft, StepDraft } from '#core/benchmark/traces/part.ts'
 import type { Document } from '#core/lib/documents/document.ts'
 import type { DocumentRecord } from '#core/lib/documents/json-document.ts'
-import { asText, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
+import { asList } from '#core/lib/documents/json-document.ts'
+import { asText, dig, listOf, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
 import { amountOf, countOf } from '#core/lib/documents/quoted.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { counted } from '#shared/text/display.ts'
 import { countToolCalls, firstPrompt, lastAnswer, newMessages, withToolNames } from '../chat.ts'
 import { type FileRecord, type Importer, type IncomingTrace, namedInFile } from '../importer.ts'
 import { messagesOf } from './messages.ts'
-import { OTLP_KEYS, type OtelSpan, spansIn } from './spans.ts'
+import { isSdkSpan, OTLP_KEYS, type OtelSpan, spansIn } from './spans.ts'
 
 const INPUT = ['llm.token_count.prompt', 'gen_ai.usage.input_tokens', 'gen_ai.usage.prompt_tokens']
 const OUTPUT = ['llm.token_count.completion', 'gen_ai.usage.output_tokens', 'gen_ai.usage.completion_tokens']
+const COST_PARTS = ['gen_ai.usage.input_cost', 'gen_ai.usage.output_cost']
 const MODEL = ['llm.model_name', 'gen_ai.request.model', 'gen_ai.response.model']
 
 export const otel: Importer = {
@@ -24,12 +26,19 @@ export const otel: Importer = {
 
 async function batchesOf(document: Document): Promise<AsyncIterable<DocumentRecord> | null> {
   if (document.kind === 'list')
-    return document.sample.some((each) => OTLP_KEYS.some((key) => key in recordOf(each)))
+    return document.sample.some(
+      (each) =>
+        OTLP_KEYS.some((key) => key in recordOf(each)) ||
+        [each, ...listOf(dig(each, 'spans'))].some(isSdkSpan),
+    )
       ? document.items()
       : null
   if (document.kind !== 'object') return null
   const key = OTLP_KEYS.find(document.has)
   if (key) return document.items(key)
+  if (document.has('context') && document.has('attributes')) return batchesOf(await asList(document))
+  for await (const first of document.items('spans'))
+    return isSdkSpan(first.read()) ? document.items('spans') : null
   for await (const first of document.items('data'))
     return 'traceID' in recordOf(first.read()) ? document.items('data') : null
   return null
@@ -57,11 +66,7 @@ async function* entries(
   for (const [id, own] of ofModels)
     yield {
       where: `trace ${id}`,
-      read: () =>
-        incoming(
-          id,
-          own.toSorted((a, b) => a.start - b.start),
-        ),
+      read: () => traceOfSpans(id, own),
     }
 }
 
@@ -75,7 +80,7 @@ const isTool = (span: OtelSpan): boolean => /^(execute_)?tool$/.test(kindOf(span
 function isModelCall(span: OtelSpan): boolean {
   const kind = kindOf(span)
   return kind
-    ? /^(llm|chat|completion|text_completion|generate_content|responses?)$/.test(kind)
+    ? /^(llm|call_llm|chat|completion|text_completion|generate_content|responses?)$/.test(kind)
     : first(span, [...MODEL, ...INPUT]) !== undefined
 }
 
@@ -108,14 +113,15 @@ function transcriptOf(spans: OtelSpan[]): StepDraft[] {
         role: 'tool',
         tool,
         toolCallId,
-        text: asText(first(span, ['gen_ai.tool.call.result', 'output.value'])),
+        text: asText(first(span, ['gen_ai.tool.call.result', 'output.value', 'gen_ai.output'])),
         failure: span.failure ?? undefined,
       },
     ]
   })
 }
 
-function incoming(id: string, spans: OtelSpan[]): IncomingTrace {
+export function traceOfSpans(id: string, unordered: OtelSpan[]): IncomingTrace & { parts: [PartDraft] } {
+  const spans = unordered.toSorted((a, b) => a.start - b.start)
   const steps = withToolNames(transcriptOf(spans))
   const metered = innermost(spans, (span) => first(span, [...INPUT, ...OUTPUT]) !== undefined)
   const calls = innermost(spans, () => true)
@@ -125,7 +131,7 @@ function incoming(id: string, spans: OtelSpan[]): IncomingTrace {
   const failure = calls.at(-1)?.failure
   return {
     task: { id: `otel/${id}`, prompt: firstPrompt(steps) },
-    identity: { kind: 'keyed', key: [] },
+    identity: { kind: 'keyed', key: [], record: id },
     parts: [
       {
         slot: 'attempt',
@@ -142,7 +148,11 @@ function incoming(id: string, spans: OtelSpan[]): IncomingTrace {
           inputTokens: sumKnown(metered.map((span) => tokensOf(span, INPUT))),
           outputTokens: sumKnown(metered.map((span) => tokensOf(span, OUTPUT))),
           costUsd: sumKnown(
-            metered.map((span) => amountOf(first(span, ['llm.cost.total', 'gen_ai.usage.cost']))),
+            metered.map(
+              (span) =>
+                amountOf(first(span, ['llm.cost.total', 'gen_ai.usage.cost'])) ??
+                sumKnown(COST_PARTS.map((name) => amountOf(span.attributes[name]))),
+            ),
           ),
           toolCalls: spans.filter(isTool).length,
           actions: countToolCalls(steps),

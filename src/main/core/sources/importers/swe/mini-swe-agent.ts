@@ -1,11 +1,22 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
 import type { JsonList, JsonObject } from '#core/lib/documents/json-document.ts'
-import { amountOf, countOf, dig, listOf, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
+import {
+  amountOf,
+  asText,
+  countOf,
+  dig,
+  listOf,
+  recordOf,
+  sumKnown,
+  textOf,
+} from '#core/lib/documents/loose.ts'
 import { isRecord } from '#shared/model/json.ts'
-import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
+import { chatStep, countToolCalls, lastAnswer, responseSteps } from '../chat.ts'
+import { fileName } from '../identity/run-folder.ts'
 import type { Importer, IncomingTrace } from '../importer.ts'
+import { type ImportContext, paidOf } from '../importer.ts'
+import { withPicturesBeside } from '../pictures.ts'
 import { statusOfExit } from './exit-status.ts'
-import { fileName, runFolderOf } from './run-folder.ts'
 
 interface Trajectory {
   instance: string | null
@@ -19,20 +30,20 @@ const OBSERVATION = /^\s*<returncode>(-?\d+)<\/returncode>\s*/
 
 export const miniSweAgent: Importer = {
   format: 'mini-swe-agent',
-  async open(file, { path }) {
+  async open(file, context) {
     if (
       file.kind === 'object' &&
       file.has('messages') &&
       (file.has('trajectory_format') || file.has('info'))
     ) {
-      return [{ where: 'whole file', read: async () => incoming(await fromObject(file), path) }]
+      return [{ where: 'whole file', read: async () => incoming(await fromObject(file), context) }]
     }
     if (
       file.kind === 'list' &&
       file.sample.length > 0 &&
-      file.sample.every((item) => isRecord(item) && 'role' in item)
+      file.sample.every((item) => isRecord(item) && ('role' in item || isResponsesItem(item)))
     ) {
-      return [{ where: 'whole file', read: async () => incoming(await fromBareList(file), path) }]
+      return [{ where: 'whole file', read: async () => incoming(await fromBareList(file), context) }]
     }
     return null
   },
@@ -54,13 +65,33 @@ async function fromBareList(file: JsonList): Promise<Trajectory> {
   }
 }
 
-function incoming({ instance, info, messages: all }: Trajectory, path: string): IncomingTrace {
+function isResponsesItem({ object, type }: Record<string, unknown>): boolean {
+  return object === 'response' || type === 'function_call_output'
+}
+
+/** On the Responses API, a reply is stored whole and a result has no role. */
+function stepOf(message: Record<string, unknown>, index: number): StepDraft {
+  if (!isResponsesItem(message)) return chatStep(message, index)
+  return (
+    responseSteps(message.object === 'response' ? listOf(message.output) : [message])[0] ?? {
+      role: 'assistant',
+      text: '',
+    }
+  )
+}
+
+async function incoming(
+  { instance, info, messages: all }: Trajectory,
+  { path, place }: ImportContext,
+): Promise<IncomingTrace> {
   const id = instance ?? fileName(path).replace(/(\.traj)?\.jsonl?$/i, '')
   // Version 2 ends with a bookkeeping message that repeats `info`.
   const messages = all.filter((message) => message.role !== 'exit')
-  const chat = messages.map(chatStep)
+  const chat = await withPicturesBeside(place, messages.map(stepOf))
   const steps = readable(chat, messages)
-  const responses = messages.map((message) => dig(message, 'extra', 'response')).filter(isRecord)
+  const responses = messages
+    .map((message) => (message.object === 'response' ? message : dig(message, 'extra', 'response')))
+    .filter(isRecord)
   const tokens = (...names: string[]): number | null =>
     sumKnown(
       responses.map((response) =>
@@ -69,12 +100,12 @@ function incoming({ instance, info, messages: all }: Trajectory, path: string): 
     )
   const model = textOf(dig(info, 'config', 'model', 'model_name'))
   const [first] = responses
-  const created = amountOf(first?.created) ?? Number.NaN
+  const created = amountOf(first?.created ?? first?.created_at) ?? Number.NaN
   // Seconds by OpenAI's reference, but milliseconds from some compatible servers.
   const started = new Date(created < 1e11 ? created * 1000 : created)
   return {
     task: { id, prompt: issueIn(chat.find((step) => step.role === 'user')?.text) },
-    identity: { kind: 'run', run: runFolderOf(path, id) },
+    identity: { kind: 'run', record: [all, info] },
     parts: [
       {
         slot: 'attempt',
@@ -84,9 +115,13 @@ function incoming({ instance, info, messages: all }: Trajectory, path: string): 
           modelNamedBy: model === null ? null : 'file',
           provider: textOf(first?.provider),
           modelVersion: textOf(first?.model),
-          source: ['mini-swe-agent', textOf(info.mini_version)].filter(Boolean).join(' '),
+          // A bare list of messages could be anyone's.
+          source:
+            Object.keys(info).length > 0 || countToolCalls(steps) > countToolCalls(chat)
+              ? ['mini-swe-agent', textOf(info.mini_version)].filter(Boolean).join(' ')
+              : null,
           createdAt: started.toJSON(),
-          costUsd: amountOf(dig(info, 'model_stats', 'instance_cost')),
+          costUsd: paidOf(dig(info, 'model_stats', 'instance_cost')),
           inputTokens: tokens('prompt_tokens', 'input_tokens'),
           outputTokens: tokens('completion_tokens', 'output_tokens'),
           toolCalls: countToolCalls(chat),
@@ -109,7 +144,7 @@ function readable(chat: StepDraft[], messages: Record<string, unknown>[]): StepD
   for (const [index, step] of chat.entries()) {
     const isResult = step.role === 'tool' || (step.role === 'user' && steps.at(-1)?.toolCalls)
     if (step.role === 'assistant') steps.push(withCommand(step, recordOf(messages[index]?.extra)))
-    else steps.push(isResult ? asResult(step) : step)
+    else steps.push(isResult ? asResult(step, recordOf(messages[index]?.extra)) : step)
   }
   return steps
 }
@@ -132,14 +167,19 @@ function withCommand(step: StepDraft, extra: Record<string, unknown>): StepDraft
   }
 }
 
-function asResult(step: StepDraft): StepDraft {
-  const [header = '', code] = OBSERVATION.exec(step.text) ?? []
+/** Version 2 keeps the output and exit code beside the JSON that the model saw. Version 1 has only its tags. */
+function asResult(step: StepDraft, { returncode, raw_output: output }: Record<string, unknown>): StepDraft {
+  const [header = '', tagged] = OBSERVATION.exec(step.text) ?? []
+  const code = tagged ?? (asText(returncode) || '0')
   return {
     ...step,
     role: 'tool',
     tool: step.tool ?? 'bash',
-    text: step.text.slice(header.length).replace(/^<output>\n?(.*)<\/output>\s*$/s, '$1'),
-    failure: code === undefined || code === '0' ? step.failure : `Exit code ${code}`,
+    text:
+      !header && typeof output === 'string'
+        ? output
+        : step.text.slice(header.length).replace(/^<output>\n?(.*)<\/output>\s*$/s, '$1'),
+    failure: code === '0' ? step.failure : `Exit code ${code}`,
   }
 }
 

@@ -1,10 +1,12 @@
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
-import type { RunFolder } from '#core/benchmark/traces/store.ts'
 import type { JsonObject } from '#core/lib/documents/json-document.ts'
-import { idOf, listOf, recordOf } from '#core/lib/documents/loose.ts'
+import { countOf, idOf, listOf, recordOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
+import { sha256 } from '#core/lib/signing/canonical.ts'
 import { isRecord } from '#shared/model/json.ts'
 import { counted, showCount, showRate } from '#shared/text/display.ts'
+import { newHeadline } from '../headline.ts'
+import { hasUsualName, modelFromPlace, type RunPlace, resultsPlaceOf } from '../identity/run-folder.ts'
 import {
   type FileRecord,
   type ImportContext,
@@ -12,7 +14,7 @@ import {
   type IncomingTrace,
   importedLedger,
 } from '../importer.ts'
-import { fileName, harnessRunOf, modelFromFolder, runFolderOf } from './run-folder.ts'
+import { NOT_EVALUATED } from './report.ts'
 
 type Verdict = 'resolved' | 'unresolved' | 'no-patch' | 'not-run' | 'not-evaluated'
 
@@ -34,32 +36,38 @@ const LISTS: [name: string, verdict: Verdict][] = [
   ['resolved_ids', 'resolved'],
 ]
 const NAMES_FAILURES = ['generated', 'with_logs', 'applied', 'unresolved', 'unresolved_ids']
-const USUAL_NAME = /^(eval_)?(results?|report)(_summary)?( ?\(\d+\))?\.json$/i
 
 /** A whole run's verdicts: lists of ids, a list of instances, or an object of booleans keyed by id. */
 export const swebenchResults: Importer = {
   format: 'swebench-results',
   async open(file, context) {
     if (file.kind !== 'object') return null
-    const run = (file.has('resolved_ids') ? harnessRunOf(context.path) : null) ?? runOf(context.path)
+    const run = resultsPlaceOf(context.path, file.has('resolved_ids'))
     const first = await file.get(file.keys[0] ?? '')
     if (Array.isArray((await file.get('resolved_ids')) ?? (await file.get('resolved'))))
       return fromLists(file, run, context)
     const instances = listOf(await file.get('instances'))
+    let whole: Promise<string> | undefined
+    // Two runs share most of their verdicts, so a verdict is known by its whole file.
+    const record = (): Promise<string> => (whole ??= digestOf(file))
     if (instances.some((each) => isRecord(each) && 'resolved' in each)) {
       return instances.map(recordOf).map((each, index) => ({
         where: `instance ${index + 1}`,
-        read: () => incoming(idOf(each.instance_id), verdictOf(each.resolved), run),
+        read: async () => incoming(idOf(each.instance_id), verdictOf(each.resolved), run, await record()),
       }))
     }
     if ((typeof first !== 'boolean' && first !== null) || !(await isMostlyVerdicts(file))) return null
     // A settings file is an object of booleans too, but its keys aren't numbered as instances are.
-    if (!USUAL_NAME.test(fileName(context.path)) && !file.keys.some((key) => /\d|__/.test(key))) return null
+    if (!hasUsualName(context.path) && !file.keys.some((key) => /\d|__/.test(key))) return null
     return file.keys.map((id) => ({
       where: `"${id}" (${file.lineOf(id)})`,
-      read: async () => incoming(id, verdictOf(await file.get(id)), run),
+      read: async () => incoming(id, verdictOf(await file.get(id)), run, await record()),
     }))
   },
+}
+
+async function digestOf(file: JsonObject): Promise<string> {
+  return sha256(JSON.stringify([file.keys, await Array.fromAsync(file.keys, file.get)]))
 }
 
 async function isMostlyVerdicts(file: JsonObject): Promise<boolean> {
@@ -67,24 +75,18 @@ async function isMostlyVerdicts(file: JsonObject): Promise<boolean> {
   return values.filter((value) => typeof value === 'boolean').length * 2 >= values.length
 }
 
-/** A file with a name of its own is a run by itself. */
-function runOf(path: string): RunFolder {
-  const name = fileName(path)
-  return USUAL_NAME.test(name) ? runFolderOf(path) : { name: name.replace(/\.json$/i, ''), path }
-}
-
 async function* fromLists(
   file: JsonObject,
-  run: RunFolder,
+  run: RunPlace,
   context: ImportContext,
 ): AsyncGenerator<FileRecord> {
   const verdicts = new Map<string | null, Verdict>()
   if (!NAMES_FAILURES.some(file.has)) {
-    const attempted = context.tasksOfRun(run)
+    const attempted = context.tasksOfRun()
     for (const id of attempted) verdicts.set(id, 'unresolved')
     if (attempted.length === 0) {
       context.caveat(
-        `The results of ${run.name || 'one run'} list the instances that were resolved but not those that failed, ` +
+        `The results of ${run.model || 'one run'} list the instances that were resolved but not those that failed, ` +
           "so its score is too high. Import them again together with that run's predictions or trajectories.",
       )
     }
@@ -96,11 +98,30 @@ async function* fromLists(
     const listed = verdicts.size + unattempted
     const resolved = [...verdicts.values()].filter((verdict) => verdict === 'resolved').length
     context.caveat(
-      `The results of ${run.name || 'one run'} list ${counted(listed, 'instance')}, and the run did not attempt ${showCount(unattempted)} of them. ` +
+      `The results of ${run.model || 'one run'} list ${counted(listed, 'instance')}, and the run did not attempt ${showCount(unattempted)} of them. ` +
         `Over all of them, the harness's own rate is ${showRate((100 * resolved) / listed)}.`,
     )
   }
-  for (const [id, verdict] of verdicts) yield { where: `"${id}"`, read: () => incoming(id, verdict, run) }
+  const record = await digestOf(file)
+  const headline = newHeadline()
+  for (const [id, verdict] of verdicts) {
+    if (id !== null) headline.count(incoming(id, verdict, run, record))
+    yield { where: `"${id}"`, read: () => incoming(id, verdict, run, record) }
+  }
+
+  const [resolved, total] = await Promise.all(
+    ['resolved_instances', 'total_instances'].map(async (key) => countOf(await file.get(key))),
+  )
+  const unlisted = (total ?? 0) - verdicts.size
+  const difference =
+    typeof resolved === 'number' &&
+    total &&
+    headline.differenceFrom(
+      (100 * resolved) / total,
+      `SWE-bench's own rate, ${showCount(resolved)} of ${showCount(total)},`,
+      [unlisted > 0 && `Its total includes ${counted(unlisted, 'instance')} that the run did not attempt.`],
+    )
+  if (difference) context.warn(difference)
 }
 
 function verdictOf(value: unknown): Verdict | null {
@@ -109,11 +130,11 @@ function verdictOf(value: unknown): Verdict | null {
   return value ? 'resolved' : 'unresolved'
 }
 
-function incoming(id: string | null, verdict: Verdict | null, run: RunFolder): IncomingTrace {
+function incoming(id: string | null, verdict: Verdict | null, run: RunPlace, record: string): IncomingTrace {
   if (id === null) throw new BadInput('The instance has no id.')
-  const part: PartDraft = { slot: 'verdict', facts: { ...modelFromFolder(run), source: 'SWE-bench' } }
+  const part: PartDraft = { slot: 'verdict', facts: { ...modelFromPlace(run), source: 'SWE-bench' } }
   if (verdict === 'not-evaluated') {
-    Object.assign(part.facts, { status: 'error', statusDetail: 'The evaluation did not produce a result' })
+    Object.assign(part.facts, NOT_EVALUATED)
   } else if (verdict !== null) {
     const resolved = verdict === 'resolved'
     const evidence = {
@@ -129,5 +150,5 @@ function incoming(id: string | null, verdict: Verdict | null, run: RunFolder): I
       resolved,
     )
   }
-  return { task: { id }, identity: { kind: 'run', run }, parts: [part] }
+  return { task: { id }, identity: { kind: 'run', record }, parts: [part] }
 }

@@ -3,9 +3,10 @@ import type { JsonObject } from '#core/lib/documents/json-document.ts'
 import { amountOf, countOf, dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
 import { parseJson } from '#core/lib/documents/parse-json.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
+import { fileName, modelFromPlace, runPlaceOf } from '../identity/run-folder.ts'
 import type { ImportContext, Importer, IncomingTrace } from '../importer.ts'
+import { paidOf } from '../importer.ts'
 import { statusOfExit } from './exit-status.ts'
-import { fileName, modelFromFolder, runFolderOf } from './run-folder.ts'
 
 // Older runs name the model only in a folder such as gpt4__swe-bench__default__t-0.00__p-0.95.
 const NAMED_RUN = /__t-\d[\d.]*__p-\d/
@@ -14,7 +15,9 @@ export const sweAgent: Importer = {
   format: 'swe-agent',
   async open(file, context) {
     if (file.kind !== 'object' || !file.has('history')) return null
-    const isTrajectory = file.has('trajectory') || /\.traj$/i.test(context.path) || file.keys.length === 1
+    const isDemonstration =
+      file.keys.length === 1 && dig(listOf(await file.get('history'))[0], 'role') !== undefined
+    const isTrajectory = file.has('trajectory') || /\.traj$/i.test(context.path) || isDemonstration
     return isTrajectory ? [{ where: 'whole file', read: () => incoming(file, context) }] : null
   },
 }
@@ -26,21 +29,21 @@ async function incoming(file: JsonObject, { path }: ImportContext): Promise<Inco
   const history = listOf(await file.get('history')).map(recordOf)
   const steps = stepsOf(history)
   const id = fileName(path).replace(/(\.traj)?(\.json)?$/i, '')
-  const run = runFolderOf(path, id)
+  const run = runPlaceOf(path, id)
   const model = textOf(dig(config, 'agent', 'model', 'name'))
   const stats = recordOf(info.model_stats)
   const statement = steps.find((step, index) => step.role === 'user' && !history[index]?.is_demo)?.text
   return {
     task: { id, prompt: textOf(dig(config, 'problem_statement', 'text')) ?? issueIn(statement) },
-    identity: { kind: 'run', run },
+    identity: { kind: 'run', record: [history, info, config] },
     parts: [
       {
         slot: 'attempt',
         facts: {
           ...statusOfExit(textOf(info.exit_status)),
-          ...(model ? { model, modelNamedBy: 'file' } : NAMED_RUN.test(run.name) ? modelFromFolder(run) : {}),
+          ...(model ? { model, modelNamedBy: 'file' } : NAMED_RUN.test(run.model) ? modelFromPlace(run) : {}),
           source: ['SWE-agent', textOf(info.swe_agent_version)].filter(Boolean).join(' '),
-          costUsd: amountOf(stats.instance_cost),
+          costUsd: countOf(stats.tokens_sent) ? paidOf(stats.instance_cost) : amountOf(stats.instance_cost),
           inputTokens: countOf(stats.tokens_sent),
           outputTokens: countOf(stats.tokens_received),
           toolCalls: countToolCalls(steps),

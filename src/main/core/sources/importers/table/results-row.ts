@@ -4,13 +4,13 @@ import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { type DateOrder, readDate } from '#core/lib/tables/dates.ts'
 import { type DecimalMark, readCount, readNumber } from '#core/lib/tables/numbers.ts'
 import { oneOf, type Row, rowReader } from '#core/lib/tables/row.ts'
-import { RESULT_COLUMNS } from '#shared/model/results-table.ts'
+import { RESULT_COLUMNS, type ResultColumn } from '#shared/model/results-table.ts'
+import { endsOf, type ScoreScale, scoreOn } from '#shared/model/score-scale.ts'
 import type { Split } from '#shared/model/task.ts'
 import type { Status } from '#shared/model/trace.ts'
 import { chatStep, countToolCalls, lastAnswer } from '../chat.ts'
-import { type IncomingTrace, importedLedger, percent } from '../importer.ts'
+import { type IncomingTrace, importedLedger } from '../importer.ts'
 
-export type ResultColumn = (typeof RESULT_COLUMNS)[number]
 export type ResultsRow = Row<ResultColumn>
 
 export const readResultsRow: (record: unknown) => ResultsRow = rowReader(RESULT_COLUMNS)
@@ -22,7 +22,7 @@ export interface Conventions {
   /** The one that usually goes with the file's delimiter. */
   usualMark: DecimalMark
   dateOrder: DateOrder | null
-  scoreScale: 1 | 100
+  scoreScale: ScoreScale
   /** For rows that name none. */
   model: string | undefined
 }
@@ -42,7 +42,8 @@ const readStatus = oneOf<Status>([
   ['error', 'error errored'],
 ])
 
-export function traceOfRow(row: ResultsRow, conventions: Conventions): IncomingTrace {
+/** `record` is the row as its file has it. */
+export function traceOfRow(row: ResultsRow, record: unknown, conventions: Conventions): IncomingTrace {
   const label = (column: ResultColumn): string | null => row.read(column, (text) => text)
   const amount = (column: ResultColumn): number | null =>
     row.read(column, (text, raw) =>
@@ -65,6 +66,7 @@ export function traceOfRow(row: ResultsRow, conventions: Conventions): IncomingT
   const prompt = prose(row, 'prompt') || null
   const output = prose(row, 'output')
   const chat = row.read('messages', readMessages)
+  const seconds = amount('latencySeconds')
   const passed = row.read('passed', readPassed)
   const score = row.read('score', (text, raw) => readScore(text, raw, conventions.scoreScale))
   const earned = score ?? (passed === null ? null : Number(passed) * 100)
@@ -82,7 +84,7 @@ export function traceOfRow(row: ResultsRow, conventions: Conventions): IncomingT
       difficulty: label('difficulty') ?? undefined,
       retirementStatus: label('retirementStatus') ?? undefined,
     },
-    identity: traceId === null ? { kind: 'row' } : { kind: 'given', traceId },
+    identity: traceId === null ? { kind: 'row', record } : { kind: 'given', traceId, record },
     parts: [
       {
         slot: 'attempt',
@@ -95,7 +97,7 @@ export function traceOfRow(row: ResultsRow, conventions: Conventions): IncomingT
           status: row.read('status', readStatus),
           createdAt: row.read('createdAt', (text) => readDate(text, conventions.dateOrder)),
           runSeed: whole('runSeed', Number.MIN_SAFE_INTEGER),
-          latencyMs: amount('latencyMs'),
+          latencyMs: amount('latencyMs') ?? (seconds === null ? null : Math.round(seconds * 1e6) / 1e3),
           costUsd: amount('costUsd'),
           inputTokens: whole('inputTokens', 0),
           outputTokens: whole('outputTokens', 0),
@@ -115,20 +117,23 @@ export function traceOfRow(row: ResultsRow, conventions: Conventions): IncomingT
   }
 }
 
-export function readScore(text: string, raw: unknown, scale: 1 | 100): number {
-  const written = typeof raw === 'number' ? raw : readNumber(text, 'decimal')
-  const score = scale === 1 && !text.endsWith('%') ? percent(written) : written
-  if (!(score >= 0 && score <= 100)) throw new BadInput(`must be from 0 to ${scale}`)
+export function readScore(text: string, raw: unknown, given: ScoreScale): number {
+  const scale = text.endsWith('%') ? 100 : given
+  const score = scoreOn(scale, typeof raw === 'number' ? raw : readNumber(text, 'decimal'))
+  if (score === null) throw new BadInput(`must be from ${endsOf(scale).join(' to ')}`)
   return score
 }
 
-/** The delimiter's usual decimal mark is assumed for tokens and times, but not for a cost: $1.250 must not become $1250. */
+/** The delimiter's usual decimal mark is assumed for tokens and milliseconds, but not for seconds or a cost: $1.250 must not become $1250. */
 function markFor(
   column: ResultColumn,
   text: string,
   { decimalMark, usualMark }: Conventions,
 ): DecimalMark | null {
-  return decimalMark ?? (column !== 'costUsd' || text.includes(usualMark) ? usualMark : null)
+  return (
+    decimalMark ??
+    ((column !== 'costUsd' && column !== 'latencySeconds') || text.includes(usualMark) ? usualMark : null)
+  )
 }
 
 /** JSON numbers past 2^53 are rounded when they are parsed, which would make two ids one. */
