@@ -57,6 +57,20 @@ test('a custodian sets up a provider, runs two models through faults, pauses, re
     await inspect(page, 'providers')
   })
 
+  await test.step('a model is not added twice, and a new address warns of the key', async () => {
+    await button(page, 'Add a model').click()
+    await page.getByLabel('Model id').fill('fake-large')
+    await expect(button(page, 'Save model')).toBeDisabled()
+    await inspect(page, 'model')
+    await button(page, 'Close').click()
+    await button(page, 'Edit').click()
+    await page.getByLabel('Base URL').fill(`${server.url}/other`)
+    await expect(page.getByText('The stored key will be dropped')).toBeVisible()
+    await page.getByText('Proxy, certificates and headers').click()
+    await inspect(page, 'provider')
+    await button(page, 'Close').click()
+  })
+
   const plan = async () => {
     await showScreen(page, 'Runs')
     await button(page, 'New run').click()
@@ -79,10 +93,10 @@ test('a custodian sets up a provider, runs two models through faults, pauses, re
   await test.step('run, pause, resume, and rerun the errors', async () => {
     await plan()
     await page.getByLabel('Judge').selectOption('local/fake-large')
-    await page.getByLabel('Seeds').fill('1-3')
-    await expect(page.getByRole('alert')).toContainText('Seeds are whole numbers')
+    await page.getByLabel('Attempts per task').fill('0')
+    await expect(page.getByRole('alert')).toContainText('is a whole number')
     await expect(button(page, 'Start the run')).toBeDisabled()
-    await page.getByLabel('Seeds').fill('1, 2')
+    await page.getByLabel('Attempts per task').fill('2')
     await expect(page.getByText(/16 calls\. Estimated cost: \$0\./)).toBeVisible()
     await inspect(page, 'new-run')
     await button(page, 'Start the run').click()
@@ -91,6 +105,7 @@ test('a custodian sets up a provider, runs two models through faults, pauses, re
     await inspect(page, 'run')
     await button(page, 'Pause').click()
     await expect(button(page, 'Stopping…')).toBeVisible()
+    await expect(page.getByText(/The run pauses once .* under way/)).toBeVisible()
     gate.resolve()
     await button(page, 'Resume').click()
     await expect(page.getByText('16 of 16 done')).toBeVisible()

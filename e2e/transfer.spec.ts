@@ -114,7 +114,7 @@ test('the window asks for a scale, a model and whether a sheet corrects, and for
 
   await drop(page, [sheet(1)])
   await expect(dialog).toContainText('the scores may not run from 0 to 100')
-  await expect(dialog.getByLabel('Cost', { exact: true })).toHaveValue('costUsd')
+  await expect(dialog.getByLabel('Task ID')).toHaveValue('task')
   await dialog.getByLabel('Score scale').fill('1-5')
   await expect(dialog).toContainText('4 traces of 2 tasks')
   await inspect(page, 'import-scale')

@@ -199,12 +199,12 @@ test('a run keeps its cap, its permissions and its pause with an agent, and coun
   await expect(attempt(littleAgent())).rejects.toThrow('not allowed to see holdouts')
   await call('providers.save', connection)
   const plan = { suite: 'suite', models: [], agents: ['little'], seeds: [1, 2], concurrency: 1 }
-  const { run: id, estimate } = await call('runs.create', plan)
-  // Room for the first call's estimate, and not for that of a second.
-  const capped = await call('runs.execute', {
-    run: id,
-    capUsd: estimate.costUsd / estimate.calls + CALL_USD / 2,
-  })
+  const { run: id } = await call('runs.create', plan)
+  // Room for a first call's worst case, and not for that of a second.
+  const neededPast = async (capUsd) =>
+    Number(/could cost \$([\d.]+)/.exec((await call('runs.execute', { run: id, capUsd })).reasons[0])[1])
+  const worstUsd = await neededPast((await neededPast(1e-6)) + 0.01)
+  const capped = await call('runs.execute', { run: id, capUsd: worstUsd + CALL_USD / 2 })
   expect(capped).toMatchObject({ state: 'paused', traces: 0, spentUsd: expect.closeTo(CALL_USD) })
 
   onCall = () => call('runs.stop', { run: id, how: 'pause' })

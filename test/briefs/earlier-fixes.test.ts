@@ -12,10 +12,11 @@ const suite = 'suite'
 const later = (id, snapshot, split = 'holdout') =>
   repositoryTask({
     ...{ id, split, prompt: `Write what ${id} needs.` },
+    checks: [{ type: 'tests', names: [`${id} doubles`] }],
     files: {
       ...snapshot,
       'hidden/test/new.sh': undefined,
-      'hidden/test/twice.sh': tap(`${id} doubles`, '[ "$(twice 2)" = 4 ]'),
+      'hidden/test/twice.sh': tap(`${id} doubles`, '. ./src/twice.sh; [ "$(twice 2)" = 4 ]'),
       'solution/src/sum.sh': undefined,
       'solution/src/twice.sh': 'twice() { echo $(($1 * 2)); }\n',
     },

@@ -123,19 +123,17 @@ test('cases run against the installed copy alone, and a failed build passes none
 
 test('a reference that crashes in every case does not become the right answer', async () => {
   const reference = { run: 'sh -c "exit 1"', sha256: sha256(`${sha256(REFERENCE)}  tool.sh\n`) }
-  expect((await attempt(reconstructionTask({ reference }), [write(REFERENCE), SUBMIT])).trace).toMatchObject({
-    status: 'error',
-    score: null,
-  })
+  await expect(attempt(reconstructionTask({ reference }), [write(REFERENCE), SUBMIT])).rejects.toThrow(
+    /No call was made.\n\S+ can't be graded here: The reference exits with an error/,
+  )
 })
 
-test('a reference that does not match its hash is refused, and one that cannot start is an error', async () => {
+test('a reference that does not match its hash is refused, and one that cannot start stops the run before a call', async () => {
   await expect(runnableVault(reconstructionTask({ source: `${REFERENCE}# changed\n` }))).rejects.toThrow(
     /reference\.sha256 does not match reference\/, whose digest is [0-9a-f]{64}/,
   )
   const reference = { run: '"$REFERENCE/gone"', sha256: sha256(`${sha256(REFERENCE)}  tool.sh\n`) }
-  expect((await attempt(reconstructionTask({ reference }), [SUBMIT])).trace).toMatchObject({
-    status: 'error',
-    score: null,
-  })
+  await expect(attempt(reconstructionTask({ reference }), [SUBMIT])).rejects.toThrow(
+    /can't be graded here: .* did not start/,
+  )
 })

@@ -184,16 +184,12 @@ test("what running the tests leaves behind is not the model's patch, and a file 
   expect(results[1].text).toContain('unexpected EOF')
 })
 
-test("tests that can't run here are an error, and a source file that the grading command names is not protected", async () => {
-  const broken = await attempt(repositoryTask({ coding: { grade: 'cd test && ./no-such-runner' } }), [
-    FIX,
-    SUBMIT,
-  ])
-  expect(broken.trace).toMatchObject({
-    status: 'error',
-    score: null,
-    statusDetail: expect.stringContaining('3 tests did not report'),
-  })
+test("tests that can't run here stop a run before it spends, and a source file that the grading command names is not protected", async () => {
+  const broken = await runnableVault(repositoryTask({ coding: { grade: 'cd test && ./no-such-runner' } }))
+  await expect(broken.run()).rejects.toThrow(
+    "sum can't be graded here: its reference solution does not pass 3 tests of 3",
+  )
+  expect(broken.server.calls).toEqual([])
   expect(
     (await attempt(repositoryTask({ coding: { grade: 'cat src/sum.sh {file} | sh' } }), [FIX, SUBMIT])).trace
       .score,
@@ -241,12 +237,12 @@ test('a run that is killed or capped midway resumes without asking again for a r
   await call('providers.setModel', {
     name: 'local',
     model: 'small',
-    settings: { inputPrice: 0, outputPrice: 1e6 },
+    settings: { inputPrice: 0, outputPrice: 1e6, maxOutput: 400 },
   })
   const cli = commandLine(folder)
   running = cli.start(['run', '--suite', 'suite', '--model', 'local/small'])
   await running.ended
-  // Each reply costs 7, and the guess for the next is 400.
+  // Each reply costs 7, and the next could cost 400.
   expect(await call('runs.execute', { run: 1, capUsd: 425 })).toMatchObject({
     state: 'paused',
     spentUsd: 28,

@@ -26,7 +26,7 @@ async function closed({ folder, core, db }) {
 const SCENES = {
   async 'an import'() {
     const files = ['a', 'b'].map((name) => scratch({ [`${name}.csv`]: csvOfRows(ROWS) }))
-    const importing = (call, path) => call('imports.run', { ...suite, paths: [path] })
+    const importing = (call, path) => call('imports.run', { ...suite, paths: [path], changedRows: 'add' })
     return {
       vault: await closed(await openTestVault()),
       async work(call, told) {

@@ -128,6 +128,88 @@ describe('rows without an id', () => {
     await check()
   })
 
+  test('an earlier sheet can be restored, and imported beside its correction', async () => {
+    const [first, second] = ['pass', 'fail'].map((result) => sheet('a,m,pass', `b,m,${result}`))
+    for (const name of ['1.csv', '2.csv']) {
+      const { importIn, board } = await openImports()
+      await importIn({ '1.csv': first })
+      await importIn({ [name]: second }, { changedRows: 'replace' })
+      if (name === '1.csv') expect(await importIn({ '1.csv': first })).toMatchObject(ASKS)
+      else
+        for (const changedRows of [undefined, 'replace'])
+          await importIn({ '1.csv': first, '2.csv': second }, { changedRows })
+      expect(await board()).toEqual({ m: [2, 50] })
+      await importIn({ '1.csv': first }, { changedRows: 'replace' })
+      expect(await board()).toEqual({ m: [2, 100] })
+    }
+  })
+
+  test.each([
+    ['deleted', ['a,m,pass'], [1, 100]],
+    ['renamed', ['a,m,pass', 'b,m,fail'], [2, 50]],
+  ])('a row that was %s is asked about', async (_, rows, figures) => {
+    const { importIn, board } = await openImports()
+    await importIn({ 'r.csv': sheet('a,m,pass', 'bb,m,fail') })
+    expect(await importIn({ 'r.csv': sheet(...rows) })).toMatchObject(ASKS)
+    await importIn({ 'r.csv': sheet(...rows) }, { changedRows: 'replace' })
+    expect(await importIn({ 'r.csv': sheet(...rows) })).toMatchObject({ import: null, rejected: [] })
+    expect(await board()).toEqual({ m: figures })
+  })
+
+  test('another column as the task is asked about, and each further mapping keeps the last', async () => {
+    const { importIn, traces } = await openImports()
+    const files = { 'r.csv': 'key,name,model,passed,money,wall\n1,one,m,pass,0.5,2' }
+    await importIn(files, { columns: { key: 'task' } })
+    expect(await importIn(files, { columns: { name: 'task' } })).toMatchObject(ASKS)
+    await importIn(files, { columns: { name: 'task' }, changedRows: 'replace' })
+    await importIn(files, { columns: { name: 'task', money: 'costUsd' } })
+    await importIn(files, { columns: { name: 'task', wall: 'latencySeconds' } })
+    expect(await traces()).toMatchObject([{ task: 'one', costUsd: 0.5, latencyMs: 2000 }])
+  })
+
+  test('withdrawing a correction brings back no row that the next correction lacks too', async () => {
+    const { call, importIn, board, check } = await openImports()
+    await importIn({ 'r.csv': sheet('a,m,pass', 'b,m,pass', 'c,m,pass') })
+    const middle = await importIn({ 'r.csv': sheet('a,m,pass', 'b,m,fail') }, { changedRows: 'replace' })
+    await importIn({ 'r.csv': sheet('a,m,fail', 'b,m,fail') }, { changedRows: 'replace' })
+    await call('imports.withdraw', { suite, import: middle.import, reason: 'Wrong' })
+    expect(await board()).toEqual({ m: [2, 0] })
+    await check()
+  })
+
+  test("an error's cause is read, and a rerun in another file makes up for a fault without dates", async () => {
+    const { call, importIn } = await openImports()
+    const head = 'task,model,passed,status,error\n'
+    await importIn({
+      '1.csv': `${head}a,m,pass,,\nb,m,,error,prompt is too long: 210000 tokens\nc,m,,error,502\nd,m,pass,,`,
+    })
+    const bounds = async () => (await call('suites.leaderboard', { suite })).models[0].bounds
+    expect(await bounds()).toEqual([50, 75])
+    await importIn({ '2.csv': `${head}c,m,pass,,` }, { changedRows: 'add' })
+    expect(await bounds()).toEqual([75, 75])
+  })
+
+  test('a column of full marks gives the scale, and a footer may say what it averages', async () => {
+    const { importFiles, board } = await openImports()
+    await importFiles({
+      'r.csv': 'task,model,score,max_score\na,m,15,20\nb,m,4,4\nAverage (all tasks),m,9.5,',
+    })
+    expect(await board()).toEqual({ m: [2, 87.5] })
+  })
+
+  test.each([
+    ['rewritten', 'Name a river.', 'a', ['b']],
+    ['wrapped', 'Think first. Name a city.', 'a', ['a', 'b']],
+    ["of a benchmark's instance", 'Name a river.', 'lab__sums-12', ['a', 'b']],
+  ])('answers to a prompt that a later file has %s', async (_, prompt, task, counted) => {
+    const { importFiles, board } = await openImports()
+    await importFiles({ '1.json': [{ task, model: 'a', prompt: 'Name a city.', passed: true }] })
+    await importFiles({ '2.json': [{ task, model: 'b', prompt, passed: false }] })
+    expect(
+      Object.entries(await board()).flatMap(([model, [, score]]) => (score === null ? [] : model)),
+    ).toEqual(counted)
+  })
+
   test('a file without a model is an attempt by each model that the user names for it', async () => {
     const { importFiles, board } = await openImports()
     for (const model of ['a', 'b', 'a']) await importFiles({ 'r.csv': 'task,passed\nt,pass' }, { model })
@@ -211,6 +293,111 @@ describe("a run's files", () => {
     expect((await call('traces.get', { traceId })).origins[0].file).toContain('/one/x-1/')
   })
 
+  const IDS = ['x-1', 'x-2']
+  const patchOf = (tag) => `${PATCH}+${tag}\n`
+  const agentRun = (folder, model, tag) =>
+    Object.fromEntries(
+      IDS.map((id) => {
+        const { info, ...rest } = trajectory(id, model, { run: tag })
+        return [`${folder}/${id}/${id}.traj.json`, { ...rest, info: { ...info, submission: patchOf(tag) } }]
+      }),
+    )
+  const evaluation = (model, run, resolved, { tag = null, errors = [] } = {}) => {
+    const flat = model.replace('/', '__')
+    const ended = IDS.filter((id) => !errors.includes(id))
+    const logs = (tag ? ended : []).flatMap((id) => [
+      [`logs/run_evaluation/${run}/${flat}/${id}/report.json`, { [id]: report(resolved.includes(id)) }],
+      [`logs/run_evaluation/${run}/${flat}/${id}/patch.diff`, patchOf(tag)],
+    ])
+    const lists = {
+      resolved_ids: resolved,
+      unresolved_ids: ended.filter((id) => !resolved.includes(id)),
+      error_ids: errors,
+    }
+    return { ...Object.fromEntries(logs), [`${flat}.${run}.json`]: lists }
+  }
+
+  test.each([
+    ['v', 'retry'],
+    ['v', 'again'],
+    [null, 'retry'],
+    [null, 'again'],
+  ])(
+    'a retry of the tests that never ended is no further attempt (logs: %s, run id: %s)',
+    async (tag, run) => {
+      const { importIn, board } = await openImports()
+      const files = {
+        ...agentRun('out', 'm', 'v'),
+        ...evaluation('m', 'first', ['x-1'], { tag, errors: ['x-2'] }),
+        ...evaluation('m', run, IDS, { tag }),
+      }
+      for (const _ of [1, 2]) expect(await importIn(files)).toMatchObject({ rejected: [] })
+      expect(await board()).toEqual({ m: [2, 100] })
+    },
+  )
+
+  test('another evaluation of the same patches is asked about where it disagrees', async () => {
+    const { importIn, board } = await openImports()
+    await importIn({ ...agentRun('out', 'm', 'v'), ...evaluation('m', 'one', [], { tag: 'v' }) })
+    const again = evaluation('m', 'two', ['x-1'], { tag: 'v' })
+    expect((await importIn(again)).rejected[0]).toMatchObject(ASKS.rejected[0])
+    await importIn(again, { changedRows: 'replace' })
+    expect(await board()).toEqual({ m: [2, 50] })
+  })
+
+  test.each([
+    [undefined, [4, 75]],
+    ['replace', [2, 50]],
+  ])('a rerun into the same folder keeps its own verdicts (%s)', async (changedRows, figures) => {
+    const { importIn, board } = await openImports()
+    await importIn({ ...agentRun('out', 'm', 'v1'), ...evaluation('m', 'r', IDS, { tag: 'v1' }) })
+    for (const _ of [1, 2])
+      await importIn(
+        { ...agentRun('out', 'm', 'v2'), ...evaluation('m', 'r', ['x-1'], { tag: 'v2' }) },
+        { changedRows },
+      )
+    expect(await board()).toEqual({ m: figures })
+  })
+
+  test('a results file that is written back to what it was counts as it now reads', async () => {
+    const { importIn, board } = await openImports()
+    for (const resolved of [IDS, [], IDS])
+      await importIn({ ...agentRun('out', 'm', 'v'), ...evaluation('m', 'r', resolved) })
+    expect(await board()).toEqual({ m: [2, 100] })
+  })
+
+  test("two providers of one model find their verdicts, and two seeds' are never guessed", async () => {
+    const { importFiles, board } = await openImports()
+    await importFiles({
+      ...agentRun('a', 'azure/gpt-4.1', 'a'),
+      ...agentRun('o', 'openai/gpt-4.1', 'o'),
+      ...evaluation('azure/gpt-4.1', 'x', IDS),
+      ...evaluation('openai/gpt-4.1', 'x', []),
+    })
+    expect(await board()).toEqual({ 'azure/gpt-4.1': [2, 100], 'openai/gpt-4.1': [2, 0] })
+    const seeds = { ...agentRun('seed1', 'm', '1'), ...agentRun('seed2', 'm', '2') }
+    expect(
+      (await importFiles({ ...seeds, ...evaluation('m', 'friday', IDS) }, { suite: 'seeds' })).rejected[0]
+        .reason,
+    ).toContain('Several runs of m')
+    const withLogs = {
+      ...seeds,
+      ...evaluation('m', 'friday', ['x-1'], { tag: '1', errors: ['x-2'] }),
+      ...evaluation('m', 'monday', [], { tag: '2' }),
+    }
+    expect(await importFiles(withLogs, { suite: 'logs' })).toMatchObject({ imported: 4, rejected: [] })
+    expect(await board('logs')).toEqual({ m: [4, 25] })
+  })
+
+  test('a run is recognised after it came by way of an export', async () => {
+    const [first, second] = [await openImports(), await openImports()]
+    const root = scratch({ ...agentRun('out', 'm', 'v'), ...evaluation('m', 'r', ['x-1'], { tag: 'v' }) })
+    await first.importFiles({}, { paths: [root], split: 'public' })
+    const { out } = await first.call('exports.traces', { suite, format: 'jsonl', out: scratch() })
+    for (const path of [out, root]) await second.importFiles({}, { paths: [path] })
+    expect(await second.board()).toEqual({ m: [2, 50] })
+  })
+
   test('a run whose folder was renamed is the same run, and its later verdicts join it', async () => {
     const { importFiles, board } = await openImports()
     const root = scratch({
@@ -257,6 +444,22 @@ describe("Inspect's tasks", () => {
       await importFiles(files)
     expect(await call('suites.list', {})).toMatchObject([{ tasks, traces: 3 }])
   })
+})
+
+test("Inspect's question under other arguments, with another target, is another task", async () => {
+  const { importFiles, call } = await openImports()
+  for (const [model, target] of [
+    ['a', 'Oslo'],
+    ['b', 'Bern'],
+    ['c', 'Bern'],
+  ])
+    await importFiles({
+      'log.json': inspectLog([inspectSample(1, { input: 'Name the capital.', target })], {
+        model,
+        task_args: { target },
+      }),
+    })
+  expect(await call('suites.list', {})).toMatchObject([{ tasks: 2, traces: 3 }])
 })
 
 describe('a withdrawal', () => {

@@ -20,7 +20,7 @@ const table = fc
       fc.boolean(),
       optional('billing', 'search'),
       optional('public', 'holdout'),
-      optional('Why?', 'How?'),
+      optional('Why?', 'Think first. Why?'),
     ),
     { minLength: 1, maxLength: 4 },
   )

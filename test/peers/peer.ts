@@ -46,7 +46,7 @@ let replies = 0
 export function strictly(respond) {
   return async (call) => {
     const answer = await respond(call)
-    if (answer.raw) return answer
+    if (answer.raw || call.path.includes('/v1beta/')) return answer
     const format = call.path.includes('/responses')
       ? 'responses'
       : call.path.includes('/messages')

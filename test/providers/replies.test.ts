@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { replyFromExchange, requestBodyFor } from '#core/sources/providers/wire/recorded.ts'
+import { replyFromExchange } from '#core/sources/providers/wire/recorded.ts'
+import { requestBodyFor } from '#core/sources/providers/wire/request-body.ts'
 import { FAKE_USAGE, saidFrom, serve, startFakeProvider } from '#test/fake-provider.ts'
 import { bodyOf } from '#test/fake-provider-formats.ts'
 import { clientFor, KEY, PROMPT, question, scripted, WIRES, WIRES_BOTH_WAYS } from './clients.ts'

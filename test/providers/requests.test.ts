@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { requestBodyFor } from '#core/sources/providers/wire/recorded.ts'
+import { requestBodyFor } from '#core/sources/providers/wire/request-body.ts'
 import { startFakeProvider } from '#test/fake-provider.ts'
 import { clientFor, question, scripted, WIRES } from './clients.ts'
 
@@ -67,7 +67,7 @@ test('a conversation takes the shape of OpenAI Responses', () => {
 test("a conversation takes Anthropic's shape", () => {
   expect(bodyFor({ kind: 'anthropic' })).toMatchObject({
     system: 'Be brief.',
-    max_tokens: 8192,
+    max_tokens: 32_000,
     messages: [
       {
         role: 'user',
@@ -144,7 +144,7 @@ const SETTINGS = {
   'compatible-chat': { ...common, seed: 0, max_tokens: 50 },
   'compatible-responses': { ...common, max_output_tokens: 50, store: false },
   anthropic: { ...common, max_tokens: 50, 'anthropic-version': '2023-06-01' },
-  gemini: { generationConfig: { temperature: 0, seed: 0, maxOutputTokens: 50 } },
+  gemini: { generationConfig: { temperature: 0, seed: 0, maxOutputTokens: 50 }, store: false },
   openrouter: {
     ...common,
     seed: 0,

@@ -173,7 +173,7 @@ test('score keeps the earlier ledger and a reviewer’s decision, and leaves err
   await add(GIVE_UP)
   await importFiles({
     'r.json': [
-      { traceId: 't', task: 'a', model: 'm', score: 10, output: ANSWERS.nearMiss },
+      { traceId: 't', task: 'a', model: 'm', score: 15, output: ANSWERS.nearMiss },
       { task: 'a', model: 'm', status: 'error', output: '' },
     ],
   })
@@ -187,7 +187,7 @@ test('score keeps the earlier ledger and a reviewer’s decision, and leaves err
     faults: 0,
     skipped: 1,
   })
-  expect(await get()).toMatchObject({ score: null, passed: null, earlierLedgers: [{ score: 10 }] })
+  expect(await get()).toMatchObject({ score: null, passed: null, earlierLedgers: [{ score: 15 }] })
   expect((await call('suites.leaderboard', { suite: 'suite' })).models).toMatchObject([
     { score: null, unscored: 1, errors: 1 },
   ])

@@ -12,7 +12,7 @@ const OPEN = {
 }
 const LOG = 'The café terminal dropped its lease at noon and never asked for another.'
 
-async function vaultWith(tasks, files = {}, rows = [{ traceId: 't', task: 'open', model: 'm', score: 5 }]) {
+async function vaultWith(tasks, files = {}, rows = [{ traceId: 't', task: 'open', model: 'm', score: 50 }]) {
   const vault = await openTestVault()
   await vault.call('suites.add', { path: suiteFolder({ open: OPEN, ...tasks }, {}, files) })
   await vault.importFiles({ 'r.json': rows })
@@ -75,7 +75,7 @@ test("a holdout that expects a model's name doesn't stop every brief about that 
   const { briefWith } = await vaultWith(
     { a: { ...GIVE_UP, checks: [{ type: 'not-contains', value: 'Orion-7B' }] } },
     {},
-    [{ traceId: 't', task: 'open', model: 'local/orion-7b-chat', score: 5 }],
+    [{ traceId: 't', task: 'open', model: 'local/orion-7b-chat', score: 50 }],
   )
   expect(await briefWith('Fine.')).toBe('issued')
 })

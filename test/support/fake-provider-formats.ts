@@ -15,6 +15,9 @@ const { input, cached, output, reasoning: thought } = FAKE_USAGE
 
 const pieces = (text = '') => text.match(/.{1,5}/gsu) ?? []
 
+/** Stands for the opaque token that a provider wants back with its reasoning. */
+export const signatureOf = (reasoning: string) => Buffer.from(`signed ${reasoning}`).toString('base64')
+
 function chat({ model, text, reasoning, toolCalls, finish, hasUsage }: Said) {
   const head = { id: 'reply-1', model }
   const finish_reason = { stop: 'stop', 'tool-calls': 'tool_calls', length: 'length', refusal: 'stop' }[
@@ -73,7 +76,16 @@ function responses({ model, text, reasoning, toolCalls, finish, hasUsage }: Said
     error: null,
     incomplete_details: finish === 'length' ? { reason: 'max_output_tokens' } : null,
     output: [
-      ...(reasoning ? [{ type: 'reasoning', summary: [{ type: 'summary_text', text: reasoning }] }] : []),
+      ...(reasoning
+        ? [
+            {
+              type: 'reasoning',
+              id: `rs-${signatureOf(reasoning)}`,
+              summary: [{ type: 'summary_text', text: reasoning }],
+              encrypted_content: signatureOf(reasoning),
+            },
+          ]
+        : []),
       { type: 'message', role: 'assistant', content: [part] },
       ...toolCalls.map(({ id, name, input }) => ({
         type: 'function_call',
@@ -115,8 +127,13 @@ function anthropic({ model, text, reasoning, toolCalls, finish, hasUsage }: Said
     start: { type, [type]: '' },
     deltas: pieces(value).map((piece) => ({ type: `${type}_delta`, [type]: piece })),
   })
+  const signed = ({ whole, start, deltas }, signature) => ({
+    whole: { ...whole, signature },
+    start: { ...start, signature: '' },
+    deltas: [...deltas, { type: 'signature_delta', signature }],
+  })
   const blocks = [
-    ...(reasoning ? [written('thinking', reasoning)] : []),
+    ...(reasoning ? [signed(written('thinking', reasoning), signatureOf(reasoning))] : []),
     written('text', text),
     ...toolCalls.map((call) => ({
       whole: { type: 'tool_use', ...call },
@@ -160,7 +177,10 @@ function gemini({ model, text, reasoning, toolCalls, finish, hasUsage }: Said) {
   const parts = [
     ...pieces(reasoning).map((text) => ({ text, thought: true })),
     ...pieces(text).map((text) => ({ text })),
-    ...toolCalls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } })),
+    ...toolCalls.map(({ id, name, input }) => ({
+      functionCall: { id, name, args: input },
+      thoughtSignature: reasoning && signatureOf(reasoning),
+    })),
   ]
   const chunk = (parts: object[], isLast: boolean) => ({
     candidates: [{ content: { role: 'model', parts }, finishReason: isLast ? finishReason : undefined }],

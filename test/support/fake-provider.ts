@@ -125,6 +125,7 @@ function listing(path: string, format: Format, models: string[]): [number, objec
 }
 
 function promptIn(body: FakeCall['body']): string {
+  if (typeof body.input === 'string') return body.input
   const message = (body.messages ?? body.input ?? body.contents).findLast(({ role }) => role === 'user')
   const content = message?.content ?? message?.parts ?? ''
   return typeof content === 'string' ? content : content.flatMap((part) => part.text ?? []).join('\n')

@@ -31,6 +31,6 @@ test("one failure reads in each host's own words, and a user's text that looks l
     `${message} Choose another with the option “Scorer”.`,
   )
   expect(() => unwrap({ ok: false, error }, TERMINAL_REMEDIES)).toThrow(
-    `${message} Choose another with --scorer.`,
+    `${message} Choose one with --scorer.`,
   )
 })

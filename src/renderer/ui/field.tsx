@@ -46,8 +46,9 @@ export function AreaField({
   value,
   onChange,
   className,
+  placeholder,
   mistake = '',
-}: Pick<TextProps, 'label' | 'hint' | 'value' | 'onChange' | 'className'> & {
+}: Pick<TextProps, 'label' | 'hint' | 'value' | 'onChange' | 'className' | 'placeholder'> & {
   /** It keeps the form from being sent, and is shown on trying. */
   mistake?: string
 }): ReactNode {
@@ -57,6 +58,7 @@ export function AreaField({
         <textarea
           id={id}
           ref={(area) => area?.setCustomValidity(mistake)}
+          placeholder={placeholder}
           className={className}
           autoComplete="off"
           value={value}

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '../model/model-settings.ts'
+import { DEFAULT_MODEL_SETTINGS, EFFORTS, type ModelSettings } from '../model/model-settings.ts'
 import type { ProviderKind } from '../model/provider-kind.ts'
-import { job, label, suiteId, takes } from './method.ts'
+import { job, label, path, suiteId, takes } from './method.ts'
 
 const address = z
   .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
@@ -11,10 +11,15 @@ const address = z
 const price = z.number().nonnegative().nullable().default(null)
 
 const modelSettings = z.strictObject({
+  id: label.nullable().default(null),
   class: label.nullable().default(null),
+  effort: z.enum(EFFORTS).nullable().default(null),
+  maxOutput: z.int().positive().nullable().default(null),
+  params: z.record(label, z.json()).default({}),
 
   inputPrice: price,
   cachedPrice: price,
+  cacheWritePrice: price,
   outputPrice: price,
   timeoutSeconds: z.number().positive().max(86_400).default(DEFAULT_MODEL_SETTINGS.timeoutSeconds),
   concurrency: z.int().min(1).max(256).nullable().default(null),
@@ -25,7 +30,8 @@ const connection = {
   name: suiteId,
   kind: label,
   baseUrl: address.optional(),
-  api: z.enum(['chat', 'responses']).default('chat'),
+  /** The default is the first that its kind lists. */
+  api: z.enum(['chat', 'responses']).optional(),
   proxy: address.nullable().default(null),
   keyEnv: z
     .string()
@@ -38,6 +44,10 @@ const connection = {
 /** A provider as anyone may see it: its key is never part of this. */
 export interface Provider extends Required<z.output<z.ZodObject<typeof connection>>> {
   hasStoredKey: boolean
+  /** Their values are kept as a key is. */
+  headerNames: string[]
+  /** Where the certificates that it trusts besides the system's were read from. The vault has a copy. */
+  caFile: string | null
   models: Record<string, ModelSettings>
 }
 
@@ -45,10 +55,22 @@ export const providerMethods = {
   /** Needs no vault. */
   'providers.kinds': takes({}).returns<ProviderKind[]>(),
   'providers.list': takes({}).returns<{ providers: Provider[]; offline: boolean }>(),
-  /** Without `key`, a stored key is kept for as long as the base URL stays the same. */
+  /** Without `key` or `headers`, the stored ones are kept for as long as the base URL stays the same. */
   'providers.save': takes({
     ...connection,
     key: z.string().trim().min(1).max(8192).optional(),
+    headers: z
+      .record(
+        z.string().regex(/^[\w-]{1,100}$/, "must be a header's name"),
+        z
+          .string()
+          .trim()
+          .max(8192)
+          .regex(/^[ -~]+$/, 'must be one line of ASCII text'),
+      )
+      .optional(),
+    /** Left out, the stored certificates are kept. */
+    caFile: path.nullable().optional(),
   }).returns<Provider>(),
   'providers.remove': takes({ name: suiteId }).returns<null>(),
   /** `null` forgets the model. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { MOST_ATTEMPTS } from '../model/attempts.ts'
 import { job, label, type Page, pageOf, suiteId, takes } from './method.ts'
 import type { Problem } from './problem.ts'
 
@@ -37,6 +38,10 @@ export interface RunSummary {
   spentUsd: number | null
   unpricedCalls: number
   capUsd: number | null
+  /** What counts against the cap: earlier runs of these cells too, and the worst case of calls in flight or of unknown cost. */
+  chargedUsd: number
+  /** Once a pause is asked for, the attempts that are still under way. */
+  pauseWaitsFor: number | null
   /** The run whose errors this one tries again, and the run that does so for this one. */
   rerunOf: number | null
   rerunBy: number | null
@@ -83,7 +88,7 @@ const plan = {
   judge: label.optional(),
   tasks: z.array(label).optional(),
   split: z.enum(['public', 'holdout']).optional(),
-  seeds: z.array(z.int()).min(1).max(1000).optional(),
+  seeds: z.array(z.int()).min(1).max(MOST_ATTEMPTS).optional(),
   concurrency,
   maxRetries: z.int().min(0).max(50).default(8),
   capUsd,
@@ -94,8 +99,8 @@ export const runMethods = {
   /** Records the plan and calls nobody. */
   'runs.create': takes(plan).returns<{ run: number; estimate: Estimate }>(),
   'runs.rerunErrors': takes({ run }).returns<{ run: number }>(),
-  /** Starts or resumes a run, and answers when it stops. Cancelling its job pauses it at once. */
-  'runs.execute': takes({ run, capUsd, concurrency, job }).returns<RunSummary>(),
+  /** Starts or resumes a run, and answers when it stops. Cancelling its job pauses it at once. A `null` cap lifts the cap. */
+  'runs.execute': takes({ run, capUsd: capUsd.nullable(), concurrency, job }).returns<RunSummary>(),
   /** Works on a run in another process too. A pause lets calls in flight finish; a cancel drops them, and is final. */
   'runs.stop': takes({ run, how: z.enum(['pause', 'cancel']) }).returns<null>(),
   /** Newest first. */

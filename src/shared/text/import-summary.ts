@@ -37,7 +37,8 @@ export function withdrawalSummary({ traces, kept, restored, changed, tasks }: Wi
     `Withdrew ${counted(traces, 'trace')} and ${counted(tasks, 'task')}.`,
     kept > 0 && `Kept ${counted(kept, 'trace')} that another import also holds.`,
     restored > 0 && `Restored ${counted(restored, 'trace')} that it had replaced.`,
-    changed > 0 && `${counted(changed, 'other trace')} lost what it had added.`,
+    changed > 0 &&
+      `Took its scores and other additions off ${counted(changed, 'trace')} that other imports brought.`,
     'The chain records it.',
   )
 }

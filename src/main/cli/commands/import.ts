@@ -62,9 +62,10 @@ export function addImportCommand(program: Command, cli: Cli): void {
     .description("add or update tasks from a table, or from Inspect's or promptfoo's dataset")
     .argument('<file>', 'CSV, a workbook, JSON, JSON Lines or YAML')
     .addOption(
-      new Option('--check <rule>', 'how an answer is held against its target (default: equals)').choices(
-        TARGET_CHECKS,
-      ),
+      new Option(
+        '--check <rule>',
+        'how an answer is held against its target (default: as a number if the target is one, else equals)',
+      ).choices(TARGET_CHECKS),
     )
     .option('--prompt <template>', "for promptfoo's tests, where their file has none")
     .addHelpText(

@@ -1,13 +1,19 @@
 import { Argument, type Command, Option } from 'commander'
 import type { Input } from '#shared/api/index.ts'
 import type { Provider } from '#shared/api/providers.ts'
-import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '#shared/model/model-settings.ts'
+import { HoldfastError } from '#shared/api/result.ts'
+import { DEFAULT_MODEL_SETTINGS, EFFORTS, type ModelSettings } from '#shared/model/model-settings.ts'
 import { counted } from '#shared/text/display.ts'
+import { readHeaders, readParams } from '#shared/text/request-fields.ts'
 import { type Cli, example, number } from '../cli.ts'
 import { readSecret } from '../secrets.ts'
 import { table } from '../terminal.ts'
 
-type AddOptions = Omit<Input<'providers.save'>, 'name' | 'key'> & { keyFile?: string; askKey?: boolean }
+type AddOptions = Omit<Input<'providers.save'>, 'name' | 'key'> & {
+  keyFile?: string
+  askKey?: boolean
+  header?: string[]
+}
 
 export async function addProviderCommands(program: Command, cli: Cli): Promise<void> {
   const kinds = await cli.call('providers.kinds', {})
@@ -33,10 +39,17 @@ export async function addProviderCommands(program: Command, cli: Cli): Promise<v
     .option('--key-env <variable>', 'read the key from this environment variable at each run')
     .option('--key-file <file>', 'keep the key in the vault, read from this file')
     .option('--ask-key', 'keep the key in the vault, typed at a prompt')
-    .addOption(new Option('--api <api>', 'for OpenAI and compatible servers').choices(['chat', 'responses']))
+    .addOption(
+      new Option(
+        '--api <api>',
+        'for OpenAI, Azure and compatible servers (default: responses for OpenAI, else chat)',
+      ).choices(['chat', 'responses']),
+    )
     .option('--proxy <url>', 'a proxy, in place of HTTPS_PROXY and HTTP_PROXY')
+    .option('--header <name=value...>', 'send with every call; its value is kept as a key is')
+    .option('--ca-file <file>', "trust these certificates besides the system's")
     .option('--allow-holdout', 'let this provider see holdouts')
-    .action(async (name: string, { keyFile, askKey, ...options }: AddOptions) => {
+    .action(async (name: string, { keyFile, askKey, header, ...options }: AddOptions) => {
       await cli.unlock()
       const key =
         keyFile || askKey
@@ -47,7 +60,12 @@ export async function addProviderCommands(program: Command, cli: Cli): Promise<v
               variable: 'HOLDFAST_PROVIDER_KEY',
             })
           : undefined
-      const provider = await cli.call('providers.save', { name, key, ...options })
+      const provider = await cli.call('providers.save', {
+        name,
+        key,
+        headers: header && refusing(readHeaders(header)),
+        ...options,
+      })
       cli.report(
         provider,
         () =>
@@ -79,12 +97,21 @@ export async function addProviderCommands(program: Command, cli: Cli): Promise<v
 
   command(
     'model <name> <model>',
-    "set a model's class, prices and limits",
+    "set a model's effort, prices and limits",
     'model local small --class local --input-price 0 --output-price 0',
   )
+    .option('--id <id>', "the provider's own id, so that <model> can name one set-up of several")
+    .addOption(new Option('--effort <level>', 'how hard it reasons').choices(EFFORTS))
+    .option('--max-output <n>', 'the most tokens of one reply, reasoning included', number)
+    .option('--param <key=json...>', "a further field of each request's body; KEY= takes one out")
     .option('--class <label>', 'a label such as frontier or local')
     .option('--input-price <usd>', 'for a million input tokens', number)
     .option('--cached-price <usd>', 'for a million cached input tokens', number)
+    .option(
+      '--cache-write-price <usd>',
+      'for a million tokens written to the cache (default: 1.25 times input)',
+      number,
+    )
     .option('--output-price <usd>', 'for a million output tokens', number)
     .option('--timeout <seconds>', 'for one attempt (default: 600)', number)
     .option('--concurrency <n>', 'the most calls to it at once', number)
@@ -94,13 +121,18 @@ export async function addProviderCommands(program: Command, cli: Cli): Promise<v
       async (
         name: string,
         model: string,
-        { timeout, ...changes }: Partial<ModelSettings> & { timeout?: number },
+        { timeout, param = [], ...changes }: Partial<ModelSettings> & { timeout?: number; param?: string[] },
       ) => {
         await cli.unlock()
         const known =
           (await cli.call('providers.list', {})).providers.find((each) => each.name === name)?.models ?? {}
         const before = new Map(Object.entries(known)).get(model) ?? DEFAULT_MODEL_SETTINGS
-        const settings = { ...before, ...changes, timeoutSeconds: timeout ?? before.timeoutSeconds }
+        const settings = {
+          ...before,
+          ...changes,
+          params: refusing(readParams(param, before.params)),
+          timeoutSeconds: timeout ?? before.timeoutSeconds,
+        }
         await cli.call('providers.setModel', { name, model, settings })
         cli.report(settings, () => `Saved ${name}/${model}.`)
       },
@@ -127,6 +159,11 @@ export async function addProviderCommands(program: Command, cli: Cli): Promise<v
         offline ? 'Holdfast is offline: it calls nobody.' : 'Runs and connection tests are allowed.',
       )
     })
+}
+
+function refusing<Read extends object>(read: Read | string): Read {
+  if (typeof read === 'string') throw new HoldfastError('bad-input', read)
+  return read
 }
 
 function describe(providers: Provider[]): string {

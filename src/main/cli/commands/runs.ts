@@ -1,9 +1,10 @@
 import { join } from 'node:path'
-import { type Command, Option } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import { settingsFolder } from '#core/lib/files/paths.ts'
 import type { Input } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Estimate, RunSummary } from '#shared/api/runs.ts'
+import { isAttemptCount, MOST_ATTEMPTS, seedsUpTo } from '#shared/model/attempts.ts'
 import { SPLITS, type Split } from '#shared/model/task.ts'
 import { divergenceOf, estimateSummary, replaySummary, runSummary } from '#shared/text/run-summaries.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
@@ -19,15 +20,26 @@ interface RunOptions {
   task?: string[]
   split?: Split
   seeds?: number[]
+  attempts?: number
   concurrency?: number
   retries?: number
-  cap?: number
+  cap?: number | false
   estimate?: boolean
   resume?: boolean
   rerunErrors?: boolean
 }
 
-const PLAN_OPTIONS = ['model', 'agent', 'missing', 'judge', 'task', 'split', 'seeds', 'retries'] as const
+const PLAN_OPTIONS = [
+  'model',
+  'agent',
+  'missing',
+  'judge',
+  'task',
+  'split',
+  'seeds',
+  'attempts',
+  'retries',
+] as const
 
 export function addRunCommands(program: Command, cli: Cli): void {
   program
@@ -43,14 +55,20 @@ export function addRunCommands(program: Command, cli: Cli): void {
     )
     .option('--task <id...>', 'only these tasks')
     .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))
+    .addOption(
+      new Option('--attempts <n>', 'at each task, with the seeds 1 to N')
+        .argParser(attemptCount)
+        .conflicts('seeds'),
+    )
     .option(
       '--seeds <list>',
-      "one trial for each, such as 1,2,3 (default: the task's pinned seed, else 1)",
+      "one attempt for each, such as 1,2,3 (default: one, with the task's seed if it pins one)",
       (list) => list.split(',').map(number),
     )
     .option('--concurrency <n>', 'calls at once (default: one for each model, from 4 to 16)', number)
     .option('--retries <n>', 'for each call (default: 8)', number)
-    .option('--cap <usd>', 'pause before spending more than this', number)
+    .option('--cap <usd>', 'pause before spending more than this, over resumes and reruns too', number)
+    .option('--no-cap', 'lift the cap on a resume or a rerun')
     .addOption(new Option('--estimate', 'only print the estimate').conflicts(['resume', 'rerunErrors']))
     .addOption(
       new Option('--resume', "finish the suite's last unfinished run, as it was planned").conflicts(
@@ -76,7 +94,7 @@ export function addRunCommands(program: Command, cli: Cli): void {
       const run = await runToExecute(cli, options)
       await executeAndReport(cli, options.suite, {
         run,
-        capUsd: options.cap,
+        capUsd: options.cap === false ? null : options.cap,
         concurrency: options.concurrency,
       })
     })
@@ -180,6 +198,13 @@ async function stopRun(cli: Cli, suite: string, run: number, how: 'pause' | 'can
     warn(`Run ${run} stops ${how === 'pause' ? 'once its calls in flight finish' : 'in a moment'}.`)
 }
 
+function attemptCount(text: string): number {
+  const count = number(text)
+  if (!isAttemptCount(count))
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${MOST_ATTEMPTS}.`)
+  return count
+}
+
 function planOf({
   suite,
   model = [],
@@ -189,6 +214,7 @@ function planOf({
   task,
   split,
   seeds,
+  attempts,
   concurrency,
   retries,
   cap,
@@ -201,10 +227,10 @@ function planOf({
     judge,
     tasks: task,
     split,
-    seeds,
+    seeds: attempts === undefined ? seeds : seedsUpTo(attempts),
     concurrency,
     maxRetries: retries,
-    capUsd: cap,
+    capUsd: cap === false ? undefined : cap,
   }
 }
 

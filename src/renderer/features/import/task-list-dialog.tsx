@@ -21,7 +21,7 @@ export function TaskListDialog({
   const [suite, setSuite] = useState(given?.id ?? '')
   const [path, setPath] = useState('')
   const [split, setSplit] = useState<'' | 'public'>('')
-  const [check, setCheck] = useState<NonNullable<Input<'imports.tasks'>['check']>>('equals')
+  const [check, setCheck] = useState<NonNullable<Input<'imports.tasks'>['check']> | ''>('')
   const [prompt, setPrompt] = useState('')
   const [sheet, setSheet] = useState('')
   const [headers, setHeaders] = useState('')
@@ -36,7 +36,7 @@ export function TaskListDialog({
       input={{
         suite: suite.trim(),
         path,
-        check,
+        check: check || undefined,
         split: split || undefined,
         prompt: prompt || undefined,
         sheet: sheet.trim() || undefined,
@@ -77,7 +77,8 @@ export function TaskListDialog({
           value={check}
           onChange={setCheck}
           options={[
-            ['equals', 'Equal its target'],
+            ['', 'Give its target'],
+            ['equals', 'Equal it as text'],
             ['contains', 'Contain its target'],
             ['judge', 'Satisfy a judge'],
           ]}

@@ -1,13 +1,16 @@
 import { type ReactNode, useState } from 'react'
+import type { Provider } from '#shared/api/providers.ts'
 import type { ModelSettings } from '#shared/model/model-settings.ts'
+import { EFFORTS, type Effort } from '#shared/model/model-settings.ts'
+import { readParams } from '#shared/text/request-fields.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Form, NumberField, TextField } from '../../ui/field.tsx'
+import { AreaField, Form, NumberField, SelectField, TextField } from '../../ui/field.tsx'
 import { Failure } from '../../ui/notice.tsx'
 
 interface Props {
-  provider: string
+  provider: Provider
   /** `null` for a model that is being added. */
   id: string | null
   settings: ModelSettings
@@ -16,9 +19,22 @@ interface Props {
   onClose(): void
 }
 
-export function ModelDialog({ provider, id, settings: initial, offered, onClose }: Props): ReactNode {
+export function ModelDialog({
+  provider: { name: provider, models },
+  id,
+  settings: initial,
+  offered,
+  onClose,
+}: Props): ReactNode {
   const [model, setModel] = useState(id ?? (offered.length === 1 ? offered[0] : null) ?? '')
   const [settings, setSettings] = useState(initial)
+  const [params, setParams] = useState(
+    Object.entries(initial.params)
+      .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
+      .join('\n'),
+  )
+  const readAs = readParams(params.split('\n'))
+  const isTaken = id === null && Object.hasOwn(models, model.trim())
   const save = useAction('providers.setModel')
   const change = (part: Partial<ModelSettings>): void => setSettings({ ...settings, ...part })
   const store = (next: ModelSettings | null): void =>
@@ -29,7 +45,7 @@ export function ModelDialog({ provider, id, settings: initial, offered, onClose 
       description="Prices are US dollars for a million tokens. Without them, costs show as unknown."
       onClose={onClose}
     >
-      <Form onSubmit={() => store(settings)}>
+      <Form onSubmit={() => typeof readAs !== 'string' && !isTaken && store({ ...settings, params: readAs })}>
         <div className="columns">
           <TextField
             label="Model id"
@@ -39,6 +55,14 @@ export function ModelDialog({ provider, id, settings: initial, offered, onClose 
             disabled={id !== null}
             value={model}
             onChange={setModel}
+            hint={isTaken && 'That name is taken.'}
+          />
+          <TextField
+            label="Id at the provider"
+            placeholder="The same"
+            list="offered-models"
+            value={settings.id ?? ''}
+            onChange={(own) => change({ id: own.trim() || null })}
           />
           <TextField
             label="Class"
@@ -53,6 +77,20 @@ export function ModelDialog({ provider, id, settings: initial, offered, onClose 
           ))}
         </datalist>
         <div className="columns">
+          <SelectField<Effort | ''>
+            label="Reasoning effort"
+            value={settings.effort ?? ''}
+            options={[['', "The provider's default"], ...EFFORTS.map((level) => [level, level] as const)]}
+            onChange={(effort) => change({ effort: effort || null })}
+          />
+          <NumberField
+            label="Output cap, in tokens"
+            placeholder="None of its own"
+            initial={initial.maxOutput}
+            onChange={(maxOutput) => change({ maxOutput })}
+          />
+        </div>
+        <div className="columns">
           <NumberField
             label="Input price"
             initial={initial.inputPrice}
@@ -63,6 +101,12 @@ export function ModelDialog({ provider, id, settings: initial, offered, onClose 
             placeholder="As input"
             initial={initial.cachedPrice}
             onChange={(cachedPrice) => change({ cachedPrice })}
+          />
+          <NumberField
+            label="Cache write price"
+            placeholder="1.25 × input"
+            initial={initial.cacheWritePrice}
+            onChange={(cacheWritePrice) => change({ cacheWritePrice })}
           />
           <NumberField
             label="Output price"
@@ -84,6 +128,14 @@ export function ModelDialog({ provider, id, settings: initial, offered, onClose 
             onChange={(concurrency) => change({ concurrency })}
           />
         </div>
+        <AreaField
+          className="two-lines"
+          label="Further fields of each request"
+          placeholder="KEY=JSON, one on each line, such as top_p=0.9"
+          value={params}
+          mistake={typeof readAs === 'string' ? readAs : undefined}
+          onChange={setParams}
+        />
         <label className="choice">
           <input
             type="checkbox"
@@ -96,7 +148,7 @@ export function ModelDialog({ provider, id, settings: initial, offered, onClose 
         <div className="row">
           {id !== null && <Button onClick={() => store(null)}>Remove</Button>}
           <span className="spacer" />
-          <Button type="submit" kind="primary">
+          <Button type="submit" kind="primary" disabled={isTaken}>
             Save model
           </Button>
         </div>

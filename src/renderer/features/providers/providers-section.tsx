@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { Provider } from '#shared/api/providers.ts'
-import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from '#shared/model/model-settings.ts'
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings, setupOf } from '#shared/model/model-settings.ts'
 import { counted, UNKNOWN } from '#shared/text/display.ts'
 import { useJob } from '../../client/jobs.ts'
 import { useAction, useCall } from '../../client/queries.ts'
@@ -56,6 +56,8 @@ export function ProvidersSection(): ReactNode {
 function ProviderRow({ provider }: { provider: Provider }): ReactNode {
   const test = useJob('providers.test')
   const [editing, setEditing] = useState(false)
+  // An earlier test says nothing of a connection that has changed since.
+  useEffect(test.reset, [JSON.stringify({ ...provider, models: null })])
   const [model, setModel] = useState<{ id: string | null; settings: ModelSettings } | null>(null)
   const key = provider.keyEnv
     ? `key in ${provider.keyEnv}`
@@ -95,6 +97,7 @@ function ProviderRow({ provider }: { provider: Provider }): ReactNode {
           <thead>
             <tr>
               <th>Model</th>
+              <th>Set-up</th>
               <th>Class</th>
               {['$ in / out, a million', 'Time-out', 'At once'].map((name) => (
                 <th key={name} className="figure">
@@ -111,6 +114,7 @@ function ProviderRow({ provider }: { provider: Provider }): ReactNode {
                     {id}
                   </button>
                 </td>
+                <td className="muted">{[settings.id, setupOf(settings)].filter(Boolean).join(', ')}</td>
                 <td className="muted">{settings.class ?? UNKNOWN}</td>
                 <td className="figure">
                   {settings.inputPrice ?? UNKNOWN} / {settings.outputPrice ?? UNKNOWN}
@@ -125,7 +129,7 @@ function ProviderRow({ provider }: { provider: Provider }): ReactNode {
       {editing && <ProviderDialog provider={provider} onClose={() => setEditing(false)} />}
       {model && (
         <ModelDialog
-          provider={provider.name}
+          provider={provider}
           {...model}
           offered={test.data?.models ?? []}
           onClose={() => setModel(null)}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { Input } from '#shared/api/index.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
+import { isAttemptCount, MOST_ATTEMPTS, seedsUpTo } from '#shared/model/attempts.ts'
 import type { Split } from '#shared/model/task.ts'
 import { entriesOf } from '#shared/text/agent-entries.ts'
 import { estimateSummary } from '#shared/text/run-summaries.ts'
@@ -8,7 +9,7 @@ import { useAction, useCall } from '../../client/queries.ts'
 import { inWindowWords } from '../../client/remedies.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Form, NumberField, SelectField, TextField } from '../../ui/field.tsx'
+import { Form, NumberField, SelectField } from '../../ui/field.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { ModelChoices, useKnownModels } from '../providers/model-choices.tsx'
 import { execute } from './execution.ts'
@@ -20,7 +21,8 @@ export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(
   const [models, setModels] = useState<string[]>([])
   const [judge, setJudge] = useState('')
   const [split, setSplit] = useState<Split | ''>('')
-  const [seeds, setSeeds] = useState('')
+  const [attempts, setAttempts] = useState<number | null>(1)
+  const isCount = isAttemptCount(attempts ?? 1)
   const [concurrency, setConcurrency] = useState<number | null>(null)
   const [capUsd, setCapUsd] = useState<number | null>(null)
   const plan: Input<'runs.create'> = {
@@ -29,12 +31,11 @@ export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(
     missing,
     judge: judge || undefined,
     split: split || undefined,
-    seeds: seeds.match(/-?\d+/g)?.map(Number),
+    seeds: isCount && attempts !== null && attempts > 1 ? seedsUpTo(attempts) : undefined,
     concurrency: concurrency ?? undefined,
     capUsd: capUsd ?? undefined,
   }
-  const isList = /^[, ]*(-?\d+([, ]+|$))*$/.test(seeds)
-  const enabled = isList && (models.length > 0 || judge !== '')
+  const enabled = isCount && (models.length > 0 || judge !== '')
   const estimate = useCall('runs.estimate', plan, { enabled, fresh: true })
   const create = useAction('runs.create')
   const onSuccess = ({ run }: { run: number }): void => {
@@ -68,7 +69,7 @@ export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(
           />
         </div>
         <div className="columns">
-          <TextField label="Seeds" placeholder="One, or 1, 2, 3" value={seeds} onChange={setSeeds} />
+          <NumberField label="Attempts per task" initial={1} onChange={setAttempts} />
           <NumberField label="Calls at once" placeholder="Modest" initial={null} onChange={setConcurrency} />
           <NumberField label="Spending cap, in $" placeholder="None" initial={null} onChange={setCapUsd} />
         </div>
@@ -76,10 +77,10 @@ export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(
           <input type="checkbox" checked={missing} onChange={({ target }) => setMissing(target.checked)} />
           Only what has no usable trace yet
         </label>
-        {!isList && (
-          <Notice tone="bad">Seeds are whole numbers with commas between them, such as 1, 2, 3.</Notice>
+        {!isCount && (
+          <Notice tone="bad">Attempts per task is a whole number from 1 to {MOST_ATTEMPTS}.</Notice>
         )}
-        {isList && estimate.data && (
+        {isCount && estimate.data && (
           <Notice>{[estimateSummary(estimate.data), ...estimate.data.warnings].join('\n')}</Notice>
         )}
         {estimate.data?.obstacles.map(inWindowWords).map((obstacle) => (
@@ -92,7 +93,7 @@ export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(
           <Button
             type="submit"
             kind="primary"
-            disabled={!isList || estimate.data?.obstacles.length !== 0 || create.isPending}
+            disabled={!isCount || estimate.data?.obstacles.length !== 0 || create.isPending}
           >
             Start the run
           </Button>

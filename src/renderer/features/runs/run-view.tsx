@@ -35,9 +35,10 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
   const canResume = state === 'paused' || state === 'interrupted'
   const isOver = state === 'finished' || state === 'cancelled'
   const isUnfinishedRerun = run.rerunOf !== null && state === 'cancelled'
+  const isStopping = stop.isSuccess || run.pauseWaitsFor !== null
   const resume = (): void => {
     stop.reset()
-    void execute({ run: run.run, capUsd: capUsd ?? undefined })
+    void execute({ run: run.run, capUsd })
   }
   return (
     <ScrollRegion label={`Run ${run.run}`}>
@@ -57,10 +58,10 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
           {state === 'running' && (
             <Button
               icon={Pause}
-              disabled={stop.isSuccess}
+              disabled={isStopping}
               onClick={() => stop.mutate({ run: run.run, how: 'pause' })}
             >
-              {stop.isSuccess ? 'Stopping…' : 'Pause'}
+              {isStopping ? 'Stopping…' : 'Pause'}
             </Button>
           )}
           {canResume && (
@@ -90,10 +91,21 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
           <span>{counted(run.retries, 'retry', 'retries')}</span>
           <span>
             Spent: {showSpend(run)}
-            {run.capUsd !== null && `, with a cap of ${showCost(run.capUsd)}`}
+            {run.capUsd !== null &&
+              `. Counted against the cap of ${showCost(run.capUsd)}: ${showCost(run.chargedUsd)}`}
           </span>
         </p>
         <Failure error={error ?? stop.error ?? rerun.error} />
+        {run.pauseWaitsFor !== null && (
+          <Notice>
+            The run pauses once{' '}
+            {run.pauseWaitsFor > 0
+              ? counted(run.pauseWaitsFor, 'attempt under way has', 'attempts under way have')
+              : 'the judge has'}{' '}
+            had an answer, so that what was paid for is kept. An agent finishes its whole attempt. Cancelling
+            the run stops at once.
+          </Notice>
+        )}
         {state === 'interrupted' && (
           <Notice tone="warn">
             Its process ended before it finished. Nothing that was stored is lost, and it can be resumed.
@@ -104,7 +116,12 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
         )}
         {canResume && run.capUsd !== null && (
           <div style={{ width: 200 }}>
-            <NumberField label="Cap on resuming, in $" initial={run.capUsd} onChange={setCapUsd} />
+            <NumberField
+              label="Cap on resuming, in $"
+              placeholder="No cap"
+              initial={run.capUsd}
+              onChange={setCapUsd}
+            />
           </div>
         )}
         {run.models.length > 0 && <RunGrid run={run} />}

@@ -90,9 +90,12 @@ function passOnTraces(tx: WriteDb, batch: number): void {
   )
 }
 
-/** A trace stays replaced where a later import holds the correction too, or has corrected it again. */
+const tracesHeldBy = (file: string): string => `SELECT trace_ref FROM parts WHERE import_ref = ${file}
+  UNION SELECT p.trace_ref FROM held_parts h JOIN parts p ON p.ref = h.part_ref WHERE h.import_ref = ${file}`
+
+/** A trace stays replaced where a later import holds the correction too, has corrected it again, or is the corrected file again. */
 function passOnReplacements(tx: WriteDb, batch: number): void {
-  const rows = tx.all<{ trace: number; heir: number | null }>(
+  const rows = tx.all<{ trace: number; corrector: number | null; successor: number | null }>(
     `SELECT old.ref AS trace, (
        SELECT min(import_ref) FROM (
          SELECT trace_ref, import_ref FROM replacements
@@ -100,12 +103,18 @@ function passOnReplacements(tx: WriteDb, batch: number): void {
          UNION ALL SELECT trace_ref, import_ref FROM parts WHERE import_ref != 0
        ) WHERE ${STANDS} AND trace_ref IN (
          SELECT ref FROM traces WHERE task_ref = old.task_ref AND model IS old.model AND import_ref = r.import_ref)
-     ) AS heir
+     ) AS corrector, (
+       SELECT min(later.ref) FROM imports later JOIN imports own ON own.ref = r.import_ref AND own.file = later.file
+       WHERE later.ref > own.ref AND later.ref NOT IN withdrawn_imports AND EXISTS (
+         ${tracesHeldBy('later.ref')} INTERSECT SELECT * FROM (${tracesHeldBy('own.ref')}))
+     ) AS successor
      FROM replacements r JOIN traces old ON old.ref = r.trace_ref WHERE r.import_ref IN ${FILES_OF_IMPORT}`,
     { batch },
   )
-  for (const { trace, heir } of rows)
+  for (const { trace, corrector, successor } of rows) {
+    const heir = corrector ?? successor
     if (heir !== null) record(tx, replacementRecord, addReplacement(tx, trace, heir))
+  }
 }
 
 /** The tasks that the import spoke of, but for those that a custodian has written or sealed, which no import changes. */

@@ -26,6 +26,8 @@ export interface CheckType extends CheckForm {
   describe(check: Check): string
   /** Absent where a judge or a reviewer decides. */
   decide?(check: Check, answer: Answer): CheckResult
+  /** For an answer that failed: whether it seems to say the right thing in another form. It changes no score. */
+  nearlyMet?(check: Check, answer: Answer): boolean
 }
 
 interface Definition<Shape extends z.ZodRawShape, Fields = z.output<z.ZodObject<Shape>>> extends CheckForm {
@@ -35,6 +37,7 @@ interface Definition<Shape extends z.ZodRawShape, Fields = z.output<z.ZodObject<
   decidedBy?: CheckType['decidedBy']
   describe(check: Fields): string
   decide?(check: Fields, answer: Answer): CheckResult
+  nearlyMet?(check: Fields, answer: Answer): boolean
 }
 
 /** Text. A number or `true` is taken as the text that was typed. */
@@ -69,4 +72,11 @@ export function defineCheck<Shape extends z.ZodRawShape>({
 
 export function quoted(value: unknown): string {
   return excerpt(JSON.stringify(value), 120)
+}
+
+/** Whether a text has these words, whatever their case, punctuation or markup. */
+export function hasWords(text: string, words: string): boolean {
+  const spaced = (each: string): string =>
+    ` ${(each.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `
+  return spaced(words).trim() !== '' && spaced(text).includes(spaced(words))
 }

@@ -1,7 +1,9 @@
 import type { CheckType } from './check-type.ts'
+import { choice } from './checks/choice.ts'
 import { noRepeatedFailures, noSecrets, patchScope, tests } from './checks/code.ts'
 import { jsonEquals } from './checks/json-equals.ts'
 import { jsonSchema } from './checks/json-schema.ts'
+import { number } from './checks/number.ts'
 import { numberRange } from './checks/number-range.ts'
 import { judge, reviewer } from './checks/opinion.ts'
 import { regex } from './checks/regex.ts'
@@ -13,6 +15,8 @@ export const CHECK_TYPES: CheckType[] = [
   contains,
   notContains,
   regex,
+  choice,
+  number,
   jsonEquals,
   numberRange,
   jsonSchema,

@@ -2,6 +2,7 @@ import type { Ledger, LedgerRow } from '#shared/model/ledger.ts'
 import type { Check, Rubric, TaskPacket } from '#shared/model/task.ts'
 import { type Answer, answerOf, type CodeWork } from './answer.ts'
 import { CheckFault, Undecidable } from './check-type.ts'
+import { answerStartIn } from './inline-reasoning.ts'
 import { checkTypeOf } from './registry.ts'
 
 export function checkName(check: Check, index: number): string {
@@ -43,11 +44,20 @@ export function scoreAnswer(
   output: string,
   work?: CodeWork,
 ): Ledger {
-  const answer = Object.assign(answerOf(output), { work })
-  return {
-    rows: blankRows(checks, rubric).map((row, index) => decided(row, checks[index] as Check, answer)),
-    passMark,
-  }
+  // An imported or older output may still begin with its reasoning.
+  const start = answerStartIn(output)
+  const answer = Object.assign(answerOf(output.slice(start)), { work })
+  const rows = blankRows(checks, rubric).map((row, index) => decided(row, checks[index] as Check, answer))
+  for (const row of rows) row.span &&= { start: start + row.span.start, end: start + row.span.end }
+  return { rows, passMark }
+}
+
+/** Whether an answer failed only checks that it would meet in another form, such as without its full stop. */
+export function isNearMiss({ checks = [] }: TaskPacket, { rows }: Ledger, output: string): boolean {
+  const failed = checks.filter((_, index) => rows[index]?.earned === 0)
+  return (
+    failed.length > 0 && failed.every((check) => checkTypeOf(check.type).nearlyMet?.(check, answerOf(output)))
+  )
 }
 
 function decided(row: LedgerRow, check: Check, answer: Answer): LedgerRow {

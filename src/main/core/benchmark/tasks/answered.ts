@@ -18,8 +18,8 @@ export const UNCHANGED: TaskHistory = { earlier: new Set(), otherChecks: new Set
 export function taskHistory(db: ReadDb, taskRef: number): TaskHistory {
   const versions = versionsOf(db, taskRef)
   const [current] = versions
-  // Harnesses wrap one task in prompts of their own, so only a custodian's edit makes an answer an earlier one.
-  if (!current || current.imported) return UNCHANGED
+  if (!current) return UNCHANGED
+  if (current.imported) return { ...UNCHANGED, earlier: rewrittenByImports(db, taskRef) }
   const those = (test: (version: TaskVersion) => unknown): Set<number> =>
     new Set(versions.filter(test).map(({ version }) => version))
   const question = questionOf(current.packet)
@@ -34,6 +34,44 @@ export function taskHistory(db: ReadDb, taskRef: number): TaskHistory {
     earlier,
     otherChecks: those(({ packet }) => current.packet.checks && packet.checks && checksOf(packet) !== checks),
   }
+}
+
+/** A benchmark's instance, such as django__django-11099, which is one task under any prompt. */
+export const INSTANCE_ID = /^[\w.-]+__[\w.-]+-\w+$/
+
+/**
+ * The versions whose question a later file has rewritten. Only tables and Inspect's logs state a question; other
+ * harnesses log it inside prompts of their own. A file that asks a task in several ways means to compare them.
+ */
+function rewrittenByImports(db: ReadDb, taskRef: number): Set<number> {
+  const stated = db.all<{ id: string; version: number; file: number; prompt: string }>(
+    `SELECT k.id, v.version, v.import_ref AS file, v.packet ->> 'prompt' AS prompt
+     FROM task_versions v JOIN imports i ON i.ref = v.import_ref JOIN tasks k ON k.ref = v.task_ref
+     WHERE v.task_ref = ? AND NOT v.withdrawn AND prompt != '' AND (i.format = 'results-table' OR i.format GLOB 'inspect-*')
+     ORDER BY v.version`,
+    taskRef,
+  )
+  const latest = stated.filter(({ file, id }) => file === stated.at(-1)?.file && !INSTANCE_ID.test(id))
+  const isRewritten = (prompt: string): boolean =>
+    latest.length > 0 &&
+    !latest.some(
+      (each) => isWrapping(each.prompt, prompt) || sortedLines(each.prompt) === sortedLines(prompt),
+    )
+  return new Set(stated.filter(({ prompt }) => isRewritten(prompt)).map(({ version }) => version))
+}
+
+/** Whether one prompt is the other with more around it. */
+export function isWrapping(one: string, other: string): boolean {
+  return words(one).includes(words(other)) || words(other).includes(words(one))
+}
+
+/** A prompt's lines without their order, since a harness may shuffle a question's choices. */
+export function sortedLines(prompt: string): string {
+  return prompt.split('\n').map(words).filter(Boolean).sort().join('\n')
+}
+
+function words(text = ''): string {
+  return text.replace(/\s+/g, ' ').trim()
 }
 
 /** All that a model is given. */
@@ -53,15 +91,13 @@ function checksOf(packet: TaskPacket): string {
 /** Imported traces answer the first version that a custodian wrote, unless that changed their prompt. */
 function questionOfImports(versions: TaskVersion[]): string | null {
   const { packet } = versions.findLast(({ imported }) => !imported) as TaskVersion
-  const words = (text = ''): string => text.replace(/\s+/g, ' ').trim()
   const written = words(packet.prompt)
   const seen = versions
     .filter((each) => each.imported && each.packet.prompt)
     .map((each) => words(each.packet.prompt))
   // A task that is written out with its checks may have more or less around its question than the harness sent.
   const isSame = (prompt: string): boolean =>
-    prompt === written ||
-    (packet.checks !== undefined && (prompt.includes(written) || written.includes(prompt)))
+    prompt === written || (packet.checks !== undefined && isWrapping(prompt, written))
   return seen.length === 0 || seen.some(isSame) ? questionOf(packet) : null
 }
 
@@ -92,7 +128,7 @@ export function earlierTraceCount(db: ReadDb, suite: string): number {
   return db
     .all<{ ref: number; traces: number }>(
       `SELECT ref, (SELECT count(*) FROM visible_traces WHERE task_ref = k.ref) AS traces
-       FROM current_tasks k WHERE suite = ? AND version > 1 AND import_ref = 0`,
+       FROM current_tasks k WHERE suite = ? AND version > 1`,
       suite,
     )
     .reduce((sum, { ref, traces }) => sum + traces - currentTraceCount(db, ref), 0)

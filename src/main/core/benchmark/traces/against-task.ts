@@ -24,16 +24,16 @@ export function againstTaskReader(db: ReadDb): (trace: Answering, traits: Traits
   const tasks = new Map<number, { history: TaskHistory; pins: Map<number, Pins> } | null>()
   function taskAt(taskRef: number): ReturnType<typeof tasks.get> {
     if (tasks.has(taskRef)) return tasks.get(taskRef)
-    const written = db.all<{ version: number; pins: string | null }>(
-      "SELECT version, packet -> 'pins' AS pins FROM task_versions WHERE task_ref = ? AND import_ref = 0",
+    const versions = db.all<{ version: number; pins: string | null }>(
+      "SELECT version, packet -> 'pins' AS pins FROM task_versions WHERE task_ref = ? AND (import_ref = 0 OR version > 1)",
       taskRef,
     )
     const task =
-      written.length === 0
+      versions.length === 0
         ? null
         : {
-            history: written.some(({ version }) => version > 1) ? taskHistory(db, taskRef) : UNCHANGED,
-            pins: new Map(written.map(({ version, pins }) => [version, JSON.parse(pins ?? '{}')])),
+            history: versions.some(({ version }) => version > 1) ? taskHistory(db, taskRef) : UNCHANGED,
+            pins: new Map(versions.map(({ version, pins }) => [version, JSON.parse(pins ?? '{}')])),
           }
     tasks.set(taskRef, task)
     return task

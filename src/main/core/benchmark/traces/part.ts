@@ -103,15 +103,12 @@ export function preparePart(draft: PartDraft): PreparedPart {
     ledger: draft.ledger ?? undefined,
     metadata: draft.metadata && Object.keys(draft.metadata).length > 0 ? draft.metadata : undefined,
   }
+  return { slot: draft.slot, ...withContent(part), steps: bodies.map(compress), blobs }
+}
+
+export function withContent(part: Part): Pick<PreparedPart, 'part' | 'digest' | 'content'> {
   const content = Buffer.from(JSON.stringify(part))
-  return {
-    slot: draft.slot,
-    part,
-    digest: sha384(content),
-    content: compress(content),
-    steps: bodies.map(compress),
-    blobs,
-  }
+  return { part, digest: sha384(content), content: compress(content) }
 }
 
 /** Every image of a part: those of its steps, then its screenshots. */

@@ -15,6 +15,8 @@ export interface Traits {
   provider?: string
   modelVersion?: string
   settings?: string
+  /** Which of a pinned seed and temperature its model ran without. */
+  notSent?: ('seed' | 'temperature')[]
   /** The version of the agent that the model worked through. */
   agent?: string
   /** It came in a log that holds one run. */
@@ -36,6 +38,9 @@ export interface Traits {
   scoredVersion?: number
 }
 
+/** A metadata key of a run's trace. */
+export const NOT_SENT = 'not sent, as the model takes none'
+
 export function traitColumns(
   parts: SourcedPart[],
   { facts, scoredBy }: Folded<SlottedPart> = fold(parts),
@@ -48,6 +53,7 @@ export function traitColumns(
     provider: facts.provider ?? undefined,
     modelVersion: facts.modelVersion ?? undefined,
     settings: facts.settings ?? undefined,
+    notSent: format === 'run' ? (parts[0]?.part.metadata?.[NOT_SENT] as Traits['notSent']) : undefined,
     // Harbor's trials name their agent and its version as their source.
     agent: label('agentVersion') ?? ((format === 'harbor-result' && facts.source) || undefined),
     logged: format?.startsWith('inspect') || undefined,

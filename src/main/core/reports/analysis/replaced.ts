@@ -15,9 +15,11 @@ export function setAsideAmong(byTask: StoredRow[][]): Map<StoredRow, SetAside> {
     const afterRollover = current.filter(({ period }) => period > 0)
     return without(current, 'rollover', (row) => afterRollover.some((other) => isOfLaterPeriod(other, row)))
   })
-  const due = attemptsDue(tasks)
+  const sound = tasks.filter((attempts) => attempts.length > 0 && !attempts.some(isFault))
+  const isDueKnown = sound.length > 0
+  const due = attemptsDue(isDueKnown ? sound : tasks)
   for (const attempts of tasks.filter((each) => each.some(isFault)))
-    for (const fault of faultsMadeUpFor(attempts, due)) aside.set(fault, 'rerun')
+    for (const fault of faultsMadeUpFor(attempts, due, isDueKnown)) aside.set(fault, 'rerun')
   return aside
 }
 
@@ -32,18 +34,18 @@ function isBefore({ attemptedAt: a }: StoredRow, { attemptedAt: b }: StoredRow):
 
 /** How many attempts the candidate makes at a task, going by the tasks on which nothing went wrong. */
 function attemptsDue(tasks: StoredRow[][]): number {
-  const sound = tasks.filter((attempts) => attempts.length > 0 && !attempts.some(isFault))
-  return (sound.length > 0 ? sound : tasks).reduce(
-    (most, attempts) => Math.max(most, attempts.filter((each) => !isFault(each)).length),
-    1,
-  )
+  return tasks.reduce((most, attempts) => Math.max(most, attempts.filter((each) => !isFault(each)).length), 1)
 }
 
 /**
  * A rerun repeats a seed and an epoch. Where a harness states neither, a further attempt can't be told from a rerun,
  * so a fault is made up for only by a later result, once the task has all the results that it is due.
+ * Without dates, a result from another file serves, where tasks without a fault show how many are due.
  */
-function faultsMadeUpFor(attempts: StoredRow[], due: number): StoredRow[] {
+function faultsMadeUpFor(attempts: StoredRow[], due: number, isDueKnown: boolean): StoredRow[] {
+  const isRerun = (fault: StoredRow, result: StoredRow): boolean =>
+    isBefore(fault, result) ||
+    (isDueKnown && !(fault.attemptedAt && result.attemptedAt) && fault.file !== result.file)
   const resultsAmong = (rows: StoredRow[]): StoredRow[] => rows.filter((row) => !isFault(row))
   return [...Map.groupBy(attempts, ({ runSeed, epoch }) => `${runSeed} ${epoch}`).values()].flatMap(
     (same) => {
@@ -52,7 +54,7 @@ function faultsMadeUpFor(attempts: StoredRow[], due: number): StoredRow[] {
       if (same.every(({ runSeed, epoch }) => runSeed === null && epoch === null))
         return resultsAmong(attempts).length < due
           ? []
-          : faults.filter((fault) => results.some((result) => isBefore(fault, result)))
+          : faults.filter((fault) => results.some((result) => isRerun(fault, result)))
       const open = faults.filter((fault) => results.every((result) => isBefore(result, fault)))
       // A rerun that failed too leaves one result missing, not two.
       const latest = open.find((fault) => !open.some((other) => isBefore(fault, other)))

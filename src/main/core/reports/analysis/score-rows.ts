@@ -3,7 +3,7 @@ import { againstTaskReader } from '#core/benchmark/traces/against-task.ts'
 import { fold } from '#core/benchmark/traces/fold.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
 import { reviewsIn } from '#core/benchmark/traces/reviews.ts'
-import { traitsReader } from '#core/benchmark/traces/traits.ts'
+import { type Traits, traitsReader } from '#core/benchmark/traces/traits.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import { byReviewers, type SampledGrade } from './judged.ts'
 import type { ScoreRow } from './results.ts'
@@ -15,9 +15,12 @@ export interface StoredRow extends ScoreRow {
   earlier: boolean
   settings: string | null
   agent: string | null
+  notSent: Traits['notSent']
   /** The run that made it, or the imported log of one run that held it. */
   run: number | null
   log: number | null
+  /** The imported file that brought it, or 0. */
+  file: number
   runSeed: number | null
   epoch: number | null
   attemptedAt: string | null
@@ -112,11 +115,13 @@ export function readScoreRows(
         class: traits.class ?? null,
         settings: traits.settings ?? null,
         agent: traits.agent ?? null,
+        notSent: traits.notSent,
         synthetic: traits.synthetic ?? false,
         passDefined: traits.passDefined ?? false,
         automatic: traits.automatic,
         run: trace.run,
         log: traits.logged ? trace.importRef : null,
+        file: trace.importRef,
         runSeed: trace.runSeed,
         epoch: trace.epoch,
         attemptedAt,

@@ -29,6 +29,8 @@ export function anonymise(evidence: Evidence, earlierClients: string[]): Evidenc
     },
     rubric: rest.rubric.map((each) => ({ ...each, component: label(each.component) })),
     caveats: rest.caveats.map(label),
+    // What a model refuses would hint at its maker.
+    notSent: [],
     preferences: [],
     candidates: rest.candidates.map((each) => ({ ...each, model: model(each.model), name: '' })),
     tasks: tasks.map((task) => ({ ...task, domain: null, category: null })),

@@ -145,6 +145,10 @@ export const evidenceSchema = z
     rubric: z.array(z.object({ component: text, weight: z.number() })),
     thresholds: z.record(z.enum(THRESHOLD_NAMES), z.number()),
     caveats: z.array(text),
+    /** Candidates that ran without a pinned seed or temperature, because they take none. */
+    notSent: z
+      .array(z.object({ model: text, settings: z.array(z.enum(['seed', 'temperature'])) }))
+      .optional(),
     seals: z.array(seal),
     /** What `suite check` found, and how much of that a later check no longer found. */
     checks: z.object({

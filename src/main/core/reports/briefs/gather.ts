@@ -67,6 +67,15 @@ export function gatherEvidence(
     rubric: Object.entries(rubric).map(([component, weight]) => ({ component, weight })),
     thresholds: readThresholds(suite.controls).thresholds,
     caveats: readCaveats(db, id, uncountedTasks(db, id), (anonymous ? BANDED : EXACT).of),
+    notSent: [
+      ...Map.groupBy(
+        compared.rows.filter(({ notSent }) => notSent),
+        ({ model }) => model ?? '',
+      ),
+    ].map(([model, rows]) => ({
+      model,
+      settings: [...new Set(rows.flatMap(({ notSent = [] }) => notSent))].sort(),
+    })),
     seals: sealsInUse(db, refs),
     checks: checkHistory(db, id),
     preferences: tallyPreferences(blindChoices(db, id), compared.rows),

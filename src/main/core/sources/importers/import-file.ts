@@ -7,6 +7,7 @@ import {
   type ImportedFile,
   settleImport,
 } from '#core/benchmark/imports/staging.ts'
+import { taskHistory } from '#core/benchmark/tasks/answered.ts'
 import { ensureSuite } from '#core/benchmark/tasks/suites.ts'
 import { openDocument } from '#core/lib/documents/document.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
@@ -14,6 +15,7 @@ import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { ImportReport } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
+import { counted } from '#shared/text/display.ts'
 import { contextFor } from './context.ts'
 import type { RowPlan } from './identity/compare-files.ts'
 import type { StoreResult } from './identity/join.ts'
@@ -75,6 +77,7 @@ export async function importFile(
     importRef: 0,
     replaced: [],
     recognised: new Set(),
+    reworded: new Set(),
   }
   const content = createHash('sha256')
   let rejections = 0
@@ -147,6 +150,11 @@ export async function importFile(
     await settleImport(db, showProgress)
   }
   if (!report.unrecorded) await keepHoldings(db, to.importRef, holdings)
+  const rewritten = [...to.reworded].filter((taskRef) => taskHistory(db, taskRef).earlier.size > 0).length
+  if (rewritten > 0)
+    warn(
+      `It rewrites the prompt of ${counted(rewritten, 'task')}, so answers to the earlier prompts no longer count. If the prompts only differ in how each model was asked, withdraw it and import it without them.`,
+    )
   if (plan?.repeats) {
     const { batch: number, path: other } = plan.repeats
     warn({

@@ -91,6 +91,7 @@ function batchFor(db: ReadDb, options: Params<'imports.run'>): ImportBatch {
     choosesReading: (scorer ?? scoreScale ?? Object.keys(columns)[0]) !== undefined,
     hasOldParts: hasImportsOfFormat15(db, suite),
     heldInRuns: new Map(),
+    evaluated: new Map(),
     minted: new Map(),
   }
 }

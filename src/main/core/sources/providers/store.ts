@@ -1,3 +1,4 @@
+import { resolvePath } from '#core/lib/files/paths.ts'
 import { latestEvent } from '#core/storage/chain/events.ts'
 import { type RecordKind, record } from '#core/storage/chain/record.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
@@ -5,13 +6,26 @@ import type { Params } from '#shared/api/index.ts'
 import type { Problem } from '#shared/api/problem.ts'
 import type { Provider } from '#shared/api/providers.ts'
 import { HoldfastError } from '#shared/api/result.ts'
+import { DEFAULT_MODEL_SETTINGS } from '#shared/model/model-settings.ts'
+import type { ProviderApi } from '#shared/model/provider-kind.ts'
 import type { Endpoint } from './wire/call.ts'
+import { readCertificates } from './wire/certificates.ts'
 import { providerTypeOf } from './wire/registry.ts'
 
 export const OFFLINE: Problem = {
   message: 'Holdfast is set to offline, so it calls nobody.',
   remedy: { code: 'go-online' },
 }
+
+const OWN_HEADERS =
+  /^(host|connection|content-(length|type)|transfer-encoding|accept-encoding|upgrade|expect|keep-alive)$/i
+// These would change what is asked, what it may cost, or what the provider keeps.
+const OWN_FIELDS =
+  /^(model|messages|input|contents|system|tools|stream|store|n|previous_response_id|conversation|background|thread|max_(completion_|output_)?tokens)$/
+
+// A provider's name holds no space, so these can't be another's key.
+const headersOf = (name: string): string => `${name} headers`
+const authoritiesOf = (name: string): string => `${name} authorities`
 
 export const providerRecord: RecordKind = {
   kind: 'provider',
@@ -29,7 +43,13 @@ export function listProviders(db: ReadDb): Provider[] {
     .all<{ definition: string | null }>(
       'SELECT definition, max(ref) FROM provider_versions GROUP BY name ORDER BY name',
     )
-    .flatMap(({ definition }) => (definition === null ? [] : [JSON.parse(definition)]))
+    .flatMap(({ definition }) => (definition === null ? [] : [withDefaults(JSON.parse(definition))]))
+}
+
+/** For what was saved before a setting existed. */
+function withDefaults({ headerNames = [], caFile = null, models, ...provider }: Provider): Provider {
+  const settings = Object.entries(models).map(([name, own]) => [name, { ...DEFAULT_MODEL_SETTINGS, ...own }])
+  return { ...provider, headerNames, caFile, models: Object.fromEntries(settings) }
 }
 
 export function requireProvider(db: ReadDb, name: string): Provider {
@@ -45,8 +65,11 @@ export function requireProvider(db: ReadDb, name: string): Provider {
   )
 }
 
-export function saveProvider(tx: WriteDb, { key, ...fields }: Params<'providers.save'>): Provider {
-  const { defaultBaseUrl } = providerTypeOf(fields.kind)
+export function saveProvider(
+  tx: WriteDb,
+  { key, headers, caFile, ...fields }: Params<'providers.save'>,
+): Provider {
+  const { defaultBaseUrl, adapters } = providerTypeOf(fields.kind)
   const baseUrl = fields.baseUrl ?? defaultBaseUrl
   if (baseUrl === null)
     throw new HoldfastError(
@@ -59,8 +82,18 @@ export function saveProvider(tx: WriteDb, { key, ...fields }: Params<'providers.
   // A key must not follow its provider's name to another address.
   const keepsKey = before?.hasStoredKey === true && before.baseUrl === baseUrl && fields.keyEnv === null
   if (key !== undefined || !keepsKey) storeKey(tx, fields.name, key)
+  const keepsHeaders = headers === undefined && before?.baseUrl === baseUrl
+  const reserved = Object.keys(headers ?? {}).find((name) => OWN_HEADERS.test(name))
+  if (reserved) throw new HoldfastError('bad-input', `Holdfast sets the header ${reserved} itself.`)
+  if (!keepsHeaders) storeKey(tx, headersOf(fields.name), headers && JSON.stringify(headers))
+  if (caFile !== undefined)
+    storeKey(tx, authoritiesOf(fields.name), caFile === null ? undefined : readCertificates(caFile))
+
   const provider = {
     ...fields,
+    api: fields.api ?? (Object.keys(adapters)[0] as ProviderApi),
+    headerNames: keepsHeaders ? before.headerNames : Object.keys(headers ?? {}),
+    caFile: caFile === undefined ? (before?.caFile ?? null) : caFile && resolvePath(caFile),
     baseUrl,
     hasStoredKey: key !== undefined || keepsKey,
     models: before?.models ?? {},
@@ -70,12 +103,19 @@ export function saveProvider(tx: WriteDb, { key, ...fields }: Params<'providers.
 }
 
 export function removeProvider(tx: WriteDb, name: string): void {
-  storeKey(tx, requireProvider(tx, name).name, undefined)
+  requireProvider(tx, name)
+  for (const secret of [name, headersOf(name), authoritiesOf(name)]) storeKey(tx, secret, undefined)
   writeVersion(tx, name, null)
 }
 
 export function setModel(tx: WriteDb, { name, model, settings }: Params<'providers.setModel'>): void {
   const provider = requireProvider(tx, name)
+  const reserved = Object.keys(settings?.params ?? {}).find((field) => OWN_FIELDS.test(field))
+  if (reserved)
+    throw new HoldfastError(
+      'bad-input',
+      `Holdfast sets the field ${reserved} itself.${/^max/.test(reserved) ? " Give the model's output cap in its place." : ''}`,
+    )
   const models = new Map(Object.entries(provider.models))
   if (settings) models.set(model, settings)
   else models.delete(model)
@@ -95,11 +135,20 @@ export function endpointOf(
   { name, kind, baseUrl, api, proxy, keyEnv }: Provider,
   connections: number,
 ): Endpoint {
-  const key =
-    keyEnv === null
-      ? db.get<{ key: string }>('SELECT key FROM provider_keys WHERE name = ?', name)?.key
-      : process.env[keyEnv]?.trim()
-  return { kind, baseUrl, api, proxy, connections, key: key ?? null }
+  const stored = (secret: string): string | undefined =>
+    db.get<{ key: string }>('SELECT key FROM provider_keys WHERE name = ?', secret)?.key
+  const key = keyEnv === null ? stored(name) : process.env[keyEnv]?.trim()
+  const headers = JSON.parse(stored(headersOf(name)) ?? '{}')
+  return {
+    kind,
+    baseUrl,
+    api,
+    proxy,
+    connections,
+    key: key ?? null,
+    headers,
+    authorities: stored(authoritiesOf(name)),
+  }
 }
 
 function storeKey(tx: WriteDb, name: string, key: string | undefined): void {
@@ -110,5 +159,7 @@ function storeKey(tx: WriteDb, name: string, key: string | undefined): void {
 
 function writeVersion(tx: WriteDb, name: string, provider: Provider | null): void {
   const sql = 'INSERT INTO provider_versions (name, definition, created_at) VALUES (?, ?, ?)'
+  // What its models refused may no longer hold.
+  tx.run('DELETE FROM model_refusals WHERE provider = ?', name)
   record(tx, providerRecord, tx.run(sql, name, provider && JSON.stringify(provider), tx.now))
 }

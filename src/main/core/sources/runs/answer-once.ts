@@ -11,7 +11,7 @@ export async function answerOnce(
   db: ReadDb,
   model: Model,
   packet: TaskPacket,
-  seed: number,
+  seed: number | undefined,
   ask: Ask,
 ): Promise<Attempted | null> {
   const question = questionFor(db, packet, seed)

@@ -1,21 +1,23 @@
-import type { ReadDb } from '#core/storage/database/database.ts'
+import type { Db } from '#core/storage/database/database.ts'
 import type { RunRetry } from '#shared/api/runs.ts'
 import type { Model } from '../providers/models.ts'
 import { endpointOf } from '../providers/store.ts'
 import type { Route } from '../providers/wire/adapter.ts'
 import type { Endpoint } from '../providers/wire/call.ts'
 import { type CallOptions, type Client, createClient, type Retry } from '../providers/wire/client.ts'
+import { fitterFor } from './fit-request.ts'
 import type { Question } from './request.ts'
+import { type Reservation, worstCaseOf } from './spending.ts'
 import type { Answered, Work } from './work.ts'
 
+/** What the run decides for each call. */
+export interface Gates extends Pick<CallOptions, 'stopWaiting'> {
+  /** Asked before each attempt, with the most that it can cost. */
+  admit(worstUsd: number): Promise<Reservation | null>
+}
+
 export interface Callers {
-  ask(
-    model: Model,
-    work: Work,
-    question: Question,
-    stopWaiting: CallOptions['stopWaiting'],
-    route?: Route,
-  ): Promise<Answered | null>
+  ask(model: Model, work: Work, question: Question, gates: Gates, route?: Route): Promise<Answered | null>
   /** Providers that are down or answered with a bad key or a spent quota, and what to do about each. */
   paused: Map<string, string>
   /** The retries since this was last called. */
@@ -27,6 +29,7 @@ export interface Callers {
 interface Settings {
   concurrency: number
   maxRetries: number
+  isCapped: boolean
   clock(): Date
 }
 
@@ -35,9 +38,9 @@ const DOWN_AFTER_CALLS = 25
 
 /** One client, and so one bounded pool, for each provider of a run and each API that its agents speak. */
 export function callersFor(
-  db: ReadDb,
+  db: Db,
   models: Model[],
-  { concurrency, maxRetries, clock }: Settings,
+  { concurrency, maxRetries, isCapped, clock }: Settings,
 ): Callers {
   const providers = new Map(models.map(({ provider }) => [provider.name, provider]))
   const endpoints = new Map(
@@ -50,23 +53,30 @@ export function callersFor(
     clients.set(key, client)
     return client
   }
+  const fitted = fitterFor(db, isCapped)
   const paused = new Map<string, string>()
   const retries: RunRetry[] = []
   const lostInARow = new Map<string, number>()
   let closing: Promise<unknown> | undefined
   return {
     paused,
-    async ask({ name, id, provider, settings: own }, work, question, stopWaiting, route = provider) {
+    async ask(model, work, question, { stopWaiting, admit }, route = model.provider) {
       if (closing) return null
+      const { name, provider, settings: own } = model
       const stream = question.verbatim ? question.verbatim.body.stream === true : own.stream
       const onRetry = (retry: Retry): void =>
         void retries.push({ ...retry, task: work.task.id, model: name, at: clock().toISOString() })
-      const request = { ...question, model: id, stream, timeoutMs: own.timeoutSeconds * 1000 }
-      const outcome = await clientOf(provider.name, route).complete(request, {
-        maxRetries,
-        onRetry,
-        stopWaiting,
-      })
+      const { outcome, setup, rejected } = await fitted(model, question, route, (tried) =>
+        clientOf(provider.name, route).complete(
+          { ...question, ...tried, stream, timeoutMs: own.timeoutSeconds * 1000 },
+          {
+            maxRetries,
+            onRetry,
+            stopWaiting,
+            admit: async (body) => (await admit(worstCaseOf(model, body, tried.maxTokens)))?.settle ?? null,
+          },
+        ),
+      )
       if (outcome.kind === 'pause')
         paused.set(provider.name, `${provider.name} is paused. ${outcome.message}`)
       const { settings, exchanges, ...ending } = outcome
@@ -89,7 +99,8 @@ export function callersFor(
           api: route.api,
           stream,
           settings,
-          exchanges,
+          setup,
+          exchanges: [...rejected, ...exchanges],
         },
       }
     },

@@ -11,6 +11,7 @@ import { cellAt, type Drafted, modelOf, type Plan } from './plan.ts'
 // Rules of thumb, not measurements: a tokeniser for each provider would still not know the answer's length.
 const CHARACTERS_PER_TOKEN = 4
 const UNBUDGETED_ANSWER_TOKENS = 1000
+const IMAGE = /\.(png|jpe?g|gif|webp)$/i
 const IMAGE_TOKENS = 1500
 // A coding attempt is a conversation, in which each call carries all that came before.
 const CODING = { calls: 15, tokensAddedByCall: 1500, replyTokens: 400 }
@@ -19,7 +20,7 @@ const AGENT_TOKENS = 15_000
 const JUDGE = { instructionTokens: 250, verdictTokens: 300 }
 
 /** Of one call: for a coding task, the average one. */
-export function guessAnswerCost({ settings, agent }: Model, packet: TaskPacket): number | null {
+function guessAnswerCost({ settings, agent }: Model, packet: TaskPacket): number | null {
   return costOf(settings, {
     inputTokens:
       (agent ? AGENT_TOKENS : 0) +
@@ -31,7 +32,7 @@ export function guessAnswerCost({ settings, agent }: Model, packet: TaskPacket):
   })
 }
 
-export function guessJudgingCost({ settings }: Model, packet: TaskPacket): number | null {
+function guessJudgingCost({ settings }: Model, packet: TaskPacket): number | null {
   const inputTokens = JUDGE.instructionTokens + promptTokens(packet) + answerTokens(packet)
   return costOf(settings, {
     inputTokens,
@@ -49,10 +50,14 @@ function callsOf({ coding }: TaskPacket): number {
 function promptTokens({ prompt = '', files = [], coding }: TaskPacket): number {
   const ofFiles = files
     .filter((file) => file.input && !coding)
-    .map(({ path, bytes }) =>
-      /\.(png|jpe?g|gif|webp)$/i.test(path) ? IMAGE_TOKENS : bytes / CHARACTERS_PER_TOKEN,
-    )
+    .map(({ path, bytes }) => (IMAGE.test(path) ? IMAGE_TOKENS : bytes / CHARACTERS_PER_TOKEN))
   return ofFiles.reduce((sum, tokens) => sum + tokens, prompt.length / CHARACTERS_PER_TOKEN)
+}
+
+/** About the most tokens that a task's prompt and text files can make. */
+export function promptBytes({ prompt = '', files = [], coding }: TaskPacket): number {
+  const texts = files.filter(({ input, path }) => input && !coding && !IMAGE.test(path))
+  return texts.reduce((sum, { bytes }) => sum + bytes, Buffer.byteLength(prompt))
 }
 
 function answerTokens({ pins, coding }: TaskPacket): number {

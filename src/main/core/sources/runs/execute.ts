@@ -12,6 +12,7 @@ import { type SandboxContext, sandboxContextFor } from '../coding/sandbox-contex
 import { resolveModel } from '../providers/models.ts'
 import { attemptWork, type RunContext } from './attempt.ts'
 import { callersFor } from './callers.ts'
+import { refuseUngradable } from './gradable.ts'
 import { judgingWork } from './judging.ts'
 import { obstaclesTo, refuseObstacles } from './obstacles.ts'
 import { permissionsOf } from './permissions.ts'
@@ -36,6 +37,7 @@ export async function executeRun(job: Job, params: Params<'runs.execute'>): Prom
       plan.models.length > 0 ? codingPacketsOf(db, plan) : [],
     )
     if (sandboxed) await refuseChangedAgents(sandboxed.sandbox, Object.values(plan.agents ?? {}))
+    if (sandboxed) await refuseUngradable(job, sandboxed, run, plan)
     const { concurrency } = db.write((tx) => begin(tx, plan, params))
     ending = await work(job, sandboxed, run, plan, concurrency)
     db.write((tx) => {
@@ -72,7 +74,10 @@ function begin(tx: WriteDb, plan: Plan, { run, capUsd, concurrency }: Params<'ru
   )
   if (!stored || stored.state === 'finished' || stored.state === 'cancelled')
     throw new HoldfastError('bad-input', `Run ${run} is ${stored?.state}, so it can't be resumed.`)
-  const limits = { concurrency: concurrency ?? stored.concurrency, capUsd: capUsd ?? stored.capUsd }
+  const limits = {
+    concurrency: concurrency ?? stored.concurrency,
+    capUsd: capUsd === undefined ? stored.capUsd : capUsd,
+  }
   refuseObstacles(obstaclesTo(tx, plan, limits.capUsd))
   tx.run(
     "UPDATE run_states SET state = 'running', wish = NULL, reasons = '[]', concurrency = @concurrency, cap_usd = @capUsd WHERE run_ref = @run",
@@ -98,7 +103,13 @@ async function work(
     judgings: owedJudgings(job, run),
   })
   const models = queues.map((queue) => queue.model)
-  const callers = callersFor(db, models, { concurrency, maxRetries: plan.maxRetries, clock: job.clock })
+  const spending = spendingOf(db, run)
+  const callers = callersFor(db, models, {
+    concurrency,
+    maxRetries: plan.maxRetries,
+    isCapped: spending.isCapped,
+    clock: job.clock,
+  })
   const { done: before } = summariseRun(job.vault, run)
   const onRound = (finished: number, left: number, retrying: string | undefined): void =>
     job.report({
@@ -114,7 +125,7 @@ async function work(
       concurrency,
       callers,
       permissions: permissionsOf(db, plan.suite.id, models),
-      spending: spendingOf(db, run),
+      spending,
       turns: turnsOf(db, run),
       drop() {
         void callers.close()

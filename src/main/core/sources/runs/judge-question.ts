@@ -35,25 +35,23 @@ const INSTRUCTIONS = [
 ].join(' ')
 
 const REMINDER = ' An earlier reply could not be read. Send only that JSON object.'
-const VERDICT_TOKENS = 4096
 
 export function judgeQuestion(
   task: StepDraft,
   rubric: string,
   answer: string,
   isRepeat: boolean,
-): Pick<ModelRequest, 'messages' | 'jsonSchema' | 'maxTokens'> {
+): Pick<ModelRequest, 'messages' | 'jsonSchema'> {
   return {
     messages: [
       { role: 'system', text: INSTRUCTIONS + (isRepeat ? REMINDER : '') },
       {
         role: 'user',
-        text: JSON.stringify({ task: task.text, rubric, answer }, null, 1),
+        text: JSON.stringify({ task: task.text, rubric, answer: answer.trimStart() }, null, 1),
         images: task.images,
       },
     ],
     jsonSchema: { name: 'verdict', schema: SCHEMA },
-    maxTokens: VERDICT_TOKENS,
   }
 }
 
@@ -74,12 +72,29 @@ export function anonymised(answer: string, names: (string | null)[]): string {
     )
 }
 
-/** Only a reply that is wholly the verdict counts: JSON inside prose may be the judge quoting the answer. */
-export function parseJudgeReply(reply: string): JudgeReply | null {
+/** The one verdict that ends a reply. Prose may come before it, but no second verdict, and `answer` must not hold it. */
+export function parseJudgeReply(reply: string, answer: string): JudgeReply | null {
+  const text = reply.trim().replace(/\s*```$/, '')
+  if (text.match(/(?<!\\)["']met["']\s*:/g)?.length !== 1) return null
+  const value = [...text.matchAll(/\{(?=\s*")/g)]
+    .slice(-MOST_STARTS)
+    .map(({ index }) => parsed(text.slice(index)))
+    .find(isRecord)
+  if (!value || typeof value.met !== 'boolean' || typeof value.reason !== 'string') return null
+  const bare = (each: string): string => each.replace(/[\s\\]/g, '')
+  const isQuoted = [`"met":${value.met}`, `"reason":${JSON.stringify(value.reason)}`].every((field) =>
+    bare(answer).includes(bare(field)),
+  )
+  return isQuoted
+    ? null
+    : { met: value.met, reason: value.reason, quote: typeof value.quote === 'string' ? value.quote : '' }
+}
+
+const MOST_STARTS = 20
+
+function parsed(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(reply.trim().replace(/^```(?:json)?(.*)```$/is, '$1'))
-    if (!isRecord(value) || typeof value.met !== 'boolean' || typeof value.reason !== 'string') return null
-    return { met: value.met, reason: value.reason, quote: typeof value.quote === 'string' ? value.quote : '' }
+    return JSON.parse(text)
   } catch {
     return null
   }

@@ -1,4 +1,5 @@
 import { appendLedger } from '#core/benchmark/scoring/append-ledger.ts'
+import { answerStartIn } from '#core/benchmark/scoring/inline-reasoning.ts'
 import { packetOf } from '#core/benchmark/tasks/tasks.ts'
 import { type Folded, fold, type SlottedPart } from '#core/benchmark/traces/fold.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
@@ -9,7 +10,7 @@ import { awaitsJudge, type LedgerRow } from '#shared/model/ledger.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import type { Model } from '../providers/models.ts'
 import type { RunContext } from './attempt.ts'
-import { guessJudgingCost } from './estimate.ts'
+import { promptBytes } from './estimate.ts'
 import { anonymised, JUDGE_ASKS, judgedRow, judgeQuestion, parseJudgeReply } from './judge-question.ts'
 import type { Judging } from './plan.ts'
 import { promptStep } from './request.ts'
@@ -57,7 +58,7 @@ export function judgingWork(
       calls.push({ ...call, check })
       if (outcome.kind === 'error')
         return leftOpen(`The judge ${judge.name} could not be asked: ${outcome.message}`, causeOf(call))
-      const verdict = parseJudgeReply(outcome.reply.text)
+      const verdict = parseJudgeReply(outcome.reply.text, answer)
       if (verdict) return done((open) => judgedRow(open, verdict, answer, judge.name))
     }
     return leftOpen(
@@ -71,7 +72,7 @@ export function judgingWork(
     task: { id, taskRef, version },
     key: `${traceRef} ${check}`,
     purpose: `Sent to the judge ${judge.name}`,
-    guessUsd: guessJudgingCost(judge, packet) ?? 0,
+    firstCall: { inputTokens: promptBytes(packet) + Buffer.byteLength(answer) },
     perform,
   }
 }
@@ -83,7 +84,11 @@ export function seenByJudge(
   { coding }: TaskPacket,
 ): string {
   const patch = coding && holder('patch')?.part.patch
-  const text = (holder('output')?.part.output ?? '') + (patch ? `\n\nThe patch:\n${readBlob(db, patch)}` : '')
+  const output = holder('output')?.part.output ?? ''
+  // Reasoning that an import left in the output is blanked, so that spans still fit.
+  const start = answerStartIn(output)
+  const text =
+    ' '.repeat(start) + output.slice(start) + (patch ? `\n\nThe patch:\n${readBlob(db, patch)}` : '')
   return anonymised(text, [facts.model, facts.modelVersion])
 }
 

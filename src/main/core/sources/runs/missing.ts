@@ -2,11 +2,13 @@ import { rolloverMarks } from '#core/benchmark/suites/rollovers.ts'
 import { type CurrentTask, packetOf } from '#core/benchmark/tasks/tasks.ts'
 import { type Answering, againstTaskReader } from '#core/benchmark/traces/against-task.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
-import { cellAt, DEFAULT_SEED, type Plan, type PlannedTask, plannedCells, seedOf } from './plan.ts'
+import { setupOf } from '#shared/model/model-settings.ts'
+import { cellAt, DEFAULT_SEED, modelOf, type Plan, type PlannedTask, plannedCells, seedOf } from './plan.ts'
 
 /** The plan's cells that have no usable trace since the last rollover: one that is no fault, and answers the task as it now is. */
 export function missingCells(db: ReadDb, plan: Plan): number[] {
   const since = rolloverMarks(db, plan.suite.id).at(-1)?.lastTrace ?? 0
+  const setups = plan.models.map((name) => setupOf(modelOf(db, plan, name).settings))
   let known: { task: PlannedTask; made: Set<string>; pinned: number } | undefined
   return plannedCells(plan).filter((cell) => {
     const { task, model, seed } = cellAt(plan, cell)
@@ -16,13 +18,18 @@ export function missingCells(db: ReadDb, plan: Plan): number[] {
         made: madeOf(db, task, since),
         pinned: seedOf(packetOf(db, task.taskRef, task.version)),
       }
-    const name = plan.models[model]
-    return !known.made.has(`${seed ?? known.pinned} ${name}`)
+    const attempt = `${seed ?? known.pinned} ${plan.models[model]}`
+    return !known.made.has(attempt) && !known.made.has(`${attempt} ${setups[model]}`)
   })
 }
 
+/** A trace of other settings is another candidate's. One that states none serves for any. */
 function madeOf(db: ReadDb, { taskRef }: PlannedTask, since: number): Set<string> {
-  return new Set(usableTraces(db, taskRef, since).map(({ runSeed, model }) => `${runSeed ?? ''} ${model}`))
+  return new Set(
+    usableTraces(db, taskRef, since).map(({ runSeed, model, traits }) =>
+      [runSeed ?? '', model, JSON.parse(traits).settings ?? []].flat().join(' '),
+    ),
+  )
 }
 
 /** Of one task, after the trace `since`. */
@@ -30,7 +37,7 @@ export function usableTraces(
   db: ReadDb,
   taskRef: number,
   since: number,
-): { model: string | null; runSeed: number | null }[] {
+): { model: string | null; runSeed: number | null; traits: string }[] {
   const againstTask = againstTaskReader(db)
   return db
     .all<Answering & { runSeed: number | null; traits: string }>(

@@ -5,8 +5,8 @@ import type { Model } from '../providers/models.ts'
 
 // A pin names the model that a task's reference result came from. Any other model may run too.
 
-function isPinned({ id, provider }: Model, { pins }: TaskPacket): boolean {
-  return pins?.model === `${provider.name}/${id}` || pins?.model === id
+function isPinned({ name, id, provider }: Model, { pins }: TaskPacket): boolean {
+  return pins?.model === name || pins?.model === `${provider.name}/${id}` || pins?.model === id
 }
 
 export function unpinnedWarning(models: Model[], packets: TaskPacket[]): string | false {
@@ -28,6 +28,7 @@ export function revisionObjection(
   { pins }: TaskPacket,
   returned: string | null,
 ): string | null {
-  if (!isOffPin(pins, model.agent ? `${model.provider.name}/${model.id}` : model.name, returned)) return null
+  if (![`${model.provider.name}/${model.id}`, model.name].some((name) => isOffPin(pins, name, returned)))
+    return null
   return `${model.name} answered as ${excerpt(String(returned), 100)}, but ${task} pins the revision ${pins?.revision}. The reply was not counted. Serve the pinned revision and resume, or cancel the run and change the pin.`
 }

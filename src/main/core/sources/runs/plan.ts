@@ -23,6 +23,8 @@ export interface Plan {
   agents?: Record<string, Agent>
   /** `null` means one trial, with each task's pinned seed. */
   seeds: number[] | null
+  /** Holdfast chose its one seed, as the number of a first attempt, and nobody pinned it. */
+  seedsOnlyNumber?: true
   /** The cells to run, where that isn't all of them. */
   only?: number[]
   /** The runs whose missing results it supplies. */

@@ -10,7 +10,7 @@ import { listProviders } from '../providers/store.ts'
 import { draftPlan } from './draft.ts'
 import { estimateRun } from './estimate.ts'
 import { refuseObstacles } from './obstacles.ts'
-import { cellCount, type Drafted, type Plan } from './plan.ts'
+import { cellCount, DEFAULT_SEED, type Drafted, type Plan } from './plan.ts'
 import { addRun, modestConcurrency, stateOf } from './store.ts'
 
 /** One trace that a control or an audit asks for. */
@@ -61,7 +61,11 @@ export function proposeRun(vault: Vault, terms: Terms, wanted: Wanted[], warning
   const { suite, capUsd = null } = terms
   refuseWhileUnfinished(vault, suite)
   const drafted = draftOf(db, suite, terms.judge ?? lastJudge(db, suite), wanted)
-  const plan = { ...drafted.plan, completes: terms.completes }
+  const plan = {
+    ...drafted.plan,
+    completes: terms.completes,
+    seedsOnlyNumber: drafted.plan.seeds?.every((seed) => seed === DEFAULT_SEED) || undefined,
+  }
   const estimate = estimateRun(db, drafted, capUsd)
   const proposal = {
     models: plan.models,

@@ -7,7 +7,7 @@ import type { TaskPacket } from '#shared/model/task.ts'
 import type { ModelRequest } from '../providers/wire/call.ts'
 
 /** A request without what belongs to the model's own settings. */
-export type Question = Omit<ModelRequest, 'model' | 'stream' | 'timeoutMs'>
+export type Question = Omit<ModelRequest, 'model' | 'effort' | 'params' | 'without' | 'stream' | 'timeoutMs'>
 
 /** The prompt as written, then the task's input files. Nothing else of the packet is sent. */
 export function promptStep(db: ReadDb, { prompt = '', files = [], coding }: TaskPacket): StepDraft {
@@ -24,10 +24,11 @@ export function promptStep(db: ReadDb, { prompt = '', files = [], coding }: Task
   return step
 }
 
-export function questionFor(db: ReadDb, packet: TaskPacket, seed: number): Question {
+export function questionFor(db: ReadDb, packet: TaskPacket, seed: number | undefined): Question {
   return { messages: [promptStep(db, packet)], ...pinnedBy(packet, seed) }
 }
 
-export function pinnedBy({ pins }: TaskPacket, seed: number): Omit<Question, 'messages'> {
+/** `seed` is the one to send, if the task or the run pins one. */
+export function pinnedBy({ pins }: TaskPacket, seed: number | undefined): Omit<Question, 'messages'> {
   return { seed, temperature: pins?.temperature ?? undefined, maxTokens: pins?.tokenBudget ?? undefined }
 }

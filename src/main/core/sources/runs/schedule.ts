@@ -1,14 +1,18 @@
 import { underOneTimeLimit } from '#core/benchmark/scoring/time-limit.ts'
 import type { Db, WriteDb } from '#core/storage/database/database.ts'
+import { USUAL_MAX_OUTPUT } from '#shared/model/model-settings.ts'
+import { counted, showCount } from '#shared/text/display.ts'
 import type { Model } from '../providers/models.ts'
+import { worstCostOf } from '../providers/models.ts'
 import type { Route } from '../providers/wire/adapter.ts'
 import { createAlarm } from './alarm.ts'
 import type { Callers } from './callers.ts'
+import { capOf } from './fit-request.ts'
 import type { Permissions } from './permissions.ts'
 import type { Question } from './request.ts'
-import type { Spending } from './spending.ts'
+import type { Reservation, Spending } from './spending.ts'
 import type { Turns } from './turns.ts'
-import { type Answered, type ModelQueue, type Performed, UNKNOWN_USAGE, type Work, wasCut } from './work.ts'
+import type { Answered, ModelQueue, Performed, Work } from './work.ts'
 
 // A run works in rounds. One transaction stores what has finished and records the exposures of what starts next, and
 // only then are those calls made. A slot is freed once its result is committed, and work that asks again commits its
@@ -41,8 +45,8 @@ export interface RunEnding {
 interface Attempt {
   queue: ModelQueue
   work: Work
-  /** What is held against the cap for its call. */
-  reservedUsd: number
+  /** Room under the cap for its first call, so that no work starts which can't be paid for. */
+  held: Reservation
   /** Its latest call, until that is committed. */
   latest?: { question: Question; answered: Answered; isRefused: boolean }
   /** Set at its first fault, so that a call that goes well pays nothing for it. */
@@ -66,6 +70,7 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
   let undone = 0
   let wish = null as string | null
   let isCapped = false
+  const failures = { plain: 0, 'of form': 0 }
 
   /** Retries can go on for an hour, which neither a pause nor a withdrawn permission should wait for. */
   function mustStop({ queue: { model, halted = false }, work, retrying }: Attempt): boolean {
@@ -92,6 +97,8 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
       else undone += 1
       const setback = attempt.result.kind === 'done' && attempt.result.setback
       if (setback) setbacks.set(setback, (setbacks.get(setback) ?? 0) + 1)
+      const failure = attempt.result.kind === 'done' && attempt.result.failure?.()
+      if (failure) failures[failure] += 1
       attempts.delete(attempt)
     }
     for (const retry of callers.takeRetries())
@@ -112,36 +119,38 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
     return starting
   }
 
-  /** A conversation only grows, so its next call is expected to cost at least what its last did. */
-  function mayAskAgain(attempt: Attempt): boolean {
+  /** Before each attempt at a call, retries too. An answer is never shortened to fit, since that would change its score. */
+  async function admit(attempt: Attempt, worstUsd: number): Promise<Reservation | null> {
     const { spending } = schedule
-    const charged = db.write((tx) => {
-      const cost = chargeCall(tx, schedule, attempt, true)
-      spending.save(tx)
-      return cost
-    })
-    if (mustStop(attempt)) return false
-    const guessUsd = Math.max(attempt.work.guessUsd, charged)
-    if (spending.reserve(guessUsd)) {
-      attempt.reservedUsd = guessUsd
-      return true
+    const { model } = attempt.queue
+    attempt.held.settle(null)
+    const reservation = spending.reserve(model, worstUsd) ?? (await spending.awaitRoom(model, worstUsd))
+    if (!reservation) {
+      isCapped = true
+      withdrawn.add(spending.capReason())
     }
-    isCapped = true
-    withdrawn.add(spending.capReason())
-    return false
+    if (!reservation || !spending.isCapped) return reservation
+    // The run may have been told to stop during the wait.
+    if (mustStop(attempt)) reservation.settle(null)
+    db.write(spending.save)
+    return mustStop(attempt) ? null : reservation
   }
 
   async function ask(attempt: Attempt, question: Question, route?: Route): Promise<Answered | null> {
-    if (attempt.latest ? !mayAskAgain(attempt) : mustStop(attempt)) return null
+    if (attempt.latest) {
+      db.write((tx) => {
+        keepLatest(tx, schedule, attempt)
+        schedule.spending.save(tx)
+      })
+    }
+    if (mustStop(attempt)) return null
     // The messages go on growing while the answer waits to be kept.
     const asked = { ...question, messages: [...question.messages] }
-    const answered = await callers.ask(
-      attempt.queue.model,
-      attempt.work,
-      asked,
-      (cause) => beforeWait(attempt, cause),
-      route,
-    )
+    const gates = {
+      stopWaiting: (cause: string) => beforeWait(attempt, cause),
+      admit: (usd: number) => admit(attempt, usd),
+    }
+    const answered = await callers.ask(attempt.queue.model, attempt.work, asked, gates, route)
     attempt.retrying = undefined
     if (!answered) return null
     const objection = answered.outcome.kind === 'reply' && attempt.work.objection?.(answered.outcome.reply)
@@ -157,6 +166,7 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
     attempt.result = await attempt.work
       .perform(async (question, route) => earlier.shift() ?? ask(attempt, question, route))
       .catch((error: unknown) => ({ kind: 'crashed', error }))
+    attempt.held.settle(null)
     alarm.ringIn(attempts.values().every((each) => each.result) ? 0 : GATHER_MS)
   }
 
@@ -174,7 +184,10 @@ export async function runSchedule(schedule: Schedule): Promise<RunEnding> {
     )
     await alarm.wait(IDLE_ROUND_MS)
   }
-  const tally = [...setbacks].map(([setback, count]) => `${setback}: ${count}.`)
+  const tally = [
+    ...[...setbacks].map(([setback, count]) => `${setback}: ${count}.`),
+    ...nearMisses(failures.plain, failures['of form']),
+  ]
   if (waiting() + undone === 0) return { state: 'finished', reasons: tally }
   return wish === 'cancel'
     ? { state: 'cancelled', reasons: [] }
@@ -189,26 +202,28 @@ function storeResult(tx: WriteDb, schedule: Schedule, attempt: Attempt): boolean
   const { queue, work, result } = attempt
   if (result?.kind === 'crashed') throw result.error
   queue.active -= 1
-  chargeCall(tx, schedule, attempt, result?.kind !== 'done')
-  if (result?.kind !== 'done') return false
+  if (result?.kind !== 'done') {
+    keepLatest(tx, schedule, attempt)
+    return false
+  }
   result.store(tx)
   schedule.turns.forget(tx, work.key)
   return true
 }
 
-/** Charges an attempt's latest call, and keeps its reply if the work goes on. Returns the charge. */
-function chargeCall(tx: WriteDb, { spending, turns }: Schedule, attempt: Attempt, goesOn: boolean): number {
-  const { queue, work, latest, reservedUsd } = attempt
-  const outcome = latest?.answered.outcome
-  const reply = outcome?.kind === 'reply' ? outcome.reply : undefined
-  if (goesOn && latest && reply && !latest.isRefused && !queue.model.agent)
+/** Keeps the latest reply of work that goes on, so that a resume doesn't pay for it again. */
+function keepLatest(tx: WriteDb, { turns }: Schedule, attempt: Attempt): void {
+  const { queue, work, latest } = attempt
+  if (latest?.answered.outcome.kind === 'reply' && !latest.isRefused && !queue.model.agent)
     turns.keep(tx, work.key, latest.question, latest.answered)
-  Object.assign(attempt, { latest: undefined, reservedUsd: 0 })
-  return spending.settle(
-    queue.model,
-    reservedUsd,
-    latest && wasCut(latest.answered.call) ? UNKNOWN_USAGE : reply,
-  )
+  attempt.latest = undefined
+}
+
+function nearMisses(plain: number, ofForm: number): string[] {
+  if (ofForm < 2 || ofForm * 3 < plain) return []
+  return [
+    `${showCount(ofForm)} of ${counted(plain + ofForm, 'failed answer')} seem to be near misses of form: they hold what a check expects, with other words, case or markup around it. Read some, and if they are right, use a looser check such as choice, number or contains.`,
+  ]
 }
 
 /** Fills the free slots, always from the least busy queue, so that a slow or throttled model can't starve the rest. */
@@ -235,18 +250,21 @@ function pickNext(
       .sort((a, b) => a.active - b.active || b.waiting.count() - a.waiting.count())
     if (!queue) break
     const work = queue.waiting.peek()
-    const refusal =
-      permissions.refusal(queue.model, work) ??
-      (spending.reserve(work.guessUsd) ? null : spending.capReason())
-    if (refusal) {
-      reasons.add(refusal)
+    const { model } = queue
+    const refusal = permissions.refusal(model, work)
+    const maxTokens = capOf(work.firstCall, model.settings.maxOutput) ?? USUAL_MAX_OUTPUT
+    const room = refusal
+      ? null
+      : spending.reserve(model, worstCostOf(model.settings, work.firstCall.inputTokens, maxTokens))
+    if (!room) {
+      reasons.add(refusal ?? spending.capReason())
       held.add(queue)
       continue
     }
     permissions.expose(tx, queue.model, work)
     queue.waiting.take()
     queue.active += 1
-    starting.push({ queue, work, reservedUsd: work.guessUsd })
+    starting.push({ queue, work, held: room })
   }
   return starting
 }

@@ -39,11 +39,14 @@ export function addRun(
     JSON.stringify(plan),
   )
   tx.run(
-    "INSERT INTO run_states (run_ref, state, cells, concurrency, cap_usd) VALUES (?, 'paused', ?, ?, ?)",
+    // A rerun is under the same cap as its run, so it starts from what that was charged.
+    `INSERT INTO run_states (run_ref, state, cells, concurrency, cap_usd, charged_usd)
+     VALUES (?, 'paused', ?, ?, ?, (SELECT total(charged_usd) FROM run_states WHERE run_ref = ?))`,
     ref,
     cellCount(plan),
     concurrency,
     capUsd,
+    rerunOf,
   )
   record(tx, runRecord, ref)
   return ref
@@ -92,7 +95,8 @@ export function summariseRun(vault: Vault, run: number): RunSummary {
     `SELECT r.ref AS run, r.suite, r.created_at AS createdAt, s.reasons, r.plan -> 'models' AS models, r.plan ->> 'judge' AS judge,
        r.plan -> 'seeds' AS seeds, s.concurrency, s.cells + judgings.planned AS total, made.traces + judgings.done AS done,
        made.traces, made.passed, made.errors, (SELECT count(*) FROM run_retries WHERE run_ref = @run) AS retries,
-       s.spent_usd AS spentUsd, s.unpriced_calls AS unpricedCalls, s.cap_usd AS capUsd, r.rerun_of AS rerunOf,
+       s.spent_usd AS spentUsd, s.unpriced_calls AS unpricedCalls, s.cap_usd AS capUsd, s.charged_usd AS chargedUsd,
+       iif(s.state = 'running' AND s.wish = 'pause', json_array_length(s.in_flight), NULL) AS pauseWaitsFor, r.rerun_of AS rerunOf,
        (SELECT ref FROM runs WHERE rerun_of = @run) AS rerunBy
      FROM runs r JOIN run_states s ON s.run_ref = r.ref,
        (SELECT count(*) AS traces, total(passed) AS passed, total(status = 'error') AS errors
@@ -105,6 +109,7 @@ export function summariseRun(vault: Vault, run: number): RunSummary {
   return {
     ...row,
     state,
+    pauseWaitsFor: state === 'running' ? row.pauseWaitsFor : null,
     reasons: JSON.parse(row.reasons),
     models: JSON.parse(row.models),
     seeds: JSON.parse(row.seeds),

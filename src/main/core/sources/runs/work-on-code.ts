@@ -22,7 +22,7 @@ export async function workOnCode(
   sandboxed: SandboxContext,
   model: Model,
   packet: CodingPacket,
-  seed: number,
+  seed: number | undefined,
   ask: Ask,
 ): Promise<Attempted | null> {
   const codingTask = loadCodingTask(sandboxed.db, packet)
@@ -33,6 +33,7 @@ export async function workOnCode(
       const answered = await ask({
         messages,
         tools,
+        echoes: replies.map(({ echo }) => echo),
         ...pinnedBy(packet, seed),
         budgetMs: episode.secondsLeft() * 1000,
       })

@@ -3,7 +3,7 @@ import type { PartDraft, StepDraft } from '#core/benchmark/traces/part.ts'
 import type { WriteDb } from '#core/storage/database/database.ts'
 import type { RecordedCall } from '#shared/model/calls.ts'
 import type { OwnEnding } from '#shared/model/trace.ts'
-import type { Model, Usage } from '../providers/models.ts'
+import type { Model } from '../providers/models.ts'
 import type { Route } from '../providers/wire/adapter.ts'
 import type { CallEnding, Reply } from '../providers/wire/call.ts'
 import { CUT_AT_BUDGET } from '../providers/wire/fault.ts'
@@ -43,14 +43,6 @@ export function wasCut({ exchanges }: RecordedCall): boolean {
   return exchanges.at(-1)?.fault === CUT_AT_BUDGET
 }
 
-/** A call that was cut is billed, but never says for what. */
-export const UNKNOWN_USAGE: Usage = {
-  inputTokens: null,
-  cachedTokens: null,
-  outputTokens: null,
-  costUsd: null,
-}
-
 /** What came of a model's attempt at a task, before it is scored. */
 export interface Attempted {
   content: Omit<PartDraft, 'slot'>
@@ -67,8 +59,8 @@ export interface Work {
   cell?: number
   /** Its reason in the list of exposures. */
   purpose: string
-  /** What a call of it is expected to cost, which is held against the cap while it is in flight. */
-  guessUsd: number
+  /** About the size of its first call, for which room under the cap is held when it starts. */
+  firstCall: { inputTokens: number; maxTokens?: number }
   /** Why a reply must not be used, which pauses its model. */
   objection?(reply: Reply): string | null
   perform(ask: Ask): Promise<Performed>
@@ -78,8 +70,15 @@ export type Performed =
   /**
    * `score` runs before the write lock is taken, and may be repeated. `store` makes the work done.
    * `setback` says why it brought no answer or verdict, in words that never quote the server.
+   * `failure` says, once it is scored, whether it failed and if only by its form.
    */
-  | { kind: 'done'; setback?: string; score?(): void; store(tx: WriteDb): void }
+  | {
+      kind: 'done'
+      setback?: string
+      score?(): void
+      failure?(): 'plain' | 'of form' | null
+      store(tx: WriteDb): void
+    }
   /** The work is still to do, and a resume will find it. */
   | { kind: 'undone' }
 

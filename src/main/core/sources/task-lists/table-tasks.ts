@@ -20,6 +20,8 @@ const CHECK_COLUMNS = {
   judge: 'rubric',
   reviewer: 'criterion',
 } as const
+// Not 007 or a long row of digits, which are codes and must match as text.
+const PLAIN_NUMBER = /^(?!(?:\D*\d){16})-?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/
 const PROMPTS = ['prompt', 'input', 'question'] as const
 const TARGETS = ['expectedOutput', 'target', 'expected', 'answer'] as const
 const COLUMNS = [
@@ -75,7 +77,7 @@ export function tableTask(record: unknown, where: string, context: ListContext):
       prompt,
       expectedOutput: targets.join('\n') || null,
       passMark: row.read('passMark', readPassMark),
-      checks: own.length > 0 ? own : targetChecks(targets, choices.length > 0, context),
+      checks: own.length > 0 ? own : targetChecks(targets, choices, context),
     },
     notCarried: [],
   }
@@ -139,11 +141,17 @@ function ownChecks(row: TaskRow): unknown[] {
 }
 
 /** A dataset says what the answer is, but leaves to its task's code how to compare. */
-function targetChecks(targets: string[], isLetter: boolean, { options, warn }: ListContext): object[] | null {
+function targetChecks(targets: string[], choices: string[], { options, warn }: ListContext): object[] | null {
   const [target, ...others] = targets
   if (target === undefined) return null
-  const type = isLetter ? 'equals' : (options.check ?? 'equals')
-  if (!options.check && !isLetter)
+  const oneOrAll = <Value>(values: Value[]): Value | Value[] =>
+    others.length > 0 ? values : (values[0] as Value)
+  if (choices.length > 0) return [{ type: 'choice', value: oneOrAll(targets), choices }]
+  if (!options.check && targets.every((each) => PLAIN_NUMBER.test(each.trim())))
+    return [{ type: 'number', value: oneOrAll(targets.map((each) => Number(each.replaceAll(',', '')))) }]
+
+  const type = options.check ?? 'equals'
+  if (!options.check)
     warn({
       message: 'It has no checks, so an answer must equal its target, in any case.',
       remedy: { code: 'choose-check' },

@@ -18,6 +18,7 @@ import { erasure } from './migrations/014-erasure.ts'
 import { scale } from './migrations/015-scale.ts'
 import { counting } from './migrations/016-counting.ts'
 import { heldParts } from './migrations/017-held-parts.ts'
+import { modelRefusals } from './migrations/018-model-refusals.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -41,6 +42,7 @@ export const MIGRATIONS: readonly Migration[] = [
   scale,
   counting,
   heldParts,
+  modelRefusals,
 ]
 
 const HISTORY = `

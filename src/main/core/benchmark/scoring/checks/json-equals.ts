@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { isRecord } from '#shared/model/json.ts'
-import { defineCheck, quoted } from '../check-type.ts'
+import { defineCheck, hasWords, quoted } from '../check-type.ts'
 import { decideAt, PATH_FIELD, path, subjectOf } from './json-path.ts'
 
 export const jsonEquals = defineCheck({
@@ -10,6 +10,13 @@ export const jsonEquals = defineCheck({
   fields: [PATH_FIELD, { name: 'value', label: 'Value', kind: 'json' }],
   describe: (check) => `${subjectOf(check.path)} is ${quoted(check.value)}`,
   decide: (check, answer) => decideAt(answer, check.path, (value) => isSame(check.value, value)),
+  nearlyMet({ path: at, value }, answer) {
+    const found = answer.at(at)
+    return (
+      typeof value !== 'object' &&
+      hasWords(found.kind === 'found' ? JSON.stringify(found.value) : answer.text, String(value))
+    )
+  },
 })
 
 /** The order of an object's members doesn't matter, and 5 is not "5". */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Span } from '#shared/model/ledger.ts'
 import { literalPattern } from '#shared/model/literal-pattern.ts'
-import { defineCheck, filled, quoted, written } from '../check-type.ts'
+import { defineCheck, filled, hasWords, quoted, written } from '../check-type.ts'
 
 const fields = [
   { name: 'value', label: 'Text', kind: 'text' },
@@ -37,6 +37,7 @@ export const equals = defineCheck({
       span: { start, end: start + text.trim().length },
     }
   },
+  nearlyMet: ({ value }, { text }) => hasWords(text, value),
 })
 
 function presence(type: string, label: string, wanted: boolean): ReturnType<typeof defineCheck> {
@@ -46,7 +47,9 @@ function presence(type: string, label: string, wanted: boolean): ReturnType<type
     shape: { value: filled, ignoreCase },
     fields: [...fields],
     describe: (check) => `${label} ${quoted(check.value)}${inAnyCase(check)}`,
-    decide(check, { text }) {
+    nearlyMet: ({ value }, { text }) => wanted && hasWords(text, value),
+    decide(check, { text, work }) {
+      if (!text.trim() && !work) return { met: false, evidence: 'There is no answer.' }
       const span = find(text, check)
       return {
         met: (span !== undefined) === wanted,

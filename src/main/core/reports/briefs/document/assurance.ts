@@ -25,7 +25,11 @@ export function controls({ controls: results, anonymous }: BriefContent): Block[
 
 export function method(content: BriefContent): Block[] {
   return [
-    ...section('Method', 2, list(hiddenTests(content), ...acceptance(content), removals(content))),
+    ...section(
+      'Method',
+      2,
+      list(hiddenTests(content), ...acceptance(content), removals(content), ...notSent(content)),
+    ),
     ...section('Statistics', 3, list(...STATISTICS)),
     ...seals(content),
   ]
@@ -43,6 +47,13 @@ function hiddenTests({ tasks, volumes, anonymous }: BriefContent): string {
   return sentences(
     `Hidden tests score ${volumes.number(tested.length)} of ${volumes.of(tasks.length, 'task')}: the fewest on a task is ${fewest}, the median ${middle} and the most ${most}.`,
     !anonymous && tested.length <= TASKS_LISTED && `For each task: ${each.join(', ')}.`,
+  )
+}
+
+function notSent({ evidence }: BriefContent): string[] {
+  return (evidence.notSent ?? []).map(
+    ({ model, settings }) =>
+      `${model} ran without the pinned ${settings.join(' and ')}, which it does not take.`,
   )
 }
 

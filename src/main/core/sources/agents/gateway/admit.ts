@@ -25,6 +25,7 @@ const REFUSED_FIELDS = [
   'preset',
   'previous_response_id',
   'conversation',
+  'thread',
   'prompt',
   'background',
 ]

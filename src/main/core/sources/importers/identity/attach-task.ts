@@ -1,5 +1,6 @@
 import type { Holdings } from '#core/benchmark/imports/holdings.ts'
 import { packetAfter } from '#core/benchmark/imports/statements.ts'
+import { isWrapping } from '#core/benchmark/tasks/answered.ts'
 import {
   addTaskVersion,
   findTaskRef,
@@ -20,6 +21,8 @@ export interface Destination {
   holdings: Holdings
   /** Set once the file has made a version of a task. */
   hasChangedTasks?: boolean
+  /** The tasks that it has given another prompt. */
+  reworded: Set<number>
   warn(warning: string | Problem): void
 }
 
@@ -58,6 +61,8 @@ export function attachTask(
   if (latest) warnOfChange(latest.packet, same ? latest.packet : packet, split, to)
   const version = same ?? addTaskVersion(tx, to.suite, id, packet, to.importRef)
   to.hasChangedTasks ||= !same
+  if (latest?.packet.prompt && !same && !isWrapping(latest.packet.prompt, packet.prompt ?? ''))
+    to.reworded.add(latest.taskRef)
 
   // A task's first version is its own record of what was said.
   if (latest || numbering) {

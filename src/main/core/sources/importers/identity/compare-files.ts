@@ -18,16 +18,23 @@ export interface NewFile {
   rows: NewRow[]
 }
 
+export interface PlannedRow {
+  trace: number
+  corrects: boolean
+  /** A correction that comes in the same import has taken its place. */
+  isOutdated?: true
+}
+
 /** How one file stands to the earlier ones. A row that is not listed is a new attempt. */
 export interface RowPlan {
   /** By each row's index, the trace that it repeats or corrects. */
-  traces: Map<number, { trace: number; corrects: boolean }>
+  traces: Map<number, PlannedRow>
   /** Traces that the corrected file no longer has. */
   dropped: number[]
   /** It repeats rows of a file with another path. */
   repeats?: EarlierFile
   /** Its rows differ from this file's, and the user has not said what that means. */
-  differs?: { from: EarlierFile; rows: NewRow[] }
+  differs?: { from: EarlierFile; rows: ComparedRow[] }
 }
 
 type Pairs = Map<NewRow, EarlierRow>
@@ -62,7 +69,7 @@ export function compareFiles(
     }
   }
   const correct = (state: State, old: EarlierFile, { equal, changed, surplus, absent }: Comparison): void => {
-    if (equal.size + changed.size === 0) return
+    if (equal.size + changed.size === 0 && !isReadOtherwise(state.file, old)) return
     settle(state, equal, false)
     settle(state, changed, true)
     // Under another name it may hold only the corrections, so only the same file loses the tasks that it lacks.
@@ -85,11 +92,36 @@ export function compareFiles(
     }
   }
 
+  /** A file that another of this import has corrected repeats its old rows, and leaves their traces to that one. */
+  const repeatsOutdated = (state: State, old: EarlierFile): boolean => {
+    const traces = new Set(old.rows.map(({ trace }) => trace))
+    const corrects = ({ batch, rows }: EarlierFile): boolean =>
+      batch > old.batch && rows.some(({ trace, task }) => traces.has(trace) || outdated.has(task))
+    const outdated = new Set(old.rows.filter(({ counts }) => !counts).map(({ task }) => task))
+    if (outdated.size === 0 || !states.some((other) => other !== state && own(other).some(corrects)))
+      return false
+    const { equal } = compareRows(state.file.rows, old.rows)
+    if (equal.size < state.file.rows.length) return false
+    for (const [{ index }, { trace }] of equal)
+      state.plan.traces.set(index, { trace, corrects: false, isOutdated: true })
+    return true
+  }
+
   for (const state of states) {
+    const [latest] = own(state)
+    state.hasGrown = latest !== undefined && repeatsOutdated(state, latest)
+    const lost = latest && !state.hasGrown && answer === undefined ? lostFrom(latest, state.file) : []
+    if (latest && lost.length > 0) {
+      state.plan.differs = { from: latest, rows: lost }
+      continue
+    }
     for (const old of own(state)) {
       const { equal, changed, surplus, absent } = compare(state, old)
-      const isWhole = surplus.length + absent.length === 0
-      if (changed.size > 0 || equal.size === 0 || (answer === 'replace' && !isWhole)) continue
+      const isWhole =
+        surplus.length + absent.length === 0 &&
+        (answer !== 'replace' || old.rows.every(({ counts }) => counts))
+      const isUndone = old !== latest && answer === undefined && equal.values().some(({ counts }) => !counts)
+      if (changed.size > 0 || equal.size === 0 || isUndone || (answer === 'replace' && !isWhole)) continue
       settle(state, equal, false)
       state.hasGrown ||= isWhole
     }
@@ -115,6 +147,22 @@ export function compareFiles(
     }
   }
   return states.map(({ plan }) => plan)
+}
+
+/** The rows that a file had at its last import and has no longer, where the rest shows that it is the same file. */
+function lostFrom(old: EarlierFile, file: NewFile): EarlierRow[] {
+  const { equal, changed, surplus, absent } = compareRows(file.rows, old.rows)
+  if (changed.size > 0 || (equal.size === 0 && !isReadOtherwise(file, old))) return []
+  const models = new Set(file.rows.map(({ model }) => model))
+  return [...surplus, ...absent].filter(({ counts, model }) => counts && models.has(model))
+}
+
+/** The same records in the same places, now read as other tasks. */
+function isReadOtherwise({ path, rows }: NewFile, old: EarlierFile): boolean {
+  const records = new Set(rows.map(({ where, source }) => `${where} ${source}`))
+  return (
+    isSamePath(path, old.path) && old.rows.every(({ where, source }) => records.has(`${where} ${source}`))
+  )
 }
 
 interface Comparison {

@@ -32,8 +32,8 @@ type StoredRow = Omit<EarlierRow, 'trial' | 'counts'> & {
   counts: number
 }
 
-export function hasRowImports(db: ReadDb, suite: string, formats: string[]): boolean {
-  return importsOf(db, suite, formats).size > 0
+export function pathsImported(db: ReadDb, suite: string, formats: string[]): string[] {
+  return [...importsOf(db, suite, formats).values()].map(({ path }) => path)
 }
 
 /** The suite's files of these formats, newest first, with those of their rows at `tasks` that are `wanted`. */

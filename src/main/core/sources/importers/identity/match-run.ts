@@ -8,7 +8,14 @@ import type { Params } from '#shared/api/index.ts'
 import { agreesWith, isSamePath, Unclear } from './likeness.ts'
 import { bareName } from './naming.ts'
 import type { PreparedTrace } from './prepared.ts'
-import { fileName, hasUsualName, placeOfRecord, type RunPlace, resultsPlaceOf } from './run-folder.ts'
+import {
+  DID_NOT_RUN,
+  fileName,
+  hasUsualName,
+  placeOfRecord,
+  type RunPlace,
+  resultsPlaceOf,
+} from './run-folder.ts'
 
 /** A trajectory, prediction or verdict, as one file gave it. */
 interface Piece extends SlottedPart {
@@ -25,6 +32,8 @@ export interface RunImport extends Pick<Params<'imports.run'>, 'model' | 'change
   batchRef: number
   /** What the import's earlier files held of each part, where that is not stored yet. */
   heldInRuns: Map<number, HeldPart[]>
+  /** For each evaluation, the folder of the attempts that its verdicts have joined. */
+  evaluated: Map<string, string>
 }
 
 // How surely two files are of one run.
@@ -33,14 +42,21 @@ const NEAR = 1
 const MOVED = 2
 const TOGETHER = 3
 
-/** The ref of the trace that a trajectory, prediction or verdict belongs to, if its task has it. */
+export interface RunMatch {
+  /** The trace that the piece belongs to, if its task has it. */
+  trace?: number
+  /** Where it is a new attempt: the earlier ones whose file it has written over. */
+  overwritten: number[]
+}
+
+/** Finds the attempt that a trajectory, prediction or verdict is of. */
 export function matchInRun(
   db: ReadDb,
   taskRef: number,
   incoming: PreparedTrace,
   run: RunImport,
   importRef: number,
-): number | undefined {
+): RunMatch {
   const {
     task,
     origin,
@@ -48,40 +64,109 @@ export function matchInRun(
     parts: [part],
   } = incoming
   const piece = { ...part, source, file: origin.file, place: placeOfRecord(origin, task.id), isFresh: true }
-  const sql =
-    "SELECT ref FROM traces WHERE task_ref = ? AND run_name IS NOT NULL AND suite != '' ORDER BY ref DESC"
-  const fits = db
-    .all<{ ref: number }>(sql, taskRef)
-    .flatMap(({ ref }) => {
-      const parts = partsOf(db, ref, importRef)
-      const { model, modelNamedBy } = fold(parts).facts
-      if (run.model !== undefined && modelNamedBy === 'user' && bareName(model ?? '') !== bareName(run.model))
-        return []
-      const fit = fitOf(
-        piece,
-        parts.flatMap((each) => piecesOf(db, each, task.id, run)),
-        model,
-        run,
-      )
-      return fit ? { ref, model, ...fit } : []
-    })
+  const attempts = attemptsAt(db, taskRef, task.id, run, importRef)
+  const fitting = attempts.flatMap((attempt) => {
+    const fit = fitOf(piece, attempt, run)
+    return fit ? { ...attempt, ...fit } : []
+  })
+  // After a rerun into the same folder, only the verdicts that were there before are of the old attempt.
+  const fits = fitting
+    .filter(
+      (fit) =>
+        !isVerdict(piece) ||
+        fit.pieces.some((each) => each.source === source) ||
+        !fitting.some((other) => overwrites(other, fit)),
+    )
     .sort((a, b) => b.rank - a.rank)
-
   const [best] = fits
-  if (best?.isUnclear) {
+  if (!best)
+    return {
+      overwritten: attempts
+        .filter((each) => overwrites({ ref: Infinity, pieces: [piece] }, each))
+        .map(({ ref }) => ref),
+    }
+
+  if (best.isUnclear) {
     throw new Unclear(
-      `It gives ${task.id} another verdict than ${best.model ?? 'its run'} has from an earlier import.`,
+      `It gives ${task.id} another verdict than ${best.model ?? 'its run'} has from ${best.isUnclear}.`,
       'replace-or-add',
       origin.where ?? undefined,
     )
   }
-  if (isVerdict(piece) && fits.some(({ rank, model }) => rank === best?.rank && model !== best.model)) {
+  if (isVerdict(piece)) {
+    refuseGuess(
+      task.id,
+      best,
+      fits.filter(({ rank }) => rank === best.rank),
+    )
+    const evaluated = best.pieces.find((each) => !isVerdict(each))
+    if (evaluated) run.evaluated.set(evaluationOf(piece), evaluated.place.folder)
+  }
+  return { trace: best.ref, overwritten: [] }
+}
+
+/** A trace that a run's files have made. */
+interface Attempt {
+  ref: number
+  model: string | null
+  pieces: Piece[]
+}
+
+/** Newest first. An export of Holdfast's brings such traces too. */
+function attemptsAt(
+  db: ReadDb,
+  taskRef: number,
+  instance: string,
+  run: RunImport,
+  importRef: number,
+): Attempt[] {
+  const sql = `SELECT ref FROM traces t WHERE task_ref = ? AND suite != '' AND (run_name IS NOT NULL
+    OR EXISTS (SELECT 1 FROM parts WHERE trace_ref = t.ref AND slot IN ('prediction', 'report', 'verdict'))) ORDER BY ref DESC`
+  return db.all<{ ref: number }>(sql, taskRef).flatMap(({ ref }) => {
+    const parts = partsOf(db, ref, importRef)
+    const { model, modelNamedBy } = fold(parts).facts
+    const isOthers =
+      run.model !== undefined && modelNamedBy === 'user' && bareName(model ?? '') !== bareName(run.model)
+    return isOthers ? [] : { ref, model, pieces: parts.flatMap((each) => piecesOf(db, each, instance, run)) }
+  })
+}
+
+function overwrites(later: Omit<Attempt, 'model'>, earlier: Attempt): boolean {
+  const isOver = (piece: Piece, old: Piece): boolean =>
+    !isVerdict(piece) &&
+    piece.slot === old.slot &&
+    piece.file === old.file &&
+    !old.isFresh &&
+    piece.place.folder !== '' &&
+    isOneMaker(piece, old)
+  return (
+    later.ref > earlier.ref && later.pieces.some((piece) => earlier.pieces.some((old) => isOver(piece, old)))
+  )
+}
+
+function isOneMaker({ part }: Piece, other: Piece): boolean {
+  return part.facts.model === other.part.facts.model
+}
+
+/** A verdict on the wrong attempt would mislead whoever reads the transcript, even where the mean stays the same. */
+function refuseGuess(instance: string, best: Attempt, tied: Attempt[]): void {
+  if (tied.some(({ model }) => model !== best.model)) {
     throw new BadInput({
-      message: `Several models attempted ${task.id} in its folder, and it doesn't say whose verdict it is.`,
+      message: `Several models attempted ${instance} in its folder, and it doesn't say whose verdict it is.`,
       remedy: { code: 'name-run-model' },
     })
   }
-  return best?.ref
+  const patches = tied.flatMap(
+    ({ pieces }) => pieces.find((each) => !isVerdict(each) && each.part.patch)?.part.patch ?? [],
+  )
+  if (new Set(patches).size > 1)
+    throw new BadInput(
+      `Several runs of ${best.model} attempted ${instance}, and it doesn't say whose verdict it is. Move it into its run's folder, or import it with the harness's logs.`,
+    )
+}
+
+function evaluationOf({ place }: Piece): string {
+  return `${place.folder} ${place.ownName}`
 }
 
 /** A verdict that joins no attempt, and that no file, folder or user names a model for, is never guessed at. */
@@ -116,13 +201,12 @@ function piecesOf(db: ReadDb, stored: StoredPart, instance: string, run: RunImpo
   }))
 }
 
-/** How well a piece fits a trace that has these pieces and this model. `null` if it is of another attempt. */
+/** How well a piece fits a trace. `null` if it is of another attempt. `isUnclear` names what it contradicts. */
 function fitOf(
   piece: Piece,
-  pieces: Piece[],
-  model: string | null,
+  { pieces, model }: Attempt,
   run: RunImport,
-): { rank: number; isUnclear?: boolean } | null {
+): { rank: number; isUnclear?: string } | null {
   const names = [model, ...pieces.flatMap((each) => namesOf(each))]
   const isAlike = namesOf(piece, run.model).some((name) => names.some((other) => isOneModel(name, other)))
   const hasPatch =
@@ -131,15 +215,32 @@ function fitOf(
     closeness(piece, other, { isAlike, hasPatch, isNamed: run.model !== undefined })
   const close = Math.max(APART, ...pieces.map(closeTo))
   const isOfRun = pieces.some(({ place }) => isRunIdOf(piece.place, place) || isRunIdOf(place, piece.place))
+  const isExact = namesOf(piece, run.model).some((name) => name === model)
+  const isLikeRest = pieces.some(
+    (each) => !isVerdict(each) && each.place.folder === run.evaluated.get(evaluationOf(piece)),
+  )
   const rank = (isHeld: boolean, isFree: boolean): number =>
-    [close === TOGETHER, isOfRun, isHeld, isFree, hasPatch, isAlike, close === MOVED].reduce(
-      (sum, each) => 2 * sum + Number(each),
-      0,
-    )
+    [
+      close === TOGETHER,
+      isOfRun,
+      isHeld,
+      isFree,
+      hasPatch,
+      isExact,
+      isAlike,
+      isLikeRest,
+      close === MOVED,
+    ].reduce((sum, each) => 2 * sum + Number(each), 0)
 
-  if (isVerdict(piece) && pieces.some((other) => isVerdict(other) && isOtherEvaluation(piece, other)))
-    return null
-  const rivals = pieces.filter(({ slot }) => slot === piece.slot)
+  const evaluations = isVerdict(piece) ? pieces.filter(isVerdict) : []
+  const others = evaluations.filter((other) => isOtherEvaluation(piece, other))
+  if (others.length > 0 && !evaluations.some(({ place }) => place.ownName === piece.place.ownName)) {
+    const isOfAttempt = pieces.some((each) => !isVerdict(each) && closeTo(each) > APART)
+    return (hasPatch && isAlike) || (isOfAttempt && piece.part.patch === undefined)
+      ? evaluatedAgain(piece, others, hasPatch, run)
+      : null
+  }
+  const rivals = pieces.filter((each) => each.slot === piece.slot && !others.includes(each))
   if (rivals.length === 0) {
     const hasOwnVerdict =
       isVerdict(piece) &&
@@ -176,7 +277,27 @@ function fitOf(
     equal.length === 0 && rivals.some(({ part }) => part.ledger?.verdict === !piece.part.ledger?.verdict)
   return {
     rank: rank(equal.length > 0, false),
-    isUnclear: contradicts && !isRewritten && run.changedRows === undefined,
+    isUnclear: contradicts && !isRewritten && run.changedRows === undefined ? 'an earlier import' : undefined,
+  }
+}
+
+/** The same attempt under another run id. It is the last resort, after any attempt that has no verdict yet. */
+function evaluatedAgain(
+  piece: Piece,
+  others: Piece[],
+  hasPatch: boolean,
+  run: RunImport,
+): ReturnType<typeof fitOf> {
+  if (run.changedRows === 'add') return null
+  // A run lists an instance whose tests never ended as not resolved, and writes no report for it.
+  const [decided] = others.filter(
+    ({ slot, part }) => part.ledger && (slot === 'report' || part.ledger.rows[0]?.evidence !== DID_NOT_RUN),
+  )
+  const isRetry = decided === undefined || piece.part.ledger?.rows[0]?.evidence === DID_NOT_RUN
+  const contradicts = !isRetry && decided.part.ledger?.verdict === !piece.part.ledger?.verdict
+  return {
+    rank: Number(hasPatch) - 2,
+    isUnclear: contradicts && !run.changedRows ? 'another evaluation of the same attempt' : undefined,
   }
 }
 

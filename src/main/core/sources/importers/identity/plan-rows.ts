@@ -15,8 +15,8 @@ import type { FoundFile } from '../find-files.ts'
 import { detect, ROW_FORMATS } from '../registry.ts'
 import { type OpenFile, walkFiles } from '../walk-files.ts'
 import { compareFiles, type NewFile, type NewRow, type RowPlan } from './compare-files.ts'
-import { earlierFiles, hasRowImports } from './earlier-rows.ts'
-import { agreesWith, Unclear } from './likeness.ts'
+import { earlierFiles, pathsImported } from './earlier-rows.ts'
+import { agreesWith, isSamePath, Unclear } from './likeness.ts'
 import { type Naming, namingFor } from './naming.ts'
 import { type PreparedTrace, prepareIncoming } from './prepared.ts'
 import { fileName } from './run-folder.ts'
@@ -31,7 +31,9 @@ export async function planRows(
 ): Promise<RowPlans> {
   const { db } = job.vault
   const { suite, changedRows } = options
-  if (!hasRowImports(db, suite, ROW_FORMATS)) return new Map()
+  const paths = pathsImported(db, suite, ROW_FORMATS)
+  if (paths.length === 0) return new Map()
+  let hasKnownFile = false
 
   const naming = namingFor(db, options)
   const hasOldParts = hasImportsOfFormat15(db, suite)
@@ -43,6 +45,8 @@ export async function planRows(
     const context = contextFor(db, file, options, { warn() {}, caveat() {}, columns() {} })
     const { format, entries } = await detect(await openDocument(context.path, file.bytes), context)
     if (!ROW_FORMATS.includes(format)) return
+    const isKnown = paths.some((path) => isSamePath(path, file.path))
+    hasKnownFile ||= isKnown
     const rows: NewRow[] = []
     let index = -1
     for await (const { where, read } of entries) {
@@ -50,7 +54,10 @@ export async function planRows(
       index += 1
       try {
         const incoming = prepareIncoming(await read(), { format, file: file.path, where })
-        if (incoming.identity.kind !== 'row' || findTaskRef(db, suite, incoming.task.id) === undefined)
+        if (
+          incoming.identity.kind !== 'row' ||
+          (!isKnown && findTaskRef(db, suite, incoming.task.id) === undefined)
+        )
           continue
         const agreesWith = hasOldParts ? agreement(db, incoming.parts[0].part) : NEVER
         rows.push({ ...comparedRow(incoming, naming, options.model), index, where, agreesWith })
@@ -65,10 +72,9 @@ export async function planRows(
 
   const rows = [...files.values()].flatMap((file) => file.rows)
   const known = new Set(rows.flatMap(({ model, digest, source }) => [model, digest, source]))
-  const tasks =
-    changedRows === 'replace'
-      ? currentTasks(db, suite).map(({ id }) => id)
-      : new Set(rows.map(({ task }) => task))
+  const tasks = hasKnownFile
+    ? currentTasks(db, suite).map(({ id }) => id)
+    : new Set(rows.map(({ task }) => task))
   const earlier = earlierFiles(
     db,
     suite,

@@ -55,8 +55,9 @@ export function resultsPlaceOf(path: string, isHarnesses = false): RunPlace {
   const place = runPlaceOf(path)
   const stem = stemOf(path)
   if (hasUsualName(path)) return COPY.test(stem) ? { folder: '', model: '' } : place
-  // A model's name may hold dots too, as in gpt-4.1, and so may a run's, as in v1.2.
-  const [, model] = (isHarnesses && (/^(.+?)\.v\d[\d.]*$/i.exec(stem) ?? /^(.+)\.[^.]+$/.exec(stem))) || []
+  // A model's name may hold dots too, as in gpt-4.1, and so may a run's, as in v1.2 or a date.
+  const [, model] =
+    (isHarnesses && (/^(.+?)\.(?:v\d|20\d\d\.\d\d\b)[\d.]*$/i.exec(stem) ?? /^(.+)\.[^.]+$/.exec(stem))) || []
   return { folder: place.folder, ownName: stem, model: model?.replaceAll('__', '/') ?? stem }
 }
 
@@ -68,3 +69,6 @@ export function modelFromPlace({ model }: RunPlace): Partial<TraceFacts> {
 export function placeOfRecord({ format, file }: PartOrigin, instance: string): RunPlace {
   return format === 'swebench-results' ? resultsPlaceOf(file ?? '') : runPlaceOf(file ?? '', instance)
 }
+
+export const DID_NOT_RUN =
+  'The SWE-bench results say that the patch did not apply, or that its tests did not finish.'

@@ -8,6 +8,7 @@ import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import { attachTask } from './attach-task.ts'
+import type { PlannedRow } from './compare-files.ts'
 import { join, type StoreResult } from './join.ts'
 import { agreesWith, isSameAnswer } from './likeness.ts'
 import { matchInRun, refuseUnnamed } from './match-run.ts'
@@ -20,7 +21,7 @@ export function storeIncoming(
   tx: WriteDb,
   given: PreparedTrace,
   to: ImportTarget,
-  planned?: { trace: number; corrects: boolean },
+  planned?: PlannedRow,
 ): StoreResult {
   const incoming = { ...given, task: withOwnId(tx, given.task, to) }
   const { identity, task, source } = incoming
@@ -51,13 +52,16 @@ export function storeIncoming(
     }
     case 'row':
       if (!planned) return create(tx, rowId(), incoming, to)
+      if (planned.isOutdated) return 'duplicates'
       if (!planned.corrects) return repeat(tx, planned.trace, incoming, to)
       return correct(tx, planned.trace, incoming, to, rowId)
     case 'run': {
       const taskRef = findTaskRef(tx, to.suite, task.id)
       const match = taskRef === undefined ? undefined : matchInRun(tx, taskRef, incoming, to, to.importRef)
-      if (match !== undefined) return join(tx, match, incoming, to)
+      if (match?.trace !== undefined) return join(tx, match.trace, incoming, to)
       refuseUnnamed(incoming, to.model)
+      if (match && to.changedRows === 'replace')
+        to.replaced.push(...match.overwritten.filter((ref) => !isUnderReview(tx, ref)))
       const { model: name, folder: path } = placeOfRecord(incoming.origin, task.id)
       return create(
         tx,

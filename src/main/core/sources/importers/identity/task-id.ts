@@ -1,3 +1,4 @@
+import { isWrapping, sortedLines } from '#core/benchmark/tasks/answered.ts'
 import { findTaskRef, type TaskVersion, versionsOf } from '#core/benchmark/tasks/tasks.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
@@ -5,33 +6,38 @@ import type { IncomingTask } from '../importer.ts'
 import type { Destination } from './attach-task.ts'
 /** Where a harness has given a task's id to another question, that question is a task of its own: ID~DIGEST. */
 export function withOwnId(db: ReadDb, task: IncomingTask, to: Destination): IncomingTask {
-  const { id, prompt, numbering } = task
+  const { id, prompt, expectedOutput, numbering } = task
   if (!numbering || prompt === undefined) return task
-  const question = questionIn(prompt)
-  const apart = `${id}~${sha256(question).slice(0, 8)}`
   const versionsNamed = (name: string): TaskVersion[] => {
     const taskRef = findTaskRef(db, to.suite, name)
     return taskRef === undefined ? [] : versionsOf(db, taskRef)
   }
+  const versions = versionsNamed(id)
+  const imported = versions.find((each) => each.imported && each.packet.prompt)
+  const isSameSetup = (): boolean => imported !== undefined && hasSetup(db, imported.taskRef, numbering.setup)
+  const question = sortedLines(prompt)
+  const wantsOtherAnswer =
+    expectedOutput !== undefined &&
+    versions.every(
+      (each) =>
+        each.imported &&
+        each.packet.prompt === prompt &&
+        (each.packet.expectedOutput ?? expectedOutput) !== expectedOutput,
+    )
+  const apart = `${id}~${sha256(wantsOtherAnswer ? `${question}\n${expectedOutput}` : question).slice(0, 8)}`
 
   if (versionsNamed(apart).length === 0) {
-    const versions = versionsNamed(id)
+    if (!imported) return task
     const asked = versions.flatMap(({ packet }) => packet.prompt ?? [])
-    const imported = versions.find((each) => each.imported && each.packet.prompt)
-    if (!imported || asked.some((each) => questionIn(each) === question)) return task
-    const isWrapped = asked.some((each) => each.includes(prompt) || prompt.includes(each))
-    if (!numbering.byPosition && (isWrapped || hasSetup(db, imported.taskRef, numbering.setup))) return task
+    if (asked.some((each) => sortedLines(each) === question)) {
+      if (!wantsOtherAnswer || isSameSetup()) return task
+    } else if (!numbering.byPosition && (asked.some((each) => isWrapping(each, prompt)) || isSameSetup()))
+      return task
   }
   to.warn(
     `Some samples ask other questions than the suite's tasks with their ids. They are other tasks, with "~" in their ids.`,
   )
   return { ...task, id: apart }
-}
-
-/** The order of lines is left out, since a harness may shuffle a question's choices. */
-function questionIn(prompt: string): string {
-  const lines = prompt.split('\n').map((line) => line.replace(/\s+/g, ' ').trim())
-  return lines.filter(Boolean).sort().join('\n')
 }
 
 function hasSetup(db: ReadDb, taskRef: number, setup: string): boolean {

@@ -1,3 +1,4 @@
+import { INSTANCE_ID } from '#core/benchmark/tasks/answered.ts'
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
 import {
   amountOf,
@@ -20,9 +21,6 @@ import { gradingOfHandedIn, HANDED_IN, returnedTask } from '../holdfast/returned
 import type { ImportContext, IncomingTrace } from '../importer.ts'
 import { verdictOf } from './score.ts'
 import { usageOf } from './usage.ts'
-
-// As SWE-bench and its like name an instance, which is one task whatever prompt a harness wraps it in.
-const INSTANCE_ID = /^[\w.-]+__[\w.-]+-\w+$/
 
 /** A log without its samples. */
 export interface Header {

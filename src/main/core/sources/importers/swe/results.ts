@@ -1,12 +1,18 @@
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
 import type { JsonObject } from '#core/lib/documents/json-document.ts'
-import { countOf, idOf, listOf, recordOf } from '#core/lib/documents/loose.ts'
+import { asText, countOf, idOf, listOf, recordOf } from '#core/lib/documents/loose.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import { isRecord } from '#shared/model/json.ts'
 import { counted, showCount, showRate } from '#shared/text/display.ts'
 import { newHeadline } from '../headline.ts'
-import { hasUsualName, modelFromPlace, type RunPlace, resultsPlaceOf } from '../identity/run-folder.ts'
+import {
+  DID_NOT_RUN,
+  hasUsualName,
+  modelFromPlace,
+  type RunPlace,
+  resultsPlaceOf,
+} from '../identity/run-folder.ts'
 import {
   type FileRecord,
   type ImportContext,
@@ -44,8 +50,12 @@ export const swebenchResults: Importer = {
     if (file.kind !== 'object') return null
     const run = resultsPlaceOf(context.path, file.has('resolved_ids'))
     const first = await file.get(file.keys[0] ?? '')
-    if (Array.isArray((await file.get('resolved_ids')) ?? (await file.get('resolved'))))
-      return fromLists(file, run, context)
+    const resolved = (await file.get('resolved_ids')) ?? (await file.get('resolved'))
+    // A list of tickets may have "resolved" too, but its ids aren't numbered as instances are.
+    const isOfRun =
+      LISTS.some(([name]) => name !== 'resolved' && file.has(name)) ||
+      listOf(resolved).every((id) => /\d|__/.test(asText(id)))
+    if (Array.isArray(resolved)) return isOfRun ? fromLists(file, run, context) : null
     const instances = listOf(await file.get('instances'))
     let whole: Promise<string> | undefined
     // Two runs share most of their verdicts, so a verdict is known by its whole file.
@@ -138,17 +148,12 @@ function incoming(id: string | null, verdict: Verdict | null, run: RunPlace, rec
   } else if (verdict !== null) {
     const resolved = verdict === 'resolved'
     const evidence = {
-      resolved: 'resolved',
-      unresolved: 'not resolved',
-      'no-patch': 'that there was no patch',
-      'not-run': 'that the patch did not apply, or that its tests did not finish',
+      resolved: 'The SWE-bench results say resolved.',
+      unresolved: 'The SWE-bench results say not resolved.',
+      'no-patch': 'The SWE-bench results say that there was no patch.',
+      'not-run': DID_NOT_RUN,
     }[verdict]
-    part.ledger = importedLedger(
-      'resolved',
-      resolved ? 100 : 0,
-      `The SWE-bench results say ${evidence}.`,
-      resolved,
-    )
+    part.ledger = importedLedger('resolved', resolved ? 100 : 0, evidence, resolved)
   }
   return { task: { id }, identity: { kind: 'run', record }, parts: [part] }
 }

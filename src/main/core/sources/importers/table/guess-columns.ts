@@ -29,7 +29,7 @@ const RIVALS: Partial<Record<ResultColumn, ResultColumn>> = {
 }
 const KNOWN = new Set(RESULT_COLUMNS.map(headerKey))
 const MEASURES =
-  /(?<![a-z])(id|index|no|number|column|row|weight|points?|max|min|avg|average|mean|total|overall|rank|cost|price|time|latency|tokens?|steps?|length|count|year|level|seed|attempt|trial|accuracy|precision|recall|f1|expected|target|answer)(?![a-z])/i
+  /(?<![a-z])(id|index|no|number|column|row|weight|points?|max|min|avg|average|mean|total|overall|best|worst|diff|difference|delta|gap|rank|cost|price|time|latency|tokens?|steps?|length|count|year|level|seed|attempt|trial|accuracy|precision|recall|f1|expected|target|answer)(?![a-z])/i
 
 /** The columns that unknown headers plainly stand for, where no cell in `sample` speaks against it. */
 export function guessColumns(headers: string[], sample: Cells[] = []): Record<string, ResultColumn> {

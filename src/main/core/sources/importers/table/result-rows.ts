@@ -26,7 +26,7 @@ export interface ResultRows {
 
 const SAMPLED_ROWS = 200
 const SUMMARY =
-  /^(?:grand |overall |all )?(average|avg\.?|mean|totals?|overall|all tasks|pass rate)(?: score)?\s*:?$/i
+  /^(?:grand |overall |all )?(average|avg\.?|mean|totals?|overall|all tasks|pass rate)(?: score)?(?: \([^()]*\)| (?:of|over|across) all(?: tasks)?)?\s*:?$/i
 
 /** A table's attempts, whether it has a row for each or a column for each model, without its rows of totals. */
 export async function resultRows(
@@ -44,9 +44,13 @@ export async function resultRows(
   const open = headers.filter(
     (header) => !kept.has(headerKey(header)) || Object.values(chosen).some((name) => name === header),
   )
-  const guessed = headers.includes(RECORD_COLUMN) ? {} : guessColumns(open, sample)
+  const guesses = headers.includes(RECORD_COLUMN) ? {} : guessColumns(open, sample)
+  const wide = options.model === undefined ? modelColumns(open.map(renaming(guesses).nameOf), sample) : null
+  // Where each model has a column, a row's cost or time is no one model's.
+  const guessed = Object.fromEntries(
+    Object.entries(guesses).filter(([, column]) => !wide || column === 'task'),
+  )
   const { nameOf, renamed } = renaming({ ...chosen, ...guessed })
-  const wide = options.model === undefined ? modelColumns(open.map(nameOf), sample) : null
   columns(headers.includes(RECORD_COLUMN) ? [] : headers, {
     ...guessed,
     ...Object.fromEntries(wide?.models.map((model) => [model, 'results']) ?? []),

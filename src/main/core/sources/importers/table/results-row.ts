@@ -1,9 +1,10 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
+import { asText } from '#core/lib/documents/loose.ts'
 import { parseJson } from '#core/lib/documents/parse-json.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { type DateOrder, readDate } from '#core/lib/tables/dates.ts'
 import { type DecimalMark, readCount, readNumber } from '#core/lib/tables/numbers.ts'
-import { oneOf, type Row, rowReader } from '#core/lib/tables/row.ts'
+import { headerKey, oneOf, type Row, rowReader } from '#core/lib/tables/row.ts'
 import { RESULT_COLUMNS, type ResultColumn } from '#shared/model/results-table.ts'
 import { endsOf, type ScoreScale, scoreOn } from '#shared/model/score-scale.ts'
 import type { Split } from '#shared/model/task.ts'
@@ -23,6 +24,8 @@ export interface Conventions {
   usualMark: DecimalMark
   dateOrder: DateOrder | null
   scoreScale: ScoreScale
+  /** The user or a header has said what the scale is. */
+  isScaleGiven: boolean
   /** For rows that name none. */
   model: string | undefined
 }
@@ -68,7 +71,10 @@ export function traceOfRow(row: ResultsRow, record: unknown, conventions: Conven
   const chat = row.read('messages', readMessages)
   const seconds = amount('latencySeconds')
   const passed = row.read('passed', readPassed)
-  const score = row.read('score', (text, raw) => readScore(text, raw, conventions.scoreScale))
+  const score = row.read('score', (text, raw) =>
+    readScore(text, raw, (conventions.isScaleGiven ? null : fullMarksIn(row)) ?? conventions.scoreScale),
+  )
+  const status = row.read('status', readStatus)
   const earned = score ?? (passed === null ? null : Number(passed) * 100)
   const evidence = [
     score !== null && `score ${score}`,
@@ -94,7 +100,8 @@ export function traceOfRow(row: ResultsRow, record: unknown, conventions: Conven
           provider: label('provider'),
           modelVersion: label('modelVersion'),
           source: label('source'),
-          status: row.read('status', readStatus),
+          status,
+          statusDetail: status === 'error' ? asText(restNamed(row, ERROR)) || null : null,
           createdAt: row.read('createdAt', (text) => readDate(text, conventions.dateOrder)),
           runSeed: whole('runSeed', Number.MIN_SAFE_INTEGER),
           latencyMs: amount('latencyMs') ?? (seconds === null ? null : Math.round(seconds * 1e6) / 1e3),
@@ -115,6 +122,19 @@ export function traceOfRow(row: ResultsRow, record: unknown, conventions: Conven
       },
     ],
   }
+}
+
+const ERROR = /^(error|exception)(message|msg|text|details?|type)?$|^statusdetail$/
+const FULL_MARKS = /^(max(imum)?|possible)(score|points)$|^(score|points)(max|possible)$|^outof$/
+
+function restNamed({ rest }: ResultsRow, name: RegExp): unknown {
+  return Object.entries(rest).find(([header]) => name.test(headerKey(header)))?.[1]
+}
+
+/** What the row's score is out of, where a column says. */
+export function fullMarksIn(row: ResultsRow): number | null {
+  const marks = Number(asText(restNamed(row, FULL_MARKS)).replace(',', '.'))
+  return marks > 0 ? marks : null
 }
 
 export function readScore(text: string, raw: unknown, given: ScoreScale): number {

@@ -10,7 +10,7 @@ import { RECORD_COLUMN, traceOfExportedRow } from '../holdfast/results-row.ts'
 import type { FileRecord, ImportContext, Importer, IncomingTrace } from '../importer.ts'
 import { guessColumns } from './guess-columns.ts'
 import { chosenColumns, type ResultRecord, type ResultRows, resultRows } from './result-rows.ts'
-import { type Conventions, readResultsRow, readScore, traceOfRow } from './results-row.ts'
+import { type Conventions, fullMarksIn, readResultsRow, readScore, traceOfRow } from './results-row.ts'
 
 const SURVEYED_ROWS = 5000
 // Scores up to this may be fractions, or ratings out of 5 or 10.
@@ -120,7 +120,9 @@ async function conventionsOf(
       hasBareVerdicts ||= row.read('score', String) === null && row.read('passed', String) !== null
       dateOrder ??= row.read('createdAt', dateOrderIn)
       const score =
-        row.read('score', (text, raw) => (text.endsWith('%') ? 0 : readScore(text, raw, 100))) ?? 0
+        row.read('score', (text, raw) =>
+          text.endsWith('%') || fullMarksIn(row) ? 0 : readScore(text, raw, 100),
+        ) ?? 0
       if (score > highest.score) highest = { score, where }
     } catch (error) {
       // The row is rejected, with its place, when its turn comes.
@@ -144,6 +146,7 @@ async function conventionsOf(
     decimalMark,
     dateOrder,
     scoreScale: stated ?? 100,
+    isScaleGiven: stated !== undefined,
     model: options.model,
   }
 }

@@ -1,5 +1,5 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
-import type { Exchange } from '#shared/model/calls.ts'
+import type { CallSetup, Exchange } from '#shared/model/calls.ts'
 import type { Json } from '#shared/model/json.ts'
 import type { OwnEnding, ToolCall } from '#shared/model/trace.ts'
 
@@ -7,7 +7,10 @@ export interface Endpoint {
   kind: string
   baseUrl: string
   key: string | null
-  /** For `openai` and `openai-compatible`. The default is `chat`. */
+  headers?: Record<string, string>
+  /** Certificates to trust besides the system's, as PEM. */
+  authorities?: string
+  /** For a kind that has both. */
   api?: 'chat' | 'responses'
   /** Without one, the environment's proxy variables apply. */
   proxy?: string | null
@@ -17,7 +20,7 @@ export interface Endpoint {
 export interface ToolDefinition {
   name: string
   description: string
-  parameters: object
+  parameters: Record<string, unknown>
 }
 
 /** A request that an agent wrote. */
@@ -26,21 +29,19 @@ export interface Verbatim {
   headers: Record<string, string>
 }
 
-export interface ModelRequest {
-  model: string
+export interface ModelRequest extends CallSetup {
   /** Images are data URIs. */
   messages: StepDraft[]
   tools?: ToolDefinition[]
-  jsonSchema?: { name: string; schema: object }
-  temperature?: number
-  seed?: number
-  maxTokens?: number
+  jsonSchema?: { name: string; schema: Record<string, unknown> }
+  /** In a conversation, the `echo` of each earlier reply. */
+  echoes?: Reply['echo'][]
   /** Sent in place of the messages and settings. */
   verbatim?: Verbatim
   stream: boolean
   /** For each attempt, not counting the wait for a free connection. */
   timeoutMs: number
-  /** What is left of a task's time. A stream that is still bringing the reply after it is cut. */
+  /** What is left of a task's time. A call that outlasts it is cut. */
   budgetMs?: number
 }
 
@@ -48,6 +49,8 @@ export interface Reply {
   text: string
   reasoning: string | null
   toolCalls: ToolCall[]
+  /** The reply in its API's own form, where it has reasoning, which must go back unchanged in later turns. */
+  echo?: Record<string, unknown>[]
   finish: 'stop' | 'tool-calls' | 'length' | 'refusal' | 'other'
   rawFinish: string | null
   /** As the server returned it. */
@@ -56,13 +59,19 @@ export interface Reply {
   /** Includes cached input. */
   inputTokens: number | null
   cachedTokens: number | null
-  /** What writing to the cache adds to the bill, in tokens at the input price. */
-  surchargeTokens?: number
+  /** Input that was written to the cache, and the part of that which is kept for an hour. */
+  cacheWriteTokens?: number
+  hourWriteTokens?: number
   /** Includes reasoning. */
   outputTokens: number | null
   /** Only if the server states it. */
   costUsd: number | null
 }
+
+export type Usage = Pick<
+  Reply,
+  'inputTokens' | 'cachedTokens' | 'cacheWriteTokens' | 'hourWriteTokens' | 'outputTokens' | 'costUsd'
+>
 
 export type CallEnding =
   /** `latencyMs` is that of the successful attempt alone. */

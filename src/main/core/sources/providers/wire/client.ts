@@ -2,16 +2,15 @@ import { setTimeout as wait } from 'node:timers/promises'
 import { toFailure } from '#core/lib/errors/failure.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Exchange } from '#shared/model/calls.ts'
-import type { Adapter, Fields } from './adapter.ts'
 import type { Environment } from './address.ts'
-import { attempt } from './attempt.ts'
+import { attempt, type HttpAttempt } from './attempt.ts'
 import { delayAfter } from './backoff.ts'
 import type { CallEnding, CallOutcome, Endpoint, ModelRequest } from './call.ts'
 import { connect, type ProviderConnection } from './connection.ts'
 import { explain } from './explain.ts'
 import { listModels } from './list-models.ts'
-import { requestBodyFor } from './recorded.ts'
 import { adapterFor } from './registry.ts'
+import { requestBodyFor, settingsOf } from './request-body.ts'
 
 export interface ClientPorts {
   random?: () => number
@@ -36,6 +35,8 @@ export interface CallOptions {
   onRetry?(retry: Retry): void
   /** Asked for only before a wait. Its signal cancels the call there, and never an attempt that is under way. */
   stopWaiting?(cause: string): AbortSignal
+  /** Asked before each attempt. `null` cancels the call; otherwise its answer is told what the attempt used. */
+  admit?(body: string): Promise<((usage: HttpAttempt['usage']) => void) | null>
 }
 
 export interface Client {
@@ -77,7 +78,13 @@ export function createClient(endpoint: Endpoint, ports: ClientPorts = {}): Clien
     const connection = await open()
     const body = requestBodyFor(endpoint, request)
     for (let count = 1; !signal.aborted; count++) {
-      const tried = await attempt(connection, request, body, signal, now)
+      const settle = await options.admit?.(body)
+      if (settle === null) break
+      const tried = await attempt(connection, request, body, signal, now).catch((error: unknown) => {
+        settle?.('unknown')
+        throw error
+      })
+      settle?.(tried?.usage ?? null)
       if (!tried) break
       const { exchange, result } = tried
       exchanges.push(exchange)
@@ -106,8 +113,7 @@ export function createClient(endpoint: Endpoint, ports: ClientPorts = {}): Clien
     async complete(request, options) {
       const signal = orClosed(options.signal)
       const exchanges: Exchange[] = []
-      // The round trip drops the settings that were left undefined, as sending them does.
-      const settings = JSON.parse(JSON.stringify(settingsOf(adapter, request)))
+      const settings = settingsOf(adapter, request)
       try {
         return { exchanges, settings, ...(await persist(request, options, signal, exchanges)) }
       } catch (error) {
@@ -122,10 +128,4 @@ export function createClient(endpoint: Endpoint, ports: ClientPorts = {}): Clien
       await connection?.close()
     },
   }
-}
-
-function settingsOf(adapter: Adapter, request: ModelRequest): Fields {
-  if (!request.verbatim) return { ...adapter.settings(request), ...adapter.settingHeaders }
-  const { messages, input, system, instructions, tools, ...settings } = request.verbatim.body
-  return { ...settings, ...adapter.settingHeaders, ...request.verbatim.headers }
 }

@@ -1,6 +1,7 @@
 import type { StepDraft } from '#core/benchmark/traces/part.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { isRecord, type Json } from '#shared/model/json.ts'
+import type { Reply } from './call.ts'
 
 export interface Image {
   uri: string
@@ -18,11 +19,12 @@ export interface TurnToolCall {
 export type Turn =
   | { role: 'system'; text: string }
   | { role: 'user'; text: string; images: Image[] }
-  | { role: 'assistant'; text: string; calls: TurnToolCall[] }
+  | { role: 'assistant'; text: string; calls: TurnToolCall[]; echo: Reply['echo'] }
   | { role: 'tool'; text: string; callId: string; name: string; failed: boolean }
 
 /** Some APIs pair a result with its call by id and some by name, so each result is given both. */
-export function turnsOf(messages: StepDraft[]): Turn[] {
+export function turnsOf(messages: StepDraft[], echoes: Reply['echo'][] = []): Turn[] {
+  let replies = 0
   const turns: Turn[] = []
   let unanswered: TurnToolCall[] = []
   const toolImages: Image[] = []
@@ -36,7 +38,7 @@ export function turnsOf(messages: StepDraft[]): Turn[] {
         ...call,
         id: call.id ?? `call_${index}_${at}`,
       }))
-      turns.push({ role, text, calls })
+      turns.push({ role, text, calls, echo: echoes[replies++] })
       unanswered = calls
     } else {
       const answered = callAnsweredBy(step, unanswered)
@@ -83,7 +85,7 @@ export function argumentText(input: Json): string {
   return typeof input === 'string' ? input : JSON.stringify(input ?? {})
 }
 
-export function argumentObject(input: Json): Json {
+export function argumentObject(input: Json): Record<string, unknown> {
   if (input === null) return {}
   return isRecord(input) ? input : { input }
 }

@@ -25,7 +25,7 @@ export function networkFault(error: unknown): Fault {
   if (/CERT|UNABLE_TO_VERIFY|UND_ERR_PRX_TLS/.test(code))
     return final(
       `untrusted certificate (${code})`,
-      'To trust a private authority, name its file in NODE_EXTRA_CA_CERTS.',
+      'To trust a private authority, give the provider its certificate file.',
     )
   if (code === 'ERR_SSL_WRONG_VERSION_NUMBER' || code === 'ERR_SSL_PACKET_LENGTH_TOO_LONG')
     return final('not a TLS server', 'Try http:// in the base URL.')

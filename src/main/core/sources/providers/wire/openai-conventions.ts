@@ -1,7 +1,8 @@
-import { listOf, recordOf } from '#core/lib/documents/loose.ts'
+import type { ChatCompletionFunctionTool } from 'openai/resources/chat/completions'
+import { amountOf, countOf, dig, listOf, recordOf } from '#core/lib/documents/loose.ts'
 import { isRecord } from '#shared/model/json.ts'
 import type { Adapter, Fields } from './adapter.ts'
-import type { ModelRequest } from './call.ts'
+import type { ModelRequest, Usage } from './call.ts'
 import { namesIn } from './reply-fields.ts'
 
 /** What OpenAI's two APIs share, and other servers copy. */
@@ -17,7 +18,7 @@ export function rootAsGiven(path: string): string {
   return path || '/v1'
 }
 
-export function functionTools({ tools }: ModelRequest): Fields[] | undefined {
+export function functionTools({ tools }: ModelRequest): ChatCompletionFunctionTool[] | undefined {
   if (!tools?.length) return undefined
   return tools.map(({ name, description, parameters }) => ({
     type: 'function',
@@ -25,7 +26,11 @@ export function functionTools({ tools }: ModelRequest): Fields[] | undefined {
   }))
 }
 
-export function namedSchema({ name, schema }: NonNullable<ModelRequest['jsonSchema']>): Fields {
+export function namedSchema({ name, schema }: NonNullable<ModelRequest['jsonSchema']>): {
+  name: string
+  schema: Fields
+  strict: boolean
+} {
   return { name, schema, strict: isClosed(schema) }
 }
 
@@ -39,4 +44,28 @@ function isClosed(schema: unknown): boolean {
     if (!requiresAll || schema.additionalProperties !== false) return false
   }
   return Object.values(schema).every(isClosed)
+}
+
+/** The usage of either API. `input` and `output` are its names for the two counts. */
+export function usageIn(usage: Fields, input: string, output: string): Usage {
+  const [inputTokens, stated, total] = [usage[input], usage[output], usage.total_tokens].map(countOf)
+  const details = recordOf(usage[`${input}_details`])
+  const reasoning =
+    countOf(dig(usage, `${output}_details`, 'reasoning_tokens') ?? usage.reasoning_tokens) ?? 0
+  // Some servers keep reasoning outside the output count, which the total, or a count too small to hold it, shows.
+  const beyondInput = typeof total === 'number' && typeof inputTokens === 'number' ? total - inputTokens : 0
+  const whole =
+    typeof stated === 'number'
+      ? Math.max(beyondInput, reasoning > stated ? stated + reasoning : stated)
+      : null
+  // With one's own key, OpenRouter states only its fee as the cost.
+  const upstream = usage.is_byok ? amountOf(dig(usage.cost_details, 'upstream_inference_cost')) : 0
+  const cost = amountOf(usage.cost)
+  return {
+    inputTokens: inputTokens ?? null,
+    cachedTokens: countOf(details.cached_tokens ?? usage.prompt_cache_hit_tokens),
+    cacheWriteTokens: countOf(details.cache_write_tokens ?? usage.cache_creation_input_tokens) || undefined,
+    outputTokens: whole,
+    costUsd: upstream === null || (cost === null && !usage.is_byok) ? null : (cost ?? 0) + upstream,
+  }
 }

@@ -1,8 +1,10 @@
+import { answerStartIn, withoutReasoningTags } from '#core/benchmark/scoring/inline-reasoning.ts'
 import type { Exchange } from '#shared/model/calls.ts'
 import type { Adapter, Fields } from './adapter.ts'
 import type { Reply } from './call.ts'
 import { documentsIn } from './documents.ts'
 import { type Fault, passing } from './fault.ts'
+import { faultIn } from './reply-fields.ts'
 import { serverFault } from './server-fault.ts'
 
 export type HttpResponse = Pick<Exchange, 'status' | 'headers' | 'response'>
@@ -21,8 +23,12 @@ export function readResponse(
   if (!Array.isArray(documents)) return documents
   const reading = adapter.read(documents, exchange.request)
   switch (reading.kind) {
-    case 'reply':
-      return reading
+    case 'reply': {
+      const fault = faultIn(reading.reply)
+      return fault
+        ? { ...fault, usage: reading.reply }
+        : { kind: 'reply', reply: withReasoningApart(reading.reply) }
+    }
     case 'error':
       return serverFault(200, exchange.headers, reading.error, now)
     case 'unfinished':
@@ -30,6 +36,16 @@ export function readResponse(
     case 'empty':
       return passing('empty reply')
   }
+}
+
+/** Many servers leave reasoning in the text, in tags. */
+function withReasoningApart(reply: Reply): Reply {
+  const start = answerStartIn(reply.text)
+  if (start === 0) return reply
+  const reasoning = [reply.reasoning, withoutReasoningTags(reply.text.slice(0, start))]
+    .filter(Boolean)
+    .join('\n\n')
+  return { ...reply, text: reply.text.slice(start), reasoning: reasoning || null }
 }
 
 /** The body's documents, unless the status or the body itself says that something went wrong. */

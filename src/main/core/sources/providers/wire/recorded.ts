@@ -1,8 +1,7 @@
 import type { Exchange } from '#shared/model/calls.ts'
-import type { Endpoint, ModelRequest, Reply } from './call.ts'
-import { turnsOf } from './conversation.ts'
+import type { Reply } from './call.ts'
 import { readResponse } from './read-response.ts'
-import { adapterFor, adapterNamed } from './registry.ts'
+import { adapterNamed } from './registry.ts'
 
 /** Marks a stream that spelt out the key across its events. The scrubbed reply is recorded in its place. */
 export const SCRUBBED_WIRE = 'scrubbed-reply'
@@ -14,14 +13,4 @@ export function replyFromExchange(exchange: Exchange): Reply | null {
   const adapter = adapterNamed(exchange.wire)
   const reading = adapter && readResponse(adapter, exchange, 0)
   return reading?.kind === 'reply' ? reading.reply : null
-}
-
-/** The exact body of a call. Throws if a message has an image that can't be sent. */
-export function requestBodyFor(endpoint: Pick<Endpoint, 'kind' | 'api'>, request: ModelRequest): string {
-  if (request.verbatim) return JSON.stringify(request.verbatim.body)
-  const adapter = adapterFor(endpoint)
-  return JSON.stringify({
-    ...adapter.settings(request),
-    ...adapter.content(turnsOf(request.messages), request),
-  })
 }

@@ -2,6 +2,7 @@ import { HoldfastError } from '#shared/api/result.ts'
 import type { ProviderApi, ProviderKind } from '#shared/model/provider-kind.ts'
 import type { Adapter, ProviderType } from './adapter.ts'
 import { anthropicProvider } from './adapters/anthropic.ts'
+import { azureProvider } from './adapters/azure.ts'
 import { geminiProvider } from './adapters/gemini.ts'
 import { ollamaProvider } from './adapters/ollama.ts'
 import { openaiProvider } from './adapters/openai.ts'
@@ -13,6 +14,7 @@ import type { Endpoint } from './call.ts'
 const PROVIDERS: ProviderType[] = [
   compatibleProvider,
   openaiProvider,
+  azureProvider,
   anthropicProvider,
   geminiProvider,
   openrouterProvider,

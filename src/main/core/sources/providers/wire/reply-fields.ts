@@ -1,7 +1,8 @@
-import { recordOf, textOf } from '#core/lib/documents/loose.ts'
+import { asText, recordOf, textOf } from '#core/lib/documents/loose.ts'
 import type { Json } from '#shared/model/json.ts'
 import type { ToolCall } from '#shared/model/trace.ts'
 import type { Reply } from './call.ts'
+import { type Fault, final, passing } from './fault.ts'
 
 export type Finishes = Readonly<Record<string, Reply['finish']>>
 
@@ -31,4 +32,28 @@ function inputOf(input: unknown): Json {
   } catch {
     return input
   }
+}
+
+// One list for all APIs, because gateways pass on each other's reasons. A later attempt may get past the first kind.
+const PASSING_FAULT =
+  /^(malformed_response|continuation|pause_turn|schema_enforcement_failed|insufficient_system_resource|network_error|other|finish_reason_unspecified)$/i
+const LASTING_FAULT = /^(pup_limited_disabled|missing_thought_signature)$/i
+
+export function isFault(reason: unknown): boolean {
+  return PASSING_FAULT.test(asText(reason)) || LASTING_FAULT.test(asText(reason))
+}
+
+/** Why a reply that came whole is still not the model's answer, if it isn't. */
+export function faultIn({ finish, rawFinish, text, toolCalls }: Reply): Fault | null {
+  if (finish === 'refusal') return null
+  const reason = rawFinish ?? ''
+  if (LASTING_FAULT.test(reason))
+    return final(
+      `stopped with ${reason}`,
+      /^pup/i.test(reason) ? 'The provider has limited or disabled this account.' : null,
+    )
+  if (PASSING_FAULT.test(reason)) return passing(`stopped with ${reason}`)
+  return finish === 'other' && !text && toolCalls.length === 0
+    ? passing('stopped for an unknown reason, with no answer')
+    : null
 }

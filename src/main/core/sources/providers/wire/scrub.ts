@@ -21,6 +21,21 @@ export function isScrubbedFrom(recorded: string, text: string): boolean {
   return pieces.join(text.slice(start, start + keyLength)) === text
 }
 
+/** A header such as `X-Team: research` is no secret, and removing its word would change a model's answers. */
+export function scrubberOf(key: string | null, headers: Record<string, string> = {}): Scrubber {
+  const secrets = Object.entries(headers)
+    .filter(
+      ([name, value]) =>
+        /key|token|secret|auth|pass|cookie|sig/i.test(name) || /^(?=.*\d)\S{12,}$/.test(value),
+    )
+    .map(([, value]) => value.replace(/^(Bearer|Basic) /i, ''))
+  const each = [key, ...secrets].map(scrubberFor)
+  return {
+    exact: (text) => each.reduce((rest, scrubber) => scrubber.exact(rest), text),
+    thorough: (text) => each.reduce((rest, scrubber) => scrubber.thorough(rest), text),
+  }
+}
+
 export function scrubberFor(key: string | null): Scrubber {
   if (!key) return { exact: (text) => text, thorough: (text) => text }
   const inJson = JSON.stringify(key).slice(1, -1)

@@ -1,6 +1,8 @@
 import type { Dispatcher } from 'undici'
 import Pool from 'undici/lib/dispatcher/pool.js'
 import { createSlots } from '#core/lib/concurrency/slots.ts'
+import type { Endpoint } from './call.ts'
+import { trusting } from './certificates.ts'
 import { CUT_AT_BUDGET, type Fault, final, passing } from './fault.ts'
 import { networkFault } from './network-fault.ts'
 
@@ -31,6 +33,8 @@ export interface Transfer {
   headers: Record<string, string>
   response: string
   latencyMs: number
+  /** Whether the request left for a server, which may then bill it. */
+  wasSent: boolean
   /** Why the response did not arrive whole. */
   broken: Fault | 'cancelled' | null
 }
@@ -41,11 +45,20 @@ export interface Transport {
   close(): Promise<void>
 }
 
-export async function openTransport(origin: string, proxy: URL | null, size: number): Promise<Transport> {
+export async function openTransport(
+  origin: string,
+  proxy: URL | null,
+  { connections: size, authorities }: Pick<Endpoint, 'connections' | 'authorities'>,
+): Promise<Transport> {
   const connections = Math.max(1, Math.floor(size) || 1)
   // HTTP/2 would put every call on one connection, where a single reset fails them all.
   const options = { connections, allowH2: false, keepAliveTimeout: 4000 }
-  const dispatcher = proxy ? await throughProxy(proxy, options) : new Pool(origin, options)
+  const tls = [origin, proxy?.href].some((each) => each?.startsWith('https:'))
+    ? { secureContext: trusting(authorities) }
+    : undefined
+  const dispatcher = proxy
+    ? await throughProxy(proxy, options, tls)
+    : new Pool(origin, { ...options, connect: tls })
   const slots = createSlots(connections)
   return {
     async send(message, signal) {
@@ -61,11 +74,13 @@ export async function openTransport(origin: string, proxy: URL | null, size: num
 }
 
 // Tunnelling needs the whole of undici, so only users of a proxy wait for it to load.
-async function throughProxy(proxy: URL, options: Pool.Options): Promise<Dispatcher> {
+async function throughProxy(proxy: URL, options: Pool.Options, tls: object | undefined): Promise<Dispatcher> {
   const { ProxyAgent } = await import('undici')
   return new ProxyAgent({
     ...options,
     uri: proxy.href,
+    requestTls: tls,
+    proxyTls: tls,
     factory: (origin, given) => new Pool(origin, { ...given, ...options }),
   })
 }
@@ -77,7 +92,7 @@ function transfer(
   signal?: AbortSignal,
 ): Promise<Transfer> {
   return new Promise((resolve) => {
-    const { path, headers, body, timeoutMs, budgetMs } = message
+    const { path, headers, body, timeoutMs, budgetMs = Number.POSITIVE_INFINITY } = message
     const startedAt = performance.now()
     const chunks: Buffer[] = []
     let head: Pick<Transfer, 'status' | 'headers'> = { status: null, headers: {} }
@@ -91,7 +106,13 @@ function transfer(
       clearTimeout(deadline)
       signal?.removeEventListener('abort', cancel)
       const latencyMs = Math.round(performance.now() - startedAt)
-      resolve({ ...head, response: Buffer.concat(chunks, keptBytes).toString(), latencyMs, broken })
+      resolve({
+        ...head,
+        response: Buffer.concat(chunks, keptBytes).toString(),
+        latencyMs,
+        wasSent: controller !== undefined,
+        broken,
+      })
     }
     const abandon = (broken: Transfer['broken'], keptBytes?: number): void => {
       end(broken, keptBytes)
@@ -99,8 +120,15 @@ function transfer(
     }
     const cancel = (): void => abandon('cancelled')
     // A server that was never reached was not slow to answer.
-    const expire = (): void => abandon(controller ? timedOut(timeoutMs) : passing('no connection'))
-    const deadline = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS))
+    const expire = (): void =>
+      abandon(
+        controller
+          ? budgetMs < timeoutMs
+            ? final(CUT_AT_BUDGET)
+            : timedOut(timeoutMs)
+          : passing('no connection'),
+      )
+    const deadline = setTimeout(expire, Math.min(timeoutMs, budgetMs, LONGEST_TIMER_MS))
     signal?.addEventListener('abort', cancel)
 
     dispatcher.dispatch(
@@ -127,19 +155,12 @@ function transfer(
           bytes += chunk.length
           if (bytes > RESPONSE_LIMIT_BYTES)
             abandon(final(`response over ${RESPONSE_LIMIT_BYTES / MIB} MB`), MIB)
-          else if (budgetMs !== undefined && performance.now() - startedAt > budgetMs && isWriting(chunk))
-            abandon(final(CUT_AT_BUDGET))
         },
         onResponseEnd: () => end(null),
         onResponseError: (_, error) => end(networkFault(error)),
       },
     )
   })
-}
-
-// Silence or a keep-alive may be the provider's fault, which is left to the time-out and a retry.
-function isWriting(chunk: Buffer): boolean {
-  return /delta"|"content"/.test(chunk.toString('latin1'))
 }
 
 function timedOut(timeoutMs: number): Fault {

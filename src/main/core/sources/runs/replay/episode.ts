@@ -8,6 +8,7 @@ import { gradePatch } from '../../coding/grade.ts'
 import { loadCodingTask } from '../../coding/loaded-task.ts'
 import { playAndGrade, workOf } from '../../coding/play.ts'
 import type { SandboxContext } from '../../coding/sandbox-context.ts'
+import type { Reply } from '../../providers/wire/call.ts'
 import { pinnedBy } from '../request.ts'
 import { replayAgent } from './agent.ts'
 import type { ReplayCheck } from './comparison.ts'
@@ -60,6 +61,7 @@ function playerOf(
 ): Replier {
   const said = steps.filter(({ role }) => role === 'assistant')
   const isGraded = folded.holder('grading') !== undefined
+  const echoes: Reply['echo'][] = []
   let turn = 0
   return {
     async reply(sofar, tools) {
@@ -73,6 +75,7 @@ function playerOf(
           compareRequest(sofar.length + 1, call, {
             messages,
             tools,
+            echoes,
             ...pinnedBy(packet, folded.facts.runSeed ?? 0),
           }),
         )
@@ -82,6 +85,7 @@ function playerOf(
       if (!reply && call && isGraded && (endedBy === 'context-limit' || endedBy === 'refused'))
         return { reply: null, seconds: 0, ended: { by: endedBy, detail: statusDetail ?? '' } }
       if (!reply) throw new NoMoreReplies()
+      echoes.push(reply.echo)
       return { reply, seconds: 0 }
     },
     secondsLeft(made) {

@@ -7,6 +7,8 @@ import { packetOf } from '#core/benchmark/tasks/tasks.ts'
 import { type Folded, fold } from '#core/benchmark/traces/fold.ts'
 import { isScripted, partsOf, type StoredPart } from '#core/benchmark/traces/parts.ts'
 import { callsIn } from '#core/benchmark/traces/read.ts'
+import { countOf } from '#core/lib/documents/loose.ts'
+import { canonicalJson } from '#core/lib/signing/canonical.ts'
 import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { RecordedCall } from '#shared/model/calls.ts'
@@ -14,7 +16,8 @@ import { type Ledger, type LedgerRow, withoutReviewer } from '#shared/model/ledg
 import type { Grading } from '#shared/model/playback.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import type { Reply } from '../../providers/wire/call.ts'
-import { replyFromExchange, requestBodyFor } from '../../providers/wire/recorded.ts'
+import { replyFromExchange } from '../../providers/wire/recorded.ts'
+import { requestBodyFor } from '../../providers/wire/request-body.ts'
 import { isScrubbedFrom } from '../../providers/wire/scrub.ts'
 import { judgedRow, parseJudgeReply } from '../judge-question.ts'
 import { seenByJudge } from '../judging.ts'
@@ -61,9 +64,31 @@ export function replyOf({ exchanges }: RecordedCall): Reply | null {
 export function compareRequest(step: number, call: RecordedCall, question: Question): ReplayCheck {
   const recorded = call.exchanges.at(-1)?.request ?? ''
   const model = call.model.slice(call.model.indexOf('/') + 1)
-  const request = requestBodyFor(call, { ...question, model, stream: call.stream, timeoutMs: 0 })
+  // A call of vault format 15 kept no set-up. It sent no reasoning back, and its settings have its output cap.
+  const setup = call.setup ?? {
+    model,
+    echoes: undefined,
+    maxTokens: question.maxTokens ?? countOf(call.settings.max_tokens) ?? undefined,
+  }
+  const pinned = call.setup ? { ...question, maxTokens: undefined } : question
+  const request = requestBodyFor(call, {
+    ...pinned,
+    ...setup,
+    seed: call.setup && call.setup.seed === undefined ? undefined : question.seed,
+    temperature: question.temperature,
+    stream: call.stream,
+    timeoutMs: 0,
+  })
+  // Fields are compared whatever their order, and without `store`, which Gemini was not always sent.
+  const [before, now] = [recorded, request].map((body) =>
+    canonicalJson({ ...recordOfBody(body), store: undefined }),
+  ) as [string, string]
   // A local server's key can be an ordinary word, which a prompt may hold too.
-  return [step, 'the request', recorded, isScrubbedFrom(recorded, request) ? recorded : request, true]
+  return [step, 'the request', before, isScrubbedFrom(before, now) ? before : now, true]
+}
+
+function recordOfBody(body: string): object {
+  return JSON.parse(body || '{}', (_, value) => (typeof value === 'string' ? value.toWellFormed() : value))
 }
 
 export function compareTests(
@@ -94,7 +119,7 @@ export function* compareLedger(
   if (!ledger?.scoredWith) return
   const scored = scoreAnswer(scoredPacket, ledger.scoredWith.rubric, output, work)
   const fresh = (scripted ? withScriptedReview(scored, output, work) : scored).rows
-  const verdicts = judgeCalls.flatMap((call) => parseJudgeReply(replyOf(call)?.text ?? '') ?? [])
+  const verdicts = judgeCalls.flatMap((call) => parseJudgeReply(replyOf(call)?.text ?? '', '') ?? [])
   const rejudged = (row: LedgerRow, recorded: LedgerRow): LedgerRow => {
     // A rescoring can renumber the checks, so a verdict is known by what it said.
     const seen = seenByJudge(db, folded, scoredPacket)

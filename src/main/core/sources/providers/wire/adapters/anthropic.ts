@@ -1,11 +1,19 @@
-import { countOf, listOf, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
+import type {
+  Base64ImageSource,
+  ContentBlockParam,
+  MessageCreateParams,
+  MessageParam,
+  Tool,
+} from '@anthropic-ai/sdk/resources/messages/messages'
+import { countOf, dig, listOf, recordOf, sumKnown, textOf } from '#core/lib/documents/loose.ts'
+import type { ToolCall } from '#shared/model/trace.ts'
 import type { Adapter, Fields, ProviderType, Reading } from '../adapter.ts'
 import { argumentObject, bySide, systemText, type Turn } from '../conversation.ts'
 import { OPENAI_CONVENTIONS } from '../openai-conventions.ts'
 import { type Finishes, finishOf, joinedText, toolCallOf } from '../reply-fields.ts'
 
-// The API insists on a cap.
-const DEFAULT_MAX_TOKENS = 8192
+// The SDK no longer lists a temperature, which only older models take.
+type Body = Partial<MessageCreateParams> & { temperature?: number }
 
 const FINISHES: Finishes = {
   end_turn: 'stop',
@@ -22,20 +30,25 @@ export const anthropic: Adapter = {
   path: () => '/messages',
   headers: (key): Record<string, string> => (key ? { 'x-api-key': key } : {}),
   settingHeaders: { 'anthropic-version': '2023-06-01' },
-  settings: ({ model, temperature, maxTokens, stream }) => ({
-    model,
-    temperature,
-    max_tokens: maxTokens ?? DEFAULT_MAX_TOKENS,
-    stream,
-  }),
-  content: (turns, { tools, jsonSchema }) => ({
+  settings: ({ model, temperature, stream }): Body => ({ model, temperature, stream }),
+  effort: (level): Body =>
+    level === 'none'
+      ? { thinking: { type: 'disabled' } }
+      : {
+          thinking: { type: 'adaptive', display: 'summarized' },
+          output_config: { effort: level === 'minimal' ? 'low' : level },
+        },
+  cap: (tokens): Body => ({ max_tokens: tokens }),
+  needsCap: true,
+  content: (turns, { tools, jsonSchema, echoes }): Body => ({
     system: systemText(turns),
-    messages: bySide(turns, blocks).map(({ isModel, parts }) => ({
-      role: isModel ? 'assistant' : 'user',
-      content: parts,
-    })),
+    messages: messagesOf(turns, echoes !== undefined),
     tools: tools?.length
-      ? tools.map(({ name, description, parameters }) => ({ name, description, input_schema: parameters }))
+      ? tools.map(({ name, description, parameters }) => ({
+          name,
+          description,
+          input_schema: parameters as Tool.InputSchema,
+        }))
       : undefined,
     output_config: jsonSchema && { format: { type: 'json_schema', schema: jsonSchema.schema } },
   }),
@@ -43,29 +56,49 @@ export const anthropic: Adapter = {
   modelsPath: '/models?limit=1000',
 }
 
-function blocks(turn: Turn): Fields[] {
+/**
+ * Only what carries a mark is cached. A conversation marks its end for the next turn to read, and the end of the last
+ * turn, which a reply with many calls would put too far back to be found.
+ */
+function messagesOf(turns: Turn[], isCached: boolean): MessageParam[] {
+  const sides = bySide(turns, blocks)
+  for (const { parts } of isCached ? sides.filter(({ isModel }) => !isModel).slice(-2) : [])
+    Object.assign(parts.at(-1) ?? {}, { cache_control: { type: 'ephemeral' } })
+  return sides.map(({ isModel, parts }) => ({ role: isModel ? 'assistant' : 'user', content: parts }))
+}
+
+function blocks(turn: Turn): ContentBlockParam[] {
   // An empty text block is a 400.
-  const text = turn.text ? [{ type: 'text', text: turn.text }] : []
+  const text = turn.text ? [{ type: 'text' as const, text: turn.text }] : []
   switch (turn.role) {
     case 'system':
       return []
     case 'user':
       return [
         ...text,
-        ...turn.images.map(({ mediaType, base64 }) => ({
-          type: 'image',
-          source: { type: 'base64', media_type: mediaType, data: base64 },
-        })),
+        ...turn.images.map(
+          ({ mediaType, base64 }): ContentBlockParam => ({
+            type: 'image',
+            source: {
+              type: 'base64',
+              media_type: mediaType as Base64ImageSource['media_type'],
+              data: base64,
+            },
+          }),
+        ),
       ]
     case 'assistant':
+      if (turn.echo) return [...turn.echo] as unknown as ContentBlockParam[]
       return [
         ...text,
-        ...turn.calls.map(({ id, name, input }) => ({
-          type: 'tool_use',
-          id,
-          name,
-          input: argumentObject(input),
-        })),
+        ...turn.calls.map(
+          ({ id, name, input }): ContentBlockParam => ({
+            type: 'tool_use',
+            id,
+            name,
+            input: argumentObject(input),
+          }),
+        ),
       ]
     case 'tool':
       return [
@@ -84,9 +117,16 @@ function read(documents: Fields[]): Reading {
   const rawFinish = textOf(message.stop_reason)
   if (rawFinish === null) return { kind: 'unfinished' }
   const content = listOf(message.content).map(recordOf)
-  const toolCalls = content
-    .filter((block) => block.type === 'tool_use')
-    .map((block) => toolCallOf(block.id, block.name, block.partial_json || block.input))
+  const callOf = (block: Fields): ToolCall =>
+    toolCallOf(block.id, block.name, block.partial_json || block.input)
+  const toolCalls = content.filter((block) => block.type === 'tool_use').map(callOf)
+  const echo = content
+    .filter(({ type, text }) => type !== 'text' || text)
+    .map((block) =>
+      block.type === 'tool_use'
+        ? { ...block, partial_json: undefined, input: argumentObject(callOf(block).input) }
+        : block,
+    )
   const usage = recordOf(message.usage)
   const fresh = countOf(usage.input_tokens)
   const cached = countOf(usage.cache_read_input_tokens)
@@ -96,6 +136,7 @@ function read(documents: Fields[]): Reading {
       text: joinedText(content, 'text'),
       reasoning: joinedText(content, 'thinking', '\n\n') || null,
       toolCalls,
+      echo: content.some(({ type }) => /thinking$/.test(String(type))) ? echo : undefined,
       finish: finishOf(FINISHES, rawFinish, toolCalls),
       rawFinish,
       model: textOf(message.model),
@@ -103,18 +144,12 @@ function read(documents: Fields[]): Reading {
       inputTokens:
         fresh === null ? null : sumKnown([fresh, cached, countOf(usage.cache_creation_input_tokens)]),
       cachedTokens: cached,
-      ...surchargeOf(recordOf(usage.cache_creation)),
+      cacheWriteTokens: countOf(usage.cache_creation_input_tokens) || undefined,
+      hourWriteTokens: countOf(dig(usage.cache_creation, 'ephemeral_1h_input_tokens')) || undefined,
       outputTokens: countOf(usage.output_tokens),
       costUsd: null,
     },
   }
-}
-
-/** A write to the cache costs 1.25 times the input price, or twice if it is kept for an hour. */
-function surchargeOf(written: Fields): { surchargeTokens?: number } {
-  const surchargeTokens =
-    (countOf(written.ephemeral_5m_input_tokens) ?? 0) / 4 + (countOf(written.ephemeral_1h_input_tokens) ?? 0)
-  return surchargeTokens > 0 ? { surchargeTokens } : {}
 }
 
 /** The message that a stream's events spell out. */
@@ -129,7 +164,7 @@ function assemble(events: Fields[]): Fields {
     if (event.type === 'content_block_start') content.set(event.index, { ...recordOf(event.content_block) })
     if (event.type === 'content_block_delta') {
       const block = content.get(event.index) ?? {}
-      for (const field of ['text', 'thinking', 'partial_json'])
+      for (const field of ['text', 'thinking', 'signature', 'partial_json'])
         if (textOf(delta[field])) block[field] = `${block[field] ?? ''}${delta[field]}`
       content.set(event.index, block)
     }

@@ -1,8 +1,12 @@
+import type { ChatRequest, Message, Tool } from 'ollama'
 import { countOf, dig, listOf, recordOf, textOf } from '#core/lib/documents/loose.ts'
 import type { Adapter, Fields, ProviderType, Reading } from '../adapter.ts'
 import { argumentObject, type Turn } from '../conversation.ts'
 import { functionTools, OPENAI_CONVENTIONS } from '../openai-conventions.ts'
 import { type Finishes, finishOf, joinedText, namesIn, toolCallOf } from '../reply-fields.ts'
+
+// The server takes these two, which its SDK doesn't list.
+type Body = Partial<ChatRequest> & { truncate?: boolean; shift?: boolean }
 
 const FINISHES: Finishes = { stop: 'stop', length: 'length' }
 
@@ -12,16 +16,22 @@ export const ollama: Adapter = {
   root: (path) => `${path.replace(/\/(api|v1)$/, '')}/api`,
   path: () => '/chat',
   headers: OPENAI_CONVENTIONS.headers,
-  settings: ({ model, temperature, seed, maxTokens, stream }) => ({
+  settings: ({ model, temperature, seed, stream }): Body => ({
     model,
     stream,
     truncate: false,
     shift: false,
-    options: { temperature, seed, num_predict: maxTokens },
+    options: { temperature, seed },
   }),
-  content: (turns, request) => ({
+  effort: (level): Body => ({
+    think:
+      level !== 'none' &&
+      (level === 'minimal' ? 'low' : level === 'xhigh' || level === 'max' ? 'high' : level),
+  }),
+  cap: (tokens): Body => ({ options: { num_predict: tokens } }),
+  content: (turns, request): Body => ({
     messages: turns.map(message),
-    tools: functionTools(request),
+    tools: functionTools(request) as Tool[] | undefined,
     format: request.jsonSchema?.schema,
   }),
   read,
@@ -29,8 +39,8 @@ export const ollama: Adapter = {
   models: (document) => namesIn(document.models, 'name'),
 }
 
-function message(turn: Turn): Fields {
-  const plain = { role: turn.role, content: turn.text }
+function message(turn: Turn): Message & { tool_call_id?: string } {
+  const plain = { role: turn.role, content: turn.text, ...(turn.role === 'assistant' && turn.echo?.[0]) }
   if (turn.role === 'tool') return { ...plain, tool_name: turn.name, tool_call_id: turn.callId }
   if (turn.role === 'user' && turn.images.length > 0)
     return { ...plain, images: turn.images.map(({ base64 }) => base64) }
@@ -54,11 +64,13 @@ function read(documents: Fields[]): Reading {
       toolCallOf(dig(call, 'id'), dig(call, 'function', 'name'), dig(call, 'function', 'arguments')),
     )
   const rawFinish = textOf(last.done_reason)
+  const thinking = joinedText(messages, 'thinking')
   return {
     kind: 'reply',
     reply: {
       text: joinedText(messages, 'content'),
-      reasoning: joinedText(messages, 'thinking') || null,
+      reasoning: thinking || null,
+      echo: thinking ? [{ thinking }] : undefined,
       toolCalls,
       finish: finishOf(FINISHES, rawFinish, toolCalls),
       rawFinish,

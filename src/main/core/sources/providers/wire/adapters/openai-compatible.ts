@@ -1,6 +1,7 @@
+import type { ChatCompletionCreateParams } from 'openai/resources/chat/completions'
 import type { Adapter, ProviderType } from '../adapter.ts'
 import { rootAsGiven } from '../openai-conventions.ts'
-import { chatSettings, openaiChat } from './openai-chat.ts'
+import { openaiChat } from './openai-chat.ts'
 import { openaiResponses } from './openai-responses.ts'
 
 export const compatibleChat: Adapter = {
@@ -8,7 +9,8 @@ export const compatibleChat: Adapter = {
   name: 'compatible-chat',
   root: rootAsGiven,
   // Only the older cap is known everywhere, and a strict server rejects a field that it doesn't know, such as `store`.
-  settings: (request) => ({ ...chatSettings(request), max_tokens: request.maxTokens }),
+  cap: (tokens): Partial<ChatCompletionCreateParams> => ({ max_tokens: tokens }),
+  privacy: undefined,
 }
 
 export const compatibleResponses: Adapter = {

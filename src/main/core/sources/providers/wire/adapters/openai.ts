@@ -8,7 +8,8 @@ export const openaiProvider: ProviderType = {
   defaultBaseUrl: 'https://api.openai.com/v1',
   retention:
     'Holdfast asks OpenAI not to store each call. OpenAI may still keep prompts in its abuse logs for up to 30 days, unless your organisation has zero retention.',
-  adapters: { chat: { ...openaiChat, privacy: { store: false } }, responses: openaiResponses },
+  // The newest models take tools only on Responses.
+  adapters: { responses: openaiResponses, chat: openaiChat },
   agentRoutes: {
     '/v1/chat/completions': { kind: 'openai', api: 'chat' },
     '/v1/responses': { kind: 'openai', api: 'responses' },

@@ -1,5 +1,5 @@
 import type { Adapter, ProviderType } from '../adapter.ts'
-import { chatSettings, openaiChat } from './openai-chat.ts'
+import { openaiChat } from './openai-chat.ts'
 
 const OPENROUTER_PRIVACY = {
   provider: { data_collection: 'deny', zdr: true, require_parameters: true },
@@ -11,14 +11,11 @@ export const openrouter: Adapter = {
   ...openaiChat,
   name: 'openrouter',
   privacy: OPENROUTER_PRIVACY,
-  root: (path) => openaiChat.root(path || '/api'),
+  root: (path, base) => openaiChat.root(path || '/api', base),
   // A cached response would make repeated trials agree.
   settingHeaders: { 'x-openrouter-cache': 'false' },
-  settings: (request) => ({
-    ...chatSettings(request),
-    max_tokens: request.maxTokens,
-    ...OPENROUTER_PRIVACY,
-  }),
+  effort: (effort) => ({ reasoning: { effort } }),
+  cap: (tokens) => ({ max_tokens: tokens }),
   read(documents, sent) {
     const reading = openaiChat.read(documents, sent)
     if (reading.kind !== 'reply') return reading
