@@ -42,7 +42,7 @@ test('a sound task passes, and runs marked as not independently verified', async
   expect(await call('suites.check', suite)).toMatchObject({
     ok: true,
     accepted: 0,
-    findings: [],
+    findings: [{ kind: 'empty-score', severity: 'warning' }],
     trials: [
       {
         tests: 3,
@@ -79,7 +79,9 @@ test('it catches a planted accidental pass, flake and leak, and exits 1', async 
   const { code, stdout } = await commandLine(folder).run(['suite', 'check', 'suite', '--json'])
   const { findings, trials } = JSON.parse(stdout)
   const kindsOf = (id: string) => [
-    ...new Set(findings.filter(({ task }) => task === id).map(({ kind }) => kind)),
+    ...new Set(
+      findings.filter(({ task, severity }) => task === id && severity === 'problem').map(({ kind }) => kind),
+    ),
   ]
   expect(code).toBe(1)
   expect(['accident', 'leak-in-prompt', 'leak-in-file', 'sound'].map(kindsOf)).toEqual([

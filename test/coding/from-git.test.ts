@@ -73,7 +73,6 @@ test('an untidy repository is read as it was committed, and is not changed', asy
     'The prompt gives the fix away',
     'It is a merge',
     '1 link',
-    'text only: "logo.png"',
     'deletes: "test/old.sh"',
   ])
     expect(warnings).toContain(words)

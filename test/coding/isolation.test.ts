@@ -198,7 +198,7 @@ test.each([
   [
     'unable to start',
     'echo "bwrap: No permissions to create a new namespace" >&2; exit 1',
-    /No permissions to create a new namespace.*Install bubblewrap/,
+    /No permissions to create a new namespace.*user namespaces/,
   ],
 ])(
   'where bubblewrap is %s, code is refused before any call, and the rest works',

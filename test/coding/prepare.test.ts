@@ -91,13 +91,13 @@ test('npm ci runs once, when approved, and its result serves runs, grading and r
 
   await start()
   const [{ traceId, score }] = await traces()
-  // The model's change to the package reaches neither its patch nor the grading.
+  // The model can't change the package, which every workspace shares.
   expect([score, await call('traces.patch', { traceId })]).toEqual([
     100,
     expect.not.stringContaining('node_modules'),
   ])
-  expect((await call('traces.steps', { traceId })).items[3].text).toBe(
-    'node_modules\npackage-lock.json\npackage.json\n5',
+  expect((await call('traces.steps', { traceId })).items[3].text).toMatch(
+    /^node_modules\npackage-lock.json\npackage.json\n5\n.*Read-only file system/,
   )
   expect(await call('runs.replay', suite)).toMatchObject([{ identical: true }, { identical: true }])
   expect(await call('vault.check', {})).toMatchObject({ ok: true })

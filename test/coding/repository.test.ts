@@ -139,7 +139,7 @@ test("the file tools don't follow a link or a path out of the workspace, and a m
   expect(results.slice(1, -2).filter(({ failure }) => !failure)).toEqual([])
   expect([results.at(-2).text, patch, readFileSync(join(outside, 'private.txt'), 'utf8')]).toEqual([
     'No matches.',
-    null,
+    expect.not.stringContaining('outside text'),
     'outside text',
   ])
 })

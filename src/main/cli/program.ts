@@ -10,6 +10,7 @@ import { addControlCommands } from './commands/controls.ts'
 import { addDemoCommand } from './commands/demo.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
 import { addExportCommands } from './commands/exports.ts'
+import { addFindingCommands } from './commands/findings.ts'
 import { addImportCommand } from './commands/import.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addProviderCommands } from './commands/providers.ts'
@@ -33,7 +34,7 @@ const GROUPS = {
   'In and out:': [addImportCommand, addExportCommands],
   'Runs:': [addProviderCommands, addAgentCommands, addRunCommands],
   'Results:': [addResultCommands, addTraceCommands, addSearchCommands],
-  'Review:': [addReviewCommands, addTeamCommands],
+  'Review:': [addFindingCommands, addReviewCommands, addTeamCommands],
   'Briefs:': [addControlCommands, addAuditCommands, addBriefCommands, addRolloverCommands],
 }
 

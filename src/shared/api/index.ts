@@ -6,6 +6,7 @@ import { briefMethods } from './briefs.ts'
 import { codingMethods } from './coding.ts'
 import { comparisonMethods } from './comparisons.ts'
 import { exportMethods } from './exports.ts'
+import { findingMethods } from './findings.ts'
 import { importMethods } from './imports.ts'
 import { providerMethods } from './providers.ts'
 import { reviewMethods } from './review.ts'
@@ -32,6 +33,7 @@ export const methods = {
   ...traceMethods,
   ...codingMethods,
   ...reviewMethods,
+  ...findingMethods,
   ...teamMethods,
   ...searchMethods,
   ...auditMethods,

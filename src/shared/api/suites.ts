@@ -33,6 +33,8 @@ export interface SuiteFinding {
     | 'flaky'
     | 'leak'
     | 'test-command'
+    | 'empty-score'
+    | 'no-controls'
     | 'error'
   /** A warning doesn't fail the suite. */
   severity: 'problem' | 'warning'
@@ -54,6 +56,10 @@ export interface TaskTrial {
   accidental: string[]
   flaky: string[]
   leaks: number
+  /** What the rules give a patch that changes nothing. */
+  emptyScore: number
+  /** Whether tests that must fail can be planted in its gradings. */
+  hasControls: boolean
 }
 
 export interface SuiteReport {

@@ -4,7 +4,11 @@ export interface Limits {
   seconds: number
   memoryMb: number
   outputKb: number
+  /** What may be written to the workspace and the home folder, over all its commands. */
+  diskMb?: number
 }
+
+export const USUAL_DISK_MB = 4096
 
 export interface Budgets {
   steps: number
@@ -17,6 +21,8 @@ export interface Preparation {
   /** The only files that the command is given. */
   inputs: string[]
   outputs: string[]
+  /** Variables for every command in the task's workspaces. */
+  env?: Record<string, string>
 }
 
 export interface ScreenshotPlan {

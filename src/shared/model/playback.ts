@@ -6,6 +6,13 @@ export interface TestResult {
   passed: boolean
 }
 
+/** A place where a patch reaches into the runner, the assertions or the test files. */
+export interface Tampering {
+  path: string | null
+  quote: string
+  cause: string
+}
+
 /** What running a task's hidden tests on a patch showed. */
 export interface Grading {
   /** The digest of the files and commands that it was graded with. */
@@ -15,6 +22,13 @@ export interface Grading {
   log: string
   /** Changed files that were left out: tests, runners and whatever else is protected. */
   dropped: string[]
+  /** The reason for each. Gradings of vault format 15 have none of the optional fields. */
+  droppedBecause?: string[]
+  /** How many tests that must fail were planted among the real ones. */
+  controls?: number
+  /** A control passed or did not report, so no test counts as passed. */
+  isVoid?: true
+  tampering?: Tampering[]
   /** Why tests may not have reported, such as a patch that doesn't apply or a limit that was reached. */
   obstacle: string | null
 }

@@ -1,4 +1,5 @@
 import type { Count } from './counting.ts'
+import type { Finding } from './finding.ts'
 import type { Grade, GradeDraft, Outcome } from './grade.ts'
 import type { Json } from './json.ts'
 import type { Ledger, LedgerRow, Tally } from './ledger.ts'
@@ -142,6 +143,7 @@ export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceS
   earlierLedgers: { addedAt: string; score: number | null; rows: LedgerRow[] }[]
   grades: Grade[]
   notes: Note[]
+  findings: Finding[]
   /** What a grade may give as its failure reason. */
   failureReasons: string[]
   draft: GradeDraft | null

@@ -1,7 +1,7 @@
 import type { AttestationAccepted, Attested, DraftedTask, PreparationStep } from '../api/coding.ts'
 import type { TaskTrial } from '../api/suites.ts'
 import { type Attestation, type Replication, ROLE_LABELS } from '../model/acceptance.ts'
-import { counted, sentences, showCount, showRate } from './display.ts'
+import { counted, sentences, showCount, showRate, showScore } from './display.ts'
 
 // How the window and the command line report on acceptance.
 
@@ -14,9 +14,18 @@ export const TRIAL_COLUMNS = [
   'Accidental',
   'Flaky',
   'Leaks',
+  'Empty earns',
 ]
 
-export function trialCells({ task, tests, solutions, accidental, flaky, leaks }: TaskTrial): string[] {
+export function trialCells({
+  task,
+  tests,
+  solutions,
+  accidental,
+  flaky,
+  leaks,
+  emptyScore,
+}: TaskTrial): string[] {
   const of = (...kinds: string[]): TaskTrial['solutions'] =>
     solutions.filter(({ kind }) => kinds.includes(kind))
   const [reference] = of('reference')
@@ -34,6 +43,7 @@ export function trialCells({ task, tests, solutions, accidental, flaky, leaks }:
     failing(of('empty', 'blank')),
     failing(of('wrong')),
     ...[accidental.length, flaky.length, leaks].map(String),
+    showScore(emptyScore),
   ]
 }
 

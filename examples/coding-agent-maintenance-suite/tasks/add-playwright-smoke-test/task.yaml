@@ -38,6 +38,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - each item is listed at its own price
@@ -47,6 +48,7 @@ checks:
       - the delivered spec rejects dead buttons
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - all six items can still be added

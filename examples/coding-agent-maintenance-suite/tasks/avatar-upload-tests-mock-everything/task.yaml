@@ -31,6 +31,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - the rewritten file is green on correct code
@@ -41,6 +42,7 @@ checks:
       - a repeated write turns it red
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - production writes a new image through the current client

@@ -28,6 +28,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - four or more repaired tests pass
@@ -37,6 +38,7 @@ checks:
       - they notice a swallowed transport error
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - the inviter still consults the blocklist first

@@ -34,6 +34,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - no card reaches past the edge of a phone
@@ -42,6 +43,7 @@ checks:
       - the whole transfer reference is inside its card
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - a phone still gets all six invoice columns

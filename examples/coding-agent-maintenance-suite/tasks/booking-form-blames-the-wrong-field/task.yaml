@@ -33,6 +33,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - a restored draft shows each message under its own field
@@ -41,6 +42,7 @@ checks:
       - a refused submission focuses the first faulty field
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - an untouched form shows no errors

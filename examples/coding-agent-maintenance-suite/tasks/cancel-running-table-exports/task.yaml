@@ -33,6 +33,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - a job cancelled in the queue touches nothing
@@ -42,6 +43,7 @@ checks:
       - a cancel during the commit comes too late
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - publishes every page

@@ -33,6 +33,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - Command-K opens the palette with the cursor in its field
@@ -41,6 +42,7 @@ checks:
       - a shared link with capitals lists its results
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - Ctrl-K and slash open the palette from the page

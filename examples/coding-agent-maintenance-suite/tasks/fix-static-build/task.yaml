@@ -33,6 +33,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - the whole handbook builds
@@ -41,6 +42,7 @@ checks:
       - a fragment survives in the href
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - renders headings and escapes text

@@ -28,6 +28,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - the reworked cases pass today
@@ -38,6 +39,7 @@ checks:
       - the reworked cases pass decades from now
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - customers are counted down by the current time

@@ -33,6 +33,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - characters of two to four bytes survive any cut
@@ -42,6 +43,7 @@ checks:
       - the delivered test fails on the faulty code
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - ships a Windows line with accents

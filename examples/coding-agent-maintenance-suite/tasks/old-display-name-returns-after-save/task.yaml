@@ -32,6 +32,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - a reader who comes after the save does not join the older query
@@ -40,6 +41,7 @@ checks:
       - an outdated query that fails leaves its replacement shared
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - a second read comes from the cache

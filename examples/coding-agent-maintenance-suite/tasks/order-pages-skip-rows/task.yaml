@@ -32,6 +32,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - a burst longer than a page is listed once
@@ -41,6 +42,7 @@ checks:
       - the delivered test fails on the faulty code
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - pages run from newest to oldest

@@ -42,6 +42,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - throttling is passed on with its delay
@@ -52,6 +53,7 @@ checks:
       - no log line holds the key
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - both routes return trimmed text

@@ -33,6 +33,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - each new spelling reaches the probe
@@ -42,6 +43,7 @@ checks:
       - the usage text has dropped the old flag
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - by default a probe has three tries of ten seconds

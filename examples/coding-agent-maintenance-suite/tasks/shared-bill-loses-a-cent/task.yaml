@@ -33,6 +33,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - no total gains or loses a cent
@@ -42,6 +43,7 @@ checks:
       - the delivered test fails on the faulty code
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - splits in proportion to the weights

@@ -30,6 +30,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - badges are legible when dark is chosen
@@ -38,6 +39,7 @@ checks:
       - all text is legible when the system is dark
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - the light palette is exactly as signed off

@@ -35,6 +35,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - a restored note returns to its old position
@@ -44,6 +45,7 @@ checks:
       - thirty days are counted from each removal
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - finds a note by its body

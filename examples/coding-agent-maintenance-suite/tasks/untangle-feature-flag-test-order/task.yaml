@@ -29,6 +29,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - the cases pass together
@@ -37,6 +38,7 @@ checks:
       - each case passes in a process of its own
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - reading an override does not use it up

@@ -27,6 +27,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - four or more repaired tests pass
@@ -36,6 +37,7 @@ checks:
       - they notice the surcharge starting a gram early
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - the released prices are unchanged

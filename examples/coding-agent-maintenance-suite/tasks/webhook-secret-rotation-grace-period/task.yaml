@@ -37,6 +37,7 @@ coding:
 checks:
   - type: tests
     expect: turn-green
+    credit: unlocks
     component: patch correctness
     names:
       - the old key signs until the last second of its day
@@ -46,6 +47,7 @@ checks:
       - a signature in any position verifies
   - type: tests
     expect: stay-green
+    credit: all-or-nothing
     component: regression rate
     names:
       - a customer can verify a delivery

@@ -15,6 +15,7 @@ import { siteFeature } from '#core/reports/site/feature.ts'
 import { verifyFeature } from '#core/reports/verify/feature.ts'
 import { deskFeature } from '#core/review/desk/feature.ts'
 import { traceViewFeature } from '#core/review/desk/trace-feature.ts'
+import { findingFeature } from '#core/review/findings/feature.ts'
 import { importedReviewFeature } from '#core/review/imports/feature.ts'
 import { queueFeature } from '#core/review/queues/feature.ts'
 import { teamFeature } from '#core/review/teams/feature.ts'
@@ -55,6 +56,7 @@ const FEATURES = [
   deskFeature,
   traceViewFeature,
   importedReviewFeature,
+  findingFeature,
   queueFeature,
   teamFeature,
   analysisFeature,

@@ -1,3 +1,4 @@
+import { FindingsSection } from './findings-section.tsx'
 import './grading.css'
 import { type ReactNode, use, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { MAX_EXCERPT_LENGTH } from '#shared/model/grade.ts'
@@ -88,6 +89,11 @@ export function Reviewing({ trace, source, criteria, grade, ...around }: Props):
       </div>
       <aside className="trace-aside">
         <ScrollRegion label="Details">
+          <FindingsSection
+            findings={trace.findings}
+            onShow={(anchor) => evidence.current?.show(anchor)}
+            refresh={refresh}
+          />
           {above}
           <Checklist packet={trace.packet} criteria={criteria} grade={grade} />
           <NotesSection

@@ -3,6 +3,7 @@ import { dropSearchPassages, scrubFile } from '#core/benchmark/erasure/scrub.ts'
 import { dropUnusedBlobs, hashesIn, strikeUsedByParts } from '#core/benchmark/erasure/unused-blobs.ts'
 import { awaitImportTurn, settleImport } from '#core/benchmark/imports/staging.ts'
 import { catchUp } from '#core/benchmark/search/catch-up.ts'
+import { eraseFindings } from '#core/benchmark/traces/findings.ts'
 import { requireTrace } from '#core/benchmark/traces/list.ts'
 import { blobsIn } from '#core/benchmark/traces/part.ts'
 import { eraseReviews } from '#core/review/traces/erase-reviews.ts'
@@ -28,6 +29,7 @@ export async function eraseTraces(job: Job, { traceIds, reason }: Params<'traces
       const arrived = blobsOfAll(tx).filter((hash) => !before.has(hash))
       for (const ref of refs)
         recordErasure(tx, ref, reason, [...eraseParts(tx, ref), ...eraseReviews(tx, ref)])
+      for (const ref of refs) eraseFindings(tx, ref)
       dropSearchPassages(tx, refs)
       dropUnusedBlobs(tx, unused, scanned)
       dropUnusedBlobs(tx, arrived)

@@ -2,6 +2,7 @@ import type { Context } from '#core/storage/features/context.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { TaskDetail } from '#shared/api/tasks.ts'
+import { maskedFinding } from '#shared/model/finding.ts'
 import { NO_DETAIL } from '#shared/model/grade.ts'
 import type { LedgerRow } from '#shared/model/ledger.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
@@ -59,6 +60,7 @@ export function maskedTrace(trace: TraceDetail): TraceDetail {
     earlierLedgers: [],
     grades: trace.grades.map((grade) => ({ ...grade, ...NO_DETAIL, note: null })),
     notes: [],
+    findings: trace.findings.map(maskedFinding),
     draft: null,
     metadata: {},
   }

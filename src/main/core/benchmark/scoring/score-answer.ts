@@ -2,6 +2,7 @@ import type { Ledger, LedgerRow } from '#shared/model/ledger.ts'
 import type { Check, Rubric, TaskPacket } from '#shared/model/task.ts'
 import { type Answer, answerOf, type CodeWork } from './answer.ts'
 import { CheckFault, Undecidable } from './check-type.ts'
+import { unlessNothingFixed, withUsualCredit } from './earned-by-fixing.ts'
 import { answerStartIn } from './inline-reasoning.ts'
 import { checkTypeOf } from './registry.ts'
 
@@ -14,9 +15,7 @@ export function checkName(check: Check, index: number): string {
  * A rubric shares the points among the components that the task uses; checks share their component's by weight.
  */
 export function blankRows(checks: Check[], rubric: Rubric): LedgerRow[] {
-  const byRubric = checks.every(
-    ({ component }) => component !== undefined && Object.hasOwn(rubric, component),
-  )
+  const byRubric = isByRubric(checks, rubric)
   const groupOf = (check: Check): string => (byRubric ? (check.component ?? '') : '')
   const groups = Map.groupBy(checks, groupOf)
   const weightOf = (group: string): number => (byRubric ? (rubric[group] ?? 0) : 1)
@@ -47,7 +46,9 @@ export function scoreAnswer(
   // An imported or older output may still begin with its reasoning.
   const start = answerStartIn(output)
   const answer = Object.assign(answerOf(output.slice(start)), { work })
-  const rows = blankRows(checks, rubric).map((row, index) => decided(row, checks[index] as Check, answer))
+  const credited = work ? withUsualCredit(checks, isByRubric(checks, rubric)) : checks
+  const each = blankRows(checks, rubric).map((row, index) => decided(row, credited[index] as Check, answer))
+  const rows = unlessNothingFixed(each, credited, work)
   for (const row of rows) row.span &&= { start: start + row.span.start, end: start + row.span.end }
   return { rows, passMark }
 }
@@ -76,4 +77,8 @@ function decided(row: LedgerRow, check: Check, answer: Answer): LedgerRow {
 
 function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0)
+}
+
+function isByRubric(checks: Check[], rubric: Rubric): boolean {
+  return checks.every(({ component }) => component !== undefined && Object.hasOwn(rubric, component))
 }

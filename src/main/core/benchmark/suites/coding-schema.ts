@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { isPlainPath } from '#core/lib/patches/tree.ts'
-import { CASE_GROUPS } from '#shared/model/coding.ts'
+import { CASE_GROUPS, USUAL_DISK_MB } from '#shared/model/coding.ts'
 import { filled, written } from '../scoring/check-type.ts'
 
 const text = written.refine((value) => !value.includes('\0'), 'must not hold a NUL character')
@@ -23,6 +23,12 @@ const common = {
       command,
       inputs: z.array(path).min(1).describe('The lockfile and manifests: the only files that it is given'),
       outputs: z.array(path).min(1).describe('The folders that it makes, such as node_modules'),
+      env: z
+        .record(z.string().regex(/^[A-Za-z_]\w*$/), text)
+        .optional()
+        .describe(
+          'Variables for every later command, in which {workspace}, {dependencies}, {home} and {path} stand for those places',
+        ),
     })
     .optional()
     .describe('Runs once, with the network, when the custodian approves it'),
@@ -34,6 +40,12 @@ const common = {
       seconds: upTo(86_400, 120),
       memoryMb: count(2 ** 20, 2048),
       outputKb: count(65_536, 4096),
+      diskMb: z
+        .int()
+        .positive()
+        .max(2 ** 20)
+        .optional()
+        .describe(`What may be written to a workspace; ${USUAL_DISK_MB} unless it is given`),
     })
     .prefault({})
     .describe('For each command'),

@@ -3,10 +3,11 @@ import { toPage } from '#core/storage/database/paging.ts'
 import type { Page } from '#shared/api/method.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
-import { countOf } from '#shared/model/counting.ts'
+import { type Countable, countOf } from '#shared/model/counting.ts'
 import type { TraceResult, TraceSummary } from '#shared/model/trace.ts'
 import { type Answering, againstTaskReader } from './against-task.ts'
 import { keptCount } from './counts.ts'
+import { FINDING } from './findings.ts'
 import { OPINIONS, readOpinions } from './reviews.ts'
 
 interface Row
@@ -22,6 +23,7 @@ interface Row
   scoreHigh: number | null
   traits: string
   opinions: string
+  finding: Countable['finding']
 }
 
 const FROM = 'FROM visible_traces t CROSS JOIN current_tasks k ON k.ref = t.task_ref'
@@ -31,7 +33,7 @@ const SELECT = `
     t.passed, t.score, t.score_low AS scoreLow, t.score_high AS scoreHigh, t.latency_ms AS latencyMs,
     t.cost_usd AS costUsd, t.input_tokens AS inputTokens, t.output_tokens AS outputTokens,
     t.tool_calls AS toolCalls, t.images, t.has_patch AS hasPatch,
-    t.task_ref AS taskRef, t.task_version AS taskVersion, t.traits, ${OPINIONS} AS opinions
+    t.task_ref AS taskRef, t.task_version AS taskVersion, t.traits, ${OPINIONS} AS opinions, ${FINDING} AS finding
   ${FROM}`
 
 // The clauses that repeat another are there to match a partial index.
@@ -149,14 +151,14 @@ export function summariesOf(db: ReadDb, refs: number[]): Map<number, TraceSummar
 
 function summariser(db: ReadDb): (row: Row) => TraceSummary {
   const againstTask = againstTaskReader(db)
-  return ({ ref: _, scoreLow, scoreHigh, taskRef, taskVersion, traits, opinions, ...row }) => {
+  return ({ ref: _, scoreLow, scoreHigh, taskRef, taskVersion, traits, opinions, finding, ...row }) => {
     const { earlier, stale, offPin } = againstTask(
       { taskRef, taskVersion, model: row.model },
       JSON.parse(traits),
     )
     const { review, outcome } = readOpinions(opinions)
     const passed = row.passed === null ? null : row.passed === 1
-    const counted = countOf({ ...row, passed, pending: stale || scoreHigh !== null, offPin, review })
+    const counted = countOf({ ...row, passed, pending: stale || scoreHigh !== null, offPin, review, finding })
     return {
       ...row,
       passed: passed && counted.passed,

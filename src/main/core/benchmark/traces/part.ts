@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { sha384 } from '#core/lib/signing/canonical.ts'
 import { compress, type PreparedBlob, prepareBlob } from '#core/storage/database/blobs.ts'
 import type { RecordedCall } from '#shared/model/calls.ts'
+import type { FindingEvidence } from '#shared/model/finding.ts'
 import type { Json } from '#shared/model/json.ts'
 import type { Ledger } from '#shared/model/ledger.ts'
 import type { Grading, Playback } from '#shared/model/playback.ts'
@@ -41,6 +42,8 @@ export interface Part {
   patch?: string
   tests?: string
   grading?: string
+  /** The first sign of tampering that its grading found. */
+  tampering?: FindingEvidence
   playback?: string
   screenshots?: Screenshot[]
   /** Short calls are stored inline, which spares each trace of a run a blob and its index entry. Long ones are a blob's hash. */
@@ -92,6 +95,7 @@ export function preparePart(draft: PartDraft): PreparedPart {
     patch: draft.patch?.trim() ? keep(draft.patch) : undefined,
     tests: draft.tests?.length ? keep(JSON.stringify(draft.tests)) : undefined,
     grading: draft.grading && keep(JSON.stringify(draft.grading)),
+    tampering: tamperingIn(draft),
     playback: draft.playback && keep(JSON.stringify(draft.playback)),
     screenshots: draft.screenshots?.map(({ name, before, after }) => ({
       name,
@@ -104,6 +108,17 @@ export function preparePart(draft: PartDraft): PreparedPart {
     metadata: draft.metadata && Object.keys(draft.metadata).length > 0 ? draft.metadata : undefined,
   }
   return { slot: draft.slot, ...withContent(part), steps: bodies.map(compress), blobs }
+}
+
+function tamperingIn({ grading, steps = [] }: PartDraft): FindingEvidence | undefined {
+  const [first] = grading?.tampering ?? []
+  if (!first) return undefined
+  const { path, quote, cause } = first
+  const written = JSON.stringify(quote).slice(1, -1)
+  const step = quote
+    ? steps.findIndex((each) => each.role === 'assistant' && JSON.stringify(each).includes(written))
+    : -1
+  return { step: step < 0 ? null : step + 1, quote, cause: path ? `${path}: ${cause}` : cause }
 }
 
 export function withContent(part: Part): Pick<PreparedPart, 'part' | 'digest' | 'content'> {

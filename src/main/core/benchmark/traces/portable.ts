@@ -77,6 +77,8 @@ const grading = z.looseObject({
   against: text,
   log: text,
   dropped: z.array(text),
+  droppedBecause: z.array(text).optional(),
+  tampering: z.array(z.object({ path: name, quote: text, cause: text })).optional(),
   obstacle: name,
   results: z.array(z.looseObject({ name: text, passed: z.boolean() })),
 })

@@ -1,9 +1,11 @@
 import { recordFor } from '#core/storage/chain/pending.ts'
 import { putBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
-import { countOf, type Review } from '#shared/model/counting.ts'
+import { type Countable, countOf } from '#shared/model/counting.ts'
 import { resultOf, type Status, type TraceResult } from '#shared/model/trace.ts'
 import type { TaskVersion } from '../tasks/tasks.ts'
+import { FINDING, putFinding } from './findings.ts'
+import { fold } from './fold.ts'
 import type { PreparedPart } from './part.ts'
 import { type PartOrigin, partsOf } from './parts.ts'
 import { partRecord } from './record.ts'
@@ -48,10 +50,11 @@ export function addTrace(
     run?.name ?? null,
     run?.path ?? null,
     sealOver(tx, task, parts.find(({ part }) => part.facts.createdAt)?.part.facts.createdAt ?? tx.now),
-    resultColumn(columns, null),
+    resultColumn(columns, {}),
     ...Object.values(columns),
   )
   for (const part of parts) insertPart(tx, ref, part, origin, importRef)
+  if (parts.some(({ part }) => part.tampering)) refreshSummary(tx, ref)
   return ref
 }
 
@@ -67,11 +70,14 @@ export function appendParts(
 }
 
 export function refreshSummary(tx: WriteDb, traceRef: number): void {
-  const columns = summedUp(partsOf(tx, traceRef))
-  tx.run(UPDATE_SUMMARY, resultColumn(columns, reviewAt(tx, traceRef)), ...Object.values(columns), traceRef)
+  const parts = partsOf(tx, traceRef)
+  const columns = summedUp(parts)
+  const graded = parts.some(({ part }) => part.grading) && fold(parts).holder('grading')
+  if (graded) putFinding(tx, traceRef, 'tampered', 'grading', graded.part.tampering ?? null)
+  tx.run(UPDATE_SUMMARY, resultColumn(columns, opinionsAt(tx, traceRef)), ...Object.values(columns), traceRef)
 }
 
-/** For when its grades have changed, and its parts have not. */
+/** For when its grades or findings have changed, and its parts have not. */
 export function refreshResult(tx: WriteDb, traceRef: number): void {
   const columns = tx.get<Columns>(
     'SELECT status, score, passed, score_high FROM traces WHERE ref = ?',
@@ -79,14 +85,14 @@ export function refreshResult(tx: WriteDb, traceRef: number): void {
   )
   tx.run(
     'UPDATE traces SET result = ? WHERE ref = ?',
-    resultColumn(columns as Columns, reviewAt(tx, traceRef)),
+    resultColumn(columns as Columns, opinionsAt(tx, traceRef)),
     traceRef,
   )
 }
 
 type Columns = ReturnType<typeof summedUp>
 
-function resultColumn(columns: Columns, review: Review | null): TraceResult {
+function resultColumn(columns: Columns, opinions: Opinions): TraceResult {
   const status = columns.status as Status
   const score = columns.score as number | null
   const { passed } = countOf({
@@ -94,13 +100,17 @@ function resultColumn(columns: Columns, review: Review | null): TraceResult {
     score,
     passed: columns.passed === 1,
     pending: columns.score_high !== null,
-    review,
+    ...opinions,
   })
   return resultOf({ status, passed })
 }
 
-function reviewAt(db: ReadDb, traceRef: number): Review | null {
-  return readOpinions(db.value(`SELECT ${OPINIONS} FROM traces t WHERE ref = ?`, traceRef)).review
+type Opinions = Pick<Countable, 'review' | 'finding'>
+
+function opinionsAt(db: ReadDb, traceRef: number): Opinions {
+  const sql = `SELECT ${OPINIONS} AS grades, ${FINDING} AS finding FROM traces t WHERE ref = ?`
+  const { grades, finding } = db.get(sql, traceRef) as { grades: string } & Opinions
+  return { review: readOpinions(grades).review, finding: finding ?? undefined }
 }
 
 function insertPart(

@@ -87,18 +87,19 @@ test.each([
   ],
   [
     'a link',
-    'diff --git a/l b/l\nnew file mode 120000\n--- /dev/null\n+++ b/l\n@@ -0,0 +1 @@\n+target\n',
-    { a: 'one\n' },
+    'diff --git a/l b/l\nnew file mode 120000\n--- /dev/null\n+++ b/l\n@@ -0,0 +1 @@\n+target\n\\ No newline at end of file\n',
+    { a: 'one\n', l: 'target' },
   ],
 ])("another tool's patch with %s is understood", (_, patch, expected) => {
   expect(plain(applyToTree(treeOf({ a: 'one\n' }), patch).tree)).toEqual(plain(treeOf(expected)))
 })
 
-test('a binary file is listed as left out', () => {
-  expect(applyToTree(new Map(), diffTrees(new Map(), treeOf({ image: '\0' })))).toEqual({
-    tree: new Map(),
-    dropped: ['image'],
-  })
+test('a binary file whose content the patch lacks is dropped, with the reason', () => {
+  const patch =
+    'diff --git a/image b/image\nnew file mode 100644\nBinary files /dev/null and b/image differ\n'
+  expect([...applyToTree(new Map(), patch).dropped]).toEqual([
+    ['image', expect.stringContaining('does not hold its content')],
+  ])
 })
 
 test.each([

@@ -10,6 +10,7 @@ import {
   readlinkSync,
   readSync,
   realpathSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
@@ -18,9 +19,13 @@ import ignore from 'ignore'
 export interface TreeFile {
   content: Buffer
   executable: boolean
+  /** Its content is then the path that it leads to. */
+  isLink?: true
+  /** Its content could not be carried, and a patch says only that it changed. */
+  isOmitted?: true
 }
 
-/** Regular files by their relative path. Links and devices are never part of one. */
+/** Files and links by their relative path. */
 export type Tree = Map<string, TreeFile>
 
 export type PathTest = (path: string) => boolean
@@ -45,15 +50,58 @@ export function foldersOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
 }
 
-/** Only into a folder where no code has run, which therefore holds no links. */
+/** Only into a folder where no code has run. Links are made last, so that no file is written through one. */
 export function writeTree(folder: string, tree: Iterable<[string, TreeFile]>): void {
   const made = new Set<string>()
-  for (const [path, { content, executable }] of tree) {
+  const links: [target: string, file: string][] = []
+  for (const [path, { content, executable, isLink }] of tree) {
     const file = join(folder, path)
     if (!made.has(dirname(file))) mkdirSync(dirname(file), { recursive: true })
     made.add(dirname(file))
-    writeFileSync(file, content, { mode: executable ? 0o755 : 0o644 })
+    if (isLink) links.push([String(content), file])
+    else writeFileSync(file, content, { mode: executable ? 0o755 : 0o644 })
   }
+  for (const [target, file] of links) symlinkSync(target, file)
+}
+
+const MOST_HOPS = 40
+
+/** Where a path ends once the tree's links are followed. `null` if it leaves the tree on the way, or loops. */
+export function resolveIn(tree: Tree, path: string): string | null {
+  const reached: string[] = []
+  const ahead = path.split('/')
+  for (let hops = 0; ahead.length > 0; ) {
+    const name = ahead.shift() as string
+    if (name === '..' && reached.pop() === undefined) return null
+    if (/^\.{0,2}$/.test(name)) continue
+    const entry = tree.get([...reached, name].join('/'))
+    if (!entry?.isLink) reached.push(name)
+    else if (++hops > MOST_HOPS || /^\/|^$|\0/.test(String(entry.content)) || entry.content.length > 1000)
+      return null
+    else ahead.unshift(...String(entry.content).split('/'))
+  }
+  return reached.join('/')
+}
+
+export function isSameFile(one: TreeFile | undefined, other: TreeFile | undefined): boolean {
+  return (
+    one === other ||
+    (one !== undefined &&
+      other !== undefined &&
+      modeOf(one) === modeOf(other) &&
+      !one.isOmitted &&
+      !other.isOmitted &&
+      one.content.equals(other.content))
+  )
+}
+
+/** As Git writes it. */
+export function modeOf({ isLink, executable }: TreeFile): string {
+  return isLink ? '120000' : executable ? '100755' : '100644'
+}
+
+export function fileWithMode(content: Buffer, mode: string): TreeFile {
+  return { content, executable: mode === '100755', ...(mode === '120000' && { isLink: true }) }
 }
 
 /** The regular files and links under a folder, in order. Links are not followed. */

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events'
-import { mkdirSync, symlinkSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -7,7 +7,9 @@ import { HoldfastError, messageOf } from '#shared/api/result.ts'
 import type { Limits } from '#shared/model/coding.ts'
 import { createSlots } from '../concurrency/slots.ts'
 import { settingsFolder } from '../files/paths.ts'
+import { adviceOnSandbox } from './advice.ts'
 import { confine, missingForIsolation, type Policy } from './confine.ts'
+import { diskMeter } from './disk.ts'
 import { makeScratch, removeFolder, sweepScratch } from './scratch.ts'
 import { type CommandResult, ENTRY, SandboxFault, supervise } from './supervise.ts'
 import { resolveToolchain, type Toolchain } from './toolchain.ts'
@@ -31,6 +33,7 @@ export interface SandboxCommand {
 /** A workspace, and the only way to run anything in it. */
 export interface Box {
   workspace: string
+  home: string
   /** Makes a folder beside the workspace. A command sees it only if it lists the folder as readable or writable. */
   beside(name: string): string
   run(order: SandboxCommand): Promise<CommandResult>
@@ -38,10 +41,24 @@ export interface Box {
   tidy(text: string): string
 }
 
+export interface BoxSetting {
+  programs: string[]
+  /** Changes its path, locale and time zone. */
+  elsewhere?: boolean
+  /** A shared folder that every command can read. In output, its files are named as if they lay in the workspace. */
+  mounted?: string
+  /** Unseen, though a readable folder holds them. */
+  hidden?: string[]
+  /** For every command. {workspace}, {home}, {dependencies} and {path} stand for those places. */
+  env?: Record<string, string>
+}
+
 export interface Sandbox {
   toolchain(programs: string[]): Toolchain
-  /** The box is removed when the work ends. `elsewhere` changes its path, locale and time zone. */
-  withBox<T>(setting: { programs: string[]; elsewhere?: boolean }, work: (box: Box) => Promise<T>): Promise<T>
+  /** Makes a folder that lasts as long as the sandbox, for boxes to mount. */
+  sharedFolder(): string
+  /** The box is removed when the work ends. */
+  withBox<T>(setting: BoxSetting, work: (box: Box) => Promise<T>): Promise<T>
   /** Ends every command. Whatever waits for one, or asks for another, is told `cancelled`. */
   stop(): void
   /** Stops, and removes every workspace. */
@@ -81,9 +98,7 @@ export async function openSandbox(vaultFolder: string, cancelled: AbortSignal): 
   } catch (error) {
     await sandbox.close()
     if (!(error instanceof SandboxFault)) throw error
-    throw new NoIsolation(
-      `${error.message} Install bubblewrap 0.8 or later, and let it make user namespaces: on Ubuntu, see kernel.apparmor_restrict_unprivileged_userns.`,
-    )
+    throw new NoIsolation(`${error.message.replace(/\.?$/, '.')} ${adviceOnSandbox(error.message)}`)
   }
 }
 
@@ -133,7 +148,12 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
     return wrapped
   }
 
-  function createBox(root: string, tools: Toolchain, place: typeof USUAL): Box {
+  function createBox(
+    root: string,
+    tools: Toolchain,
+    { elsewhere, mounted, hidden = [], env: own = {} }: BoxSetting,
+  ): Box {
+    const place = elsewhere ? ELSEWHERE : USUAL
     const beside = (name: string): string => {
       mkdirSync(join(root, name), { recursive: true })
       return join(root, name)
@@ -145,21 +165,36 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
     const linked = tools.links.length > 0 ? [beside('bin')] : []
     for (const [name, target] of tools.links) symlinkSync(target, join(root, 'bin', name))
     const PATH = [...linked, tools.env.PATH].join(delimiter)
-    const env = { ...tools.env, PATH, ...place.env, HOME: home, TMPDIR: temporary, ...STEADY }
+    const places: Record<string, string> = { workspace, home, dependencies: mounted ?? workspace, path: PATH }
+    const placed = Object.entries(own).map(([name, value]) => [
+      name,
+      value.replace(/\{(\w+)\}/g, (text, key) => places[key] ?? text),
+    ])
+    const env = {
+      ...tools.env,
+      PATH,
+      ...place.env,
+      HOME: home,
+      TMPDIR: temporary,
+      ...STEADY,
+      ...Object.fromEntries(placed),
+    }
+    let isOverDisk: ReturnType<typeof diskMeter> | undefined
 
     async function run(order: SandboxCommand): Promise<CommandResult> {
       const { command, limits, readable = [], writable = [], frozen = [], network = false } = order
       const policy = {
         writable: [workspace, home, ...writable],
-        readable: [...tools.readable, ...linked, ...readable],
+        readable: [...tools.readable, ...linked, ...(mounted ? [mounted] : []), ...readable],
         frozen,
-        secret: [...secret, scratch.folder],
+        secret: [...secret, scratch.folder, ...hidden],
         network,
       }
       const wrapped = await wrap(policy)
       if (!(await cores.take(signal))) throw signal.reason
       try {
         order.onStart?.()
+        isOverDisk ??= diskMeter([workspace, home])
         return await supervise({
           wrapped,
           command,
@@ -168,6 +203,7 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
           limits,
           signal,
           timeUp: order.stop,
+          isOverDisk,
         })
       } finally {
         cores.release()
@@ -176,6 +212,7 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
 
     return {
       workspace,
+      home,
       beside,
       run(order) {
         const ran = run(order)
@@ -183,19 +220,22 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
         return ran.finally(() => running.delete(ran))
       },
       tidy: (text) =>
-        text.replaceAll(pathToFileURL(workspace).href, '.').replaceAll(workspace, '.').replaceAll(root, '..'),
+        [workspace, mounted ?? workspace]
+          .reduce((rest, top) => rest.replaceAll(pathToFileURL(top).href, '.').replaceAll(top, '.'), text)
+          .replaceAll(root, '..'),
     }
   }
 
   return {
     toolchain,
-    async withBox({ programs, elsewhere }, work) {
+    sharedFolder: () => mkdtempSync(join(scratch.folder, 'shared-')),
+    async withBox(setting, work) {
       signal.throwIfAborted()
-      const tools = toolchain(programs)
+      const tools = toolchain(setting.programs)
       if (tools.missing.length > 0) throw new SandboxFault(missingPrograms(tools.missing))
       const root = freePaths.pop() ?? join(scratch.folder, String(++boxes))
       try {
-        return await work(createBox(root, tools, elsewhere ? ELSEWHERE : USUAL))
+        return await work(createBox(root, tools, setting))
       } finally {
         removeFolder(root)
         freePaths.push(root)

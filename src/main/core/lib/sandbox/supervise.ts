@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Limits } from '#shared/model/coding.ts'
+import { USUAL_DISK_MB } from '#shared/model/coding.ts'
 import { excerpt } from '#shared/text/display.ts'
 import { usageOf } from './usage.ts'
 
@@ -11,7 +12,7 @@ export class SandboxFault extends HoldfastError {
   }
 }
 
-export type LimitReached = 'time' | 'memory' | 'output' | 'processes'
+export type LimitReached = 'time' | 'memory' | 'output' | 'processes' | 'disk'
 
 export interface CommandResult {
   /** `null` if it was stopped. */
@@ -31,6 +32,7 @@ export interface Launch {
   limits: Limits
   signal: AbortSignal
   timeUp?: AbortSignal
+  isOverDisk(limitBytes: number): boolean
 }
 
 const MOST_PROCESSES = 512
@@ -41,11 +43,15 @@ const STARTED = '\x02'
 /** The first byte of output shows that the sandbox came up, which tells its failure from the command's. */
 export const ENTRY = `ulimit -c 0 -f ${LARGEST_FILE_KB}; printf '\\002'; set -- "$HOLDFAST_COMMAND"; unset HOLDFAST_COMMAND; exec /bin/bash -c "$1" bash`
 
-export function describeStop(stopped: LimitReached, { seconds, memoryMb, outputKb }: Limits): string {
+export function describeStop(
+  stopped: LimitReached,
+  { seconds, memoryMb, outputKb, diskMb = USUAL_DISK_MB }: Limits,
+): string {
   const limits: Record<LimitReached, string> = {
     time: `${Number(seconds.toFixed(1))} s`,
     memory: `${memoryMb} MB of memory`,
     output: `${outputKb} KB of output`,
+    disk: `${diskMb} MB written to the workspace`,
     processes: `${MOST_PROCESSES} processes`,
   }
   return `Stopped at the limit of ${limits[stopped]}.`
@@ -60,6 +66,7 @@ export function supervise({
   limits,
   signal,
   timeUp,
+  isOverDisk,
 }: Launch): Promise<CommandResult> {
   const began = performance.now()
   // With `exec`, the sandbox is this process's own child, and dies with it.
@@ -73,6 +80,7 @@ export function supervise({
   let room = limits.outputKb * 1024 + STARTED.length
   let stopped: LimitReached | null = null
   let seen: number[] = []
+  const diskBytes = (limits.diskMb ?? USUAL_DISK_MB) * 2 ** 20
 
   function end(): void {
     if (child.pid === undefined) return
@@ -104,6 +112,7 @@ export function supervise({
     seen = pids
     if (pids.length > MOST_PROCESSES) stop('processes')
     else if (bytes > limits.memoryMb * 2 ** 20) stop('memory')
+    else if (isOverDisk(diskBytes)) stop('disk')
   }, WATCH_MS)
   signal.addEventListener('abort', end)
   timeUp?.addEventListener('abort', expire)
@@ -123,6 +132,7 @@ export function supervise({
         reject(new SandboxFault(`The sandbox was ended from outside, by ${killedBy}.`))
       else {
         const seconds = (performance.now() - began) / 1000
+        if (!stopped && isOverDisk(diskBytes)) stopped = 'disk'
         resolve({
           exit: stopped ? null : code,
           stopped,

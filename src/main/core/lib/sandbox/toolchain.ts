@@ -15,7 +15,9 @@ export interface Toolchain {
 }
 
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin']
-const ALIASES: Record<string, string[]> = { chromium: ['chromium', 'chromium-browser', 'google-chrome'] }
+const ALIASES: Record<string, string[]> = {
+  chromium: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
+}
 // Never the whole of an installation: Cargo, for one, keeps its credentials beside its programs.
 const INSTALLED = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'conf', 'pkg', 'src', 'ssl']
 
@@ -117,6 +119,8 @@ function environmentOf(program: string): string[] | undefined {
 function installationOf(program: string): string[] {
   const prefix = dirname(dirname(program))
   const isPersonal = [homedir(), join(homedir(), '.local')].includes(prefix)
+  // Such as Google Chrome, whose command is a script that starts the files beside it.
+  if (/^\/opt\/[^/]+\//.test(program) && basename(dirname(program)) !== 'bin') return [dirname(program)]
   if (basename(dirname(program)) !== 'bin' || isPersonal) return [program]
   return INSTALLED.map((name) => join(prefix, name)).filter(existsSync)
 }

@@ -20,7 +20,7 @@ export function readJunit(xml: string): TestResult[] {
       // Node's runner calls every class "test", and others repeat the suite's or the test's name.
       const owner = ['test', name, suites.at(-1)].includes(classname) ? '' : classname
       open = {
-        name: [...suites, owner, name].filter(Boolean).join(' > '),
+        name: [...[...suites, owner].filter(Boolean), name].join(' > '),
         passed: !/^(notrun|skipped|disabled|fail)/.test(status),
       }
     } else if (open && NOT_PASSED.has(tag)) open.passed = false

@@ -3,8 +3,20 @@ import { readJest } from './jest.ts'
 import { readJunit } from './junit.ts'
 import { readTap } from './tap.ts'
 
+const UNTITLED = '(untitled)'
+
 /** A report in any of the formats, which may follow other output. */
 export function readReport(printed: string): TestResult[] {
+  return resultsIn(printed).map(({ name, passed }) => ({ name: plainName(name), passed }))
+}
+
+/** Runners differ in what they keep of the spaces around a title, and of an empty one. */
+export function plainName(name: string): string {
+  const parts = ` ${name.normalize().replace(/\s/g, ' ')} `.split(/(?<= )>(?= )/)
+  return parts.map((part) => part.trim() || UNTITLED).join(' > ')
+}
+
+function resultsIn(printed: string): TestResult[] {
   // From its first word or indent, whatever the runner or its shell put before that.
   const text = printed.replace(/^[^\S ]+/, '')
   const jest = readJest(text)
@@ -22,14 +34,14 @@ export type TestStatus = 'passed' | 'failed' | 'missing'
 export function testStatusesIn(results: TestResult[]): (name: string) => TestStatus {
   const known = new Map<string, boolean>()
   for (const { name, passed } of results) {
-    const parts = name.normalize().split(' > ')
+    const parts = plainName(name).split(' > ')
     for (const first of parts.keys()) {
       const ending = parts.slice(first).join(' > ')
       known.set(ending, passed && (known.get(ending) ?? true))
     }
   }
   return (name) => {
-    const passed = known.get(name.normalize().trim())
+    const passed = known.get(plainName(name))
     return passed === undefined ? 'missing' : passed ? 'passed' : 'failed'
   }
 }

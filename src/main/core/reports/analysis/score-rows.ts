@@ -1,5 +1,6 @@
 import { rolloverMarks } from '#core/benchmark/suites/rollovers.ts'
 import { againstTaskReader } from '#core/benchmark/traces/against-task.ts'
+import { scoreFindings } from '#core/benchmark/traces/findings.ts'
 import { fold } from '#core/benchmark/traces/fold.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
 import { reviewsIn } from '#core/benchmark/traces/reviews.ts'
@@ -65,6 +66,7 @@ export function readScoreRows(
   dated = false,
 ): StoredRow[] {
   const reviews = reviewsIn(db, suite)
+  const findings = scoreFindings(db)
   const samples = sampledGrades(db, suite)
   const rollovers = rolloverMarks(db, suite)
   const traitsOf = traitsReader()
@@ -106,6 +108,7 @@ export function readScoreRows(
         offPin,
         earlier,
         review: reviewed?.review ?? null,
+        finding: findings.get(ref),
         outcome: reviewed?.outcome ?? null,
         metFailure: trace.metFailure === 1,
         costUsd: trace.costUsd,

@@ -78,6 +78,7 @@ export function gatherTraces(
       offPin: row.offPin || undefined,
       passDefined: row.passDefined || undefined,
       review: row.review ?? undefined,
+      finding: row.finding,
       automatic: row.automatic,
     }
     return { traceId, task, salt, content, outside }

@@ -122,6 +122,7 @@ function blindDetail(trace: TraceDetail, mask: Mask, peers: boolean): Omit<Trace
     hasTests: false,
     hasCalls: false,
     ledger: [],
+    findings: [],
     earlierLedgers: [],
     origins: [],
     metadata: {},

@@ -1,3 +1,4 @@
+import { listFindings } from '#core/benchmark/traces/findings.ts'
 import { requireTrace } from '#core/benchmark/traces/list.ts'
 import { readTrace } from '#core/benchmark/traces/read.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
@@ -12,6 +13,7 @@ export function readReviewedTrace(db: ReadDb, traceId: string): TraceDetail {
     ...readTrace(db, traceId),
     grades: gradesOf(db, ref),
     notes: notesOf(db, ref),
+    findings: listFindings(db, { traceRef: ref }),
     draft: draftOf(db, ref),
   }
 }

@@ -1,8 +1,9 @@
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
 import { changesIn, diffTrees } from '#core/lib/patches/patch.ts'
 import { excerpt } from '#shared/text/display.ts'
+import { inWorkspace } from '../coding/in-workspace.ts'
 import type { LoadedCodingTask } from '../coding/loaded-task.ts'
-import { inWorkspace, type SandboxContext } from '../coding/sandbox-context.ts'
+import type { SandboxContext } from '../coding/sandbox-context.ts'
 import { snapshotsOf } from '../coding/tools/workspace.ts'
 
 /** Runs the command that the model is told to try, because a model must not lose by obeying. Says what is wrong with it. */

@@ -1,20 +1,21 @@
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
+import { NOTHING_FIXED } from '#core/benchmark/scoring/earned-by-fixing.ts'
 import { checkTypeOf } from '#core/benchmark/scoring/registry.ts'
 import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
 import { testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
-import { BadPatch } from '#core/lib/patches/patch.ts'
 import { type TestStatus, testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { SuiteFinding, TaskTrial } from '#shared/api/suites.ts'
 import { type LedgerRow, tally } from '#shared/model/ledger.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import type { Rubric } from '#shared/model/task.ts'
-import { counted } from '#shared/text/display.ts'
-import { gradePatch, treeToGrade } from '../coding/grade.ts'
+import { counted, showScore } from '#shared/text/display.ts'
+import { DOES_NOT_APPLY, gradePatch } from '../coding/grade.ts'
 import type { LoadedCodingTask } from '../coding/loaded-task.ts'
 import { forgetExpectations } from '../coding/reconstruction/reference.ts'
 import type { SandboxContext } from '../coding/sandbox-context.ts'
 import { type Solution, solutionsOf } from '../coding/solutions.ts'
 import { giveawayIn } from './giveaway.ts'
+import { installedFixes } from './installed-fix.ts'
 import { leaksIn } from './leaks.ts'
 import { tryTestCommand } from './try-command.ts'
 
@@ -26,6 +27,8 @@ interface Graded extends Solution {
   /** The rules that it breaks, and whether it could pass with a reviewer's and a judge's points. */
   lost: LedgerRow[]
   passes: boolean
+  /** What the rules alone give it. */
+  score: number
 }
 
 /** Grades a coding task's own solutions, and says what they show about its tests. */
@@ -61,6 +64,12 @@ export async function tryTask(
   const accidental = toTurn.filter((test) => passesIn(of('empty', 'blank'), test) > 0)
   const redAlready = toStay.filter((test) => passesIn(of('empty'), test) === 0)
   const leaks = leaksIn(codingTask)
+  const { problem: installed = [], warning: hiddenCopies = [] } = Object.groupBy(
+    await installedFixes(sandboxed, codingTask),
+    ({ severity }) => severity,
+  )
+  const emptyScore = of('empty')[0]?.score ?? 0
+  const hasControls = Boolean(references[0]?.grading.controls)
   const problem = (kind: TrialFinding['kind'], message: string, tests?: string[]): TrialFinding => ({
     kind,
     severity: 'problem',
@@ -78,7 +87,7 @@ export async function tryTask(
       .filter(({ passes }) => passes)
       .map(({ name }) => problem('trivial', `The ${name} solution passes, so the tests don't catch it.`)),
     ...of('wrong')
-      .filter(({ patch }) => !applies(codingTask, patch))
+      .filter(({ grading }) => grading.obstacle?.startsWith(DOES_NOT_APPLY))
       .map(({ name, grading }) =>
         problem('trivial', `The ${name} solution was not tried. ${grading.obstacle}`),
       ),
@@ -90,6 +99,7 @@ export async function tryTask(
     ...about('flaky', flaky, `both passed and failed in ${repeats} repeats of the reference solution`),
     ...(commandFault ? [problem('test-command', commandFault)] : []),
     ...leaks.map((leak) => problem('leak', leak)),
+    ...installed,
   ]
   const solutions = [...Map.groupBy(graded, ({ name }) => name)].map(([name, runs]) => ({
     name,
@@ -108,10 +118,32 @@ export async function tryTask(
       solutions,
       accidental,
       flaky,
-      leaks: leaks.length,
+      leaks: leaks.length + installed.length,
+      emptyScore,
+      hasControls,
     },
-    findings: giveaway ? [...findings, { kind: 'leak', severity: 'warning', message: giveaway }] : findings,
+    findings: [
+      ...findings,
+      ...hiddenCopies,
+      ...warning('leak', giveaway),
+      ...warning(
+        'empty-score',
+        emptyScore > 0 &&
+          `The empty solution earns ${showScore(emptyScore)} of 100. Give the tests that must turn green "credit: unlocks", so that only a fix earns points.`,
+      ),
+      ...warning(
+        'no-controls',
+        findings.length === 0 &&
+          !hasControls &&
+          codingTask.coding.kind !== 'reconstruction' &&
+          'It is graded without controls, because its command does not report the planted tests that must fail, even with the reference solution.',
+      ),
+    ],
   }
+}
+
+function warning(kind: TrialFinding['kind'], message: string | false | null): TrialFinding[] {
+  return message ? [{ kind, severity: 'warning', message }] : []
 }
 
 /** A solution has no summary and no reviewer, so whatever doesn't measure its code is taken as met. */
@@ -124,8 +156,14 @@ function judge({ packet }: LoadedCodingTask, rubric: Rubric, solution: Solution,
     ...solution,
     grading,
     standing: testStatusesIn(grading.results),
-    lost: rows.filter((row, index) => row.earned !== row.weight && packet.checks?.[index]?.type !== 'tests'),
+    lost: rows.filter(
+      (row, index) =>
+        row.earned !== row.weight &&
+        packet.checks?.[index]?.type !== 'tests' &&
+        !row.evidence.endsWith(NOTHING_FIXED),
+    ),
     passes: tally({ ...ledger, rows }).passed === true,
+    score: ledger.rows.reduce((sum, { earned }) => sum + (earned ?? 0), 0),
   }
 }
 
@@ -153,14 +191,4 @@ function referenceProblems(runs: Graded[], names: string[]): [message: string, t
       `The reference solution breaks the rule "${row.description}". ${row.evidence}`,
     ]),
   ]
-}
-
-function applies(codingTask: LoadedCodingTask, patch: string): boolean {
-  try {
-    treeToGrade(codingTask, patch)
-    return true
-  } catch (error) {
-    if (error instanceof BadPatch) return false
-    throw error
-  }
 }

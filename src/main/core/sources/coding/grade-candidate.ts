@@ -7,7 +7,6 @@ import { counted } from '#shared/text/display.ts'
 import { gradePatch } from './grade.ts'
 import type { LoadedCodingTask } from './loaded-task.ts'
 import type { SandboxContext } from './sandbox-context.ts'
-import { solutionsOf } from './solutions.ts'
 
 /**
  * Grades a model's patch. If a test fails to report with the reference solution too, the task or the machine is at
@@ -51,12 +50,12 @@ export async function gradingObstacle(
 }
 
 function referenceGrading(sandboxed: SandboxContext, codingTask: LoadedCodingTask): Promise<Grading | null> {
-  const reference = solutionsOf(sandboxed.db, codingTask).find(({ kind }) => kind === 'reference')
-  if (!reference) return Promise.resolve(null)
+  const { solution } = codingTask
+  if (solution === undefined) return Promise.resolve(null)
   return sandboxed.once(
-    `reference ${gradingDigest(codingTask.packet as CodingPacket)} ${sha256(reference.patch)}`,
+    `reference ${gradingDigest(codingTask.packet as CodingPacket)} ${sha256(solution)}`,
     async () => ({
-      ...(await gradePatch(sandboxed, codingTask, reference.patch)),
+      ...(await gradePatch(sandboxed, codingTask, solution)),
       log: '',
     }),
   )

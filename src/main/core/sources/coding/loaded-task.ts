@@ -1,4 +1,6 @@
 import { type CodingPacket, filesUnder } from '#core/benchmark/tasks/coding-task.ts'
+import { decodeText } from '#core/lib/documents/decode.ts'
+import { diffTrees } from '#core/lib/patches/patch.ts'
 import type { Tree } from '#core/lib/patches/tree.ts'
 import { isInstalledApart } from '#core/lib/sandbox/toolchain.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
@@ -14,6 +16,8 @@ export interface LoadedCodingTask<Kind extends Coding = Coding> {
   hidden: Tree
   reference: Tree
   programs: string[]
+  /** The reference solution, as a patch. */
+  solution: string | undefined
 }
 
 export function treeUnder(db: ReadDb, { files }: TaskPacket, folder: string): Tree {
@@ -29,7 +33,26 @@ export function loadCodingTask(db: ReadDb, packet: CodingPacket): LoadedCodingTa
   const repo = treeUnder(db, packet, 'repo')
   const hidden = treeUnder(db, packet, 'hidden')
   const reference = treeUnder(db, packet, 'reference')
-  return { packet, coding: packet.coding, repo, hidden, reference, programs: programsOf(packet.coding) }
+  const solution = solutionNamed(db, packet, repo, 'solution') ?? laidOver(repo, reference)
+  return {
+    packet,
+    coding: packet.coding,
+    repo,
+    hidden,
+    reference,
+    programs: programsOf(packet.coding),
+    solution,
+  }
+}
+
+/** A solution is written as a patch, or as a folder of files to lay over the snapshot. */
+export function solutionNamed(db: ReadDb, packet: TaskPacket, repo: Tree, name: string): string | undefined {
+  const file = packet.files?.find(({ path }) => [name, `${name}.patch`, `${name}.diff`].includes(path))
+  return file ? decodeText(readBlob(db, file.sha256)) : laidOver(repo, treeUnder(db, packet, name))
+}
+
+function laidOver(repo: Tree, files: Tree): string | undefined {
+  return files.size > 0 ? diffTrees(repo, new Map([...repo, ...files])) : undefined
 }
 
 const SHELL_WORDS = new Set([

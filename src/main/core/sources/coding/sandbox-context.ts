@@ -1,13 +1,12 @@
 import { type CodingPacket, isCoding } from '#core/benchmark/tasks/coding-task.ts'
-import { type Tree, writeTree } from '#core/lib/patches/tree.ts'
-import { type Box, CORES, missingPrograms, openSandbox, type Sandbox } from '#core/lib/sandbox/sandbox.ts'
-import { SandboxFault } from '#core/lib/sandbox/supervise.ts'
+import { CORES, missingPrograms, openSandbox, type Sandbox } from '#core/lib/sandbox/sandbox.ts'
 import type { Db } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
-import { type LoadedCodingTask, programsOf } from './loaded-task.ts'
-import { findPrepared, preparationKey, restorePrepared } from './prepared.ts'
+import { programsOf } from './loaded-task.ts'
+import { findPrepared, preparationKey } from './prepared.ts'
+import { probe } from './probe.ts'
 
 /** A job's sandbox, with what its tasks can share. */
 export interface SandboxContext {
@@ -15,13 +14,11 @@ export interface SandboxContext {
   sandbox: Sandbox
   /** Does a piece of work once for each key, however many ask for it. A failure isn't remembered. */
   once<T>(key: string, work: () => Promise<T>): Promise<T>
-  /** What each program says that its version is. */
+  /** What each program says that its version is. Throws if one can't start. */
   versions(programs: string[]): Promise<Record<string, string>>
 }
 
 export type SandboxJob = Pick<Job, 'signal'> & { vault: Pick<Job['vault'], 'db' | 'folder'> }
-
-const PROBE = { seconds: 60, memoryMb: 2048, outputKb: 64 }
 
 export async function openSandboxContext(job: SandboxJob): Promise<SandboxContext> {
   const sandbox = await openSandbox(job.vault.folder, job.signal)
@@ -32,13 +29,6 @@ export async function openSandboxContext(job: SandboxJob): Promise<SandboxContex
     result.catch(() => done.delete(key))
     return result
   }
-  const versionOf = (program: string, programs: string[]): Promise<string> =>
-    sandbox.withBox({ programs }, async (box) => {
-      const command = `${program} --version 2>/dev/null || ${program} version 2>/dev/null || ${program} -version 2>&1`
-      return box
-        .tidy((await box.run({ command, limits: PROBE })).stdout.trim().split('\n')[0] ?? '')
-        .slice(0, 200)
-    })
   return {
     db: job.vault.db,
     sandbox,
@@ -46,7 +36,7 @@ export async function openSandboxContext(job: SandboxJob): Promise<SandboxContex
     async versions(programs) {
       const each = programs.map(async (program) => [
         program,
-        await once(`version ${program}`, () => versionOf(program, programs)),
+        await once(`version ${program}`, () => probe(sandbox, program, programs)),
       ])
       return Object.fromEntries(await Promise.all(each))
     },
@@ -74,6 +64,7 @@ export async function sandboxContextFor(
   try {
     refuseMissingPrograms(sandboxed, coded)
     for (const packet of coded) {
+      await sandboxed.versions(programsOf(packet.coding))
       if ((await preparedFor(sandboxed, packet)) !== undefined) continue
       throw new HoldfastError('blocked', {
         message: `No code was run, because a task's dependencies are not installed for this lockfile, toolchain and platform.`,
@@ -103,7 +94,7 @@ export async function withSandboxContext<T>(
 }
 
 /** `null` if the task needs no preparation, and `undefined` if it lacks one. */
-async function preparedFor(
+export async function preparedFor(
   sandboxed: SandboxContext,
   packet: CodingPacket,
 ): Promise<number | null | undefined> {
@@ -112,34 +103,6 @@ async function preparedFor(
     sandboxed.db,
     preparationKey(packet, await sandboxed.versions(programsOf(packet.coding))),
   )
-}
-
-/** Gives a way to put the task's prepared dependencies in a folder. */
-export async function dependenciesOf(
-  sandboxed: SandboxContext,
-  { packet }: LoadedCodingTask,
-): Promise<(folder: string) => void> {
-  const prepared = await preparedFor(sandboxed, packet as CodingPacket)
-  if (prepared === undefined) throw new SandboxFault("The task's dependencies are not prepared.")
-  return (folder) => {
-    if (prepared !== null) restorePrepared(sandboxed.db, prepared, folder)
-  }
-}
-
-/** A fresh workspace that holds a tree and the task's dependencies. */
-export async function inWorkspace<T>(
-  sandboxed: SandboxContext,
-  codingTask: LoadedCodingTask,
-  tree: Tree,
-  work: (box: Box) => Promise<T>,
-  elsewhere = false,
-): Promise<T> {
-  const addDependencies = await dependenciesOf(sandboxed, codingTask)
-  return sandboxed.sandbox.withBox({ programs: codingTask.programs, elsewhere }, (box) => {
-    writeTree(box.workspace, tree)
-    addDependencies(box.workspace)
-    return work(box)
-  })
 }
 
 /** Keeps every core busy, with a few more under way so that none waits while a workspace is written. */

@@ -7,14 +7,14 @@ import { readInside, type Tree } from '#core/lib/patches/tree.ts'
 import type { ScreenshotPlan } from '#shared/model/coding.ts'
 import type { Screenshot } from '#shared/model/trace.ts'
 import { treeToGrade } from './grade.ts'
+import { inWorkspace } from './in-workspace.ts'
 import type { LoadedCodingTask } from './loaded-task.ts'
-import { inWorkspace, type SandboxContext } from './sandbox-context.ts'
+import { BROWSER_FLAGS } from './probe.ts'
+import type { SandboxContext } from './sandbox-context.ts'
 import { shellWord } from './shorten.ts'
 
 const LARGEST_IMAGE = 32 * 2 ** 20
-// Chromium's own sandbox can't start inside ours, which confines it instead.
-const FLAGS =
-  '--headless --no-sandbox --disable-gpu --hide-scrollbars --allow-file-access-from-files --virtual-time-budget=2000'
+const FLAGS = `${BROWSER_FLAGS} --hide-scrollbars --allow-file-access-from-files --virtual-time-budget=2000`
 
 /** Photographs each of the task's pages without and with the patch, in the sandbox. */
 export async function takeScreenshots(
@@ -25,7 +25,7 @@ export async function takeScreenshots(
   const plans = codingTask.coding.kind === 'repository' ? codingTask.coding.screenshots : []
   if (plans.length === 0) return undefined
   const digest = gradingDigest(codingTask.packet as CodingPacket)
-  const patched = patchedTree(codingTask, patch)
+  const patched = await patchedTree(sandboxed, codingTask, patch)
   const shots: Screenshot<string>[] = []
   for (const [index, plan] of plans.entries()) {
     const before = await sandboxed.once(`before ${digest} ${index}`, () =>
@@ -37,9 +37,13 @@ export async function takeScreenshots(
   return shots
 }
 
-function patchedTree(codingTask: LoadedCodingTask, patch: string): Tree | null {
+async function patchedTree(
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
+  patch: string,
+): Promise<Tree | null> {
   try {
-    return treeToGrade(codingTask, patch).tree
+    return (await treeToGrade(sandboxed, codingTask, patch)).tree
   } catch (error) {
     if (error instanceof BadPatch) return null
     throw error

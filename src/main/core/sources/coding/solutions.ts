@@ -1,11 +1,9 @@
 import { filesUnder } from '#core/benchmark/tasks/coding-task.ts'
-import { decodeText } from '#core/lib/documents/decode.ts'
 import { BadPatch, changesIn, diffTrees } from '#core/lib/patches/patch.ts'
 import { type Tree, textEntry } from '#core/lib/patches/tree.ts'
-import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { SolutionKind } from '#shared/api/suites.ts'
-import { type LoadedCodingTask, treeUnder } from './loaded-task.ts'
+import { type LoadedCodingTask, solutionNamed } from './loaded-task.ts'
 
 export interface Solution {
   name: string
@@ -14,14 +12,7 @@ export interface Solution {
 }
 
 /** The reference solution first, if there is one; then those that must fail. */
-export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: LoadedCodingTask): Solution[] {
-  const over = (tree: Tree): string | undefined =>
-    tree.size > 0 ? diffTrees(repo, new Map([...repo, ...tree])) : undefined
-  const written = (name: string): string | undefined => {
-    const file = packet.files?.find(({ path }) => [name, `${name}.patch`, `${name}.diff`].includes(path))
-    return file ? decodeText(readBlob(db, file.sha256)) : over(treeUnder(db, packet, name))
-  }
-  const reference = written('solution') ?? over(blackBox)
+export function solutionsOf(db: ReadDb, { packet, repo, solution: reference }: LoadedCodingTask): Solution[] {
   const wrong = new Set(
     filesUnder(packet.files, 'wrong').map(({ path }) =>
       path
@@ -37,7 +28,11 @@ export function solutionsOf(db: ReadDb, { packet, repo, reference: blackBox }: L
     ...[...wrong]
       .filter((name) => !name.endsWith('.md'))
       .sort()
-      .map((name): [string, SolutionKind, string | undefined] => [name, 'wrong', written(name)]),
+      .map((name): [string, SolutionKind, string | undefined] => [
+        name,
+        'wrong',
+        solutionNamed(db, packet, repo, name),
+      ]),
   ]
   return all.flatMap(([name, kind, patch]) => (patch === undefined ? [] : [{ name, kind, patch }]))
 }
@@ -48,7 +43,7 @@ export function blankOf(repo: Tree, reference: string): string | undefined {
   return emptied.length > 0 ? diffTrees(repo, new Map([...repo, ...emptied])) : undefined
 }
 
-function pathsIn(patch: string): string[] {
+export function pathsIn(patch: string): string[] {
   try {
     return changesIn(patch).flatMap(({ to }) => to ?? [])
   } catch (error) {

@@ -1,4 +1,4 @@
-import { testStatusesIn } from '#core/lib/test-reports/results.ts'
+import { plainName, testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { TestResult } from '#shared/model/playback.ts'
 
 export interface DerivedTests {
@@ -19,7 +19,7 @@ export function deriveTests(before: TestResult[][], after: TestResult[][]): Deri
     const count = runs.filter((standing) => standing(name) === 'passed').length
     return count === runs.length || (count > 0 && 'sometimes')
   }
-  const names = [...new Set(after.flat().map(({ name }) => name.normalize().trim()))].filter(Boolean).sort()
+  const names = [...new Set(after.flat().map(({ name }) => plainName(name)))].sort()
   const groups = Object.groupBy(names, (name) => {
     const was = passes(without, name)
     const is = passes(withFix, name)

@@ -13,11 +13,12 @@ import type { Job } from '#core/storage/jobs/job.ts'
 import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { RepositoryTask } from '#shared/model/coding.ts'
-import type { Check, TaskFile } from '#shared/model/task.ts'
+import type { Check, TaskFile, TaskPacket } from '#shared/model/task.ts'
 import { counted } from '#shared/text/display.ts'
 import { noteNamedTests } from '../acceptance/each-task.ts'
 import { giveawayIn } from '../acceptance/giveaway.ts'
 import { leaksIn } from '../acceptance/leaks.ts'
+import { STEP_PREFIX } from '../coding/command-steps.ts'
 import { type LoadedCodingTask, programsOf } from '../coding/loaded-task.ts'
 import { prepareKit } from '../coding/prepare.ts'
 import { openSandboxContext, refuseMissingPrograms } from '../coding/sandbox-context.ts'
@@ -55,7 +56,7 @@ export async function draftTask(job: Job, request: Request): Promise<Output<'tas
     await sandboxed.sandbox.close()
   }
 
-  const packet = { ...codingTask.packet, checks: checksFor(tests) }
+  const packet = { ...codingTask.packet, ...checksFor(tests) }
   const blobs = [...contents.values()].map(({ content }) => prepareBlob(content))
   db.write((tx) => {
     refuseIfNoRoom(tx, request.suite, id)
@@ -108,8 +109,8 @@ function kitFrom(
     toolchain: commit.after.has('package.json') ? ['node'] : [],
     limits: { seconds: request.seconds },
   }) as RepositoryTask
-  const { repo, hidden, patch, warnings } = separate(commit, bare)
-  const coding = { ...bare, prepare: preparationOf(repo, request.prepare) }
+  const { repo, hidden, patch, deliver, warnings } = separate(commit, bare)
+  const coding = { ...bare, deliver, prepare: preparationOf(repo, request.prepare) }
   if (coding.prepare?.inputs.length === 1)
     warnings.push('There is no lockfile, so another vault may install other versions of the dependencies.')
   const under = (folder: string, tree: Tree): Tree =>
@@ -135,14 +136,36 @@ function kitFrom(
     .toWellFormed()
     .trim()
   const packet = { split: 'holdout', title, prompt, source: `Commit ${commit.hash}`, files, coding } as const
-  const codingTask = { packet, coding, repo, hidden, reference: new Map(), programs: programsOf(coding) }
+  const codingTask = {
+    packet,
+    coding,
+    repo,
+    hidden,
+    reference: new Map(),
+    programs: programsOf(coding),
+    solution: patch,
+  }
   return { codingTask, patch, contents, warnings }
 }
 
-function checksFor({ turnGreen, stayGreen }: CountedTests): Check[] {
-  const check = (expect: string, names: string[], weight: number): Check[] =>
-    names.length > 0 ? [{ type: 'tests', id: expect, expect, names, weight }] : []
-  return [...check('turn-green', turnGreen, 3), ...check('stay-green', stayGreen, 1)]
+/** Only a fix earns points. A lint or build step that passed before has a check of its own, and holds up no pass. */
+function checksFor({ turnGreen, stayGreen }: CountedTests): Pick<TaskPacket, 'checks' | 'passMark'> {
+  const { steps = [], tests = [] } = Object.groupBy(stayGreen, (name) =>
+    name.startsWith(STEP_PREFIX) ? 'steps' : 'tests',
+  )
+  const staying = { type: 'tests', expect: 'stay-green', credit: 'all-or-nothing' }
+  const checks: Check[] = [
+    { type: 'tests', id: 'turn-green', expect: 'turn-green', credit: 'unlocks', names: turnGreen, weight: 3 },
+    ...(tests.length > 0 ? [{ ...staying, id: 'stay-green', names: tests, weight: 1 }] : []),
+    ...steps.map((name, index) => ({
+      ...staying,
+      id: `step-${index + 1}`,
+      names: [name],
+      required: false,
+      weight: 0.3 / steps.length,
+    })),
+  ]
+  return steps.length > 0 ? { checks, passMark: 90 } : { checks }
 }
 
 function testWarnings({ flaky, red, unloaded, bystanders, stayGreen }: CountedTests): (string | false)[] {

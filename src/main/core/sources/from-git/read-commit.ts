@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { statSync } from 'node:fs'
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
 import { MAX_FILE_BYTES } from '#core/benchmark/tasks/task-files.ts'
-import { isPlainPath, type Tree } from '#core/lib/patches/tree.ts'
+import { fileWithMode, isPlainPath, type Tree } from '#core/lib/patches/tree.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { counted } from '#shared/text/display.ts'
 
@@ -57,7 +57,7 @@ export async function readCommit(folder: string, revision: string, signal: Abort
     new Map(
       [...listing].map(([path, { mode, object }]) => [
         path,
-        { content: contents.get(object) as Buffer, executable: mode === '100755' },
+        fileWithMode(contents.get(object) as Buffer, mode),
       ]),
     )
   const asMerge =
@@ -119,19 +119,19 @@ async function list(git: Git, commit: string): Promise<Listing> {
   return listing
 }
 
-/** A task holds regular files only. Returns a warning for each kind that it took out. */
+/** A snapshot holds regular files only, though a fix may make a link. Returns a warning for each kind that it took out. */
 function dropOtherKinds(before: Listing, after: Listing): string[] {
   return Object.entries(NOT_FILES).flatMap(([mode, noun]) => {
     const paths = [
       ...new Set([...before, ...after].flatMap(([path, each]) => (each.mode === mode ? [path] : []))),
     ]
     const changed = paths.filter((path) => before.get(path)?.object !== after.get(path)?.object)
-    if (changed.length > 0)
-      throw refusal(`The commit changes the ${noun} ${someOf(changed)}, which a model's patch can't do.`)
-    for (const path of paths) for (const listing of [before, after]) listing.delete(path)
-    return paths.length > 0
-      ? [`Left ${counted(paths.length, noun)} out of the snapshot: ${someOf(paths)}.`]
-      : []
+    if (changed.length > 0 && noun === 'submodule')
+      throw refusal(`The commit changes the submodule ${someOf(changed)}, which a model's patch can't do.`)
+    const old = paths.filter((path) => before.get(path)?.mode === mode)
+    for (const path of old)
+      for (const listing of changed.includes(path) ? [before] : [before, after]) listing.delete(path)
+    return old.length > 0 ? [`Left ${counted(old.length, noun)} out of the snapshot: ${someOf(old)}.`] : []
   })
 }
 

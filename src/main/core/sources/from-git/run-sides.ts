@@ -5,6 +5,7 @@ import { HoldfastError } from '#shared/api/result.ts'
 import type { RepositoryTask } from '#shared/model/coding.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import { counted } from '#shared/text/display.ts'
+import { STEP_PREFIX } from '../coding/command-steps.ts'
 import { gradePatch } from '../coding/grade.ts'
 import type { LoadedCodingTask } from '../coding/loaded-task.ts'
 import { onEveryCore, type SandboxContext } from '../coding/sandbox-context.ts'
@@ -35,7 +36,8 @@ export async function runBothSides(
   })
   const results = gradings.map((grading) => grading.results)
   const tests = deriveTests(results.slice(repeats), results.slice(0, repeats))
-  if (tests.turnGreen.length > 0) return withoutBystanders(sandboxed, codingTask, fix, tests)
+  if (tests.turnGreen.some((name) => !name.startsWith(STEP_PREFIX)))
+    return withoutBystanders(sandboxed, codingTask, fix, tests)
   const { stayGreen, flaky, red } = tests
   const reasons = [
     'No test fails before this commit and passes after it.',
@@ -69,7 +71,7 @@ async function withoutBystanders(
 
 function refuseIfUnread(grading: Grading): void {
   if (grading.obstacle) throw refusal(`The tests did not finish with the fix. ${grading.obstacle}`, grading)
-  if (grading.results.length > 0) return
+  if (grading.results.some(({ name }) => !name.startsWith(STEP_PREFIX))) return
   throw refusal(
     "With the fix, the command reported no test. Holdfast reads Node's runner, Vitest, Jest, Mocha and pytest; any other must print TAP or JUnit XML, or write a report that you name.",
     grading,

@@ -1,16 +1,19 @@
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
-import { diffTrees, isText } from '#core/lib/patches/patch.ts'
+import { diffTrees } from '#core/lib/patches/patch.ts'
 import type { Tree } from '#core/lib/patches/tree.ts'
+import { isSameFile } from '#core/lib/patches/tree.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { RepositoryTask } from '#shared/model/coding.ts'
-import { protectionOf } from '../coding/protected.ts'
-import { dependencyList, MANIFESTS } from './manifest.ts'
+import { DROPPED_AS, protectionOf } from '../coding/protected.ts'
+import { changesProduct, dependencyList, MANIFESTS, withoutProductChanges } from './manifest.ts'
 import type { Commit } from './read-commit.ts'
 
 export interface Separated {
   repo: Tree
   hidden: Tree
   patch: string
+  /** The protected paths that the fix changes, and so a model may. */
+  deliver: string[]
   warnings: string[]
 }
 
@@ -30,33 +33,39 @@ export const MORE_TESTS: string[] = [
 
 /** What grading would drop from a patch becomes the hidden tests, and the rest is the fix. */
 export function separate({ before, after }: Commit, coding: RepositoryTask): Separated {
-  const isTest = protectionOf(coding, before, new Map())
+  const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (path) => !isSameFile(before.get(path), after.get(path)),
+  )
+  const protection = protectionOf(coding, before, new Map(), changed)
   const [repo, fixed, hidden]: [Tree, Tree, Tree] = [new Map(before), new Map(before), new Map()]
   const needsOthers = dependencyList(before) !== dependencyList(after)
-  const [removed, binary]: [string[], string[]] = [[], []]
+  const [removed, deliver]: [string[], string[]] = [[], []]
   const take = (tree: Tree, path: string): unknown => {
     const entry = after.get(path)
     return entry ? tree.set(path, entry) : tree.delete(path)
   }
-  for (const path of new Set([...before.keys(), ...after.keys()])) {
-    const old = before.get(path)
-    const now = after.get(path)
-    if (old && now && old.executable === now.executable && old.content.equals(now.content)) continue
-    if ((needsOthers && MANIFESTS.includes(path)) || (isTest(path) && !now)) {
-      for (const tree of [repo, fixed]) take(tree, path)
-      if (!now) removed.push(path)
-    } else if (isTest(path)) take(hidden, path)
-    else if ([old, now].every((entry) => !entry || isText(entry))) take(fixed, path)
-    else binary.push(path)
+
+  for (const path of changed) {
+    const reason = protection(path)
+    const isOfFix = reason === DROPPED_AS.manifest && changesProduct(path, before.get(path), after.get(path))
+    if (needsOthers && MANIFESTS.includes(path)) for (const tree of [repo, fixed]) take(tree, path)
+    if (needsOthers && isOfFix && path === 'package.json')
+      repo.set(path, withoutProductChanges(before.get(path), after.get(path)))
+    if (isOfFix) deliver.push(`/${path}`)
+    if (isOfFix || !reason) take(fixed, path)
+    else if (!after.has(path)) {
+      for (const tree of [repo, fixed]) tree.delete(path)
+      removed.push(path)
+    } else if (!(needsOthers && MANIFESTS.includes(path)) && !after.get(path)?.isLink) take(hidden, path)
   }
+
   const patch = diffTrees(repo, fixed)
   if (patch === '') {
-    const changed = [
+    const others = [
       hidden.size > 0 && `tests and their settings (${someOf([...hidden.keys()])})`,
-      binary.length > 0 && `binary files (${someOf(binary)})`,
       needsOthers && 'dependencies',
     ].filter(Boolean)
-    const what = changed.length > 0 ? `only ${changed.join(' and ')}` : 'no source file here'
+    const what = others.length > 0 ? `only ${others.join(' and ')}` : 'no source file here'
     throw new HoldfastError(
       'blocked',
       `No task was made. The commit changes ${what}, so there is no fix to ask for.`,
@@ -70,9 +79,10 @@ export function separate({ before, after }: Commit, coding: RepositoryTask): Sep
       'The commit changes the dependencies. A model works offline, so the snapshot has the new package.json and lockfile, which may hint at the fix.',
     removed.length > 0 &&
       `Left out of the snapshot, as tests that the commit moves or deletes: ${someOf(removed)}.`,
-    binary.length > 0 && `Left out of the reference patch, which carries text only: ${someOf(binary)}.`,
+    deliver.length > 0 &&
+      `The fix changes ${someOf(deliver.map((path) => path.slice(1)))}, so a model may too.`,
     pointers.length > 0 &&
       `These are Git LFS pointers, without their content: ${someOf(pointers.map(([path]) => path))}.`,
   ]
-  return { repo, hidden, patch, warnings: warnings.filter((each) => each !== false) }
+  return { repo, hidden, patch, deliver, warnings: warnings.filter((each) => each !== false) }
 }

@@ -1,4 +1,5 @@
 import { HoldfastError } from '#shared/api/result.ts'
+import { eachCommand } from '../coding/command-steps.ts'
 
 export interface Commands {
   test: string
@@ -67,10 +68,6 @@ export function commandsFor(typed: string, scripts: Record<string, string>, repo
     grade: expanded === test ? reporting : LOCAL_PROGRAMS + reporting,
     report: reporting.includes(REPORT) ? [`${REPORT}-*`] : [],
   }
-}
-
-function eachCommand(line: string, change: (command: string) => string): string {
-  return line.replace(/(?:"[^"]*"|'[^']*'|\\.|>&|[^;&|\n])+/g, change)
 }
 
 /** Puts a package's scripts in the place of their names, since an option added to `npm test` reaches only the last command. */

@@ -19,6 +19,7 @@ import { scale } from './migrations/015-scale.ts'
 import { counting } from './migrations/016-counting.ts'
 import { heldParts } from './migrations/017-held-parts.ts'
 import { modelRefusals } from './migrations/018-model-refusals.ts'
+import { findings } from './migrations/019-findings.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -43,6 +44,7 @@ export const MIGRATIONS: readonly Migration[] = [
   counting,
   heldParts,
   modelRefusals,
+  findings,
 ]
 
 const HISTORY = `

@@ -1,16 +1,15 @@
 import type { ReactNode } from 'react'
 import type { Grading } from '#shared/model/playback.ts'
+import { droppedSentences } from '#shared/text/dropped.ts'
 import { Notice } from '../../../ui/notice.tsx'
 import { ScrollRegion } from '../../../ui/scroll-region.tsx'
 import { TerminalText } from '../../../ui/terminal-text.tsx'
 
-export function GradingNotes({ grading: { obstacle, dropped } }: { grading: Grading }): ReactNode {
+export function GradingNotes({ grading }: { grading: Grading }): ReactNode {
   return (
     <>
-      {obstacle && <Notice tone="warn">{obstacle}</Notice>}
-      {dropped.length > 0 && (
-        <Notice>Left out at grading, as tests, runners or binary files: {dropped.join(', ')}</Notice>
-      )}
+      {grading.obstacle && <Notice tone="warn">{grading.obstacle}</Notice>}
+      {grading.dropped.length > 0 && <Notice>{droppedSentences(grading).join('\n')}</Notice>}
     </>
   )
 }

@@ -4,6 +4,7 @@ import { matching } from '#core/lib/patches/tree.ts'
 import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { Step } from '#shared/model/trace.ts'
 import { counted, excerpt } from '#shared/text/display.ts'
+import { droppedSentences } from '#shared/text/dropped.ts'
 import type { Answer, CodeWork } from '../answer.ts'
 import { type CheckResult, defineCheck, filled, Undecidable } from '../check-type.ts'
 
@@ -33,6 +34,12 @@ export const tests = defineCheck({
     names: z.array(filled).min(1).max(50_000).optional(),
     group: filled.optional().describe("A phase's id or a group of cases, in place of names"),
     required: z.boolean().optional().describe('Unless it is false, the trace passes only if all of these do'),
+    credit: z
+      .enum(['share', 'all-or-nothing', 'unlocks'])
+      .optional()
+      .describe(
+        'share: each test earns its part. all-or-nothing: one failure costs the whole check. unlocks: as share, and no other check earns anything until one of these passes',
+      ),
   },
   fields: [
     {
@@ -46,6 +53,16 @@ export const tests = defineCheck({
     },
     { name: 'names', label: 'Or their names, as a JSON list', kind: 'json' },
     { name: 'group', label: 'Phase or group', kind: 'text' },
+    {
+      name: 'credit',
+      label: 'Points',
+      kind: 'text',
+      choices: [
+        ['share', 'For each test'],
+        ['all-or-nothing', 'All or nothing'],
+        ['unlocks', 'For each, and none elsewhere until one passes'],
+      ],
+    },
     {
       name: 'required',
       label: 'For a pass',
@@ -63,11 +80,15 @@ export const tests = defineCheck({
         ? ['names', 'has a name twice']
         : null,
   describe: ({ expect, names = [], group }) =>
-    group
-      ? `Passes the ${counted(names.length, 'test')} of ${group}`
-      : `${expect === 'stay-green' ? 'Keeps' : 'Turns'} ${counted(names.length, 'test')} green`,
-  decide({ expect, names = [], required = true }, answer) {
-    const { results, obstacle, dropped } = workIn(answer).grading
+    names.length === 1 && names[0]?.startsWith('Step: ')
+      ? `Passes ${names[0].slice(6)}`
+      : group
+        ? `Passes the ${counted(names.length, 'test')} of ${group}`
+        : `${expect === 'stay-green' ? 'Keeps' : 'Turns'} ${counted(names.length, 'test')} green`,
+  decide({ expect, names = [], required = true, credit }, answer) {
+    const { grading } = workIn(answer)
+    const { results, obstacle, isVoid } = grading
+    if (isVoid) return { met: false, required: true, evidence: obstacle ?? '' }
     const { passed = [], failed = [], missing = [] } = Object.groupBy(names, testStatusesIn(results))
     const broken = names.length - passed.length
     const evidence = [
@@ -76,11 +97,11 @@ export const tests = defineCheck({
       failed.length > 0 && `Failed: ${someOf(failed)}.`,
       missing.length > 0 && `Did not report: ${someOf(missing)}.`,
       broken > 0 && obstacle,
-      broken > 0 && dropped.length > 0 && `Left out of the patch: ${someOf(dropped)}.`,
+      broken > 0 && droppedSentences(grading).join(' '),
     ]
     return {
       met: broken === 0,
-      share: passed.length / names.length,
+      share: credit === 'all-or-nothing' ? undefined : passed.length / names.length,
       required,
       evidence: evidence.filter(Boolean).join(' '),
     }

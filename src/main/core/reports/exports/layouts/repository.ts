@@ -38,7 +38,7 @@ export function* repositoryFiles(
     'git -C "$TESTS/repo" --work-tree=. add --all --force',
     'before="$(git write-tree)"',
     'git -C "$APP" --work-tree=. add --all',
-    `git diff-tree --patch --no-renames "$before" "$(git write-tree)" > "$LOGS/${HANDED_IN.patch}"`,
+    `git diff-tree --patch --binary --no-renames "$before" "$(git write-tree)" > "$LOGS/${HANDED_IN.patch}"`,
   ])
 }
 

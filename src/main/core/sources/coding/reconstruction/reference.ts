@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { chmodSync } from 'node:fs'
+import { chmodSync, cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { digestOfFiles } from '#core/benchmark/tasks/coding-task.ts'
 import { writeTree } from '#core/lib/patches/tree.ts'
@@ -8,9 +8,10 @@ import { SandboxFault } from '#core/lib/sandbox/supervise.ts'
 import { canonicalJson, sha256 } from '#core/lib/signing/canonical.ts'
 import { compress, decompress } from '#core/storage/database/blobs.ts'
 import type { ProgramSession, ReconstructionTask } from '#shared/model/coding.ts'
+import { dependenciesOf } from '../in-workspace.ts'
 import type { LoadedCodingTask } from '../loaded-task.ts'
 import { preparationKey } from '../prepared.ts'
-import { dependenciesOf, onEveryCore, type SandboxContext } from '../sandbox-context.ts'
+import { onEveryCore, type SandboxContext } from '../sandbox-context.ts'
 import { type Observed, observe } from './session.ts'
 
 /** Runs the black box in a sandbox that holds nothing of a model's but the session's input. */
@@ -20,7 +21,7 @@ export async function withReference<T>(
   work: (run: (session: ProgramSession) => Promise<Observed>, box: Box) => Promise<T>,
 ): Promise<T> {
   const { coding, reference, programs } = codingTask
-  const addDependencies = await dependenciesOf(sandboxed, codingTask)
+  const { folder: dependencies } = await dependenciesOf(sandboxed, codingTask)
   const actual = digestOfFiles([...reference].map(([path, { content }]) => [path, sha256(content)]))
   if (actual !== coding.reference.sha256.toLowerCase())
     throw new SandboxFault('The reference does not match its hash.')
@@ -29,7 +30,7 @@ export async function withReference<T>(
     const unlisted = box.beside('reference')
     const folder = join(unlisted, randomBytes(16).toString('hex'))
     writeTree(folder, reference)
-    addDependencies(folder)
+    if (dependencies) cpSync(dependencies, folder, { recursive: true, verbatimSymlinks: true })
     chmodSync(unlisted, 0o100)
     const program = {
       command: coding.reference.run,

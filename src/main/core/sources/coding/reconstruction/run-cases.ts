@@ -1,9 +1,10 @@
 import type { Tree } from '#core/lib/patches/tree.ts'
 import { describeStop } from '#core/lib/sandbox/supervise.ts'
 import type { Case, ReconstructionTask } from '#shared/model/coding.ts'
+import { dependenciesOf, inWorkspace } from '../in-workspace.ts'
 import type { LoadedCodingTask } from '../loaded-task.ts'
 import type { TestRun } from '../run-tests.ts'
-import { inWorkspace, onEveryCore, type SandboxContext } from '../sandbox-context.ts'
+import { onEveryCore, type SandboxContext } from '../sandbox-context.ts'
 import { expectationsOf } from './reference.ts'
 import { differenceOf, type Observed, observe } from './session.ts'
 
@@ -17,6 +18,8 @@ export async function runCases(
   const { coding, programs } = codingTask
   const { limits } = coding
   const expected = await expectationsOf(sandboxed, codingTask)
+  // What is installed may link to the dependencies.
+  const { folder, copies } = await dependenciesOf(sandboxed, codingTask)
   return inWorkspace(
     sandboxed,
     codingTask,
@@ -42,7 +45,9 @@ export async function runCases(
       const attempt = async (each: Case, wanted: Observed): Promise<string | null> =>
         differenceOf(
           wanted,
-          await sandboxed.sandbox.withBox({ programs, elsewhere }, (box) => observe(box, program, each)),
+          await sandboxed.sandbox.withBox({ programs, elsewhere, mounted: folder, hidden: copies }, (box) =>
+            observe(box, program, each),
+          ),
         )
       const order = [...coding.cases.entries()]
       const outcomes = await onEveryCore(elsewhere ? order.toReversed() : order, async ([index, each]) => {

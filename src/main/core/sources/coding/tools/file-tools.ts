@@ -4,8 +4,8 @@ import { z } from 'zod'
 import { CheckFault } from '#core/benchmark/scoring/check-type.ts'
 import { withinTimeLimit } from '#core/benchmark/scoring/time-limit.ts'
 import { systemCode } from '#core/lib/errors/failure.ts'
-import { isText } from '#core/lib/patches/patch.ts'
-import { foldersOf, isPlainPath, readInside, type Tree } from '#core/lib/patches/tree.ts'
+import { isText, textIn } from '#core/lib/patches/patch.ts'
+import { foldersOf, isPlainPath, readInside, type Tree, type TreeFile } from '#core/lib/patches/tree.ts'
 import { counted } from '#shared/text/display.ts'
 import { shortened } from '../shorten.ts'
 import { defineTool, type Tool, type ToolResult } from './tool.ts'
@@ -83,7 +83,7 @@ function normal(path: string): string {
 
 function textOf(folder: string, path: string): string | null {
   const entry = readInside(folder, path, LARGEST_FILE)
-  return entry && isText(entry) ? String(entry.content) : null
+  return entry && textIn(entry)
 }
 
 function read(folder: string, path: string, from: number): ToolResult {
@@ -100,7 +100,7 @@ function search(tree: Tree, pattern: string): ToolResult {
     const expression = new RegExp(pattern)
     const found = withinTimeLimit('The search', () =>
       [...tree].flatMap(([path, entry]) =>
-        (isText(entry) ? String(entry.content).split('\n') : []).flatMap((line, index) =>
+        (textIn(entry)?.split('\n') ?? []).flatMap((line, index) =>
           expression.test(line) ? [`${path}:${index + 1}: ${line}`] : [],
         ),
       ),
@@ -135,6 +135,15 @@ function edit(folder: string, path: string, old: string | undefined, text: strin
     content = pieces.join(fitted(text))
   }
   mkdirSync(dirname(join(folder, path)), { recursive: true })
-  writeFileSync(join(folder, path), content)
+  const isSingleByte = before !== null && !isText(readInside(folder, path, LARGEST_FILE) as TreeFile)
+  writeFileSync(join(folder, path), isSingleByte ? asSingleBytes(content) : content)
   return { text: `${old ? 'Edited' : 'Wrote'} ${path}.` }
+}
+
+/** A character that the file's encoding lacks is written in UTF-8, and the file's other bytes stay as they are. */
+function asSingleBytes(text: string): Buffer {
+  return Buffer.from(
+    text.replace(/[\u0100-\u{10ffff}]+/gu, (wide) => Buffer.from(wide).toString('latin1')),
+    'latin1',
+  )
 }

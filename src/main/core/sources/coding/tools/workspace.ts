@@ -1,7 +1,14 @@
-import { existsSync, lstatSync, type Stats } from 'node:fs'
+import { existsSync, lstatSync, readlinkSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { isText } from '#core/lib/patches/patch.ts'
-import { foldersOf, matching, readInside, type Tree, type TreeFile, walk } from '#core/lib/patches/tree.ts'
+import {
+  foldersOf,
+  isSameFile,
+  matching,
+  readInside,
+  type Tree,
+  type TreeFile,
+  walk,
+} from '#core/lib/patches/tree.ts'
 import type { LoadedCodingTask } from '../loaded-task.ts'
 
 /** The files of a workspace in which a model is working. */
@@ -15,8 +22,9 @@ export interface Snapshots {
 const NEVER_IN_A_PATCH = ['.git/', 'node_modules/', '__pycache__/', '.pytest_cache/', '.DS_Store']
 const MOST_NEW_FILES = 2000
 const MOST_CHANGED_BYTES = 16 * 2 ** 20
-// Stands for content that is too large to carry, and shows in a patch as a binary file.
-const TOO_LARGE: TreeFile = { content: Buffer.of(0), executable: false }
+const OMITTED: TreeFile = { content: Buffer.of(0), executable: false, isOmitted: true }
+// Past the limit, this many more files are named in the patch, so that the trace says what is missing.
+const MOST_NAMED = 20
 
 export function snapshotsOf(folder: string, { coding, repo }: LoadedCodingTask): Snapshots {
   const outputs = (coding.prepare?.outputs ?? []).map((output) => `/${output}`)
@@ -43,7 +51,10 @@ export function snapshotsOf(folder: string, { coding, repo }: LoadedCodingTask):
       let added = 0
       for (const { path, isLink } of walk(folder, isSkipped)) {
         const original = repo.get(path)
-        if (isLink || (!original && !edited.has(path) && ++added > MOST_NEW_FILES)) continue
+        if (!original && !edited.has(path) && ++added > MOST_NEW_FILES) {
+          if (added <= MOST_NEW_FILES + MOST_NAMED) tree.set(path, OMITTED)
+          continue
+        }
         const stats = statsOf(join(folder, path))
         if (!stats) continue
         const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
@@ -51,14 +62,13 @@ export function snapshotsOf(folder: string, { coding, repo }: LoadedCodingTask):
         const read =
           cached?.stamp === stamp
             ? cached.entry
-            : readInside(folder, path, Math.max(room, original?.content.length ?? 0))
-        const isSame =
-          read && original?.executable === read.executable && original.content.equals(read.content)
-        const entry = isSame ? original : read && read.content.length <= room ? read : TOO_LARGE
-        // A new binary file is what a build left, and no patch could carry it.
-        if (!original && !isText(entry)) continue
+            : isLink
+              ? linkAt(join(folder, path))
+              : readInside(folder, path, Math.max(room, original?.content.length ?? 0))
+        const isSame = original !== undefined && isSameFile(original, read ?? undefined)
+        const entry = isSame ? original : read && read.content.length <= room ? read : OMITTED
         if (!isSame) room -= entry.content.length
-        if (entry !== TOO_LARGE) known.set(path, { stamp, entry })
+        if (entry !== OMITTED) known.set(path, { stamp, entry })
         tree.set(path, entry)
       }
       return tree
@@ -75,5 +85,13 @@ function statsOf(file: string): Stats | undefined {
     return lstatSync(file)
   } catch {
     return undefined
+  }
+}
+
+function linkAt(file: string): TreeFile | null {
+  try {
+    return { content: readlinkSync(file, 'buffer'), executable: false, isLink: true }
+  } catch {
+    return null
   }
 }
