@@ -4,6 +4,9 @@ import { type Problem, type RemedyWords, wordProblem } from '#shared/api/problem
 export const TERMINAL_REMEDIES: RemedyWords = {
   'choose-scorer': 'Choose one with --scorer.',
   'name-model': 'Import it again with --model to give it one.',
+  'name-test-command': 'Give it with --test.',
+  'name-clone': 'Name a clone with --repo.',
+  'approve-install': 'Add --approve to run it.',
   'fill-in-model': 'Fill it in, or name the model with --model.',
   'choose-sheet': 'Say which with --sheet.',
   'choose-date-order': 'Say which with --date-order dmy or mdy.',

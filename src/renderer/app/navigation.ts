@@ -6,7 +6,7 @@ export type Screen =
   | { name: 'tasks' }
   | { name: 'task'; task: string; tab?: 'audit' }
   | { name: 'audit' }
-  | { name: 'task-editor'; task: string | null }
+  | { name: 'task-editor'; task: string | null; isDraft?: true }
   | { name: 'runs' }
   | { name: 'traces' }
   | { name: 'trace'; traceId: string }
@@ -23,7 +23,7 @@ interface Navigation {
   screen: Screen
   filter: TraceFilter
   /** The ways to start a suite, which any screen can offer. */
-  suiteDialog: 'new' | 'folder' | 'list' | 'commit' | null
+  suiteDialog: 'new' | 'folder' | 'list' | 'commit' | 'history' | null
 }
 
 /** Kept in memory and out of the address, which a browser would write to its history on disk. */

@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
 import { call, desktop, subscribe } from '../client/core.ts'
+import { MineDialog } from '../features/tasks/dialogs/mine-dialog.tsx'
 import { openPackDialog } from '../features/teams/pack-store.ts'
 import './workspace.css'
 import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react'
@@ -71,6 +72,7 @@ export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
       {suiteDialog === 'new' && <SuiteFormDialog onClose={() => openSuiteDialog(null)} />}
       {suiteDialog === 'folder' && <AddFolderDialog onClose={() => openSuiteDialog(null)} />}
       {suiteDialog === 'list' && <TaskListDialog suite={suite} onClose={() => openSuiteDialog(null)} />}
+      {suiteDialog === 'history' && <MineDialog suite={suite?.id} onClose={() => openSuiteDialog(null)} />}
       {suiteDialog === 'commit' && <FromGitDialog suite={suite?.id} onClose={() => openSuiteDialog(null)} />}
       <Keyboard suites={suites.data ?? []} />
       <ReceivePackDialog />
@@ -109,7 +111,7 @@ function CurrentScreen({
     case 'task-editor':
       return (
         <Suspense fallback={<Loading />}>
-          <TaskEditor key={screen.task} suite={suite} id={screen.task} />
+          <TaskEditor key={screen.task} suite={suite} id={screen.task} isDraft={screen.isDraft} />
         </Suspense>
       )
     case 'runs':

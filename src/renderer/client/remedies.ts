@@ -2,6 +2,9 @@ import { type Problem, type RemedyWords, wordProblem } from '#shared/api/problem
 export const WINDOW_REMEDIES: RemedyWords = {
   'choose-scorer': 'Choose another with the option “Scorer”.',
   'name-model': 'Import it again with the option “Model” to give it one.',
+  'name-test-command': 'Give it as “Test command”.',
+  'name-clone': 'Name a clone as “Repository”.',
+  'approve-install': 'Allow that under “Dependencies”.',
   'fill-in-model': 'Fill it in, or name the model with the option “Model”.',
   'choose-sheet': 'Say which with the option “Sheet”.',
   'choose-date-order': 'Say which with the option “Date order”.',

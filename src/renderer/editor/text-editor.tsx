@@ -7,22 +7,24 @@ interface Props {
   /** Read once. To show another text, give the editor a new key. */
   initial: string
   lines: number
+  /** For code: numbered lines, and its own line ends. */
+  isCode?: boolean
   onChange(text: string): void
 }
 
-export function TextEditor({ label, initial, lines, onChange }: Props): ReactNode {
+export function TextEditor({ label, initial, lines, isCode = false, onChange }: Props): ReactNode {
   const host = useRef<HTMLDivElement>(null)
   const changed = useEffectEvent(onChange)
   const firstText = useEffectEvent(() => initial)
   useEffect(() => {
     if (!host.current) return undefined
     const model = monaco.editor.createModel(firstText(), 'plaintext')
-    model.setEOL(monaco.editor.EndOfLineSequence.LF)
+    if (!isCode) model.setEOL(monaco.editor.EndOfLineSequence.LF)
     const editor = monaco.editor.create(host.current, {
       ...EDITOR_OPTIONS,
       model,
       ariaLabel: label,
-      lineNumbers: 'off',
+      lineNumbers: isCode ? 'on' : 'off',
       folding: false,
       lineDecorationsWidth: 8,
       overviewRulerLanes: 0,
@@ -39,6 +41,6 @@ export function TextEditor({ label, initial, lines, onChange }: Props): ReactNod
       editor.dispose()
       model.dispose()
     }
-  }, [label])
+  }, [label, isCode])
   return <div ref={host} className="text-editor" style={{ height: lines * 20 + 18 }} />
 }

@@ -41,6 +41,26 @@ export interface DraftedTask {
   warnings: string[]
 }
 
+export interface MinedTask extends Pick<DraftedTask, 'task' | 'turnGreen' | 'stayGreen'> {
+  commit: string
+}
+
+export interface Mined {
+  kind: 'mined'
+  suite: string
+  /** The commits that change both source and tests, as far as the limit let them be tried. */
+  candidates: number
+  tasks: MinedTask[]
+  skipped: { commit: string; reason: string }[]
+}
+
+export interface MinedDraft extends Omit<MinedTask, 'stayGreen'> {
+  /** `null` while the holdout is masked. */
+  prompt: string | null
+  tests: number
+  warnings: string[]
+}
+
 const some = { suite: suiteId, tasks: z.array(label).optional(), job }
 
 export const codingMethods = {
@@ -53,7 +73,7 @@ export const codingMethods = {
     suite: suiteId,
     repo: path,
     commit: label,
-    test: label,
+    test: label.optional(),
     task: label.optional(),
     prompt: text.trim().min(1, 'must not be empty').optional(),
     report: label.optional(),
@@ -63,6 +83,32 @@ export const codingMethods = {
     approved: z.array(z.string()).default([]),
     job,
   }).returns<DraftedTask | { kind: 'needs-approval'; preparation: PreparationStep }>(),
+  /** Goes on where an earlier call stopped. `approve` covers the preparation of every commit, and `limit` is a number of tasks. */
+  'tasks.mine': takes({
+    suite: suiteId,
+    repo: path,
+    test: label.optional(),
+    since: label
+      .refine(
+        (date) => /^\d{4}-\d\d/.test(date) && !Number.isNaN(Date.parse(date)),
+        'must be a date such as 2026-01-31',
+      )
+      .optional(),
+    limit: z.int().positive().optional(),
+    report: label.optional(),
+    prepare: label.optional(),
+    repeats: z.int().min(2).max(100).default(2),
+    seconds: z.number().positive().max(86_400).optional(),
+    approve: z.boolean().default(false),
+    job,
+  }).returns<Mined | { kind: 'needs-approval'; preparation: PreparationStep }>(),
+  /** The mined tasks that nobody has kept or dropped yet. */
+  'tasks.mined': takes({ suite: suiteId }).returns<MinedDraft[]>(),
+  'tasks.keepMined': takes({ suite: suiteId, task: label }).returns<null>(),
+  /** Sends the task's solution and hidden tests to the model. The prompt is not saved. */
+  'tasks.draftPrompt': takes({ suite: suiteId, task: label, model: label, job }).returns<{
+    prompt: string
+  }>(),
   'suites.replicate': takes(some).returns<Replication>(),
   'suites.attest': takes({
     ...some,

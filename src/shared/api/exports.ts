@@ -4,7 +4,7 @@ import { job, label, path, suiteId, takes } from './method.ts'
 import { traceFilter } from './traces.ts'
 
 export const TRACE_FORMATS = ['csv', 'jsonl', 'atif'] as const
-export const TASK_FORMATS = ['folder', 'harbor', 'inspect'] as const
+export const TASK_FORMATS = ['folder', 'harbor', 'inspect', 'workspaces'] as const
 
 export interface Exported {
   out: string

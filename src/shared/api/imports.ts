@@ -77,7 +77,7 @@ export interface Withdrawal {
 
 export interface TaskListAdded extends Omit<SuiteAdded, 'warnings'> {
   warnings: Problem[]
-  format: 'table' | 'promptfoo'
+  format: 'table' | 'promptfoo' | 'swe-bench'
   /** Each stands in its task as a criterion for a reviewer, so that no score ignores it. */
   notCarried: { task: string; assertion: string; reason: string }[]
 }
@@ -139,6 +139,9 @@ export const importMethods = {
     check: z.enum(TARGET_CHECKS).optional(),
     /** The template for promptfoo's tests, where their file has none. */
     prompt: z.string().optional(),
+    /** For SWE-bench's rows: a clone, and whether its dependencies may be installed with the network. */
+    repo: path.optional(),
+    approve: z.boolean().optional(),
     ...ofTable,
     job,
   }).returns<TaskListAdded>(),

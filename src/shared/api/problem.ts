@@ -4,6 +4,9 @@ export type Remedy =
       code:
         | 'choose-scorer'
         | 'name-model'
+        | 'name-test-command'
+        | 'name-clone'
+        | 'approve-install'
         | 'fill-in-model'
         | 'choose-sheet'
         | 'choose-date-order'

@@ -35,6 +35,7 @@ export interface SuiteFinding {
     | 'test-command'
     | 'empty-score'
     | 'no-controls'
+    | 'too-narrow'
     | 'error'
   /** A warning doesn't fail the suite. */
   severity: 'problem' | 'warning'

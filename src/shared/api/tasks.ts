@@ -84,14 +84,22 @@ const fields = z.record(z.string(), z.json())
 export const taskMethods = {
   'tasks.list': takes({ suite: suiteId, ...pageOf }).returns<Page<TaskRow>>(),
   'tasks.get': takes(aTask).returns<TaskDetail>(),
-  /** `after` is the version that was edited, or `null` for a new task. `addFiles` are read from disk as inputs. */
+  /** `after` is the version that was edited, or `null` for a new task. `addFiles` are read from disk as inputs.
+   * A coding task's files come from `addFolder`, or are typed as `editFiles`, by their paths in the task's folder. */
   'tasks.save': takes({
     ...aTask,
     after: z.number().int().nullable(),
     packet: fields,
     addFiles: z.array(path).default([]),
+    addFolder: path.optional(),
+    editFiles: z.record(path, text).default({}),
     job,
   }).returns<{ version: number }>(),
+  /** `null` for a file that is not text in UTF-8. */
+  'tasks.file': takes({ ...aTask, path }).returns<string | null>(),
+  /** Both are refused for a task that is sealed, has run or has left the vault. */
+  'tasks.rename': takes({ ...aTask, as: label }).returns<null>(),
+  'tasks.delete': takes(aTask).returns<null>(),
   'tasks.copy': takes({ ...aTask, as: label }).returns<{ version: number }>(),
   'tasks.setSplit': takes({ ...aTask, split: z.enum(SPLITS) }).returns<{
     version: number

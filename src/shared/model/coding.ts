@@ -23,6 +23,10 @@ export interface Preparation {
   outputs: string[]
   /** Variables for every command in the task's workspaces. */
   env?: Record<string, string>
+  /** Stands for the inputs, so that commits with the same dependencies share one preparation. */
+  digest?: string
+  /** Gradings start from the `~/.cache` that the test command leaves on the snapshot. */
+  keepsCache?: boolean
 }
 
 export interface ScreenshotPlan {

@@ -66,6 +66,8 @@ export interface Playback {
   cut?: { step: number; seconds: number }
   /** An agent's own program made the steps, so a replay can't run them again. */
   byAgent?: true
+  /** Its workspace was a Git repository, which those of vault format 15 were not. */
+  inGit?: true
 }
 
 export interface Recorded {

@@ -1,4 +1,4 @@
-import type { AttestationAccepted, Attested, DraftedTask, PreparationStep } from '../api/coding.ts'
+import type { AttestationAccepted, Attested, DraftedTask, Mined, PreparationStep } from '../api/coding.ts'
 import type { TaskTrial } from '../api/suites.ts'
 import { type Attestation, type Replication, ROLE_LABELS } from '../model/acceptance.ts'
 import { counted, sentences, showCount, showRate, showScore } from './display.ts'
@@ -116,4 +116,10 @@ export function preparationLine({ inputs, outputs, tasks }: PreparationStep): st
 
 export function draftedSummary({ suite, task, turnGreen, stayGreen }: DraftedTask): string {
   return `Drafted the holdout ${task} in ${suite}: ${counted(turnGreen.length, 'test')} must turn green, and ${showCount(stayGreen.length)} must stay green.`
+}
+
+export function minedSummary({ candidates, tasks }: Mined): string {
+  return candidates === 0
+    ? 'No commit there changes both source and tests.'
+    : `Made ${counted(tasks.length, 'task')} from ${counted(candidates, 'commit')} that changed both source and tests.`
 }

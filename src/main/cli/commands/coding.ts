@@ -9,10 +9,11 @@ import {
   attestedSummary,
   disagreementsIn,
   draftedSummary,
+  minedSummary,
   preparationLine,
   replicationSummary,
 } from '#shared/text/acceptance-summaries.ts'
-import { showRate } from '#shared/text/display.ts'
+import { counted, excerpt, showCount, showRate } from '#shared/text/display.ts'
 import { type Cli, EXIT, example, number } from '../cli.ts'
 import { table, warn } from '../terminal.ts'
 
@@ -110,14 +111,14 @@ export function addFromGitCommand(tasks: Command, cli: Cli): void {
     .argument('<repo>', 'the repository, or a folder inside it')
     .argument('<commit>', 'the fix, with its tests')
     .requiredOption('--suite <id>', 'the suite, which is created if need be')
-    .requiredOption('--test <command>', 'what you type to run the tests')
+    .option('--test <command>', "what you type to run the tests (default: the ecosystem's usual one)")
     .option('--id <id>', "the task's id (default: fix- and the commit's hash)")
     .option('--prompt <text>', "what the model is told (default: the commit's message)")
     .option(
       '--report <path>',
       'the JUnit XML or TAP file that the command writes, for a runner that is not known',
     )
-    .option('--prepare <command>', "what installs node_modules, if not the lockfile's usual command")
+    .option('--prepare <command>', "what installs the dependencies, if not the ecosystem's usual command")
     .option('--repeats <n>', 'runs of each side, to find flaky tests (default: 3)', number)
     .option('--seconds <n>', 'the time limit of one run (default: 120)', number)
     .option('--approve', 'install the dependencies, with the network, without asking')
@@ -136,15 +137,70 @@ export function addFromGitCommand(tasks: Command, cli: Cli): void {
         [
           draftedSummary(drafted),
           ...drafted.turnGreen.map((name) => `  ${name}`),
-          `Finish its packet in the task editor, then run: holdfast suite check ${drafted.suite}`,
+          `Read its prompt, and mend it with "task edit", then run: holdfast suite check ${drafted.suite}`,
         ].join('\n'),
       )
     })
 }
 
-async function approves(due: PreparationStep[], already: boolean | undefined): Promise<boolean> {
+export function addMineCommand(tasks: Command, cli: Cli): void {
+  tasks
+    .command('mine')
+    .description("make tasks from a repository's history; the repository is only read")
+    .argument('<repo>', 'the repository, or a folder inside it')
+    .requiredOption('--suite <id>', 'the suite, which is created if need be')
+    .option('--test <command>', "what you type to run the tests (default: the ecosystem's usual one)")
+    .option('--since <date>', 'only commits from this day on')
+    .option('--limit <n>', 'stop at this many tasks', number)
+    .option(
+      '--report <path>',
+      'the JUnit XML or TAP file that the command writes, for a runner that is not known',
+    )
+    .option('--prepare <command>', "what installs the dependencies, if not the ecosystem's usual command")
+    .option('--repeats <n>', 'runs of each side, to find flaky tests (default: 2)', number)
+    .option('--seconds <n>', 'the time limit of one run (default: 120)', number)
+    .option('--approve', "install each commit's dependencies, with the network, without asking")
+    .addHelpText(
+      'after',
+      `\nCtrl-C stops it, and the same command goes on from there.\n${example('task mine ~/code/shop --suite fixes --since 2025-01-01')}`,
+    )
+    .action(async (repo: string, options: Omit<Input<'tasks.mine'>, 'repo'>) => {
+      await cli.unlock()
+      let result = await cli.callLong('tasks.mine', { ...options, repo })
+      if (
+        result.kind === 'needs-approval' &&
+        (await approves([result.preparation], false, 'Run it, and its like for the other commits?'))
+      )
+        result = await cli.callLong('tasks.mine', { ...options, repo, approve: true })
+      if (result.kind === 'needs-approval')
+        throw new HoldfastError('blocked', 'Add --approve to install the dependencies.')
+      const mined = result
+      cli.report(mined, () =>
+        [
+          ...mined.tasks.map(
+            ({ task, turnGreen, stayGreen }) =>
+              `${task}  ${counted(turnGreen.length, 'test')} to turn green, ${showCount(stayGreen.length)} to stay green`,
+          ),
+          ...mined.skipped.map(
+            ({ commit, reason }) =>
+              `Skipped ${commit.slice(0, 8)}: ${excerpt(reason.split('\nThe log ends')[0] ?? '', 400)}`,
+          ),
+          minedSummary(mined),
+          ...(mined.tasks.length > 0
+            ? [`Go through the drafts on the Tasks screen, then run: holdfast suite check ${mined.suite}`]
+            : []),
+        ].join('\n'),
+      )
+    })
+}
+
+async function approves(
+  due: PreparationStep[],
+  already: boolean | undefined,
+  question = 'Run them?',
+): Promise<boolean> {
   warn(`These run with the network:\n${due.map(describeStep).join('\n')}`)
-  return already || confirmed('Run them?')
+  return already || confirmed(question)
 }
 
 function describeStep(step: PreparationStep): string {

@@ -68,6 +68,8 @@ export function addImportCommand(program: Command, cli: Cli): void {
       ).choices(TARGET_CHECKS),
     )
     .option('--prompt <template>', "for promptfoo's tests, where their file has none")
+    .option('--repo <clone>', "for SWE-bench's rows: the repository that they are about")
+    .option('--approve', "for SWE-bench's rows: install the dependencies, with the network")
     .addHelpText(
       'after',
       example(

@@ -8,7 +8,8 @@ import { showCount, showRate, showScore, showTime, UNKNOWN } from '#shared/text/
 import { disclosedVersion } from '#shared/text/suite-summaries.ts'
 import { allPages, type Cli, example } from '../cli.ts'
 import { table, warn } from '../terminal.ts'
-import { addFromGitCommand } from './coding.ts'
+import { addFromGitCommand, addMineCommand } from './coding.ts'
+import { addEditCommands } from './edit-task.ts'
 
 interface InSuite {
   suite: string
@@ -17,7 +18,7 @@ interface InSuite {
 export function addTaskCommands(program: Command, cli: Cli): void {
   const tasks = program
     .command('task')
-    .description('list, show, draft, copy, decide on and disclose tasks')
+    .description('mine, list, show, edit, copy, decide on and disclose tasks')
     .addHelpText('after', example('task list --suite tool-failures'))
   const command = (name: string, description: string, usage: string): Command =>
     tasks
@@ -26,7 +27,9 @@ export function addTaskCommands(program: Command, cli: Cli): void {
       .requiredOption('--suite <id>', 'the suite')
       .addHelpText('after', example(`task ${usage} --suite tool-failures`))
 
+  addMineCommand(tasks, cli)
   addFromGitCommand(tasks, cli)
+  addEditCommands(tasks, cli)
 
   command('list', "list a suite's tasks", 'list').action(async ({ suite }: InSuite) => {
     await cli.unlock()

@@ -16,6 +16,7 @@ const KINDS = {
   folder: ['Tasks, as a suite folder', 'suite'],
   harbor: ['Tasks, to run in Harbor', 'harbor'],
   inspect: ['Tasks, to run in Inspect', 'inspect'],
+  workspaces: ["Prompts and workspaces, for a vendor's own agent", 'workspaces'],
 } as const
 type Kind = keyof typeof KINDS
 

@@ -23,6 +23,8 @@ export function TaskListDialog({
   const [split, setSplit] = useState<'' | 'public'>('')
   const [check, setCheck] = useState<NonNullable<Input<'imports.tasks'>['check']> | ''>('')
   const [prompt, setPrompt] = useState('')
+  const [repo, setRepo] = useState('')
+  const [installing, setInstalling] = useState<'' | 'allowed'>('')
   const [sheet, setSheet] = useState('')
   const [headers, setHeaders] = useState('')
   const lines = headers.split('\n').filter((line) => line.trim())
@@ -39,6 +41,8 @@ export function TaskListDialog({
         check: check || undefined,
         split: split || undefined,
         prompt: prompt || undefined,
+        repo: repo || undefined,
+        approve: installing === 'allowed',
         sheet: sheet.trim() || undefined,
         columns: Object.fromEntries(lines.map(readRenaming).filter((renaming) => renaming !== null)),
       }}
@@ -100,6 +104,21 @@ export function TaskListDialog({
         value={headers}
         onChange={setHeaders}
       />
+      <details>
+        <summary>For SWE-bench's rows</summary>
+        <div className="field-pairs">
+          <PathField label="Repository" required={false} value={repo} onChange={setRepo} />
+          <SelectField
+            label="Dependencies"
+            value={installing}
+            onChange={setInstalling}
+            options={[
+              ['', 'Install none'],
+              ['allowed', 'Install, with the network'],
+            ]}
+          />
+        </div>
+      </details>
     </JobDialog>
   )
 }

@@ -21,6 +21,7 @@ export function FirstSteps({ hasSuite }: { hasSuite: boolean }): ReactNode {
           <Button onClick={() => openSuiteDialog('new')}>Write a new suite</Button>
           <Button onClick={() => openSuiteDialog('folder')}>Add a suite folder</Button>
           <Button onClick={() => openSuiteDialog('list')}>Add a task list</Button>
+          <Button onClick={() => openSuiteDialog('history')}>Mine a repository</Button>
           <Button onClick={() => openSuiteDialog('commit')}>Start from a commit</Button>
           <Button onClick={() => go({ name: 'packs' })}>Review for a team</Button>
         </>

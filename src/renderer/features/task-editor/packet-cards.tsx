@@ -19,7 +19,7 @@ function bind(
   }
 }
 
-export function PromptCard(editing: TaskEditing): ReactNode {
+export function PromptCard({ children, ...editing }: TaskEditing & { children?: ReactNode }): ReactNode {
   const { form, edit } = editing
   const prompt = bind(editing, 'prompt')
   return (
@@ -43,8 +43,17 @@ export function PromptCard(editing: TaskEditing): ReactNode {
         />
       </div>
       <Field label="Prompt">
-        {() => <TextEditor label="Prompt text" initial={prompt.value} lines={7} onChange={prompt.onChange} />}
+        {() => (
+          <TextEditor
+            key={form.promptDrafts}
+            label="Prompt text"
+            initial={prompt.value}
+            lines={7}
+            onChange={prompt.onChange}
+          />
+        )}
       </Field>
+      {children}
     </Card>
   )
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { CheckForm, TaskDetail } from '#shared/api/tasks.ts'
+import { useCommands } from '../../app/commands.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { JobProgress } from '../../ui/job-progress.tsx'
@@ -9,14 +10,16 @@ import { Failure, Notice } from '../../ui/notice.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { Masked } from '../holdouts/masked.tsx'
 import { SuiteFormDialog } from '../tasks/dialogs/suite-form-dialog.tsx'
+import { CheckPanel } from './check-panel.tsx'
 import { ChecksCard } from './checks-card.tsx'
+import { CodeFilesCard, CommandsCard, NEW_CODING_TASK, PromptDrafter } from './coding-cards.tsx'
 import { EditEffects } from './edit-effects.tsx'
 import { FilesCard, GuidanceCard, LabelsCard, PromptCard } from './packet-cards.tsx'
 import { formOf, type TaskForm } from './task-form.ts'
 import { TryPanel } from './try-panel.tsx'
 import { useTaskForm } from './use-task-form.ts'
 
-export function TaskEditor({ suite, id }: { suite: SuiteSummary; id: string | null }): ReactNode {
+export function TaskEditor({ suite, id, isDraft }: Omit<Props, 'task'> & { id: string | null }): ReactNode {
   const task = useCall(
     'tasks.get',
     { suite: suite.id, task: id ?? '' },
@@ -26,7 +29,11 @@ export function TaskEditor({ suite, id }: { suite: SuiteSummary; id: string | nu
   return (
     <Loaded query={task}>
       {(data) =>
-        data.masked ? <Masked suite={suite.id} task={id} /> : <WithDraft suite={suite} task={data} />
+        data.masked ? (
+          <Masked suite={suite.id} task={id} />
+        ) : (
+          <WithDraft suite={suite} task={data} isDraft={isDraft} />
+        )
       }
     </Loaded>
   )
@@ -35,9 +42,11 @@ export function TaskEditor({ suite, id }: { suite: SuiteSummary; id: string | nu
 interface Props {
   suite: SuiteSummary
   task: TaskDetail | null
+  /** It was opened from the list of mined drafts, and goes back there. */
+  isDraft?: boolean
 }
 
-function WithDraft({ suite, task }: Props): ReactNode {
+function WithDraft({ suite, task, isDraft }: Props): ReactNode {
   const forms = useCall('tasks.checkForms', {})
   const draft = useCall('tasks.draft', { suite: suite.id, task: task?.id ?? '' }, { fresh: true })
   const startFrom = (kept: unknown, known: CheckForm[]): TaskForm =>
@@ -52,7 +61,15 @@ function WithDraft({ suite, task }: Props): ReactNode {
     <Loaded query={forms}>
       {(known) => (
         <Loaded query={draft}>
-          {(kept) => <Editor suite={suite} task={task} forms={known} initial={startFrom(kept, known)} />}
+          {(kept) => (
+            <Editor
+              suite={suite}
+              task={task}
+              isDraft={isDraft}
+              forms={known}
+              initial={startFrom(kept, known)}
+            />
+          )}
         </Loaded>
       )}
     </Loaded>
@@ -62,12 +79,16 @@ function WithDraft({ suite, task }: Props): ReactNode {
 function Editor({
   suite,
   task,
+  isDraft,
   forms,
   initial,
 }: Props & { forms: CheckForm[]; initial: TaskForm }): ReactNode {
-  const editing = useTaskForm(suite.id, task?.id ?? null, initial, forms)
+  const editing = useTaskForm(suite.id, task?.id ?? null, initial, forms, isDraft)
   const [versioning, setVersioning] = useState(false)
-  const coding = task?.packet.coding
+  const { coding } = editing.form
+  useCommands('Task', [
+    { label: 'Save the task', keys: ['$mod+Enter'], whileTyping: true, run: () => editing.save() },
+  ])
   const goesPublic = task?.split === 'holdout' && editing.form.text.split === 'public'
   return (
     <div className="with-aside">
@@ -76,8 +97,11 @@ function Editor({
           <div className="row">
             <h1 className="clip">{task ? `Edit ${task.id}` : 'New task'}</h1>
             <span className="muted spacer">{task && `Saving makes version ${task.version + 1}.`}</span>
+            {!task && !coding && (
+              <Button onClick={() => editing.edit(NEW_CODING_TASK)}>Make it a coding task</Button>
+            )}
             <Button onClick={editing.discard}>Discard</Button>
-            <Button kind="primary" disabled={editing.saving} onClick={editing.save}>
+            <Button kind="primary" disabled={editing.saving} onClick={() => editing.save()}>
               Save task
             </Button>
           </div>
@@ -103,7 +127,11 @@ function Editor({
         </header>
         <ScrollRegion label="Packet">
           <div className="page stack loose">
-            <PromptCard {...editing} />
+            <PromptCard {...editing}>
+              {task && coding && <PromptDrafter {...editing} suite={suite.id} />}
+            </PromptCard>
+            {coding && <CommandsCard {...editing} />}
+            {coding && <CodeFilesCard {...editing} suite={suite.id} />}
             <ChecksCard
               {...editing}
               forms={forms.filter(({ needsCode }) => !needsCode || coding)}
@@ -111,16 +139,13 @@ function Editor({
             />
             <GuidanceCard {...editing} />
             <LabelsCard {...editing} />
-            <FilesCard {...editing} />
+            {!coding && <FilesCard {...editing} />}
           </div>
         </ScrollRegion>
       </div>
       <aside>
         {coding ? (
-          <p className="section muted">
-            A coding task's commands and files are edited in its folder, which is then added again. Check, on
-            the Tasks screen, tries its solutions.
-          </p>
+          <CheckPanel {...editing} suite={suite.id} />
         ) : (
           <TryPanel {...editing} suite={suite.id} forms={forms} />
         )}

@@ -18,8 +18,12 @@ export type TaskForm = {
   files: string[]
   addFiles: string[]
   reference: boolean
-  /** Written in the task's folder, and carried through an edit as it is. */
   coding?: Json
+  /** A coding task's files that were typed here, by their paths, and a folder to take others from. */
+  editFiles?: Record<string, string>
+  addFolder?: string
+  /** How often a model's draft has replaced the prompt. */
+  promptDrafts?: number
 }
 
 const NUMERIC_PINS = ['seed', 'temperature', 'tokenBudget']

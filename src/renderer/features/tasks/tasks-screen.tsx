@@ -2,9 +2,9 @@ import { FolderOpen, ListChecks, Plus, Stamp } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TaskRow } from '#shared/api/tasks.ts'
-import { showCount, showTime, UNKNOWN } from '#shared/text/display.ts'
+import { counted, showCount, showTime, UNKNOWN } from '#shared/text/display.ts'
 import { go, openSuiteDialog } from '../../app/navigation.ts'
-import { usePages } from '../../client/queries.ts'
+import { useCall, usePages } from '../../client/queries.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
@@ -19,6 +19,7 @@ import { ExposuresDialog, ScanDialog, SealDialog } from './dialogs/holdout-dialo
 import { PublishDialog } from './dialogs/publish-dialog.tsx'
 import { CheckDialog, ScoreDialog } from './dialogs/scoring-dialogs.tsx'
 import { SuiteFormDialog } from './dialogs/suite-form-dialog.tsx'
+import { Drafts } from './drafts.tsx'
 
 type SuiteDialog = (props: SuiteDialogProps) => ReactNode
 
@@ -54,9 +55,13 @@ const HEADING = (
 export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const tasks = usePages('tasks.list', { suite: suite.id })
   const [open, setOpen] = useState<{ Dialog: SuiteDialog } | null>(null)
+  const drafts = useCall('tasks.mined', { suite: suite.id }).data ?? []
+  const [showsAll, setShowsAll] = useState(false)
+  const fromHistory = (): void => openSuiteDialog('history')
   const fromCommit = (): void => openSuiteDialog('commit')
   const starters = (
     <>
+      {suite.tasks === 0 && <Button onClick={fromHistory}>Mine a repository</Button>}
       {suite.tasks === 0 && <Button onClick={fromCommit}>New task from a commit</Button>}
       <Button icon={FolderOpen} onClick={() => setOpen({ Dialog: AddFolderDialog })}>
         Add a suite folder
@@ -80,6 +85,11 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           <Stamp />
           {suite.seal ? 'Sealed' : 'Not sealed'}
         </span>
+        {drafts.length > 0 && (
+          <Button aria-pressed={!showsAll} onClick={() => setShowsAll(!showsAll)}>
+            {counted(drafts.length, 'draft')}
+          </Button>
+        )}
         <span className="spacer" />
         {suite.tasks > 0 &&
           ACTIONS.map(([label, Dialog]) => (
@@ -91,6 +101,7 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           <Menu
             label="More"
             items={[
+              ['Mine a repository', fromHistory],
               ['New task from a commit', fromCommit],
               ...ACCEPTANCE.map(([label, Dialog]): [string, () => void] => [
                 label,
@@ -103,6 +114,8 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
       </header>
       {tasks.error ? (
         <Unloaded query={tasks} />
+      ) : drafts.length > 0 && !showsAll ? (
+        <Drafts suite={suite.id} drafts={drafts} />
       ) : suite.tasks === 0 ? (
         <Empty icon={ListChecks} title="This suite has no tasks yet" action={starters}>
           A task is a prompt with checks. It is a holdout unless you make it public.

@@ -21,7 +21,7 @@ const common = {
   prepare: z
     .strictObject({
       command,
-      inputs: z.array(path).min(1).describe('The lockfile and manifests: the only files that it is given'),
+      inputs: z.array(path).describe('The lockfile and manifests: the only files that it is given'),
       outputs: z.array(path).min(1).describe('The folders that it makes, such as node_modules'),
       env: z
         .record(z.string().regex(/^[A-Za-z_]\w*$/), text)
@@ -29,6 +29,13 @@ const common = {
         .describe(
           'Variables for every later command, in which {workspace}, {dependencies}, {home} and {path} stand for those places',
         ),
+      digest: filled
+        .optional()
+        .describe('Tasks with the same command and digest share one preparation, whatever their inputs'),
+      keepsCache: z
+        .boolean()
+        .optional()
+        .describe('Gradings start from the ~/.cache that the test command leaves on the snapshot'),
     })
     .optional()
     .describe('Runs once, with the network, when the custodian approves it'),

@@ -5,6 +5,7 @@ import { HoldfastError } from '#shared/api/result.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import { recordExposure } from '../holdouts/exposures.ts'
 import { sealOf } from '../seals/store.ts'
+import { isDrafted, underRubric } from '../tasks/drafted.ts'
 import { findSuite, type SuiteDefinition, saveSuite } from '../tasks/suites.ts'
 import { addTaskVersion, type CurrentTask, currentTasks, findTask } from '../tasks/tasks.ts'
 import { checkFlaws, refuseMistakes, toMistake } from './mistakes.ts'
@@ -23,8 +24,16 @@ export interface Revision {
 }
 
 /** Every change to a suite or its tasks by a custodian comes through here, so that a seal or a reference task holds. */
-export function reviseSuite(tx: WriteDb, suite: SuiteDefinition, tasks: WrittenTask[]): Revision {
+export function reviseSuite(tx: WriteDb, suite: SuiteDefinition, written: WrittenTask[]): Revision {
   const before = findSuite(tx, suite.id)
+  const rubricChanged = canonicalJson(before?.rubric ?? {}) !== canonicalJson(suite.rubric ?? {})
+  const drafted = (rubricChanged ? currentTasks(tx, suite.id) : []).filter(
+    ({ id, packet }) => isDrafted(packet) && !packet.reference && written.every((task) => task.id !== id),
+  )
+  const tasks = [
+    ...written,
+    ...drafted.map(({ id, packet }) => ({ id, packet: underRubric(packet, suite.rubric), blobs: [] })),
+  ]
   const changes = tasks.flatMap((task) => {
     const current = findTask(tx, suite.id, task.id)
     const packet = { ...task.packet, canary: task.packet.canary ?? current?.packet.canary }
@@ -32,7 +41,6 @@ export function reviseSuite(tx: WriteDb, suite: SuiteDefinition, tasks: WrittenT
       ? []
       : [{ ...task, packet, current }]
   })
-  const rubricChanged = canonicalJson(before?.rubric ?? {}) !== canonicalJson(suite.rubric ?? {})
   refuseUnderSeal(
     tx,
     suite,

@@ -1,11 +1,14 @@
+import { isText } from '#core/lib/patches/patch.ts'
+import { readBlob } from '#core/storage/database/blobs.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
 import { asJob } from '#core/storage/jobs/job.ts'
+import { HoldfastError } from '#shared/api/result.ts'
 import { maskedTask, mayShow, requireShown } from '../holdouts/mask.ts'
 import { CHECK_TYPES } from '../scoring/registry.ts'
 import { attestationRecord } from '../tasks/attestations.ts'
 import { requireSuite } from '../tasks/suites.ts'
-import { taskRecord } from '../tasks/tasks.ts'
-import { copyTask, setSplit } from './edit-task.ts'
+import { requireTask, taskRecord } from '../tasks/tasks.ts'
+import { copyTask, deleteTask, renameTask, setSplit } from './edit-task.ts'
 import { listTasks, readTask } from './read-task.ts'
 
 export const taskFeature = {
@@ -19,6 +22,15 @@ export const taskFeature = {
       return isShown ? detail : maskedTask(detail)
     },
 
+    'tasks.file'(context, { suite, task, path }) {
+      requireShown(context, suite, task)
+      const file = requireTask(context.db(), suite, task).packet.files?.find((each) => each.path === path)
+      if (!file) throw new HoldfastError('not-found', `${task} has no file "${path}".`)
+      const entry = { content: readBlob(context.db(), file.sha256), executable: false }
+      return isText(entry) ? String(entry.content) : null
+    },
+    'tasks.rename': ({ write }, params) => write((tx) => renameTask(tx, params)),
+    'tasks.delete': ({ write }, params) => write((tx) => deleteTask(tx, params)),
     'tasks.copy': ({ write }, params) => write((tx) => copyTask(tx, params)),
 
     'tasks.setSplit': ({ write }, params) => write((tx) => setSplit(tx, params)),

@@ -31,6 +31,8 @@ const SYSTEM = IS_LINUX
 // The rest of /etc can hold keys and passwords.
 const SETTINGS =
   /^(alternatives|ld\.so\..*|passwd|group|hosts|nsswitch\.conf|os-release|locale\.alias|mime\.types|protocols|services|fonts|chromium.*|java.*|python.*|perl|php|R)$/
+// Not its settings.xml, which may hold passwords.
+const MAVEN = ['/etc/maven/m2.conf', '/etc/maven/logging']
 const FOR_THE_NETWORK = [
   '/etc/resolv.conf',
   '/run/systemd/resolve',
@@ -56,7 +58,7 @@ async function load(): NonNullable<typeof loading> {
     bwrapPath: findProgram('bwrap'),
   })
   const settings = readdirSync('/etc').filter((name) => SETTINGS.test(name))
-  return { library, system: [...SYSTEM, ...settings.map((name) => `/etc/${name}`)] }
+  return { library, system: [...SYSTEM, ...MAVEN, ...settings.map((name) => `/etc/${name}`)] }
 }
 
 /** What the library finds missing on this machine. */

@@ -251,6 +251,23 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
   }
 }
 
+const SOURCES: [RegExp, string][] = [
+  [/^go$/, 'Go, from go.dev'],
+  [/^(cargo|rustc)$/, 'Rust, with rustup'],
+  [/^mvn$/, 'Maven and a JDK'],
+  [/^java$/, 'a JDK'],
+  [/^(node|np[mx])$/, 'Node.js'],
+  [/^python3\.\d+$/, 'as with "uv python install"'],
+]
+
 export function missingPrograms(names: string[]): string {
-  return `Install ${names.join(' and ')}, or put ${names.length > 1 ? 'them' : 'it'} on the PATH.`
+  const named = names.map((name) =>
+    [
+      name,
+      ...(SOURCES.find(([pattern]) => pattern.test(name))
+        ?.slice(1)
+        .map((source) => `(${source})`) ?? []),
+    ].join(' '),
+  )
+  return `Install ${named.join(' and ')}, or put ${names.length > 1 ? 'them' : 'it'} on the PATH.`
 }

@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process'
-import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs'
+import { execFileSync, spawnSync } from 'node:child_process'
+import { accessSync, constants, existsSync, globSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, delimiter, dirname, join } from 'node:path'
 
@@ -19,7 +19,22 @@ const ALIASES: Record<string, string[]> = {
   chromium: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
 }
 // Never the whole of an installation: Cargo, for one, keeps its credentials beside its programs.
-const INSTALLED = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'conf', 'pkg', 'src', 'ssl']
+const INSTALLED = [
+  'bin',
+  'lib',
+  'lib64',
+  'libexec',
+  'include',
+  'share',
+  'conf',
+  'pkg',
+  'src',
+  'ssl',
+  'boot',
+  'go.env',
+  'VERSION',
+  'release',
+]
 
 export function findProgram(name: string, more: string[] = []): string | undefined {
   const folders = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), ...more]
@@ -87,7 +102,7 @@ function locate(name: string): string | undefined {
     name,
     ancestorsOf(own).map((folder) => join(folder, 'node_modules/.bin')),
   )
-  if (!path) return undefined
+  if (!path) return pythonKnownToUv(name)
   const folder = dirname(path)
   const shimmed = basename(folder) === 'shims' ? basename(dirname(folder)).replace(/^\./, '') : undefined
   const manager = shimmed ? findProgram(shimmed, [join(folder, '../bin')]) : join(folder, 'rustup')
@@ -100,8 +115,27 @@ function locate(name: string): string | undefined {
     }).trim()
     return isProgram(real) ? real : path
   } catch {
-    return path
+    return VERSIONED_PYTHON.test(name) ? (pythonKnownToUv(name) ?? inactiveVersionOf(folder, name)) : path
   }
+}
+
+const VERSIONED_PYTHON = /^python(3\.\d+)$/
+
+function pythonKnownToUv(name: string): string | undefined {
+  const [version, uv] = [VERSIONED_PYTHON.exec(name)?.[1], findProgram('uv')]
+  if (!version || !uv) return undefined
+  const found = spawnSync(uv, ['python', 'find', '--system', '--no-project', '--offline', version], {
+    encoding: 'utf8',
+    timeout: 10_000,
+  })
+  return found.status === 0 ? found.stdout.trim() : undefined
+}
+
+/** pyenv has a shim for every version that it installed, and answers only for the active one. */
+function inactiveVersionOf(shims: string, name: string): string | undefined {
+  return globSync(join(shims, '../versions/[0-9]*/bin', name))
+    .sort()
+    .at(-1)
 }
 
 function modulesAround(program: string): string | undefined {

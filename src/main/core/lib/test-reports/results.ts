@@ -1,4 +1,6 @@
 import type { TestResult } from '#shared/model/playback.ts'
+import { readCargo } from './cargo.ts'
+import { readGo } from './go.ts'
 import { readJest } from './jest.ts'
 import { readJunit } from './junit.ts'
 import { readTap } from './tap.ts'
@@ -19,8 +21,9 @@ export function plainName(name: string): string {
 function resultsIn(printed: string): TestResult[] {
   // From its first word or indent, whatever the runner or its shell put before that.
   const text = printed.replace(/^[^\S ]+/, '')
-  const jest = readJest(text)
-  if (jest) return jest
+  const isXmlOrTap = /^\s*(<\?xml|<testsuite|TAP version)/.test(text)
+  const native = !isXmlOrTap && (readJest(text) ?? readGo(text) ?? readCargo(text))
+  if (native) return native
   const xml = text.search(/^(<\?xml|<testsuites?[\s>])/m)
   const cases = xml < 0 ? [] : readJunit(text.slice(xml))
   // A TAP stream may quote XML, but a JUnit document starts before any output that it quotes.

@@ -11,12 +11,14 @@ import { harborTasks } from './layouts/harbor.ts'
 import { inspectDataset } from './layouts/inspect.ts'
 import type { Layout } from './layouts/layout.ts'
 import { suiteFolder } from './layouts/suite-folder.ts'
+import { workspaces } from './layouts/workspaces.ts'
 import { chooseFolder, writeExportFolder } from './out-folder.ts'
 
 const LAYOUTS: Record<(typeof TASK_FORMATS)[number], Layout> = {
   folder: suiteFolder,
   harbor: harborTasks,
   inspect: inspectDataset,
+  workspaces,
 }
 
 export function exportTasks(job: Job, params: Params<'exports.tasks'>): Exported {
@@ -76,7 +78,7 @@ export function exportTasks(job: Job, params: Params<'exports.tasks'>): Exported
   for (const task of tasks)
     refuseIfSolves(task.id, solvedBy([task]), 'Nothing was written. Include or retire what it gives away.')
   const holdouts = clearance.expose(
-    `Tasks exported ${params.format === 'folder' ? 'as a suite folder' : `for ${params.format}`}`,
+    `Tasks exported ${params.format === 'folder' ? 'as a suite folder' : params.format === 'workspaces' ? 'as prompts and workspaces' : `for ${params.format}`}`,
   )
   function* followed(): Generator<CurrentTask> {
     const staying = new Set(all.filter(({ packet }) => packet.split === 'holdout').map(({ id }) => id))

@@ -1,6 +1,7 @@
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
 import { changesIn, diffTrees } from '#core/lib/patches/patch.ts'
 import { excerpt } from '#shared/text/display.ts'
+import { makeRepository } from '../coding/git-workspace.ts'
 import { inWorkspace } from '../coding/in-workspace.ts'
 import type { LoadedCodingTask } from '../coding/loaded-task.ts'
 import type { SandboxContext } from '../coding/sandbox-context.ts'
@@ -15,6 +16,7 @@ export async function tryTestCommand(
   const command = coding.kind === 'phased' ? undefined : coding.test
   if (command === undefined) return null
   return inWorkspace(sandboxed, codingTask, repo, async (box) => {
+    if (/\bgit\b/.test(command)) await makeRepository(box, codingTask)
     const { exit, stderr } = await box.run({ command, limits: coding.limits })
     // A reconstruction's program doesn't exist yet.
     if (coding.kind === 'repository' && (exit === 126 || exit === 127))

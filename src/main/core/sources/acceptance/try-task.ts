@@ -17,6 +17,7 @@ import { type Solution, solutionsOf } from '../coding/solutions.ts'
 import { giveawayIn } from './giveaway.ts'
 import { installedFixes } from './installed-fix.ts'
 import { leaksIn } from './leaks.ts'
+import { missingInterface } from './narrowness.ts'
 import { tryTestCommand } from './try-command.ts'
 
 export type TrialFinding = Omit<SuiteFinding, 'task'>
@@ -107,6 +108,10 @@ export async function tryTask(
     green: names.filter((test) => passesIn(runs, test) === runs.length).length,
     passes: runs.every(({ passes }) => passes),
   }))
+  const missing =
+    codingTask.coding.kind === 'repository'
+      ? missingInterface(codingTask.packet.prompt ?? '', codingTask)
+      : []
   const giveaway =
     codingTask.coding.kind === 'repository' &&
     giveawayIn(codingTask.packet.prompt ?? '', references[0]?.patch ?? '', codingTask.repo)
@@ -126,6 +131,11 @@ export async function tryTask(
       ...findings,
       ...hiddenCopies,
       ...warning('leak', giveaway),
+      ...warning(
+        'too-narrow',
+        missing.length > 0 &&
+          `Its hidden tests need what neither the prompt nor the snapshot gives, so a right solution could fail. Add to the prompt: ${missing.join('; ')}.`,
+      ),
       ...warning(
         'empty-score',
         emptyScore > 0 &&

@@ -72,7 +72,7 @@ export function startEpisode(budgets: Budgets, replier: Replier): Episode {
     statusDetail: null,
     output: '',
     patch: '',
-    playback: { changes: [] },
+    playback: { changes: [], inGit: true },
     async turn(tools) {
       if (episode.isOutOfTime()) return null
       if (used.steps >= budgets.steps)

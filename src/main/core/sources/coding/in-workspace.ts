@@ -8,6 +8,7 @@ import type { LoadedCodingTask } from './loaded-task.ts'
 import { restorePrepared } from './prepared.ts'
 import { copiesOfProject } from './project-copies.ts'
 import { preparedFor, type SandboxContext } from './sandbox-context.ts'
+import { shellWord } from './shorten.ts'
 
 export interface Dependencies {
   /** Holds the preparation's outputs for the whole job. Workspaces mount it, and can't change it. */
@@ -78,3 +79,30 @@ function linkInto(own: string, shared: string, skipped: string[]): void {
       symlinkSync(entry.isSymbolicLink() ? readlinkSync(target) : target, link)
   }
 }
+
+/**
+ * What compilers cached while testing the snapshot, without which each grading would build every dependency afresh.
+ * Tasks that share a preparation share it. No attempt gets it, since it may be of a later commit.
+ */
+export async function cacheOf(
+  sandboxed: SandboxContext,
+  codingTask: LoadedCodingTask,
+): Promise<string | undefined> {
+  const { coding, repo, packet } = codingTask
+  const command = coding.kind === 'phased' ? undefined : coding.test
+  if (!coding.prepare?.keepsCache || !command) return undefined
+  return sandboxed.once(`cache ${await preparedFor(sandboxed, packet as CodingPacket)}`, () =>
+    inWorkspace(sandboxed, codingTask, repo, async (box) => {
+      const cache = sandboxed.sandbox.sharedFolder()
+      const limits = { ...coding.limits, seconds: Math.max(coding.limits.seconds, FIRST_BUILD_SECONDS) }
+      await box.run({
+        command: `(${command}) >/dev/null 2>&1; cp -a ~/.cache/. ${shellWord(cache)}`,
+        limits,
+        writable: [cache],
+      })
+      return cache
+    }),
+  )
+}
+
+const FIRST_BUILD_SECONDS = 1800

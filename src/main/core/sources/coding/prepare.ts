@@ -16,7 +16,7 @@ import { openSandboxContext, refuseMissingPrograms, type SandboxContext } from '
 const LIMITS = { seconds: 1800, memoryMb: 8192, outputKb: 16_384 }
 // How to reach a registry. No token is passed on.
 const NETWORK_SETTINGS =
-  /^((https?|no|all)_proxy|npm_config_registry|pip_index_url|pip_cert|goproxy|ssl_cert_(file|dir)|node_extra_ca_certs|(requests|curl)_ca_bundle)$/i
+  /^((https?|no|all)_proxy|npm_config_registry|pip_index_url|pip_cert|uv_(default_)?index(_url)?|goproxy|gosumdb|gonosumdb|cargo_http_cainfo|ssl_cert_(file|dir)|node_extra_ca_certs|(requests|curl)_ca_bundle)$/i
 const CERTIFICATES = /cert|ca_bundle/i
 
 /** Lists a suite's preparations, and runs those whose keys are approved. An approval is thus for one exact command and lockfile. */
@@ -37,7 +37,7 @@ export async function prepareSuite(
     )
     const steps = new Map<string, PreparationStep>()
     for (const { id, packet, prepare } of tasks) {
-      const step = await prepareKit(job, sandboxed, loadCodingTask(db, packet), prepare, approved)
+      const step = await prepareTask(job, sandboxed, loadCodingTask(db, packet), prepare, approved)
       steps.set(step.key, { ...step, tasks: [...(steps.get(step.key)?.tasks ?? []), id] })
     }
     return [...steps.values()]
@@ -47,17 +47,17 @@ export async function prepareSuite(
 }
 
 /** Runs a task's preparation if it is approved and still due. */
-export async function prepareKit(
+export async function prepareTask(
   job: Job,
   sandboxed: SandboxContext,
   codingTask: LoadedCodingTask,
   prepare: Preparation,
-  approved: string[],
+  approved: string[] | 'all',
 ): Promise<Omit<PreparationStep, 'tasks'>> {
   const toolchain = await sandboxed.versions(codingTask.programs)
   const key = preparationKey({ ...codingTask.packet, coding: codingTask.coding }, toolchain)
-  if (findPrepared(sandboxed.db, key) === undefined && approved.includes(key))
-    await install(job, sandboxed, codingTask, prepare, key)
+  if (findPrepared(sandboxed.db, key) === undefined && (approved === 'all' || approved.includes(key)))
+    await sandboxed.once(`install ${key}`, () => install(job, sandboxed, codingTask, prepare, key))
   return { key, ...prepare, toolchain, prepared: findPrepared(sandboxed.db, key) !== undefined }
 }
 

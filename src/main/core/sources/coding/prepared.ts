@@ -6,6 +6,7 @@ import { canonicalJson, sha256 } from '#core/lib/signing/canonical.ts'
 import { type RecordKind, record } from '#core/storage/chain/record.ts'
 import {
   assertBlobIntact,
+  hasBlob,
   type PreparedBlob,
   prepareBlob,
   putBlob,
@@ -19,6 +20,14 @@ import type { Preparation } from '#shared/model/coding.ts'
 // What a preparation installed is kept in the vault, where it is encrypted and travels with the traces that need it.
 
 type Installed = { path: string } & ({ blob: string; executable: boolean } | { link: string })
+
+const PACKAGE_PATHS = [
+  /\/([\w.]+)-(\d[^/-]*)\.dist-info\/METADATA$/,
+  /\/go\/cache\/download\/(.+)\/@v\/(.+)\.zip$/,
+  /\/maven\/(?:.+\/)([^/]+)\/([^/]+)\/\1-\2\.jar$/,
+  /\/vendor\/([\w-]+?)-(\d+\.[^/]+)\/Cargo\.toml$/,
+]
+const NPM_PACKAGE = /(?:^|\/)node_modules\/((?:@[^/]+\/)?[^/.][^/]*)\/package\.json$/
 
 const LARGEST_FILE = 500 * 2 ** 20
 const BATCH_BYTES = 8 * 2 ** 20
@@ -39,9 +48,9 @@ export function preparationKey(
   { coding, files = [] }: CodingPacket,
   versions: Record<string, string>,
 ): string {
-  const inputs = coding.prepare?.inputs.map(
-    (input) => files.find(({ path }) => path === `repo/${input}`)?.sha256,
-  )
+  const inputs =
+    coding.prepare?.digest ??
+    coding.prepare?.inputs.map((input) => files.find(({ path }) => path === `repo/${input}`)?.sha256)
   return sha256(canonicalJson([coding.prepare, inputs, versions, process.platform, process.arch]))
 }
 
@@ -71,6 +80,8 @@ export function keepPrepared(
     const entry = readInside(workspace, path, LARGEST_FILE)
     if (!entry)
       throw new HoldfastError('bad-input', `"${command}" made ${path}, which is unreadable or over 500 MB.`)
+    const hash = sha256(entry.content)
+    if (hasBlob(db, hash)) return { path, blob: hash, executable: entry.executable }
     const blob = prepareBlob(entry.content)
     batch.push(blob)
     bytes += blob.body.length
@@ -114,4 +125,15 @@ export function restorePrepared(db: ReadDb, ref: number, workspace: string): voi
 
 function manifestOf(db: ReadDb, ref: number): Installed[] {
   return JSON.parse(readBlob(db, db.value('SELECT manifest FROM preparations WHERE ref = ?', ref)).toString())
+}
+
+/** What a preparation installed, as NAME@VERSION. */
+export function packagesOf(db: ReadDb, ref: number): string[] {
+  const packages = manifestOf(db, ref).flatMap((file) => {
+    const [, npmName] = NPM_PACKAGE.exec(file.path) ?? []
+    if (npmName && 'blob' in file)
+      return `${npmName}@${/"version"\s*:\s*"([^"]+)"/.exec(String(readBlob(db, file.blob)))?.[1] ?? 'unknown'}`
+    return PACKAGE_PATHS.flatMap((pattern) => pattern.exec(file.path)?.slice(1).join('@') ?? [])
+  })
+  return [...new Set(packages)].sort()
 }

@@ -42,6 +42,7 @@ export const isRunnerSetting: PathTest = matching([
     'tox.ini',
     '.cargo/',
     '.mvn/',
+    '/.holdfast/',
     '.rspec',
   ],
 ])

@@ -8,7 +8,7 @@ import { readReport } from '#core/lib/test-reports/results.ts'
 import type { PhasedTask, RepositoryTask } from '#shared/model/coding.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import { stepsOf, withoutStepMarks } from './command-steps.ts'
-import { inWorkspace } from './in-workspace.ts'
+import { cacheOf, inWorkspace } from './in-workspace.ts'
 import type { LoadedCodingTask } from './loaded-task.ts'
 import { isTestPath } from './protected.ts'
 import type { SandboxContext } from './sandbox-context.ts'
@@ -46,6 +46,7 @@ export async function runTests(
   const steps = stepsOf(coding.grade)
   const commandsOf = (line: string): string[] =>
     line.includes('{file}') ? files.map((file) => line.replaceAll('{file}', () => shellWord(file))) : [line]
+  const cache = await cacheOf(sandboxed, codingTask)
   const outcome: TestRun = { results: [], log: '', obstacle: null }
 
   const run =
@@ -55,6 +56,12 @@ export async function runTests(
         .slice(0, MOST_FROZEN)
         .map((path) => join(box.workspace, path))
       const isTesting = line === steps.testing
+      if (cache)
+        await box.run({
+          command: `cp -a ${shellWord(cache)} ~/.cache`,
+          limits: coding.limits,
+          readable: [cache],
+        })
       for (const command of elsewhere ? commandsOf(line).toReversed() : commandsOf(line)) {
         const env = { HOLDFAST_TEST_ORDER: elsewhere ? 'reversed' : 'usual' }
         const { stdout, stderr, stopped } = await box.run({ command, limits: coding.limits, frozen, env })

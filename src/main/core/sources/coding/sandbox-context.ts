@@ -43,13 +43,18 @@ export async function openSandboxContext(job: SandboxJob): Promise<SandboxContex
   }
 }
 
+export class MissingPrograms extends HoldfastError {
+  constructor(names: string[]) {
+    super(
+      'blocked',
+      `No code was run, because the tasks need programs that are missing. ${missingPrograms(names)}`,
+    )
+  }
+}
+
 export function refuseMissingPrograms({ sandbox }: SandboxContext, packets: CodingPacket[]): void {
   const missing = new Set(packets.flatMap(({ coding }) => sandbox.toolchain(programsOf(coding)).missing))
-  if (missing.size > 0)
-    throw new HoldfastError(
-      'blocked',
-      `No code was run, because the tasks need programs that are missing. ${missingPrograms([...missing])}`,
-    )
+  if (missing.size > 0) throw new MissingPrograms([...missing])
 }
 
 /** A sandbox in which every coding task of these can run, or `null` if there is none. It refuses before any work begins. */

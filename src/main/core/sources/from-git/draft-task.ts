@@ -1,67 +1,89 @@
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
 import { sealOf } from '#core/benchmark/seals/store.ts'
-import { codingSchema } from '#core/benchmark/suites/coding-schema.ts'
 import { reviseSuite } from '#core/benchmark/suites/revise.ts'
+import { underRubric } from '#core/benchmark/tasks/drafted.ts'
 import { findSuite } from '#core/benchmark/tasks/suites.ts'
+import { storeBlobs } from '#core/benchmark/tasks/task-files.ts'
 import { findTask, requireTask } from '#core/benchmark/tasks/tasks.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
-import { type Tree, textEntry } from '#core/lib/patches/tree.ts'
-import { sha256 } from '#core/lib/signing/canonical.ts'
-import { prepareBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
-import type { RepositoryTask } from '#shared/model/coding.ts'
-import type { Check, TaskFile, TaskPacket } from '#shared/model/task.ts'
+import type { Check, Split, TaskPacket } from '#shared/model/task.ts'
 import { counted } from '#shared/text/display.ts'
 import { noteNamedTests } from '../acceptance/each-task.ts'
 import { giveawayIn } from '../acceptance/giveaway.ts'
 import { leaksIn } from '../acceptance/leaks.ts'
 import { STEP_PREFIX } from '../coding/command-steps.ts'
-import { type LoadedCodingTask, programsOf } from '../coding/loaded-task.ts'
-import { prepareKit } from '../coding/prepare.ts'
-import { openSandboxContext, refuseMissingPrograms } from '../coding/sandbox-context.ts'
-import { manifestOf, preparationOf } from './manifest.ts'
+import { prepareTask } from '../coding/prepare.ts'
+import { openSandboxContext, refuseMissingPrograms, type SandboxContext } from '../coding/sandbox-context.ts'
+import { planTask, type Settings } from './plan-task.ts'
 import { type Commit, readCommit } from './read-commit.ts'
 import { type CountedTests, runBothSides } from './run-sides.ts'
 import { secretsIn } from './secrets.ts'
-import { MORE_TESTS, separate } from './separate.ts'
-import { commandsFor } from './test-command.ts'
-
-type Request = Params<'tasks.fromGit'>
-
-const LITTER = ['__pycache__/', '.pytest_cache/', '.coverage', '/coverage/', 'node_modules/']
-const TRAILER = /^([\w-]+-by|change-id|cc):.*$|^\(cherry picked from .*$/gim
-
 /** Drafts a repository task from a commit that fixes something. No task is stored unless a test shows the fix. */
-export async function draftTask(job: Job, request: Request): Promise<Output<'tasks.fromGit'>> {
-  const { db } = job.vault
+export async function draftTask(
+  job: Job,
+  request: Params<'tasks.fromGit'>,
+): Promise<Output<'tasks.fromGit'>> {
   job.progress({ label: 'Reading the commit', done: 0, total: 0 })
   const commit = await readCommit(resolvePath(request.repo), request.commit, job.signal)
-  const id = request.task?.normalize() ?? `fix-${commit.hash.slice(0, 8)}`
-  refuseIfNoRoom(db, request.suite, id)
-  const { codingTask, patch, contents, warnings } = kitFrom(commit, request)
-
+  const id = request.task?.normalize() ?? idOfCommit(commit.hash)
+  refuseIfNoRoom(job.vault.db, request.suite, id)
   const sandboxed = await openSandboxContext(job)
-  let tests: CountedTests
-  try {
-    const { coding } = codingTask
-    refuseMissingPrograms(sandboxed, [{ ...codingTask.packet, coding }])
-    const step =
-      coding.prepare && (await prepareKit(job, sandboxed, codingTask, coding.prepare, request.approved))
-    if (step && !step.prepared) return { kind: 'needs-approval', preparation: { ...step, tasks: [id] } }
-    tests = await runBothSides(job, sandboxed, codingTask, patch, request.repeats)
-  } finally {
-    await sandboxed.sandbox.close()
-  }
+  return draftCommit(job, sandboxed, commit, { ...request, id }).finally(sandboxed.sandbox.close)
+}
 
-  const packet = { ...codingTask.packet, ...checksFor(tests) }
-  const blobs = [...contents.values()].map(({ content }) => prepareBlob(content))
+export function idOfCommit(hash: string): string {
+  return `fix-${hash.slice(0, 8)}`
+}
+
+export interface DraftRequest extends Settings {
+  suite: string
+  id: string
+  repeats: number
+  approved: string[] | 'all'
+  split?: Split
+  /** In place of the commit. */
+  source?: string
+  /** Whether to store no task that `suite check` would fail. */
+  onlyIfSound?: boolean
+}
+
+export async function draftCommit(
+  job: Job,
+  sandboxed: SandboxContext,
+  commit: Commit,
+  request: DraftRequest,
+): Promise<Output<'tasks.fromGit'>> {
+  const { db } = job.vault
+  const { id } = request
+  const { codingTask, contents, warnings } = planTask(commit, request)
+  const { coding, solution } = codingTask
+  refuseMissingPrograms(sandboxed, [{ ...codingTask.packet, coding }])
+  const step =
+    coding.prepare && (await prepareTask(job, sandboxed, codingTask, coding.prepare, request.approved))
+  if (step && !step.prepared) return { kind: 'needs-approval', preparation: { ...step, tasks: [id] } }
+  const tests = await runBothSides(job, sandboxed, codingTask, solution, request.repeats)
+
+  const packet = {
+    ...codingTask.packet,
+    split: request.split ?? 'holdout',
+    source: request.source ?? codingTask.packet.source,
+    ...checksFor(tests),
+  }
+  const leaks = leaksIn({ ...codingTask, packet })
+  if (request.onlyIfSound && leaks.length > 0)
+    throw new HoldfastError('blocked', `No task was made. ${leaks[0]}`)
+  storeBlobs(
+    db,
+    contents.values().map(({ content }) => content),
+  )
   db.write((tx) => {
     refuseIfNoRoom(tx, request.suite, id)
     const suite = findSuite(tx, request.suite) ?? { id: request.suite, title: request.suite, version: '1' }
-    reviseSuite(tx, suite, [{ id, packet, blobs }])
+    reviseSuite(tx, suite, [{ id, packet: underRubric(packet, suite.rubric), blobs: [] }])
     noteNamedTests(tx, requireTask(tx, suite.id, id))
   })
   const { turnGreen, stayGreen, flaky } = tests
@@ -74,8 +96,8 @@ export async function draftTask(job: Job, request: Request): Promise<Output<'tas
     flaky,
     warnings: [
       ...secretsIn(codingTask.repo),
-      giveawayIn(packet.prompt ?? '', patch, codingTask.repo),
-      ...leaksIn({ ...codingTask, packet }),
+      giveawayIn(packet.prompt ?? '', solution, codingTask.repo),
+      ...leaks,
       request.prompt === undefined &&
         "The prompt is the commit's message, which may give the fix away. Rewrite it to tell only what is wrong.",
       ...testWarnings(tests),
@@ -85,67 +107,15 @@ export async function draftTask(job: Job, request: Request): Promise<Output<'tas
   }
 }
 
-function refuseIfNoRoom(db: ReadDb, suite: string, id: string): void {
+export function refuseIfNoRoom(db: ReadDb, suite: string, id?: string): void {
   const version = findSuite(db, suite)?.version
   if (version !== undefined && sealOf(db, suite, version))
     throw new HoldfastError(
       'bad-input',
       `Version ${version} of ${suite} is sealed. Give the suite a new version first.`,
     )
-  if (findTask(db, suite, id))
+  if (id !== undefined && findTask(db, suite, id))
     throw new HoldfastError('bad-input', `The suite ${suite} already has a task "${id}". Choose another id.`)
-}
-
-function kitFrom(
-  commit: Commit,
-  request: Request,
-): { codingTask: LoadedCodingTask<RepositoryTask>; patch: string; contents: Tree; warnings: string[] } {
-  const commands = commandsFor(request.test, manifestOf(commit.after).scripts, request.report)
-  const bare = codingSchema.parse({
-    kind: 'repository',
-    ...commands,
-    protect: MORE_TESTS,
-    ignore: LITTER,
-    toolchain: commit.after.has('package.json') ? ['node'] : [],
-    limits: { seconds: request.seconds },
-  }) as RepositoryTask
-  const { repo, hidden, patch, deliver, warnings } = separate(commit, bare)
-  const coding = { ...bare, deliver, prepare: preparationOf(repo, request.prepare) }
-  if (coding.prepare?.inputs.length === 1)
-    warnings.push('There is no lockfile, so another vault may install other versions of the dependencies.')
-  const under = (folder: string, tree: Tree): Tree =>
-    new Map([...tree].map(([path, each]) => [folder + path, each]))
-  const contents: Tree = new Map([
-    ...under('hidden/', hidden),
-    ...under('repo/', repo),
-    ['solution.patch', textEntry(patch)],
-  ])
-  const files = [...contents].map(
-    ([path, { content, executable }]): TaskFile => ({
-      path,
-      sha256: sha256(content),
-      bytes: content.length,
-      input: path.startsWith('repo/'),
-      ...(executable && { executable }),
-    }),
-  )
-  const prompt = request.prompt ?? (commit.message.replace(TRAILER, '').trim() || 'Say here what is wrong.')
-  const title = (prompt.split('\n')[0] as string)
-    .replace(/\p{Cc}/gu, ' ')
-    .slice(0, 100)
-    .toWellFormed()
-    .trim()
-  const packet = { split: 'holdout', title, prompt, source: `Commit ${commit.hash}`, files, coding } as const
-  const codingTask = {
-    packet,
-    coding,
-    repo,
-    hidden,
-    reference: new Map(),
-    programs: programsOf(coding),
-    solution: patch,
-  }
-  return { codingTask, patch, contents, warnings }
 }
 
 /** Only a fix earns points. A lint or build step that passed before has a check of its own, and holds up no pass. */
@@ -172,7 +142,7 @@ function testWarnings({ flaky, red, unloaded, bystanders, stayGreen }: CountedTe
   const some = (names: string[]): string => `${counted(names.length, 'test')} (${someOf(names)})`
   return [
     unloaded.length > 0 &&
-      `${some(unloaded)} did not run at all before the fix. If they use a name that the fix adds, the prompt must give it.`,
+      `${some(unloaded)} did not run at all before the fix, so check that the prompt gives every name that they need.`,
     bystanders.length > 0 &&
       `Left out, since only the loading of their file needs the fix: ${some(bystanders)}.`,
     flaky.length > 0 && `Left out as flaky: ${some(flaky)}.`,

@@ -1,16 +1,14 @@
-import { execFile } from 'node:child_process'
-import { statSync } from 'node:fs'
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
-import { MAX_FILE_BYTES } from '#core/benchmark/tasks/task-files.ts'
+import { MAX_FILE_BYTES, MAX_SNAPSHOT } from '#core/benchmark/tasks/task-files.ts'
 import { fileWithMode, isPlainPath, type Tree } from '#core/lib/patches/tree.ts'
-import { HoldfastError } from '#shared/api/result.ts'
 import { counted } from '#shared/text/display.ts'
-
-// Only commands that read stored objects are used, so no checkout, index, hook, filter or attribute comes into it.
+import { type Git, openRepository, PARTIAL, refusal } from './git.ts'
 
 export interface Commit {
   hash: string
   message: string
+  /** That of the release before it, going by the tags. */
+  version: string
   before: Tree
   after: Tree
   warnings: string[]
@@ -22,19 +20,18 @@ interface Listed {
   bytes: number
 }
 type Listing = Map<string, Listed>
-type Git = (args: string[], input?: string) => Promise<Buffer>
 
-const MOST_FILES = 5000
-const MOST_BYTES = 256 * 2 ** 20
-const PARTIAL = "This is a partial clone that lacks some of the commit's files. Use a full clone."
 const NOT_FILES = { '120000': 'link', '160000': 'submodule' }
 
-/** The files on both sides of a commit. Given a folder inside a repository, it reads only that folder. */
-export async function readCommit(folder: string, revision: string, signal: AbortSignal): Promise<Commit> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw refusal(`${folder} is not a folder. Name a repository on this machine.`)
-  const git = gitIn(folder, signal)
-  await git(['rev-parse', '--git-dir'])
+/** The files on both sides of a commit. Given a folder inside a repository, it reads only that folder.
+ * With `unchanged`, both sides are the commit's own files. */
+export async function readCommit(
+  folder: string,
+  revision: string,
+  signal: AbortSignal,
+  { unchanged = false } = {},
+): Promise<Commit> {
+  const git = await openRepository(folder, signal)
   const resolve = (name: string, otherwise: string): Promise<string> =>
     git(['rev-parse', '--verify', '--end-of-options', name]).then(
       (found) => String(found).trim(),
@@ -43,7 +40,9 @@ export async function readCommit(folder: string, revision: string, signal: Abort
   const unknown = `${folder} has no commit "${revision}".`
   const hash = await resolve(`${await resolve(revision, unknown)}^{commit}`, unknown)
   const [header = '', ...body] = String(await git(['cat-file', 'commit', hash])).split('\n\n')
-  const [parent, ...merged] = [...header.matchAll(/^parent (\w+)$/gm)].map((match) => match[1])
+  const [parent, ...merged] = unchanged
+    ? [hash]
+    : [...header.matchAll(/^parent (\w+)$/gm)].map((match) => match[1])
   if (!parent) throw refusal(`${revision} is a root commit, so there is no earlier state to start from.`)
   await resolve(
     `${parent}^{commit}`,
@@ -65,39 +64,13 @@ export async function readCommit(folder: string, revision: string, signal: Abort
   return {
     hash,
     message: body.join('\n\n').trim(),
+    version:
+      /\d+(\.\d+)+/.exec(String(await git(['describe', '--tags', '--abbrev=0', '--always', parent])))?.[0] ??
+      '0.0.0',
     before: treeOf(before),
     after: treeOf(after),
     warnings: [...asMerge, ...leftOut],
   }
-}
-
-function refusal(message: string): HoldfastError {
-  return new HoldfastError('bad-input', message)
-}
-
-function gitIn(cwd: string, signal: AbortSignal): Git {
-  const env = {
-    // Inside a hook, GIT_DIR and its like would name another repository.
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name))),
-    // A partial clone would otherwise fetch what it lacks, and store it.
-    GIT_NO_LAZY_FETCH: '1',
-    GIT_ALLOW_PROTOCOL: 'none',
-    GIT_NO_REPLACE_OBJECTS: '1',
-  }
-  const options = { cwd, env, signal, encoding: 'buffer', maxBuffer: 3 * MOST_BYTES } as const
-  return (args, input = '') =>
-    new Promise((resolve, reject) => {
-      const child = execFile('git', ['-c', 'core.fsmonitor=', ...args], options, (error, stdout, stderr) => {
-        if (!error) resolve(stdout)
-        else if (signal.aborted) reject(new HoldfastError('cancelled', 'Cancelled.'))
-        else if (error.code === 'ENOENT')
-          reject(new HoldfastError('blocked', 'Install git to read a commit.'))
-        else if (stderr.includes('promisor remote')) reject(refusal(PARTIAL))
-        else reject(refusal(`Git can't read ${cwd}: ${String(stderr).trim() || error.message}`))
-      })
-      // If Git ends before it has read its input, its exit says why.
-      child.stdin?.on('error', () => {}).end(input)
-    })
 }
 
 async function list(git: Git, commit: string): Promise<Listing> {
@@ -112,9 +85,12 @@ async function list(git: Git, commit: string): Promise<Listing> {
       throw refusal(`${path} is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MB for a task's file.`)
     listing.set(path, { mode, object, bytes })
   }
-  if (listing.size > MOST_FILES || listing.values().reduce((sum, { bytes }) => sum + bytes, 0) > MOST_BYTES)
+  if (
+    listing.size > MAX_SNAPSHOT.files ||
+    listing.values().reduce((sum, { bytes }) => sum + bytes, 0) > MAX_SNAPSHOT.bytes
+  )
     throw refusal(
-      `The commit is over a task's limit of ${counted(MOST_FILES, 'file')} or ${MOST_BYTES / 2 ** 20} MB. Name a folder inside the repository instead.`,
+      `The commit is over a task's limit of ${counted(MAX_SNAPSHOT.files, 'file')} or ${MAX_SNAPSHOT.bytes / 2 ** 30} GB. Name a folder inside the repository instead.`,
     )
   return listing
 }

@@ -4,7 +4,7 @@ import type { Reporter } from '#shared/api/events.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { RepositoryTask } from '#shared/model/coding.ts'
 import type { Grading } from '#shared/model/playback.ts'
-import { counted } from '#shared/text/display.ts'
+import { counted, excerpt } from '#shared/text/display.ts'
 import { STEP_PREFIX } from '../coding/command-steps.ts'
 import { gradePatch } from '../coding/grade.ts'
 import type { LoadedCodingTask } from '../coding/loaded-task.ts'
@@ -25,17 +25,31 @@ export async function runBothSides(
   fix: string,
   repeats: number,
 ): Promise<CountedTests> {
-  let done = 0
-  const patches = [fix, ''].flatMap((patch) => Array<string>(repeats).fill(patch))
-  const gradings = await onEveryCore(patches, async (patch) => {
-    reporter.progress({ label: 'Running the tests with and without the fix', done, total: patches.length })
+  const [withFix, without]: [Grading[], Grading[]] = [[], []]
+  const derived = (): DerivedTests =>
+    deriveTests(
+      without.map(({ results }) => results),
+      withFix.map(({ results }) => results),
+    )
+  const grade = async (patch: string): Promise<void> => {
+    reporter.progress({
+      label: 'Running the tests with and without the fix',
+      done: withFix.length + without.length,
+      total: 2 * repeats,
+    })
     const grading = await gradePatch(sandboxed, codingTask, patch)
     if (patch) refuseIfUnread(grading)
-    done += 1
-    return grading
-  })
-  const results = gradings.map((grading) => grading.results)
-  const tests = deriveTests(results.slice(repeats), results.slice(0, repeats))
+    ;(patch ? withFix : without).push(grading)
+  }
+  await grade(fix)
+  await grade('')
+  // Repeats only take tests away, so they are spared where there is none.
+  if (derived().turnGreen.length > 0)
+    await onEveryCore(
+      [fix, ''].flatMap((patch) => Array<string>(repeats - 1).fill(patch)),
+      grade,
+    )
+  const tests = derived()
   if (tests.turnGreen.some((name) => !name.startsWith(STEP_PREFIX)))
     return withoutBystanders(sandboxed, codingTask, fix, tests)
   const { stayGreen, flaky, red } = tests
@@ -46,7 +60,7 @@ export async function runBothSides(
     flaky.length > 0 && `Flaky: ${someOf(flaky)}.`,
     red.length > 0 && `Failing or skipped with the fix: ${someOf(red)}.`,
   ]
-  throw refusal(reasons.filter(Boolean).join(' '), red.length > 0 ? gradings[0] : undefined)
+  throw refusal(reasons.filter(Boolean).join(' '), red.length > 0 ? withFix[0] : undefined)
 }
 
 /** A test that also passes with the fix's files left blank says nothing of the fix, and would fail the suite's check. */
@@ -72,8 +86,12 @@ async function withoutBystanders(
 function refuseIfUnread(grading: Grading): void {
   if (grading.obstacle) throw refusal(`The tests did not finish with the fix. ${grading.obstacle}`, grading)
   if (grading.results.some(({ name }) => !name.startsWith(STEP_PREFIX))) return
+  const error = /^.*(\berror\b|Error\b|not found|build failed).*$/im.exec(
+    grading.log.replace(/^\$ .*/, ''),
+  )?.[0]
+  if (error) throw refusal(`With the fix, no test ran: ${excerpt(error.trim(), 300)}`, grading)
   throw refusal(
-    "With the fix, the command reported no test. Holdfast reads Node's runner, Vitest, Jest, Mocha and pytest; any other must print TAP or JUnit XML, or write a report that you name.",
+    "With the fix, the command reported no test. Holdfast reads Node's runner, Vitest, Jest, Mocha, pytest, Go, Cargo and Maven; any other must print TAP or JUnit XML, or write a report that you name.",
     grading,
   )
 }

@@ -5,7 +5,8 @@ import { isSameFile } from '#core/lib/patches/tree.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { RepositoryTask } from '#shared/model/coding.ts'
 import { DROPPED_AS, protectionOf } from '../coding/protected.ts'
-import { changesProduct, dependencyList, MANIFESTS, withoutProductChanges } from './manifest.ts'
+import type { Ecosystem } from './ecosystems/ecosystem.ts'
+import { changesProduct, withoutProductChanges } from './manifest.ts'
 import type { Commit } from './read-commit.ts'
 
 export interface Separated {
@@ -32,13 +33,18 @@ export const MORE_TESTS: string[] = [
 ]
 
 /** What grading would drop from a patch becomes the hidden tests, and the rest is the fix. */
-export function separate({ before, after }: Commit, coding: RepositoryTask): Separated {
+export function separate(
+  { before, after }: Commit,
+  coding: RepositoryTask,
+  ecosystem: Ecosystem | undefined,
+): Separated {
   const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
     (path) => !isSameFile(before.get(path), after.get(path)),
   )
   const protection = protectionOf(coding, before, new Map(), changed)
   const [repo, fixed, hidden]: [Tree, Tree, Tree] = [new Map(before), new Map(before), new Map()]
-  const needsOthers = dependencyList(before) !== dependencyList(after)
+  const needsOthers =
+    ecosystem !== undefined && ecosystem.dependencies(before) !== ecosystem.dependencies(after)
   const [removed, deliver]: [string[], string[]] = [[], []]
   const take = (tree: Tree, path: string): unknown => {
     const entry = after.get(path)
@@ -47,16 +53,20 @@ export function separate({ before, after }: Commit, coding: RepositoryTask): Sep
 
   for (const path of changed) {
     const reason = protection(path)
-    const isOfFix = reason === DROPPED_AS.manifest && changesProduct(path, before.get(path), after.get(path))
-    if (needsOthers && MANIFESTS.includes(path)) for (const tree of [repo, fixed]) take(tree, path)
-    if (needsOthers && isOfFix && path === 'package.json')
-      repo.set(path, withoutProductChanges(before.get(path), after.get(path)))
+    const isGiven = needsOthers && ecosystem.isManifest(path)
+    const isSplit = isGiven && path.endsWith('package.json')
+    const isOfFix =
+      reason === DROPPED_AS.manifest &&
+      (!isGiven || isSplit) &&
+      changesProduct(path, before.get(path), after.get(path))
+    if (isGiven) for (const tree of [repo, fixed]) take(tree, path)
+    if (isSplit && isOfFix) repo.set(path, withoutProductChanges(before.get(path), after.get(path)))
     if (isOfFix) deliver.push(`/${path}`)
     if (isOfFix || !reason) take(fixed, path)
     else if (!after.has(path)) {
       for (const tree of [repo, fixed]) tree.delete(path)
       removed.push(path)
-    } else if (!(needsOthers && MANIFESTS.includes(path)) && !after.get(path)?.isLink) take(hidden, path)
+    } else if (!isGiven && !after.get(path)?.isLink) take(hidden, path)
   }
 
   const patch = diffTrees(repo, fixed)
@@ -76,7 +86,7 @@ export function separate({ before, after }: Commit, coding: RepositoryTask): Sep
   )
   const warnings = [
     needsOthers &&
-      'The commit changes the dependencies. A model works offline, so the snapshot has the new package.json and lockfile, which may hint at the fix.',
+      'The commit changes the dependencies. A model works offline, so the snapshot has the new manifest and lockfile, which may hint at the fix.',
     removed.length > 0 &&
       `Left out of the snapshot, as tests that the commit moves or deletes: ${someOf(removed)}.`,
     deliver.length > 0 &&

@@ -13,6 +13,10 @@ interface Runner {
   /** Options that choose another report, or stop at the first failure. */
   unwanted: RegExp
   options(file: string): string
+  /** Where it writes its reports, if not to the file that it is given. */
+  report?: string
+  /** What follows the whole command. */
+  ending?: string
 }
 
 const REPORT = '.holdfast-report'
@@ -43,6 +47,23 @@ const RUNNERS: Runner[] = [
     // One file that can't be imported would otherwise stop the tests of all the others.
     options: (file) => `--junitxml=${file}.xml --continue-on-collection-errors --maxfail=0`,
   },
+  {
+    starts: /(?:^|[\s/(])go test(?=[\s)]|$)/,
+    unwanted: /\s-(?:json|failfast|v)(?=[\s)]|$)/g,
+    options: () => '-json -count=1 -vet=off',
+  },
+  {
+    starts: /(?:^|[\s/(])cargo test(?=[\s)]|$)/,
+    unwanted: /\s(?:--no-fail-fast|-q|--quiet)(?=[\s)]|$)/g,
+    options: () => '--no-fail-fast',
+    ending: ' 2>&1',
+  },
+  {
+    starts: /(?:^|[\s/(])mvn(?=[\s)]|$)/,
+    unwanted: /\s(?:-o|--offline)(?=[\s)]|$)/g,
+    options: () => '-o -Dmaven.test.failure.ignore=true',
+    report: '**/target/surefire-reports/TEST-*.xml',
+  },
 ]
 
 const SCRIPT =
@@ -56,17 +77,26 @@ export function commandsFor(typed: string, scripts: Record<string, string>, repo
   if (report !== undefined) return { test, grade: test, report: [report] }
   const expanded = expand(test, scripts, 0)
   let runners = 0
+  const reports = new Set<string>()
   const reporting = eachCommand(expanded, (command) => {
     const runner = RUNNERS.find(({ starts }) => starts.test(command))
     if (!runner) return command
     const options = runner.options(`${REPORT}-${++runners}`)
-    return command.replace(runner.unwanted, '').replace(runner.starts, (start) => `${start} ${options}`)
+    if (runner.report) reports.add(runner.report)
+    return command
+      .replace(runner.unwanted, '')
+      .replace(runner.starts, (start) => `${start} ${options}`)
+      .replace(/(?=[\s)]*$)/, runner.ending ?? '')
   })
   if (runners === 0) return { test, grade: test, report: [] }
   return {
-    test,
+    // A script may call a package manager that this machine lacks.
+    test:
+      /\b(pnpm|yarn)\b/.test([test, scripts.test].join(' ')) && expanded !== test
+        ? LOCAL_PROGRAMS + expanded
+        : test,
     grade: expanded === test ? reporting : LOCAL_PROGRAMS + reporting,
-    report: reporting.includes(REPORT) ? [`${REPORT}-*`] : [],
+    report: reporting.includes(REPORT) ? [`${REPORT}-*`, ...reports] : [...reports],
   }
 }
 

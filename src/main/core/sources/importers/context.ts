@@ -24,6 +24,15 @@ export function contextFor(
     place,
     options,
     tasksOfRun: () => tasksOfRun(db, options.suite, path),
+    codingTasks: () =>
+      place.once('coding tasks', () =>
+        db
+          .all<{ id: string }>(
+            "SELECT id FROM current_tasks WHERE suite = ? AND packet -> 'coding' IS NOT NULL",
+            options.suite,
+          )
+          .map(({ id }) => id),
+      ),
     taskWithDigest: (digest) => place.once('digests', digests).get(digest),
   }
 }

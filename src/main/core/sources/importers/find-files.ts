@@ -27,7 +27,7 @@ export interface FoundFiles {
   rejected: Rejection[]
 }
 
-const TRACE_EXTENSION = /\.((json|jsonl|ndjson|eval|traj|pred|csv|tsv|xlsx|tar)(\.gz)?|zip|tgz)$/i
+const TRACE_EXTENSION = /\.((json|jsonl|ndjson|eval|traj|pred|patch|diff|csv|tsv|xlsx|tar)(\.gz)?|zip|tgz)$/i
 const HIDDEN = /^(\.[^.]|~\$|__MACOSX$|node_modules$)/
 
 /** In a folder, other kinds are read only where a trace refers to them. A file named on its own is always tried. */

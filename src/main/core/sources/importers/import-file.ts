@@ -9,7 +9,6 @@ import {
 } from '#core/benchmark/imports/staging.ts'
 import { taskHistory } from '#core/benchmark/tasks/answered.ts'
 import { ensureSuite } from '#core/benchmark/tasks/suites.ts'
-import { openDocument } from '#core/lib/documents/document.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
@@ -105,7 +104,7 @@ export async function importFile(
   }
 
   try {
-    const { format, entries } = await detect(await openDocument(context.path, bytes), context)
+    const { format, entries } = await detect(bytes, context)
     let index = -1
     for await (const { where, read } of entries) {
       tick()

@@ -81,6 +81,8 @@ export interface ImportContext {
   caveat(message: string): void
   /** The tasks that the suite already holds from this file's run folder. */
   tasksOfRun(): string[]
+  /** The ids of the suite's coding tasks. */
+  codingTasks(): string[]
   /** The id of the suite's task that has a version with this digest. */
   taskWithDigest(digest: string): string | undefined
 }

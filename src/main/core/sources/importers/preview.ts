@@ -1,6 +1,5 @@
 import { modelsOf } from '#core/benchmark/traces/counts.ts'
 import { fold, type SlottedPart } from '#core/benchmark/traces/fold.ts'
-import { openDocument } from '#core/lib/documents/document.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { headerKey } from '#core/lib/tables/row.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
@@ -56,7 +55,7 @@ export async function previewImport(job: Job, options: Params<'imports.preview'>
         Object.assign(guessedColumns, guessed)
       },
     })
-    const { format, entries } = await detect(await openDocument(context.path, file.bytes), context)
+    const { format, entries } = await detect(file.bytes, context)
     for await (const { where, read: arrive } of entries) {
       file.tick()
       if (isOver()) break

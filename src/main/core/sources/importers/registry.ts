@@ -1,4 +1,5 @@
-import type { Document } from '#core/lib/documents/document.ts'
+import { openDocument } from '#core/lib/documents/document.ts'
+import type { ByteSource } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { isRecord } from '#shared/model/json.ts'
 import { browserUse, webVoyager } from './browser-agents.ts'
@@ -8,6 +9,7 @@ import { companions } from './companions.ts'
 import type { ImportPath } from './file-set.ts'
 import { atif } from './harbor/atif.ts'
 import { harbor } from './harbor/trial.ts'
+import { handedInPatch } from './holdfast/patches.ts'
 import type { FileRecord, ImportContext, Importer } from './importer.ts'
 import { inspectEval, inspectJson } from './inspect/log.ts'
 import { lmEval } from './lm-eval.ts'
@@ -58,7 +60,10 @@ export interface Detected {
   entries: AsyncIterable<FileRecord> | Iterable<FileRecord>
 }
 
-export async function detect(document: Document, context: ImportContext): Promise<Detected> {
+export async function detect(bytes: ByteSource, context: ImportContext): Promise<Detected> {
+  const patch = handedInPatch(context)
+  if (patch) return patch
+  const document = await openDocument(context.path, bytes)
   for (const { format, open } of IMPORTERS) {
     const entries = await open(document, context)
     if (entries) return { format, entries }

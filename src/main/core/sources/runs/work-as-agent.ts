@@ -4,6 +4,7 @@ import type { Json } from '#shared/model/json.ts'
 import { excerpt } from '#shared/text/display.ts'
 import { type AgentAttempt, launch, limitsFor } from '../agents/launch.ts'
 import { programsOfAgent } from '../agents/program.ts'
+import { makeRepository } from '../coding/git-workspace.ts'
 import { gradeCandidate } from '../coding/grade-candidate.ts'
 import { inWorkspace } from '../coding/in-workspace.ts'
 import type { SandboxContext } from '../coding/sandbox-context.ts'
@@ -30,6 +31,7 @@ export async function workAsAgent(
   const programs = [...new Set([...codingTask.programs, ...programsOfAgent(agent)])]
   const attempted = await recordEpisode(sandboxed, codingTask, model, session, async () => {
     await inWorkspace(sandboxed, { ...codingTask, programs }, codingTask.repo, async (box) => {
+      await makeRepository(box, codingTask)
       const snapshots = snapshotsOf(box.workspace, codingTask)
       patchNow = () => diffTrees(codingTask.repo, snapshots.take())
       const ran = await launch(box, attempt, session).finally(session.finish)

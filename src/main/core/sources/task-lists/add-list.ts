@@ -11,6 +11,7 @@ import type { TaskListAdded } from '#shared/api/imports.ts'
 import type { Params } from '#shared/api/index.ts'
 import { distinctProblems, type Problem } from '#shared/api/problem.ts'
 import type { Mistake } from '#shared/api/tasks.ts'
+import { draftRows } from '../from-git/swe-bench-rows.ts'
 import { afterRevising } from '../revisions/revise.ts'
 import type { ListedTask } from './listed-task.ts'
 import { readList } from './read-list.ts'
@@ -25,7 +26,11 @@ export async function addTaskList(job: Job, options: Params<'imports.tasks'>): P
   const warnings: (string | Problem)[] = []
   const mistake = (where: string, { message, remedy }: Problem): void =>
     void mistakes.push({ file: `${file}, ${where}`, field: '', message, remedy })
-  const { format, tasks: listed } = await readList({
+  const {
+    format,
+    tasks: listed,
+    instances = [],
+  } = await readList({
     file,
     options,
     mistake,
@@ -33,8 +38,21 @@ export async function addTaskList(job: Job, options: Params<'imports.tasks'>): P
   }).catch((error: unknown) => {
     if (!(error instanceof BadInput)) throw error
     mistake(error.where?.replace(/^\d+$/, 'line $&') ?? 'whole file', error)
-    return { format: 'table' as const, tasks: [] as ListedTask[] }
+    return { format: 'table' as const, tasks: [] as ListedTask[], instances: [] }
   })
+  if (instances.length > 0) {
+    refuseMistakes(mistakes)
+    const { warnings: left, ...counts } = await draftRows(job, instances, options)
+    return {
+      suite: id,
+      version: suite.version,
+      ...counts,
+      changed: 0,
+      format: 'swe-bench',
+      notCarried: [],
+      warnings: distinctProblems(left),
+    }
+  }
   const tasks = new Map<string, WrittenTask>()
   for (const [done, { where, fields }] of listed.entries()) {
     job.progress({ label: 'Reading tasks', done, total: listed.length })

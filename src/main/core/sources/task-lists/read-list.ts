@@ -7,24 +7,29 @@ import { bytesOf } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { openTable } from '#core/lib/tables/open-table.ts'
 import { isRecord } from '#shared/model/json.ts'
+import { type SweBenchRow, sweBenchRowIn } from '../from-git/swe-bench-rows.ts'
 import type { ListContext, ListedTask } from './listed-task.ts'
 import { isTestHeader, promptfooTasks, referredFile, templatesOf } from './promptfoo-tasks.ts'
 import { isTaskHeader, tableTask } from './table-tasks.ts'
 
 type Fields = Record<string, unknown>
 
-const isHeader = (names: string[]): boolean => isTaskHeader(names) || isTestHeader(names)
+const isHeader = (names: string[]): boolean =>
+  isTaskHeader(names) || isTestHeader(names) || names.includes('base_commit')
 
 export async function readList(
   context: ListContext,
-): Promise<{ format: 'table' | 'promptfoo'; tasks: ListedTask[] }> {
+): Promise<{ format: 'table' | 'promptfoo'; tasks: ListedTask[]; instances?: SweBenchRow[] }> {
   const { config, items } = await openList(context.file, context, isHeader)
   const templates = templatesOf(config ?? {}, context)
   const tasks: ListedTask[] = []
+  const instances: SweBenchRow[] = []
   let isPromptfoo = config !== null
   for (const { where, read } of items) {
     try {
       const record = read()
+      const instance = sweBenchRowIn(record)
+      if (instance && instances.push(instance)) continue
       isPromptfoo ||= isTestHeader(Object.keys(recordOf(record)))
       tasks.push(
         ...(isPromptfoo
@@ -36,7 +41,7 @@ export async function readList(
       context.mistake(where, error)
     }
   }
-  return { format: isPromptfoo ? 'promptfoo' : 'table', tasks }
+  return { format: isPromptfoo ? 'promptfoo' : 'table', tasks, instances }
 }
 
 /** `config` is promptfoo's configuration, where the file is one. */

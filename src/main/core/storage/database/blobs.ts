@@ -46,6 +46,11 @@ export function putBlob(tx: WriteDb, blob: PreparedBlob, importRef = 0): string 
   return blob.hash
 }
 
+/** Whether it is stored for good. One that an import brought may still go with that import. */
+export function hasBlob(db: ReadDb, hash: string): boolean {
+  return db.get('SELECT 1 FROM blobs WHERE hash = ? AND import_ref = 0', hash) !== undefined
+}
+
 export function readBlob(db: ReadDb, hash: string): Buffer {
   const row = db.get<{ body: Buffer }>('SELECT body FROM blobs WHERE hash = ?', hash)
   if (!row) throw new HoldfastError('not-found', `The vault has no stored content named ${hash}.`)

@@ -20,6 +20,7 @@ import { counting } from './migrations/016-counting.ts'
 import { heldParts } from './migrations/017-held-parts.ts'
 import { modelRefusals } from './migrations/018-model-refusals.ts'
 import { findings } from './migrations/019-findings.ts'
+import { mining } from './migrations/020-mining.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -45,6 +46,7 @@ export const MIGRATIONS: readonly Migration[] = [
   heldParts,
   modelRefusals,
   findings,
+  mining,
 ]
 
 const HISTORY = `

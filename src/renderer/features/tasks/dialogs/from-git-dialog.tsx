@@ -41,6 +41,7 @@ export function FromGitDialog({ suite, onClose }: { suite?: string; onClose(): v
   const submit = (): void =>
     job.mutate({
       ...typed,
+      test: given(typed.test),
       prompt: given(typed.prompt),
       task: given(typed.task),
       report: given(typed.report),
@@ -63,7 +64,7 @@ export function FromGitDialog({ suite, onClose }: { suite?: string; onClose(): v
           <PathField label="Repository" autoFocus {...field('repo')} />
           <div className="field-pairs">
             <TextField label="Commit" required {...field('commit')} />
-            <TextField label="Test command" required placeholder="npm test" {...field('test')} />
+            <TextField label="Test command" placeholder="The usual one" {...field('test')} />
           </div>
           <AreaField
             label="Prompt"
@@ -132,7 +133,7 @@ function Drafted({ drafted, onClose }: { drafted: DraftedTask; onClose(): void }
       />
       <div className="row end">
         <Button kind="primary" autoFocus onClick={edit}>
-          Finish the packet
+          Edit the task
         </Button>
       </div>
     </>

@@ -1,11 +1,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, posix, relative, sep } from 'node:path'
 import { toFailure } from '#core/lib/errors/failure.ts'
-import { type ReadFile, readTaskFile } from '../../tasks/task-files.ts'
+import { MAX_TASK_FILES, type ReadFile, readTaskFile } from '../../tasks/task-files.ts'
 import type { Flaw } from '../mistakes.ts'
 import type { TaskFields } from '../schema.ts'
-
-const MAX_FILES = 5000
 
 export interface FileScope {
   suiteFolder: string
@@ -47,8 +45,8 @@ export function readFiles(
     else read(entry.path, ['files', index], true, entry.sha256)
   }
   const beside = ownsBase ? otherFilesIn(base, isCoding) : []
-  if (beside.length > MAX_FILES)
-    flaws.push({ path: ['files'], message: `beside it number more than the limit of ${MAX_FILES}` })
+  if (beside.length > MAX_TASK_FILES)
+    flaws.push({ path: ['files'], message: `beside it number more than the limit of ${MAX_TASK_FILES}` })
   else for (const path of beside) read(path, ['files'], isCoding && path.startsWith('repo/'))
   // A mode is part of a program, but not of a text task's files, whose packets must stay as they were.
   for (const { file } of isCoding ? files.values() : [])

@@ -2,7 +2,6 @@ import { hasImportsOfFormat15 } from '#core/benchmark/imports/history.ts'
 import { currentTasks, findTaskRef } from '#core/benchmark/tasks/tasks.ts'
 import { fold } from '#core/benchmark/traces/fold.ts'
 import type { Part } from '#core/benchmark/traces/part.ts'
-import { openDocument } from '#core/lib/documents/document.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { decompress } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
@@ -43,7 +42,7 @@ export async function planRows(
   async function visit(file: OpenFile): Promise<void> {
     const place = visited++
     const context = contextFor(db, file, options, { warn() {}, caveat() {}, columns() {} })
-    const { format, entries } = await detect(await openDocument(context.path, file.bytes), context)
+    const { format, entries } = await detect(file.bytes, context)
     if (!ROW_FORMATS.includes(format)) return
     const isKnown = paths.some((path) => isSamePath(path, file.path))
     hasKnownFile ||= isKnown

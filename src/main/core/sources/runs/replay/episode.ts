@@ -29,6 +29,7 @@ export async function replayEpisode(
   if (playback?.byAgent) return replayAgent(sandboxed, record, steps, playback, recorded)
   const requests: ReplayCheck[] = []
   const episode = startEpisode(packet.coding.budgets, playerOf(record, steps, playback, requests))
+  episode.playback.inGit = playback?.inGit
   const own = await playAndGrade(sandboxed, loadCodingTask(db, packet), episode).catch((error: unknown) => {
     if (error instanceof NoMoreReplies) return null
     throw error
