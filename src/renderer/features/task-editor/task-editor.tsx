@@ -87,7 +87,7 @@ function Editor({
   const [versioning, setVersioning] = useState(false)
   const { coding } = editing.form
   useCommands('Task', [
-    { label: 'Save the task', keys: ['$mod+Enter'], whileTyping: true, run: () => editing.save() },
+    { label: 'Save the task', keys: ['Mod+Enter'], whileTyping: true, run: () => editing.save() },
   ])
   const goesPublic = task?.split === 'holdout' && editing.form.text.split === 'public'
   return (

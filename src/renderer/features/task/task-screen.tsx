@@ -19,6 +19,7 @@ import { AcceptanceSection } from './acceptance.tsx'
 import { Attempts } from './attempts.tsx'
 import { JudgeDial } from './judge-dial.tsx'
 import { Packet } from './packet.tsx'
+import { RenameDialog } from './rename-dialog.tsx'
 import { CopyDialog, DiscloseDialog } from './task-dialogs.tsx'
 
 export function TaskScreen({
@@ -77,7 +78,7 @@ export function TaskScreen({
 }
 
 function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): ReactNode {
-  const [dialog, setDialog] = useState<'copy' | 'disclose' | 'replay' | null>(null)
+  const [dialog, setDialog] = useState<'copy' | 'rename' | 'disclose' | 'replay' | null>(null)
   const props = { suite: suite.id, task: task.id, onClose: () => setDialog(null) }
   return (
     <header className="bar row">
@@ -100,6 +101,9 @@ function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): Rea
               Disclose
             </Button>
           )}
+          {!task.lastSealed && task.traces === 0 && !task.packet.reference && (
+            <Button onClick={() => setDialog('rename')}>Rename or delete</Button>
+          )}
           <Button icon={Copy} onClick={() => setDialog('copy')}>
             {task.packet.reference ? 'Copy to edit' : 'Copy'}
           </Button>
@@ -111,6 +115,7 @@ function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): Rea
         </>
       )}
       {dialog === 'replay' && <ReplayDialog {...props} />}
+      {dialog === 'rename' && <RenameDialog {...props} />}
       {dialog === 'copy' && <CopyDialog {...props} />}
       {dialog === 'disclose' && task.lastSealed && (
         <DiscloseDialog

@@ -15,7 +15,11 @@ import { underRollovers } from './rollovers.ts'
 /** Adds or updates a suite from its folder, wholly or not at all. */
 export function addSuite(job: Job, { path }: Params<'suites.add'>): SuiteAdded {
   const { db } = job.vault
-  const { suite, tasks } = readSuiteFolder(resolvePath(path).replace(/[\\/]suite\.ya?ml$/, ''), job)
+  const { suite, tasks } = readSuiteFolder(
+    resolvePath(path).replace(/[\\/]suite\.ya?ml$/, ''),
+    job,
+    (id) => findSuite(db, id) !== undefined,
+  )
   // A folder that says nothing of thresholds leaves those that were set in the vault.
   const controls = suite.controls ?? findSuite(db, suite.id)?.controls
   const added = addTasks(db, { ...suite, controls }, tasks)

@@ -12,3 +12,12 @@ export function readGo(text: string): TestResult[] | undefined {
     return Test ? { name: [Package, ...Test.split('/')].join(' > '), passed: Action === 'pass' } : []
   })
 }
+
+/** A log with Go's events as the lines that they print, without those of tests that start or pass. */
+export function withGoEventsAsText(log: string): string {
+  return log.replace(/^\{"(?:Time|ImportPath)":.*\n/gm, (line) =>
+    /"Output":" *(=== |--- PASS)/.test(line)
+      ? ''
+      : (fromJson(z.object({ Output: z.string() }), line)?.Output ?? ''),
+  )
+}

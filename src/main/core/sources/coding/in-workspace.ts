@@ -91,18 +91,32 @@ export async function cacheOf(
   const { coding, repo, packet } = codingTask
   const command = coding.kind === 'phased' ? undefined : coding.test
   if (!coding.prepare?.keepsCache || !command) return undefined
-  return sandboxed.once(`cache ${await preparedFor(sandboxed, packet as CodingPacket)}`, () =>
+  const build = (seed?: string): Promise<string> =>
     inWorkspace(sandboxed, codingTask, repo, async (box) => {
       const cache = sandboxed.sandbox.sharedFolder()
       const limits = { ...coding.limits, seconds: Math.max(coding.limits.seconds, FIRST_BUILD_SECONDS) }
+      const steps = [
+        seed && `cp -a ${shellWord(seed)} ~/.cache`,
+        `(${command}) >/dev/null 2>&1`,
+        `cp -a ~/.cache/. ${shellWord(cache)}`,
+      ]
       await box.run({
-        command: `(${command}) >/dev/null 2>&1; cp -a ~/.cache/. ${shellWord(cache)}`,
+        command: steps.filter(Boolean).join('; '),
         limits,
+        readable: seed ? [seed] : [],
         writable: [cache],
       })
       return cache
-    }),
-  )
+    })
+  const prepared = await preparedFor(sandboxed, packet as CodingPacket)
+  // Most of a cache is the language's own library, so other preparations start from the first one's.
+  const first = await sandboxed.once(`first cache ${codingTask.programs}`, async () => ({
+    prepared,
+    cache: await build(),
+  }))
+  return first.prepared === prepared
+    ? first.cache
+    : sandboxed.once(`cache ${prepared}`, () => build(first.cache))
 }
 
 const FIRST_BUILD_SECONDS = 1800

@@ -4,6 +4,7 @@ import { decodeText } from '#core/lib/documents/decode.ts'
 import { foldersOf, matching, readInside, type Tree, walk } from '#core/lib/patches/tree.ts'
 import type { Box } from '#core/lib/sandbox/sandbox.ts'
 import { describeStop } from '#core/lib/sandbox/supervise.ts'
+import { withGoEventsAsText } from '#core/lib/test-reports/go.ts'
 import { readReport } from '#core/lib/test-reports/results.ts'
 import type { PhasedTask, RepositoryTask } from '#shared/model/coding.ts'
 import type { Grading } from '#shared/model/playback.ts'
@@ -71,7 +72,7 @@ export async function runTests(
           steps.read(stderr),
         )
         outcome.log += box.tidy(
-          `$ ${line === coding.grade ? command : coding.grade}\n${stdout}${withoutStepMarks(stderr)}\n`,
+          `$ ${line === coding.grade ? command : coding.grade}\n${withGoEventsAsText(stdout)}${withoutStepMarks(stderr)}\n`,
         )
         if (stopped && isTesting) outcome.obstacle = describeStop(stopped, coding.limits)
       }

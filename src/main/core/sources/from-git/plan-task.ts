@@ -53,6 +53,7 @@ export function planTask(commit: Commit, settings: Settings): PlannedDraft {
   const coding = {
     ...bare,
     deliver,
+    limits: { ...bare.limits, ...environment?.limits },
     toolchain: environment?.toolchain ?? [],
     ignore: [...LITTER, ...(environment?.ignore ?? [])],
     prepare: preparationOf(repo, ecosystem, environment?.prepare, settings.prepare),

@@ -60,7 +60,7 @@ export const tests = defineCheck({
       choices: [
         ['share', 'For each test'],
         ['all-or-nothing', 'All or nothing'],
-        ['unlocks', 'For each, and none elsewhere until one passes'],
+        ['unlocks', 'Each; one must pass first'],
       ],
     },
     {

@@ -19,6 +19,7 @@ import { jsonSource, textOf, type WrittenDocument, yamlSource } from './source-t
 export function readSuiteFolder(
   folder: string,
   reporter: Reporter,
+  isKnown: (suite: string) => boolean = () => false,
 ): { suite: SuiteDefinition; tasks: WrittenTask[] } {
   const mistakes: Mistake[] = []
   const note = ({ file, lineOf }: WrittenDocument, flaws: Flaw[]): void => {
@@ -44,7 +45,11 @@ export function readSuiteFolder(
     )
     if (task) tasks.set(task.id, task)
   }
-  if (sources.length + mistakes.length === 0) {
+  // A folder with only a rubric gives it to a suite that the vault has.
+  if (
+    sources.length + mistakes.length === 0 &&
+    !(parsed?.ok && parsed.value.rubric && isKnown(parsed.value.id))
+  ) {
     mistakes.push({
       file: folder,
       field: '',

@@ -3,7 +3,7 @@ import { decodeText } from '#core/lib/documents/decode.ts'
 import type { Tree } from '#core/lib/patches/tree.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import { HoldfastError, messageOf } from '#shared/api/result.ts'
-import type { Preparation } from '#shared/model/coding.ts'
+import type { Limits, Preparation } from '#shared/model/coding.ts'
 import { excerpt } from '#shared/text/display.ts'
 
 /** How a project's tests are installed and run. */
@@ -15,6 +15,7 @@ export interface Environment {
   /** What installing the project would generate, which goes into the snapshot. */
   generated?: Tree
   ignore?: string[]
+  limits?: Partial<Limits>
   warnings?: string[]
 }
 

@@ -13,6 +13,8 @@ export const go: Ecosystem = {
   environment: (tree) => ({
     test: 'go test ./...',
     toolchain: ['go'],
+    // Its report takes a kilobyte for each subtest.
+    limits: { outputKb: 65_536 },
     prepare: {
       command: `mkdir ${INSTALLED} && cp go.mod ${INSTALLED} && GOMODCACHE="$PWD/${INSTALLED}/go" GOTOOLCHAIN=local go mod download -modcacherw`,
       inputs: [...tree.keys()].filter(isManifest),

@@ -101,6 +101,10 @@ export const python: Ecosystem = {
         inputs: [],
         outputs: [INSTALLED],
         env: {
+          // Benchmarks then run once each, as tests.
+          ...(project.requirements.some((each) => /^pytest[-_]benchmark/.test(each)) && {
+            PYTEST_ADDOPTS: '--benchmark-disable',
+          }),
           VIRTUAL_ENV: `{dependencies}/${INSTALLED}`,
           PATH: `{workspace}/${OWN}/bin:{dependencies}/${INSTALLED}/bin:{path}`,
           PYTHONPATH: [...sources.map((folder) => `/${folder}`), '', `/${OWN}/site`]
