@@ -5,8 +5,8 @@ const CORE = {
   lib: 'errors concurrency statistics markup files documents tables patches test-reports signing sandbox',
   storage: 'database chain vault jobs features',
   benchmark: 'tasks traces scoring holdouts seals search suites imports erasure',
-  sources: 'importers providers coding revisions task-lists acceptance from-git agents runs',
-  review: 'grades notes traces queues desk imports teams',
+  sources: 'importers providers coding revisions acceptance from-git task-lists agents runs',
+  review: 'grades notes traces findings queues desk imports teams',
   reports: 'analysis controls audit briefs dossiers challenges verify site exports',
   app: 'unlocking machine upkeep rollover demo',
 }

@@ -17,7 +17,8 @@ import { showScore } from '#shared/text/display.ts'
 import { loadCodingTask } from '../coding/loaded-task.ts'
 import { keepFindings } from './check-findings.ts'
 import { chosenTasks, forEachTask, noteNamedTests } from './each-task.ts'
-import { type TrialFinding, tryTask } from './try-task.ts'
+import type { TrialFinding } from './outcomes.ts'
+import { tryTask } from './try-task.ts'
 
 interface Tried {
   trial?: Omit<TaskTrial, 'task'>

@@ -5,7 +5,7 @@ import type { LoadedCodingTask } from '../coding/loaded-task.ts'
 import { linesOfFix, packageFoldersOf } from '../coding/project-copies.ts'
 import type { SandboxContext } from '../coding/sandbox-context.ts'
 import { shellWord } from '../coding/shorten.ts'
-import type { TrialFinding } from './try-task.ts'
+import type { TrialFinding } from './outcomes.ts'
 
 const LIMITS = { seconds: 300, memoryMb: 2048, outputKb: 1024 }
 // Fewer characters could be met by chance, so they count only in a file of the same name.

@@ -1,6 +1,7 @@
 import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
 import { isCoding, testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
 import { testStatusesIn } from '#core/lib/test-reports/results.ts'
+import type { SuiteFinding } from '#shared/api/suites.ts'
 import { REPLICATION_BAR, type Replication } from '#shared/model/acceptance.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
@@ -81,3 +82,5 @@ export function replicationOf(environment: string, tasks: Replication['tasks']):
     tasks,
   }
 }
+
+export type TrialFinding = Omit<SuiteFinding, 'task'>

@@ -4,7 +4,7 @@ import { checkTypeOf } from '#core/benchmark/scoring/registry.ts'
 import { scoreAnswer } from '#core/benchmark/scoring/score-answer.ts'
 import { testSetsOf } from '#core/benchmark/tasks/coding-task.ts'
 import { type TestStatus, testStatusesIn } from '#core/lib/test-reports/results.ts'
-import type { SuiteFinding, TaskTrial } from '#shared/api/suites.ts'
+import type { TaskTrial } from '#shared/api/suites.ts'
 import { type LedgerRow, tally } from '#shared/model/ledger.ts'
 import type { Grading } from '#shared/model/playback.ts'
 import type { Rubric } from '#shared/model/task.ts'
@@ -18,9 +18,8 @@ import { giveawayIn } from './giveaway.ts'
 import { installedFixes } from './installed-fix.ts'
 import { leaksIn } from './leaks.ts'
 import { missingInterface } from './narrowness.ts'
+import type { TrialFinding } from './outcomes.ts'
 import { tryTestCommand } from './try-command.ts'
-
-export type TrialFinding = Omit<SuiteFinding, 'task'>
 
 interface Graded extends Solution {
   grading: Grading

@@ -180,3 +180,8 @@ export function rewardOf(
 }
 
 export const OFF_SCALE = { code: 'choose-score-scale' } as const
+
+export interface Detected {
+  format: string
+  entries: AsyncIterable<FileRecord> | Iterable<FileRecord>
+}

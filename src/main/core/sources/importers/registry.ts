@@ -10,7 +10,7 @@ import type { ImportPath } from './file-set.ts'
 import { atif } from './harbor/atif.ts'
 import { harbor } from './harbor/trial.ts'
 import { handedInPatch } from './holdfast/patches.ts'
-import type { FileRecord, ImportContext, Importer } from './importer.ts'
+import type { Detected, ImportContext, Importer } from './importer.ts'
 import { inspectEval, inspectJson } from './inspect/log.ts'
 import { lmEval } from './lm-eval.ts'
 import { openAiChat, tauBench } from './openai-chat.ts'
@@ -54,11 +54,6 @@ const IMPORTERS: Importer[] = [
   swebenchReport,
   swebenchResults,
 ]
-
-export interface Detected {
-  format: string
-  entries: AsyncIterable<FileRecord> | Iterable<FileRecord>
-}
 
 export async function detect(bytes: ByteSource, context: ImportContext): Promise<Detected> {
   const patch = handedInPatch(context)

@@ -2,8 +2,7 @@ import { guessText } from '#core/lib/documents/encoding.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { Companion } from '../companions.ts'
 import { pathSegments } from '../identity/run-folder.ts'
-import type { ImportContext, IncomingTrace } from '../importer.ts'
-import type { Detected } from '../registry.ts'
+import type { Detected, ImportContext, IncomingTrace } from '../importer.ts'
 import { gradingOfHandedIn } from './returned.ts'
 
 const PATCH = /\.(patch|diff)$/i
