@@ -7,7 +7,7 @@ const CORE = {
   benchmark: 'tasks traces scoring holdouts seals search suites imports erasure',
   sources: 'importers providers coding revisions acceptance from-git task-lists agents runs',
   review: 'grades notes traces findings queues desk imports teams',
-  reports: 'analysis controls audit briefs dossiers challenges verify site exports',
+  reports: 'analysis findings controls audit briefs dossiers challenges verify site exports',
   app: 'unlocking machine upkeep rollover demo',
 }
 const SHARED = 'model api text'

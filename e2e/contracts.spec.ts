@@ -52,7 +52,7 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
   await button(page, 'Approve and continue').click()
   await expect(dialog).toContainText('1 test must turn green, and 1 must stay green', SLOW)
   await inspect(page, 'from-git-drafted')
-  await button(page, 'Finish the packet').click()
+  await button(page, 'Edit the task').click()
   await button(page, /^Reveal/)
     .first()
     .click()

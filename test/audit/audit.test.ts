@@ -33,9 +33,9 @@ test('the command audits imported results, records a decision, and exits 1 for u
   )
   const { tasks } = await json('audit', '--suite', suite)
   expect(tasks.map(({ task, findings }) => [task, ...findings.map(({ kind }) => kind)])).toEqual([
-    ['stuck', 'mislabelled'],
+    ['stuck', 'mislabelled', 'none-pass'],
     ['solved', 'ceiling'],
-    ['luck', 'flaky'],
+    ['luck'],
   ])
   expect(tasks[0]).toMatchObject({ weakest: 'discrimination', factors: { determinism: { score: null } } })
   expect(await run(['controls', '--suite', suite])).toMatchObject({
@@ -82,7 +82,7 @@ test('after a revision the three strongest models are rerun, and compared with b
     ['local/fair', 100, 25],
     ['local/poor', 0, null],
   ])
-  expect(findings).toEqual([])
+  expect(findings).toMatchObject([{ kind: 'none-pass' }])
   expect(traces.map(({ rank }) => rank)).toEqual([1, 1, 3, 3, 5, 5, 7])
   expect(decisions).toMatchObject([{ decision: 'relabel', reason: null }])
 })

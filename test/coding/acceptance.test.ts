@@ -93,7 +93,7 @@ test('it catches a planted accidental pass, flake and leak, and exits 1', async 
   expect(trials[0].accidental).toEqual(['adding nothing changes nothing'])
   expect(kindsOf('flake')).toContain('flaky')
   expect(trials[1].flaky.filter((name) => !name.startsWith('toss'))).toEqual([])
-  expect(findings.at(-1).message).toBe(
+  expect(findings.findLast(({ kind }) => kind === 'leak').message).toBe(
     'The name of the hidden test "two and three make five" is in the prompt.',
   )
   expect(await call('holdouts.exposures', suite)).toMatchObject([{ task: 'accident', kind: 'reveal' }])

@@ -46,9 +46,15 @@ const PROJECTS = [
     },
   },
   { name: 'npm with workspaces', program: 'npm', ...workspaces({}) },
-  { name: 'Yarn with workspaces', program: 'npm', ...workspaces({ 'yarn.lock': '# yarn lockfile v1\n' }) },
+  {
+    name: 'Yarn with workspaces',
+    program: 'npm',
+    isSlow: true,
+    ...workspaces({ 'yarn.lock': '# yarn lockfile v1\n' }),
+  },
   {
     name: 'pnpm with workspaces',
+    isSlow: true,
     program: 'npm',
     ...workspaces({
       'pnpm-workspace.yaml': 'packages:\n  - packages/*\n',

@@ -2,7 +2,6 @@ import { gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { gunzipped, isGzip, membersOf } from '#core/lib/documents/archive.ts'
-import { openDocument } from '#core/lib/documents/document.ts'
 import { bytesOf } from '#core/lib/documents/source.ts'
 import { BadInput } from '#core/lib/errors/bad-input.ts'
 import { placesOf } from '#core/sources/importers/file-set.ts'
@@ -227,7 +226,7 @@ async function accountedFor(name, content) {
     const bytes = (await isGzip(bytesOf(content))) ? await gunzipped(bytesOf(content)) : bytesOf(content)
     for (const member of (await membersOf(bytes)) ?? []) await member.read()
     let count = 0
-    for await (const { read } of (await detect(await openDocument(name, bytes), context)).entries) {
+    for await (const { read } of (await detect(bytes, context)).entries) {
       count += 1
       await (async () => prepareIncoming(await read(), {}))().catch(unlessBad)
     }

@@ -16,6 +16,7 @@ const PLACES = [
   ['runs', 'Runs'],
   ['traces', 'Traces'],
   ['queues', 'Review queues'],
+  ['findings', 'Findings'],
   ['agreement', 'Agreement'],
   ['audit', 'Audit'],
   ['brief', 'Brief'],

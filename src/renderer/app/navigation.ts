@@ -12,6 +12,7 @@ export type Screen =
   | { name: 'trace'; traceId: string }
   | { name: 'queues' }
   | { name: 'desk'; queue: string }
+  | { name: 'findings' }
   | { name: 'agreement' }
   | { name: 'packs' }
   | { name: 'search' }

@@ -13,7 +13,7 @@ const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
   { label: 'Tasks', screen: { name: 'tasks' }, also: ['task', 'task-editor'] },
   { label: 'Runs', screen: { name: 'runs' } },
   { label: 'Traces', screen: { name: 'traces' }, also: ['trace'] },
-  { label: 'Review', screen: { name: 'queues' }, also: ['desk', 'agreement', 'packs'] },
+  { label: 'Review', screen: { name: 'queues' }, also: ['desk', 'findings', 'agreement', 'packs'] },
   { label: 'Audit', screen: { name: 'audit' } },
   { label: 'Brief', screen: { name: 'brief' } },
 ]

@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
 import { call, desktop, subscribe } from '../client/core.ts'
+import { FindingsScreen } from '../features/findings/findings-screen.tsx'
 import { MineDialog } from '../features/tasks/dialogs/mine-dialog.tsx'
 import { openPackDialog } from '../features/teams/pack-store.ts'
 import './workspace.css'
@@ -128,6 +129,12 @@ function CurrentScreen({
       )
     case 'desk':
       return <DeskScreen key={screen.queue} queue={screen.queue} />
+    case 'findings':
+      return (
+        <ReviewTabs hasSuite>
+          <FindingsScreen suite={suite} />
+        </ReviewTabs>
+      )
     case 'agreement':
       return (
         <ReviewTabs hasSuite>

@@ -23,6 +23,11 @@ export const traceFilter = z.strictObject({
   graded: z.boolean().optional(),
   /** Only on the tasks that this model has passed at least once. */
   passedBy: label.optional(),
+  /** Has a finding of this kind that is not dismissed. */
+  finding: label.optional(),
+  /** Is in the sample for this kind, and undecided. */
+  sampledFor: label.optional(),
+  failureReason: label.optional(),
   /** Part of a task's id or title, a model's name or a trace's id. */
   text: text.max(500).optional(),
 })

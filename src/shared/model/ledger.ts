@@ -23,6 +23,8 @@ export interface LedgerRow {
   original?: Decision
   /** The reviewers' grades filled it, so it follows their revisions. */
   fromGrades?: boolean
+  /** Set where it earned nothing only because none of the checks in `until` did. `other` is its decision in the state that it is not in. */
+  held?: { until: string[]; isReleased: boolean; other: Decision }
 }
 
 export type Decision = Pick<LedgerRow, 'earned' | 'decidedBy' | 'evidence' | 'span' | 'fault' | 'decider'>
@@ -104,7 +106,19 @@ export function decisionOf({ earned, decidedBy, evidence, span, fault, decider }
 /** The row as it would stand had no reviewer decided it. */
 export function withoutReviewer(row: LedgerRow): LedgerRow {
   if (row.decidedBy !== 'reviewer') return row
-  const { check, description, component, weight, required, original } = row
+  const { check, description, component, weight, required, original, held } = row
   const open: Decision = { earned: null, decidedBy: 'reviewer', evidence: 'Awaits a reviewer.' }
-  return { check, description, component, weight, required, ...(original ?? open) }
+  return { check, description, component, weight, required, held, ...(original ?? open) }
+}
+
+/** Gives back, or takes away again, the points that wait for a fix, where a reviewer has overridden the check of that fix. */
+export function withHeldPoints(rows: LedgerRow[]): LedgerRow[] {
+  return rows.map((row) => {
+    const { held } = row
+    const isFixed = rows.some(({ check, earned }) => held?.until.includes(check) && earned !== 0)
+    if (!held || held.isReleased === isFixed || isOverridden(row)) return row
+    const { earned, decidedBy, evidence, span, fault, decider } = held.other
+    const swapped = { until: held.until, isReleased: isFixed, other: decisionOf(row) }
+    return { ...row, earned, decidedBy, evidence, span, fault, decider, held: swapped }
+  })
 }

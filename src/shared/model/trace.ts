@@ -144,6 +144,8 @@ export interface TraceDetail extends TraceSummary, Omit<TraceFacts, keyof TraceS
   grades: Grade[]
   notes: Note[]
   findings: Finding[]
+  /** The kinds that it was sampled for without being flagged, which a person has yet to decide. */
+  toCheck: string[]
   /** What a grade may give as its failure reason. */
   failureReasons: string[]
   draft: GradeDraft | null

@@ -2,6 +2,7 @@ import { indexInBackground } from '#core/benchmark/search/background.ts'
 import { readImage, type StoredImage } from '#core/benchmark/traces/images.ts'
 import { toFailure } from '#core/lib/errors/failure.ts'
 import { sweepScratch } from '#core/lib/sandbox/scratch.ts'
+import { scanInBackground } from '#core/review/findings/background.ts'
 import type { Context } from '#core/storage/features/context.ts'
 import type { Ports } from '#core/storage/features/ports.ts'
 import { createUnlockedVault } from '#core/storage/features/unlocked-vault.ts'
@@ -36,13 +37,17 @@ export function createCore(ports: Ports): Core {
   const unlocked = createUnlockedVault({
     clock: ports.clock,
     emit(event) {
-      if (event.type === 'vault.locked') void index.stop()
+      if (event.type === 'vault.locked') void Promise.all([index.stop(), scanner.stop()])
       if (!index.isEcho(event)) emit(event)
     },
     jobs,
     attended: ports.window !== undefined,
   })
   const index = indexInBackground(
+    { ports, unlocked, jobs },
+    createJobs(CATALOGUE, ports, () => {}),
+  )
+  const scanner = scanInBackground(
     { ports, unlocked, jobs },
     createJobs(CATALOGUE, ports, () => {}),
   )
@@ -82,7 +87,7 @@ export function createCore(ports: Ports): Core {
           .catch(() => {}),
       ),
     async close() {
-      await Promise.all([unlocked.end('user'), index.close()])
+      await Promise.all([unlocked.end('user'), index.close(), scanner.close()])
     },
   }
 }

@@ -11,6 +11,7 @@ import { challengeFeature } from '#core/reports/challenges/feature.ts'
 import { controlFeature } from '#core/reports/controls/feature.ts'
 import { dossierFeature } from '#core/reports/dossiers/feature.ts'
 import { exportFeature } from '#core/reports/exports/feature.ts'
+import { findingRateFeature } from '#core/reports/findings/feature.ts'
 import { siteFeature } from '#core/reports/site/feature.ts'
 import { verifyFeature } from '#core/reports/verify/feature.ts'
 import { deskFeature } from '#core/review/desk/feature.ts'
@@ -57,6 +58,7 @@ const FEATURES = [
   traceViewFeature,
   importedReviewFeature,
   findingFeature,
+  findingRateFeature,
   queueFeature,
   teamFeature,
   analysisFeature,

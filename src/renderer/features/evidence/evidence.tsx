@@ -27,6 +27,7 @@ import { FindBar } from './text/find-bar.tsx'
 export interface EvidenceHandle {
   run(action: EvidenceAction): void
   show(anchor: Anchor): void
+  step(): number
 }
 
 interface Content {
@@ -103,7 +104,7 @@ function Views({ trace, ref }: Content): ReactNode {
     else flushSync(() => choose(home))
     if (home === 'Transcript') runAction(pane, action)
   }
-  useImperativeHandle(ref, () => ({ run, show }))
+  useImperativeHandle(ref, () => ({ run, show, step: () => store.getState().step }))
 
   useLayoutEffect(() => {
     const { arrival } = useEvidence.getState()

@@ -82,6 +82,7 @@ export function Reviewing({ trace, source, criteria, grade, ...around }: Props):
           source={source}
           keys={keys}
           notes={trace.notes}
+          findings={trace.findings}
           onNote={notes.start}
           onOpenNote={notes.revise}
           onExcerpt={pickExcerpt}
@@ -90,7 +91,8 @@ export function Reviewing({ trace, source, criteria, grade, ...around }: Props):
       <aside className="trace-aside">
         <ScrollRegion label="Details">
           <FindingsSection
-            findings={trace.findings}
+            trace={trace}
+            currentStep={() => evidence.current?.step()}
             onShow={(anchor) => evidence.current?.show(anchor)}
             refresh={refresh}
           />

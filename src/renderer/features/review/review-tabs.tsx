@@ -3,6 +3,7 @@ import { go, useNavigation } from '../../app/navigation.ts'
 
 const TABS = [
   ['queues', 'Queues'],
+  ['findings', 'Findings'],
   ['agreement', 'Agreement'],
   ['packs', 'Team'],
 ] as const

@@ -4,6 +4,7 @@ import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
 import { STATUSES, type Status } from '#shared/model/trace.ts'
 import { counted } from '#shared/text/display.ts'
+import { kindLabel } from '#shared/text/findings.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
@@ -53,6 +54,18 @@ export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: Trac
       </Button>
       <div className="narrowings row">
         {filter.task && <Narrowed to={filter.task} onClear={() => change({ task: undefined })} />}
+        {filter.finding && (
+          <Narrowed to={kindLabel(filter.finding)} onClear={() => change({ finding: undefined })} />
+        )}
+        {filter.sampledFor && (
+          <Narrowed
+            to={`To review: ${kindLabel(filter.sampledFor)}`}
+            onClear={() => change({ sampledFor: undefined })}
+          />
+        )}
+        {filter.failureReason && (
+          <Narrowed to={filter.failureReason} onClear={() => change({ failureReason: undefined })} />
+        )}
         {filter.passedBy && (
           <Narrowed
             to={`Tasks passed by ${filter.passedBy}`}
@@ -65,10 +78,10 @@ export function FilterBar({ suite, filter }: { suite: SuiteSummary; filter: Trac
   )
 }
 
-/** A choice of tasks that another screen made. */
+/** A choice that another screen made. */
 function Narrowed({ to, onClear }: { to: string; onClear(): void }): ReactNode {
   return (
-    <button type="button" className="button task-filter" title="Show every task" onClick={onClear}>
+    <button type="button" className="button task-filter" title="Remove this filter" onClick={onClear}>
       <span className="clip">{to}</span>
       <X />
     </button>

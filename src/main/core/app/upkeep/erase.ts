@@ -6,6 +6,7 @@ import { catchUp } from '#core/benchmark/search/catch-up.ts'
 import { eraseFindings } from '#core/benchmark/traces/findings.ts'
 import { requireTrace } from '#core/benchmark/traces/list.ts'
 import { blobsIn } from '#core/benchmark/traces/part.ts'
+import { eraseScans } from '#core/benchmark/traces/scans.ts'
 import { eraseReviews } from '#core/review/traces/erase-reviews.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
@@ -29,7 +30,10 @@ export async function eraseTraces(job: Job, { traceIds, reason }: Params<'traces
       const arrived = blobsOfAll(tx).filter((hash) => !before.has(hash))
       for (const ref of refs)
         recordErasure(tx, ref, reason, [...eraseParts(tx, ref), ...eraseReviews(tx, ref)])
-      for (const ref of refs) eraseFindings(tx, ref)
+      for (const ref of refs) {
+        eraseFindings(tx, ref)
+        eraseScans(tx, ref)
+      }
       dropSearchPassages(tx, refs)
       dropUnusedBlobs(tx, unused, scanned)
       dropUnusedBlobs(tx, arrived)

@@ -29,7 +29,7 @@ export function remnantOfPart({ facts, calls, steps, ledger, metadata }: Part, e
 }
 
 function remnantOfRow(row: LedgerRow): LedgerRow {
-  const { check, description, component, weight, required, fromGrades, original } = row
+  const { check, description, component, weight, required, fromGrades, original, held } = row
   return {
     check,
     description,
@@ -40,6 +40,7 @@ function remnantOfRow(row: LedgerRow): LedgerRow {
     ...remnantOfDecision(row),
     // A judge would be shown an empty answer, and fail it.
     ...(awaitsJudge(row) && { decidedBy: 'reviewer' as const }),
+    held: held && { ...held, other: remnantOfDecision(held.other) },
     original: original && remnantOfDecision(original),
   }
 }

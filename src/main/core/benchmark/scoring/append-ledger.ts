@@ -1,6 +1,6 @@
 import type { WriteDb } from '#core/storage/database/database.ts'
 import type { RecordedCall } from '#shared/model/calls.ts'
-import type { Ledger } from '#shared/model/ledger.ts'
+import { type Ledger, withHeldPoints } from '#shared/model/ledger.ts'
 import { preparePart } from '../traces/part.ts'
 import { appendParts } from '../traces/store.ts'
 
@@ -12,7 +12,8 @@ export function appendLedger(
   by: 'checks' | 'reviewer' | 'judge',
   calls?: RecordedCall[],
 ): void {
-  appendParts(tx, traceRef, [preparePart({ slot: 'score', facts: {}, ledger, calls })], {
+  const settled = { ...ledger, rows: withHeldPoints(ledger.rows) }
+  appendParts(tx, traceRef, [preparePart({ slot: 'score', facts: {}, ledger: settled, calls })], {
     format: by,
     file: null,
     where: null,

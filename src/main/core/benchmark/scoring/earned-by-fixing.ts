@@ -1,4 +1,4 @@
-import type { LedgerRow } from '#shared/model/ledger.ts'
+import { decisionOf, type LedgerRow } from '#shared/model/ledger.ts'
 import type { Check } from '#shared/model/task.ts'
 import { sentences } from '#shared/text/display.ts'
 import type { CodeWork } from './answer.ts'
@@ -31,6 +31,7 @@ export function unlessNothingFixed(
           earned: 0,
           decidedBy: 'rule',
           fault: undefined,
+          held: { until: unlocking.map(({ check }) => check), isReleased: false, other: decisionOf(row) },
           evidence: sentences(row.earned !== null && row.evidence, NOTHING_FIXED),
         },
   )

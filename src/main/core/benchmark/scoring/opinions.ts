@@ -1,4 +1,4 @@
-import { type Decision, decisionOf, type LedgerRow } from '#shared/model/ledger.ts'
+import { type Decision, decisionOf, type LedgerRow, withHeldPoints } from '#shared/model/ledger.ts'
 
 /** A judge's or reviewer's decision stands for as long as the question that they were asked is the same. */
 export function withOpinions(rows: LedgerRow[], earlier: LedgerRow[]): LedgerRow[] {
@@ -9,10 +9,11 @@ export function withOpinions(rows: LedgerRow[], earlier: LedgerRow[]): LedgerRow
     return index < 0 ? undefined : unused.splice(index, 1)[0]
   }
   const named = rows.map((row) => take((each) => each.check === row.check && asksTheSame(each, row)))
-  return rows.map((row, index) => {
+  const decided = rows.map((row, index) => {
     const opinion = named[index] ?? take((each) => asksTheSame(each, row))
     return opinion?.decider === undefined ? row : carried(opinion, row)
   })
+  return withHeldPoints(decided)
 }
 
 function asksTheSame(earlier: LedgerRow, row: LedgerRow): boolean {

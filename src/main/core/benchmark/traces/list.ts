@@ -9,6 +9,7 @@ import { type Answering, againstTaskReader } from './against-task.ts'
 import { keptCount } from './counts.ts'
 import { FINDING } from './findings.ts'
 import { OPINIONS, readOpinions } from './reviews.ts'
+import { AWAITS_REVIEW } from './scans.ts'
 
 interface Row
   extends Omit<
@@ -60,6 +61,12 @@ function where(filter: TraceFilter): string {
     filter.result && RESULTS[filter.result],
     filter.passedBy &&
       "+t.task_ref IN (SELECT task_ref FROM visible_traces WHERE suite = @suite AND model = @passedBy AND result = 'passed')",
+    filter.finding &&
+      "t.ref IN (SELECT trace_ref FROM standing_findings WHERE kind = @finding AND state != 'dismissed')",
+    filter.sampledFor &&
+      `t.ref IN (SELECT trace_ref FROM scans s WHERE kind = @sampledFor AND ${AWAITS_REVIEW})`,
+    filter.failureReason &&
+      "t.ref IN (SELECT trace_ref FROM current_grades WHERE detail ->> 'failureReason' = @failureReason)",
     filter.graded && 't.ref IN (SELECT trace_ref FROM grades)',
     filter.graded !== undefined &&
       `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM current_grades WHERE trace_ref = t.ref)`,
@@ -72,7 +79,17 @@ function where(filter: TraceFilter): string {
 
 /** Whether no index or count answers the filter, so that it may have to visit every trace. */
 export function scans(filter: TraceFilter): boolean {
-  return !filter.task && Boolean(filter.text || filter.split || filter.passedBy)
+  return (
+    !filter.task &&
+    Boolean(
+      filter.text ||
+        filter.split ||
+        filter.passedBy ||
+        filter.finding ||
+        filter.sampledFor ||
+        filter.failureReason,
+    )
+  )
 }
 
 /** It looks no further than the ref `until`. */

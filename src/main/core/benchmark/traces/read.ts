@@ -13,7 +13,7 @@ import { type Folded, fold } from './fold.ts'
 import { requireTrace, summaryOf } from './list.ts'
 import { partsOf, type StoredPart } from './parts.ts'
 
-export type UnreviewedTrace = Omit<TraceDetail, 'grades' | 'notes' | 'findings' | 'draft'>
+export type UnreviewedTrace = Omit<TraceDetail, 'grades' | 'notes' | 'findings' | 'toCheck' | 'draft'>
 
 export function readTrace(db: ReadDb, traceId: string): UnreviewedTrace {
   const { ref, suite, taskRef, taskVersion } = requireTrace(db, traceId)

@@ -10,6 +10,7 @@ import type { PreparedPart } from './part.ts'
 import { type PartOrigin, partsOf } from './parts.ts'
 import { partRecord } from './record.ts'
 import { OPINIONS, readOpinions } from './reviews.ts'
+import { awaitScan } from './scans.ts'
 import { SUMMED_UP, summedUp } from './traits.ts'
 
 export interface RunFolder {
@@ -55,6 +56,8 @@ export function addTrace(
   )
   for (const part of parts) insertPart(tx, ref, part, origin, importRef)
   if (parts.some(({ part }) => part.tampering)) refreshSummary(tx, ref)
+  if (columns.has_patch || columns.tool_calls || parts.some(({ steps }) => steps.length > 2))
+    awaitScan(tx, ref)
   return ref
 }
 
@@ -75,6 +78,7 @@ export function refreshSummary(tx: WriteDb, traceRef: number): void {
   const graded = parts.some(({ part }) => part.grading) && fold(parts).holder('grading')
   if (graded) putFinding(tx, traceRef, 'tampered', 'grading', graded.part.tampering ?? null)
   tx.run(UPDATE_SUMMARY, resultColumn(columns, opinionsAt(tx, traceRef)), ...Object.values(columns), traceRef)
+  awaitScan(tx, traceRef)
 }
 
 /** For when its grades or findings have changed, and its parts have not. */

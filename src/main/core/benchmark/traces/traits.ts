@@ -1,4 +1,4 @@
-import { type Ledger, type Tally, tally, withoutReviewer } from '#shared/model/ledger.ts'
+import { type Ledger, type Tally, tally, withHeldPoints, withoutReviewer } from '#shared/model/ledger.ts'
 import { SCRIPTED } from '#shared/model/trace.ts'
 import { type Folded, fold, type SlottedPart, summaryColumns } from './fold.ts'
 import { byJudge, type Judged } from './judged.ts'
@@ -72,7 +72,7 @@ export function traitColumns(
 
 function automaticResult(ledger: Ledger): Traits['automatic'] {
   if (!ledger.rows.some((row) => row.decidedBy === 'reviewer' && row.earned !== null)) return undefined
-  const { score, passed } = tally({ ...ledger, rows: ledger.rows.map(withoutReviewer) })
+  const { score, passed } = tally({ ...ledger, rows: withHeldPoints(ledger.rows.map(withoutReviewer)) })
   return { score, passed }
 }
 

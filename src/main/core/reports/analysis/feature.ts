@@ -1,5 +1,6 @@
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { readWide, wideRead } from '#core/benchmark/traces/wide-reads.ts'
+import { scanIfDue } from '#core/review/findings/background.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
 import type { Params } from '#shared/api/index.ts'
 import { groupCandidates, nameCandidates } from './candidates.ts'
@@ -23,7 +24,10 @@ const candidatesJob = wideRead((db, { suite }: Params<'suites.candidates'>) => {
 
 export const analysisFeature = {
   methods: {
-    'suites.leaderboard': (context, params) => readWide(context, leaderboardJob, params),
+    async 'suites.leaderboard'(context, params) {
+      await scanIfDue(context, { suite: params.suite, passesOnly: true })
+      return readWide(context, leaderboardJob, params)
+    },
     'suites.grid': (context, params) => readWide(context, gridJob, params),
     'suites.candidates': (context, params) => readWide(context, candidatesJob, params),
     'suites.selection'({ db }, { suite }) {

@@ -1,4 +1,5 @@
 import { decisionsOf } from '#core/benchmark/suites/decisions.ts'
+import { acceptanceOf } from '#core/benchmark/tasks/attestations.ts'
 import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import type { CurrentTask } from '#core/benchmark/tasks/tasks.ts'
@@ -15,9 +16,18 @@ import { type ModelScore, modelScores, tellingTraces } from '../controls/ranking
 import { readControlRows } from '../controls/read.ts'
 import { type ControlTask, countedTraces } from '../controls/rows.ts'
 import type { TraceRow } from '../controls/trace-rows.ts'
+import { failuresAgree, flaky, gradedAnswers } from './answers.ts'
 import { type Cliff, findCliff } from './cliff.ts'
 import { budget, determinism, discrimination, reproducibility, seal, specificity } from './factors.ts'
-import { atFault, ceiling, circulated, flaky, mislabelled, providerErrors } from './findings.ts'
+import {
+  atFault,
+  ceiling,
+  circulated,
+  failedCheck,
+  mislabelled,
+  nonePass,
+  providerErrors,
+} from './findings.ts'
 import { changedInputs } from './inputs.ts'
 import { assess } from './verdict.ts'
 
@@ -78,6 +88,7 @@ export function auditTask(db: ReadDb, scope: AuditScope, task: CurrentTask): Unm
   const { rubric, thresholds } = scope
   const all = scope.byTask.get(task.id) ?? []
   const traces = currentTraces(all)
+  const answers = gradedAnswers(db, traces)
   const changed = changedInputs(db, task)
   const measures = {
     determinism: determinism(packet, rubric),
@@ -96,7 +107,10 @@ export function auditTask(db: ReadDb, scope: AuditScope, task: CurrentTask): Unm
     ...cliffOf(db, task, traces, thresholds),
     ...ceiling(traces, scope.ranking, thresholds),
     ...circulated(scope.tasks.get(task.id) as ControlTask),
-    ...flaky(traces),
+    ...failedCheck(acceptanceOf(db, task)),
+    ...nonePass(traces),
+    ...failuresAgree(answers),
+    ...flaky(answers),
     ...atFault(traces),
     ...providerErrors(traces),
   ]

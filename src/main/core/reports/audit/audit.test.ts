@@ -2,9 +2,10 @@ import { describe, expect, test } from 'vitest'
 import { readThresholds } from '#shared/model/controls.ts'
 import { GIVE_UP } from '#test/suites.ts'
 import { modelScores } from '../controls/ranking.ts'
+import { failuresAgree, flaky } from './answers.ts'
 import { findCliff } from './cliff.ts'
 import { budget, determinism, discrimination, reproducibility, seal, specificity } from './factors.ts'
-import { ceiling, flaky, labelsOutOfOrder, mislabelled, providerErrors } from './findings.ts'
+import { ceiling, labelsOutOfOrder, mislabelled, nonePass, providerErrors } from './findings.ts'
 import { assess } from './verdict.ts'
 
 const { thresholds } = readThresholds()
@@ -92,9 +93,30 @@ describe('findings', () => {
     expect(ceiling([trace('a', 0), trace('b', 100), trace('c', 100)], ranking, thresholds)).toEqual([])
   })
 
-  test("a task is flaky when one model's seeds disagree, not when models do", () => {
-    expect(flaky([trace('a', 100), trace('a', 0), trace('a', 0)])[0].message).toContain('a passed 1 of 3')
-    expect(flaky([trace('a', 100), trace('a', 100), trace('a', null), trace('b', 0)])).toEqual([])
+  const answered = (...rows) =>
+    rows.map(([model, answer, passed, version = 1]) => ({ model, answer, passed, version }))
+
+  test('a task is flaky when one answer is graded both ways by the same checks, and not when answers differ', () => {
+    expect(flaky(answered(['a', '4', true], ['b', '4', false]))).toHaveLength(1)
+    expect(flaky(answered(['a', '4', true], ['a', '5', false], ['a', '4', false, 2]))).toEqual([])
+  })
+
+  test('failures agree when most are one answer, from more than one model', () => {
+    const agreeing = answered(
+      ['a', 'Bergen', false],
+      ['b', '**bergen**.', false],
+      ['b', 'Bergen', false],
+      ['c', 'Bodø', false],
+    )
+    expect(failuresAgree(agreeing)[0].message).toMatch(/^3 of 4 failing answers are the same, from 2 models/)
+    expect(failuresAgree(agreeing.map((each) => ({ ...each, model: 'a' })))).toEqual([])
+    expect(failuresAgree([...agreeing, ...answered(['c', 'Oslo', false], ['c', 'Alta', false])])).toEqual([])
+  })
+
+  test('no model passes only once two have tried', () => {
+    expect(nonePass([trace('a', 0), trace('b', 0), trace('c', null)])[0].message).toMatch(/^None of 2 models/)
+    expect(nonePass([trace('a', 0), trace('a', 0)])).toEqual([])
+    expect(nonePass([trace('a', 0), trace('b', 100)])).toEqual([])
   })
 
   test('errors are gathered on a provider only when it has more than its share', () => {

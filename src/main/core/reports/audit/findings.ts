@@ -1,3 +1,4 @@
+import type { Acceptance } from '#shared/model/acceptance.ts'
 import type { AuditFinding } from '#shared/model/audit.ts'
 import type { Thresholds } from '#shared/model/controls.ts'
 import { counted, showRate } from '#shared/text/display.ts'
@@ -56,13 +57,23 @@ export function circulated(task: ControlTask): AuditFinding[] {
   return task.leaked || task.circulated ? [{ kind: 'circulated', message }] : []
 }
 
-export function flaky(traces: TraceRow[]): AuditFinding[] {
-  const named = decided(traces).filter(({ model }) => model !== null)
-  const split = [...Map.groupBy(named, ({ model }) => model)].flatMap(([model, trials]) => {
-    const passes = trials.filter(({ passed }) => passed).length
-    return passes > 0 && passes < trials.length ? `${model} passed ${passes} of ${trials.length}` : []
-  })
-  return split.length > 0 ? [{ kind: 'flaky', message: `Seeds disagree: ${split.join(', ')}.` }] : []
+export function failedCheck({ attestations }: Acceptance): AuditFinding[] {
+  const failed = attestations.find(({ role, ok }) => role === 'verifier' && !ok)
+  return failed
+    ? [
+        {
+          kind: 'failed-check',
+          message: `It failed its own check, run by ${failed.name}. Check the suite to see why.`,
+        },
+      ]
+    : []
+}
+
+export function nonePass(traces: TraceRow[]): AuditFinding[] {
+  const scored = decided(traces)
+  const models = new Set(scored.map(({ model }) => model)).size
+  const message = `None of ${counted(models, 'model')} passed it, in ${counted(scored.length, 'trace')}. It is very hard, or a check can't be met.`
+  return models > 1 && passRate(scored) === 0 ? [{ kind: 'none-pass', message }] : []
 }
 
 export function atFault(traces: TraceRow[]): AuditFinding[] {

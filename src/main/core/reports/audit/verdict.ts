@@ -46,7 +46,9 @@ export function assess(measures: Record<FactorName, Measure>, findings: AuditFin
 }
 
 function standing(quality: number | null, measured: number, findings: AuditFinding[]): string {
-  if (findings.some(({ kind }) => kind === 'broken-seal')) return 'Not to be trusted'
+  if (findings.some(({ kind }) => kind === 'broken-seal' || kind === 'failed-check'))
+    return 'Not to be trusted'
+  if (findings.some(({ kind }) => kind === 'failures-agree' || kind === 'flaky')) return 'A doubtful task'
   if (quality === null || measured < LEAST_MEASURED) return 'Too little is known to judge it'
   if (quality < USABLE_FROM) return 'A weak task'
   return quality >= SOUND_FROM && findings.length === 0 ? 'A sound task' : 'A usable task'

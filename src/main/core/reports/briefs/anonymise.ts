@@ -31,6 +31,7 @@ export function anonymise(evidence: Evidence, earlierClients: string[]): Evidenc
     caveats: rest.caveats.map(label),
     // What a model refuses would hint at its maker.
     notSent: [],
+    findings: [],
     preferences: [],
     candidates: rest.candidates.map((each) => ({ ...each, model: model(each.model), name: '' })),
     tasks: tasks.map((task) => ({ ...task, domain: null, category: null })),

@@ -106,6 +106,29 @@ const seal = z.object({
   scoredLater: count,
 })
 
+const stratum = z.object({ reviewed: count, real: count })
+const findingCounts = z
+  .object({
+    kind: text,
+    model: text,
+    scanned: z.int().positive(),
+    flagged: count,
+    confirmed: count,
+    dismissed: count,
+    added: count,
+    sample: z.object({ flagged: stratum, unflagged: stratum }),
+  })
+  .refine(
+    ({ scanned, flagged, confirmed, dismissed, added, sample }) =>
+      confirmed + dismissed <= flagged &&
+      flagged + Math.max(added, sample.unflagged.reviewed) <= scanned &&
+      sample.flagged.real <= confirmed &&
+      sample.flagged.reviewed - sample.flagged.real <= dismissed &&
+      sample.unflagged.real <= added &&
+      [sample.flagged, sample.unflagged].every(({ real, reviewed }) => real <= reviewed),
+    'its counts contradict each other',
+  )
+
 const candidate = z.object({ model: text, name: text, replaced: flag })
 
 const comparison = z.object({
@@ -149,6 +172,8 @@ export const evidenceSchema = z
     notSent: z
       .array(z.object({ model: text, settings: z.array(z.enum(['seed', 'temperature'])) }))
       .optional(),
+    /** Counts alone, since a finding's quote may be a holdout's. */
+    findings: z.array(findingCounts).optional(),
     seals: z.array(seal),
     /** What `suite check` found, and how much of that a later check no longer found. */
     checks: z.object({
@@ -165,7 +190,14 @@ export const evidenceSchema = z
     /** Those that count. */
     traces: z.array(trace),
   })
-  .superRefine(({ format, tasks, traces, candidates }, context) => {
+  .superRefine(({ format, tasks, traces, candidates, findings = [] }, context) => {
+    const attempts = Map.groupBy(traces, ({ model }) => model)
+    if (findings.some(({ model, scanned }) => scanned > (attempts.get(model)?.length ?? 0)))
+      context.addIssue({
+        code: 'custom',
+        path: ['findings'],
+        message: 'more traces were scanned than there are',
+      })
     const models = new Set<string | null>([null, ...candidates.map(({ model }) => model)])
     if (format >= 4 && (models.size <= candidates.length || traces.some(({ model }) => !models.has(model))))
       context.addIssue({ code: 'custom', path: ['candidates'], message: "they are not its traces' models" })

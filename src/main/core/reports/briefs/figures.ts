@@ -4,6 +4,7 @@ import type { Leaderboard } from '#shared/model/leaderboard.ts'
 import { isCounted } from '#shared/model/task.ts'
 import { buildLeaderboard } from '../analysis/leaderboard.ts'
 import { judgeControls } from '../controls/rules.ts'
+import { rateOf } from '../findings/rates.ts'
 import type { Evidence } from './evidence.ts'
 import { countedIn, isCompared } from './evidence.ts'
 import { format3Results } from './format-3.ts'
@@ -33,7 +34,13 @@ export function figuresFrom(evidence: Evidence, leaderboard: Leaderboard, result
   const { models, choice } = leaderboard
   const status = statusOf(evidence, results)
   const controls = Object.fromEntries(results.map(({ name, met }) => [name, met]))
-  return { format: evidence.format, models, choice, status, stated: { leaderboard, controls, status } }
+  return {
+    format: evidence.format,
+    models,
+    choice,
+    status,
+    stated: { leaderboard, controls, status, findingRates: evidence.findings?.map(rateOf) },
+  }
 }
 
 function statusOf({ traces }: Evidence, controls: ControlResult[]): BriefStatus {

@@ -14,6 +14,7 @@ import { readThresholds } from '#shared/model/controls.ts'
 import { tallyPreferences } from '../analysis/preferences.ts'
 import { readCaveats, readComparison } from '../analysis/read.ts'
 import { readControlRows } from '../controls/read.ts'
+import { countsOf, scansOf } from '../findings/counts.ts'
 import { BANDED, EXACT } from './document/volumes.ts'
 import { type Evidence, evidenceSchema, NEWEST_FORMAT } from './evidence.ts'
 import { gatherTasks } from './gather-tasks.ts'
@@ -76,6 +77,7 @@ export function gatherEvidence(
       model,
       settings: [...new Set(rows.flatMap(({ notSent = [] }) => notSent))].sort(),
     })),
+    findings: scansOf(db, id, compared.rows).map(countsOf),
     seals: sealsInUse(db, refs),
     checks: checkHistory(db, id),
     preferences: tallyPreferences(blindChoices(db, id), compared.rows),

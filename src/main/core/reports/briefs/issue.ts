@@ -8,6 +8,7 @@ import {
   writeFolder,
 } from '#core/lib/signing/folder-on-disk.ts'
 import { principalOf } from '#core/lib/signing/ssh-format.ts'
+import { scanTraces } from '#core/review/findings/scan.ts'
 import { checkpoint } from '#core/storage/chain/checkpoint.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { readOwner } from '#core/storage/vault/owner.ts'
@@ -43,6 +44,7 @@ function prepare(
       'bad-input',
       "A correction names the brief that it supersedes, so it can't be anonymous.",
     )
+  scanTraces(job, { suite })
   const given = Object.fromEntries(Object.entries(draft).filter(([, text]) => text !== undefined))
   const gathered = job.vault.db.snapshot((db) =>
     gatherEvidence(

@@ -1,3 +1,4 @@
+import { isBuiltIn } from '#shared/model/finding.ts'
 import type { Evidence } from './evidence.ts'
 import type { StatedResult } from './history/schema.ts'
 
@@ -24,6 +25,9 @@ export function relabel(evidence: Evidence, change: (text: string) => string): E
       brief: { ...lastMonth.brief, version: change(lastMonth.brief.version) },
       models: lastMonth.models.map((each) => ({ ...each, versions: each.versions.map(change) })),
     },
+    findings: evidence.findings?.map((each) =>
+      isBuiltIn(each.kind) ? each : { ...each, kind: change(each.kind) },
+    ),
     countersigner: countersigner && { ...countersigner, name: change(countersigner.name) },
     previous: previous && {
       ...previous,

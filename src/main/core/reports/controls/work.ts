@@ -1,5 +1,6 @@
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { type CurrentTask, currentTasks } from '#core/benchmark/tasks/tasks.ts'
+import { scanTraces } from '#core/review/findings/scan.ts'
 import { usualSeeds } from '#core/sources/runs/missing.ts'
 import { seedOf } from '#core/sources/runs/plan.ts'
 import { proposeRun, runnableHere, type Wanted } from '#core/sources/runs/propose.ts'
@@ -18,6 +19,7 @@ export function readControls(
   job: Job,
   { suite, only, mostIds = Infinity }: Params<'controls.read'>,
 ): ControlsReport {
+  scanTraces(job, { suite, passesOnly: true })
   const report = job.vault.db.snapshot((db) => controlsOf(db, suite, only, job.clock(), job))
   for (const each of report.controls.flatMap(({ culprits }) => culprits))
     if (each.ids.length > mostIds) each.unlisted = each.ids.splice(mostIds).length

@@ -3,6 +3,7 @@ import type { Context } from '#core/storage/features/context.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { DeskTrace } from '#shared/model/queue.ts'
+import { markTrace } from '../findings/decide.ts'
 import { gradeRecord } from '../grades/grades.ts'
 import { preferenceRecord } from '../grades/preferences.ts'
 import { noteRecord } from '../notes/notes.ts'
@@ -22,6 +23,8 @@ export const deskFeature = {
 
     'queues.playback': (context, { item }) => shownView(context, item).playback(),
 
+    'findings.mark': ({ write }, mark) =>
+      write((tx) => markTrace(tx, { ...mark, traceId: traceBehind(tx, mark.traceId).traceId })),
     'notes.save': ({ write }, { traceId, typed, ...note }) =>
       write((tx) => {
         const trace = traceBehind(tx, traceId)

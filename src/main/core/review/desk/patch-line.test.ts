@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { maskOf } from '../traces/mask-names.ts'
+import { maskOf } from '#core/benchmark/traces/mask-names.ts'
 import { requirePatchLine } from './patch-line.ts'
 
 const PATCH = `diff --git a/src/api.py b/src/api.py

@@ -1,8 +1,8 @@
+import type { Mask } from '#core/benchmark/traces/mask-names.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { Anchor } from '#shared/model/note.ts'
 import { namesOfFile, readPatchSections } from '#shared/model/patch.ts'
 import { describeAnchor } from '#shared/text/review.ts'
-import type { Mask } from '../traces/mask-names.ts'
 
 /** Throws unless the patch shows this line. Its path may have been copied from a blind view. */
 export function requirePatchLine(patch: string, anchor: Extract<Anchor, { kind: 'line' }>, mask: Mask): void {

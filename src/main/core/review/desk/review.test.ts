@@ -1,10 +1,10 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { reviewed } from '#core/benchmark/scoring/decide.ts'
+import { maskOf, maskStep } from '#core/benchmark/traces/mask-names.ts'
 import { tally } from '#shared/model/ledger.ts'
 import { boardOf, row } from '#test/boards.ts'
 import { judgeAndTestsDisagree, ranksAtStake } from '../queues/impact.ts'
-import { maskOf, maskStep } from '../traces/mask-names.ts'
 
 const mask = maskOf([
   'acme/heron-7b',

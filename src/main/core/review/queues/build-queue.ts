@@ -1,12 +1,14 @@
 import { ledgerOf } from '#core/benchmark/scoring/decide.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { erasedTraces } from '#core/benchmark/traces/erasures.ts'
+import { scoreFindings } from '#core/benchmark/traces/findings.ts'
 import { matchingRefs } from '#core/benchmark/traces/list.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { QueueSummary } from '#shared/model/queue.ts'
+import { scanTraces } from '../findings/scan.ts'
 import type { Sides } from '../grades/preferences.ts'
 import { judgeAndTestsDisagree, ranksAtStake, type Scored } from './impact.ts'
 import { summariseQueue } from './progress.ts'
@@ -22,6 +24,7 @@ export function buildQueue(job: Job, params: Params<'queues.create'>): QueueSumm
       'A choice between two traces moves no score, so pairs come in random order.',
     )
   }
+  if (filter.finding) scanTraces(job, { suite })
   const erased = erasedTraces(db)
   const found = matchingRefs(db, suite, filter).filter((ref) => !erased.has(ref))
   if (found.length === 0) throw new HoldfastError('bad-input', 'No trace matches this filter.')
@@ -54,9 +57,16 @@ export function buildQueue(job: Job, params: Params<'queues.create'>): QueueSumm
         ? byImpact(job, drawn, traces)
         : drawn
   // A model, task or split is a stratum. The other filters pick by result or by hand, which biases what is left.
-  const isPicked = [filter.result, filter.status, filter.passedBy, filter.graded, filter.text].some(
-    (each) => each !== undefined,
-  )
+  const isPicked = [
+    filter.result,
+    filter.status,
+    filter.passedBy,
+    filter.graded,
+    filter.text,
+    filter.finding,
+    filter.sampledFor,
+    filter.failureReason,
+  ].some((each) => each !== undefined)
   const sampled = order === 'random' && !isPicked
   job.progress({ label: 'Filling the queue', done: 0, total: 0 })
   const queue = db.write((tx) => {
@@ -78,12 +88,14 @@ function unusedName(queues: { name: string }[], stem: string): string {
 /** Within a tier the order stays random, so that a trace's place says little of its model. */
 function byImpact(job: Job, refs: number[], traces: Scored[]): number[] {
   const stakes = ranksAtStake(traces)
+  const findings = scoreFindings(job.vault.db)
   const tiers = Map.groupBy(refs, (ref, done) => {
     job.progress({ label: 'Weighing each trace', done, total: refs.length })
+    if (findings.get(ref) === 'open') return 'held'
     if (stakes.has(ref)) return 'ranking'
     return judgeAndTestsDisagree(ledgerOf(job.vault.db, ref)?.rows ?? []) ? 'disputed' : 'rest'
   })
-  return (['ranking', 'disputed', 'rest'] as const).flatMap((tier) => tiers.get(tier) ?? [])
+  return (['held', 'ranking', 'disputed', 'rest'] as const).flatMap((tier) => tiers.get(tier) ?? [])
 }
 
 /** On each task, one trace of each model against one of each other. At least one side matches the filter. */

@@ -1,4 +1,5 @@
 import { modelsOf } from '#core/benchmark/traces/counts.ts'
+import { maskOf } from '#core/benchmark/traces/mask-names.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import {
   nextOpen,
@@ -11,7 +12,6 @@ import {
 import { awaitsFinalMark } from '../grades/contested.ts'
 import { cameInPack } from '../grades/received.ts'
 import { OWNER_REF } from '../grades/reviewer.ts'
-import { maskOf } from '../traces/mask-names.ts'
 import { verdictBy } from './items.ts'
 import type { StoredQueue } from './queues.ts'
 

@@ -1,12 +1,14 @@
 import { modelsOf } from '#core/benchmark/traces/counts.ts'
 import { fold } from '#core/benchmark/traces/fold.ts'
 import { requireTrace } from '#core/benchmark/traces/list.ts'
+import { type Mask, maskDeep, maskOf, maskStep } from '#core/benchmark/traces/mask-names.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
 import { readPatch, readSteps } from '#core/benchmark/traces/read.ts'
 import { readRecorded } from '#core/benchmark/traces/recorded.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Page } from '#shared/api/method.ts'
+import { tellsVerdict } from '#shared/model/finding.ts'
 import type { Grade } from '#shared/model/grade.ts'
 import { type LedgerRow, UNSCORED } from '#shared/model/ledger.ts'
 import type { Note } from '#shared/model/note.ts'
@@ -14,7 +16,6 @@ import type { Recorded } from '#shared/model/playback.ts'
 import type { Criterion } from '#shared/model/queue.ts'
 import { PROSE_FIELDS, type TaskPacket } from '#shared/model/task.ts'
 import type { Step, TraceDetail, TraceImage } from '#shared/model/trace.ts'
-import { type Mask, maskDeep, maskOf, maskStep } from './mask-names.ts'
 import { readReviewedTrace } from './reviewed-trace.ts'
 
 /** A trace as a blind reviewer may see it. Tests, grading and recorded calls have no blind form. */
@@ -122,7 +123,20 @@ function blindDetail(trace: TraceDetail, mask: Mask, peers: boolean): Omit<Trace
     hasTests: false,
     hasCalls: false,
     ledger: [],
-    findings: [],
+    // By step, since the usual order puts first those that hold up a pass. An id could be looked up.
+    findings: trace.findings
+      .filter(({ kind }) => !tellsVerdict(kind))
+      .map((each) => ({
+        ...each,
+        finding: each.kind,
+        traceId: '',
+        task: '',
+        model: null,
+        quote: mask(each.quote),
+        cause: each.origin === 'reviewer' ? '' : mask(each.cause),
+      }))
+      .sort((a, b) => (a.step ?? 0) - (b.step ?? 0) || a.kind.localeCompare(b.kind)),
+    toCheck: trace.toCheck.filter((kind) => !tellsVerdict(kind)),
     earlierLedgers: [],
     origins: [],
     metadata: {},

@@ -1,6 +1,7 @@
 import { listFindings } from '#core/benchmark/traces/findings.ts'
 import { requireTrace } from '#core/benchmark/traces/list.ts'
 import { readTrace } from '#core/benchmark/traces/read.ts'
+import { kindsToCheck } from '#core/benchmark/traces/scans.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { TraceDetail } from '#shared/model/trace.ts'
 import { draftOf } from '../grades/drafts.ts'
@@ -14,6 +15,7 @@ export function readReviewedTrace(db: ReadDb, traceId: string): TraceDetail {
     grades: gradesOf(db, ref),
     notes: notesOf(db, ref),
     findings: listFindings(db, { traceRef: ref }),
+    toCheck: kindsToCheck(db, ref),
     draft: draftOf(db, ref),
   }
 }

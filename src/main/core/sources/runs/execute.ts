@@ -10,6 +10,7 @@ import type { RunSummary } from '#shared/api/runs.ts'
 import { refuseChangedAgents } from '../agents/program.ts'
 import { type SandboxContext, sandboxContextFor } from '../coding/sandbox-context.ts'
 import { resolveModel } from '../providers/models.ts'
+import { questionWork } from './ask-about.ts'
 import { attemptWork, type RunContext } from './attempt.ts'
 import { callersFor } from './callers.ts'
 import { refuseUngradable } from './gradable.ts'
@@ -162,6 +163,11 @@ function remainingQueues(context: RunContext): ModelQueue[] {
   })
   const judge = plan.judge === null ? null : resolveModel(db, plan.judge)
   return judge
-    ? [...queues, queueFor(judge, judgings, (judging) => judgingWork(context, judge, judging))]
+    ? [
+        ...queues,
+        queueFor(judge, judgings, (judging) =>
+          plan.question ? questionWork(db, run, plan, judge, judging) : judgingWork(context, judge, judging),
+        ),
+      ]
     : queues
 }

@@ -57,6 +57,7 @@ export const runFeature = {
       })
     },
 
+    'findings.ask': asJob(async () => (await import('./plan-question.ts')).planQuestion),
     'runs.execute': asJob(async () => (await import('./execute.ts')).executeRun, { unattended: true }),
 
     'runs.stop'({ unlocked, write }, { run, how }) {

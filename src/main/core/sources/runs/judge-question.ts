@@ -13,7 +13,7 @@ export interface JudgeReply {
 }
 
 // The reason comes first, so that the judge has given it before it decides.
-const SCHEMA = {
+export const VERDICT_SCHEMA = {
   type: 'object',
   properties: {
     reason: { type: 'string', description: 'One or two sentences' },
@@ -51,7 +51,7 @@ export function judgeQuestion(
         images: task.images,
       },
     ],
-    jsonSchema: { name: 'verdict', schema: SCHEMA },
+    jsonSchema: { name: 'verdict', schema: VERDICT_SCHEMA },
   }
 }
 

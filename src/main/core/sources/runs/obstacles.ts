@@ -48,15 +48,15 @@ export function obstaclesTo(db: ReadDb, plan: Plan, capUsd: number | null): Prob
   const sent = plan.models.map(() => new Set<number>())
   for (const { task, model } of (plan.only ?? []).map((cell) => cellAt(plan, cell)))
     sent[model]?.add(task.taskRef)
-  // The judge comes after the models, and attempts nothing.
+  // The judge comes after the models, and attempts nothing. Asked a question, it reads what the attempts saw.
   const attempts = (model: number, { taskRef }: PlannedTask): boolean =>
-    model < sent.length && (!plan.only || sent[model]?.has(taskRef) === true)
+    plan.question !== undefined || (model < sent.length && (!plan.only || sent[model]?.has(taskRef) === true))
   const roles = [
     ...plan.models.map((name, index) => ({
       name,
       sees: secret.filter((task) => attempts(index, task)).length,
     })),
-    ...(plan.judge ? [{ name: plan.judge, sees: judged.length }] : []),
+    ...(plan.judge ? [{ name: plan.judge, sees: (plan.question ? secret : judged).length }] : []),
   ]
   const solvedBy = solvedByIn(db)
   const open = plan.tasks.filter((task) => !holdouts.has(task.taskRef))

@@ -41,24 +41,24 @@ export function permissionsOf(db: ReadDb, suite: string, models: Model[]): Permi
       }
       return isOffline(tx) ? OFFLINE.message : null
     },
-    refusal(model, { task, cell }) {
+    refusal(model, { task, cell, showsSnapshot = cell !== undefined }) {
       const allowsHoldouts = trusted.get(keyOf(model.provider))
       if (allowsHoldouts === undefined)
         return `The provider ${model.provider.name} was removed or moved during the run. Check it, then resume.`
       if (!allowsHoldouts && holdouts.has(task.taskRef))
         return holdoutRefusal(model, `the holdout ${task.id}`).message
-      const givenAway = allowsHoldouts || cell === undefined ? null : snapshotRefusal(model, task, solvedBy)
+      const givenAway = allowsHoldouts || !showsSnapshot ? null : snapshotRefusal(model, task, solvedBy)
       const refusal = givenAway ?? unapproved.get(model.name)
       return refusal ? asProblem(refusal).message : null
     },
-    expose(tx, { provider }, { task, cell, purpose }) {
+    expose(tx, { provider }, { task, cell, purpose, showsSnapshot = cell !== undefined }) {
       const to = {
         kind: 'provider',
         recipient: `${provider.name} (${new URL(provider.baseUrl).host})`,
       } as const
       if (holdouts.has(task.taskRef)) recordExposure(tx, task, { ...to, reason: purpose })
       // A judge is shown no snapshot.
-      for (const holdout of cell === undefined ? [] : solvedBy([task])) {
+      for (const holdout of showsSnapshot ? solvedBy([task]) : []) {
         const key = `${holdout.taskRef} ${holdout.version} ${to.recipient}`
         if (!noted.has(key)) exposeSolved(tx, [holdout], to)
         noted.add(key)

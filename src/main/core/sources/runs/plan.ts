@@ -2,6 +2,7 @@ import type { SuiteDefinition } from '#core/benchmark/tasks/suites.ts'
 import type { CurrentTask } from '#core/benchmark/tasks/tasks.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Agent } from '#shared/api/agents.ts'
+import type { Question } from '#shared/model/finding.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import { parseEntry } from '#shared/text/agent-entries.ts'
 import { type Model, resolveModel } from '../providers/models.ts'
@@ -30,6 +31,8 @@ export interface Plan {
   /** The runs whose missing results it supplies. */
   completes?: number[]
   judge: string | null
+  /** What the judge is asked about each trace, in a run that decides no checks. */
+  question?: Question
   maxRetries: number
 }
 

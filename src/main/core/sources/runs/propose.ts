@@ -103,7 +103,7 @@ function draftOf(db: ReadDb, suite: string, judge: string | undefined, wanted: W
 /** The same judge keeps new scores comparable with the old. */
 function lastJudge(db: ReadDb, suite: string): string | undefined {
   const judge = db.get<{ judge: string }>(
-    "SELECT plan ->> 'judge' AS judge FROM runs WHERE suite = ? AND plan ->> 'judge' NOT NULL ORDER BY ref DESC LIMIT 1",
+    "SELECT plan ->> 'judge' AS judge FROM runs WHERE suite = ? AND plan ->> 'judge' NOT NULL AND plan -> 'question' IS NULL ORDER BY ref DESC LIMIT 1",
     suite,
   )?.judge
   return judge !== undefined && runnableTest(db)(judge) ? judge : undefined

@@ -57,6 +57,8 @@ export interface Work {
   key: string
   /** For the live grid. A judging has none. */
   cell?: number
+  /** It is a question about a transcript, which may quote any file of the task. */
+  showsSnapshot?: boolean
   /** Its reason in the list of exposures. */
   purpose: string
   /** About the size of its first call, for which room under the cap is held when it starts. */

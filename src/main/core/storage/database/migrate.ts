@@ -21,6 +21,7 @@ import { heldParts } from './migrations/017-held-parts.ts'
 import { modelRefusals } from './migrations/018-model-refusals.ts'
 import { findings } from './migrations/019-findings.ts'
 import { mining } from './migrations/020-mining.ts'
+import { scans } from './migrations/021-scans.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -47,6 +48,7 @@ export const MIGRATIONS: readonly Migration[] = [
   modelRefusals,
   findings,
   mining,
+  scans,
 ]
 
 const HISTORY = `

@@ -1,5 +1,6 @@
 import { createContext, use } from 'react'
 import { createStore, type StoreApi, useStore } from 'zustand'
+import type { Finding } from '#shared/model/finding.ts'
 import type { Anchor, Note } from '#shared/model/note.ts'
 
 export type EvidenceAction =
@@ -36,6 +37,7 @@ export interface PaneProps {
   /** Printed on the controls. */
   keys?: Partial<Record<EvidenceAction, string>>
   notes?: Note[]
+  findings?: Finding[]
   onNote?(anchor: Anchor): void
   onOpenNote?(note: Note): void
   onExcerpt?(text: string): void

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronsUpDown, ChevronUp, CircleX, UnfoldVertical } from 
 import { memo, type ReactNode, use, useEffect, useRef } from 'react'
 import { flushSync } from 'react-dom'
 import { showCount } from '#shared/text/display.ts'
+import { kindLabel } from '#shared/text/findings.ts'
 import { Failure } from '../../../ui/notice.tsx'
 import { type RowsHandle, VirtualRows } from '../../../ui/virtual-list.tsx'
 import { useEvidenceActions } from '../pane/actions.ts'
@@ -140,7 +141,7 @@ function Position({ count }: { count: number }): ReactNode {
 }
 
 const Row = memo(function Row({ index }: { index: number }): ReactNode {
-  const { store, notes = [] } = use(PaneContext)
+  const { store, notes = [], findings = [] } = use(PaneContext)
   const steps = useSteps(index, index)
   const step = steps.at(index)
   const isCurrent = usePane((state) => state.step === index)
@@ -158,6 +159,13 @@ const Row = memo(function Row({ index }: { index: number }): ReactNode {
       onPointerDown={() => store.setState({ step: index })}
     >
       <StepView step={step} index={index} open={areOpen}>
+        {findings
+          .filter((each) => each.step === index + 1 && each.state !== 'dismissed')
+          .map(({ kind }) => (
+            <div key={kind}>
+              <span className="badge warn">{kindLabel(kind)}</span>
+            </div>
+          ))}
         <NoteCards notes={notes.filter((note) => stepOf(note.anchor) === index)} />
       </StepView>
     </div>

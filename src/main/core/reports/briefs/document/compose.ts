@@ -4,6 +4,7 @@ import { contact, howToVerify, limits, signOff } from './closing.ts'
 import { changes, comparison } from './comparison.ts'
 import type { BriefContent } from './content.ts'
 import { corrected } from './correction.ts'
+import { findings } from './findings.ts'
 import { firstPage } from './first-page.ts'
 import { months } from './months.ts'
 import { representativeTraces, rubric, taskMix } from './tasks.ts'
@@ -11,6 +12,7 @@ import { representativeTraces, rubric, taskMix } from './tasks.ts'
 const SECTIONS = [
   corrected,
   comparison,
+  findings,
   changes,
   months,
   representativeTraces,

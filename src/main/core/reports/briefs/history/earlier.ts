@@ -56,7 +56,10 @@ const READ: Record<Aspect, (evidence: Evidence) => unknown[]> = {
   tasks: ({ tasks }) => tasks.map(({ task: _, ...labels }) => labels),
   seals: ({ seals }) => seals,
   caveats: ({ caveats }) => caveats,
-  reviews: ({ traces }) => traces.flatMap(({ grades = [], shown }) => [...grades, ...(shown?.notes ?? [])]),
+  reviews: ({ traces, findings = [] }) => [
+    ...traces.flatMap(({ grades = [], shown }) => [...grades, ...(shown?.notes ?? [])]),
+    ...findings.filter(({ confirmed, dismissed, added }) => confirmed + dismissed + added > 0),
+  ],
   costs: ({ traces }) => traces.map(({ model, costUsd, latencyMs }) => [model, costUsd, latencyMs]),
 }
 

@@ -4,6 +4,7 @@ import { suiteId, text } from '#shared/api/method.ts'
 import { gradeBody, noteBody, preferenceBody } from '#shared/api/review-bodies.ts'
 import { MAX_QUEUE_ITEMS, QUEUE_ORDERS } from '#shared/model/queue.ts'
 import { SPLITS } from '#shared/model/task.ts'
+import { findingDecision, sentFindings } from '../../findings/in-packs.ts'
 
 // What each kind of pack carries. Packs outlive releases: add only optional fields, or start a new format.
 
@@ -50,6 +51,7 @@ export const assignedTrace = z.object({
   digests,
   task: z.object({ id: text.min(1), packet: reviewersPacket }),
   content: portableContent,
+  ...sentFindings.shape,
 })
 export type AssignedTrace = z.output<typeof assignedTrace>
 
@@ -61,6 +63,7 @@ export const returnedTrace = z.object({
   notes: z.array(noteBody),
   /** The notes' images in base64, by their SHA-256. */
   images: z.record(z.string(), z.string()),
+  findings: z.array(findingDecision).optional(),
   /** Choices in which this trace is side A. */
   preferences: z.array(z.object({ against: alias, entries: z.array(preferenceBody) })),
 })

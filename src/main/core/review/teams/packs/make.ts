@@ -3,6 +3,7 @@ import { holdoutsAmong, recordExposure, tasksAmong } from '#core/benchmark/holdo
 import { exposeSolved, solvedByIn } from '#core/benchmark/holdouts/solved-by.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { modelsOf } from '#core/benchmark/traces/counts.ts'
+import { maskOf } from '#core/benchmark/traces/mask-names.ts'
 import { principalOf } from '#core/lib/signing/ssh-format.ts'
 import type { Db, ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
@@ -11,9 +12,9 @@ import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { MadePack } from '#shared/api/teams.ts'
 import { counted } from '#shared/text/display.ts'
+import { scanTraces } from '../../findings/scan.ts'
 import { type Assigned, assign } from '../../queues/items.ts'
 import { requireQueue, type StoredQueue } from '../../queues/queues.ts'
-import { maskOf } from '../../traces/mask-names.ts'
 import { readReviewedTrace } from '../../traces/reviewed-trace.ts'
 import { refuseIfRevoked } from '../revocations.ts'
 import { type Member, requireMember } from '../roster.ts'
@@ -35,6 +36,7 @@ export async function makePack(job: Job, params: Params<'packs.make'>): Promise<
   }
   refuseIfRevoked(db, to.fingerprint, 'nothing is sent to it')
   refuseToPassOn(db, queue.suite)
+  scanTraces(job, { suite: queue.suite })
   const out = choosePackFile(params.out, `for-${principalOf(to.name)}`, job.clock())
   return whileAssigned(db, queue, to, params.limit, async (items) => {
     const sent = aliased(job, queue, to, items)

@@ -5,6 +5,7 @@ import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { ReceivedPack } from '#shared/api/teams.ts'
+import { mergeDecisions } from '../../findings/in-packs.ts'
 import { addGrade } from '../../grades/add-grade.ts'
 import { addPreference } from '../../grades/preferences.ts'
 import { addNote } from '../../notes/notes.ts'
@@ -80,7 +81,7 @@ function checkImages(file: string, { alias, notes, images }: ReturnedTrace): voi
 
 function mergeEntry(
   tx: WriteDb,
-  { alias, grades, notes, images, preferences }: ReturnedTrace,
+  { alias, grades, notes, images, preferences, findings = [] }: ReturnedTrace,
   sender: Member,
   sentAs: (alias: string) => Sent,
   added: Added,
@@ -98,6 +99,7 @@ function mergeEntry(
       putBlob(tx, prepareBlob(Buffer.from(images[blob] as string, 'base64')))
     added.notes += 1
   }
+  mergeDecisions(tx, sent.traceRef, sender.fingerprint, findings)
   for (const { against, entries } of preferences) {
     const other = sentAs(against)
     for (const entry of entries) {

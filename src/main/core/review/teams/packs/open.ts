@@ -11,6 +11,7 @@ import type { WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { ReceivedPack } from '#shared/api/teams.ts'
+import { receiveFindings, type SentFindings } from '../../findings/in-packs.ts'
 import type { Sides } from '../../grades/preferences.ts'
 import { createQueue, listQueues } from '../../queues/queues.ts'
 import type { Member } from '../roster.ts'
@@ -41,11 +42,12 @@ export async function openAssignment(job: Job, pack: VerifiedPack, sender: Membe
   db.write((tx) => {
     if (canonicalJson(findSuite(tx, suite) ?? null) !== canonicalJson(definition)) saveSuite(tx, definition)
   })
-  const { digests, added, updated } = await importTraces(job, pack, suite, head.madeAt ?? '')
+  const { digests, findings, added, updated } = await importTraces(job, pack, suite, head.madeAt ?? '')
   const queue = db.write((tx) => {
     for (const [alias, each] of digests) {
       const { ref } = requireTrace(tx, alias)
       recordReceived(tx, sender.ref, ref, each)
+      receiveFindings(tx, ref, findings.get(alias) ?? {})
       noteRevision(tx, ref, head.madeAt ?? '')
     }
     logPack(tx, 'opened', { digest: pack.digest, person: sender.ref, suite, traces: digests.size })
@@ -71,10 +73,16 @@ async function importTraces(
   pack: VerifiedPack,
   suite: string,
   madeAt: string,
-): Promise<{ digests: Map<string, Digests>; added: number; updated: number }> {
+): Promise<{
+  digests: Map<string, Digests>
+  findings: Map<string, SentFindings>
+  added: number
+  updated: number
+}> {
   const { db } = job.vault
   const origin = { format: 'pack', file: basename(pack.file), where: null }
   const digests = new Map<string, Digests>()
+  const findings = new Map<string, SentFindings>()
   let added = 0
   let updated = 0
   const release = await awaitImportTurn(job.vault, job)
@@ -99,6 +107,7 @@ async function importTraces(
         throw new HoldfastError('bad-input', `${pack.file} gives the id ${alias} to a second trace.`)
       }
       digests.set(alias, entry.digests)
+      findings.set(alias, entry)
       const part = preparePart({ ...content, slot: 'attempt' })
       if (home) {
         if (db.write((tx) => updateTrace(tx, requireTrace(tx, alias).ref, part, origin, madeAt))) updated += 1
@@ -122,7 +131,7 @@ async function importTraces(
       }
       if (added > 0) acceptImport(tx, importRef, file)
     })
-    return { digests, added, updated }
+    return { digests, findings, added, updated }
   } finally {
     await settleImport(db).finally(release)
   }

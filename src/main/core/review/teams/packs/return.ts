@@ -6,6 +6,7 @@ import { readOwner } from '#core/storage/vault/owner.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { ReturnedPack } from '#shared/api/teams.ts'
+import { decisionsToReturn } from '../../findings/in-packs.ts'
 import { gradeBodies } from '../../grades/grades.ts'
 import { preferenceBodies } from '../../grades/preferences.ts'
 import { noteBodies } from '../../notes/notes.ts'
@@ -43,7 +44,11 @@ export async function returnPack(job: Job, params: Params<'packs.return'>): Prom
     for (const [done, trace] of held.entries()) {
       job.progress({ label: 'Packing grades', done, total: held.length })
       const work = db.snapshot((at) => workOn(at, trace, owner.ref))
-      if (work.grades.length + work.notes.length + work.preferences.length === 0) continue
+      if (
+        work.grades.length + work.notes.length + work.preferences.length + (work.findings?.length ?? 0) ===
+        0
+      )
+        continue
       returned += 1
       yield [trace.alias, work]
     }
@@ -86,6 +91,7 @@ function workOn(db: ReadDb, { ref, alias, digests }: Held, owner: number): Retur
     digests: JSON.parse(digests ?? 'null'),
     grades: gradeBodies(db, ref, owner).filter((grade) => !grade.final),
     notes,
+    findings: decisionsToReturn(db, ref),
     images: Object.fromEntries(images.map((blob) => [blob, readBlob(db, blob).toString('base64')])),
     preferences: opponents.map((other) => ({
       against: other.alias,

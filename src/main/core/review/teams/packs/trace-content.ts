@@ -5,16 +5,17 @@ import { eachStep, readPatch, readTests, readTrace } from '#core/benchmark/trace
 import { readRecorded } from '#core/benchmark/traces/recorded.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
-import { type Ledger, type LedgerRow, withoutReviewer } from '#shared/model/ledger.ts'
+import { type Ledger, type LedgerRow, withHeldPoints, withoutReviewer } from '#shared/model/ledger.ts'
 import type { Criterion } from '#shared/model/queue.ts'
 import type { Screenshot, Step, TraceImage } from '#shared/model/trace.ts'
+import { type SentFindings, sentFindings } from '../../findings/in-packs.ts'
 import { blindView } from '../../traces/blind.ts'
 import { readReviewedTrace } from '../../traces/reviewed-trace.ts'
 import { type AssignedTrace, reviewersPacket } from './format.ts'
 
 // Neither form holds other reviewers' work, recorded calls or an import's metadata.
 
-export interface PackedTrace {
+export interface PackedTrace extends SentFindings {
   task: AssignedTrace['task']
   content: Omit<PartDraft, 'slot'>
 }
@@ -22,10 +23,12 @@ export interface PackedTrace {
 /** Exactly what the desk shows of a blind trace, so the two can't drift apart. */
 export function blindContent(db: ReadDb, traceId: string): PackedTrace {
   const view = blindView(db, traceId)
-  const { task, packet, split, status, output, stepCount, screenshots, criteria } = view.detail(traceId)
+  const { task, packet, split, status, output, stepCount, screenshots, criteria, findings, toCheck } =
+    view.detail(traceId)
   const { canary } = readTrace(db, traceId).packet
   return {
     task: { id: task, packet: reviewersPacket.parse({ ...packet, split, canary }) },
+    ...sentFindings.parse({ findings: findings.filter(({ origin }) => origin !== 'reviewer'), toCheck }),
     content: {
       facts: { status },
       output,
@@ -43,6 +46,7 @@ export function openContent(db: ReadDb, traceId: string, traceRef: number): Pack
   const ledger = ledgerOf(db, traceRef)
   return {
     task: { id: trace.task, packet: reviewersPacket.parse({ ...trace.packet, split: trace.split }) },
+    ...sentFindings.parse(trace),
     content: {
       facts: portableFacts.parse(trace),
       output: trace.output,
@@ -51,7 +55,7 @@ export function openContent(db: ReadDb, traceId: string, traceRef: number): Pack
       playback: playback ?? undefined,
       grading: grading ?? undefined,
       tests: readTests(db, traceId),
-      ledger: ledger && { ...ledger, rows: ledger.rows.map(withoutReviewer) },
+      ledger: ledger && { ...ledger, rows: withHeldPoints(ledger.rows.map(withoutReviewer)) },
     },
   }
 }

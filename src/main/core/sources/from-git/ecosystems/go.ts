@@ -23,7 +23,7 @@ export const go: Ecosystem = {
         GOMODCACHE: `{dependencies}/${INSTALLED}/go`,
         GOPROXY: 'off',
         GOTOOLCHAIN: 'local',
-        GOFLAGS: '-buildvcs=false',
+        GOFLAGS: '-buildvcs=false -vet=off',
       },
       digest: digestOf(dependencies(tree)),
       keepsCache: true,
