@@ -60,6 +60,7 @@ export function fakeElectron({ isFirstInstance = true, picked = [], keyring = 'v
     seen.session = Object.assign(session, {
       protocol: { handle: (scheme, handler) => seen.handlers.set(`${scheme}:`, handler) },
       webRequest: { onBeforeRequest: keep(session, 'filterRequest') },
+      setSpellCheckerLanguages: keep(session, 'dictionaries'),
       setSpellCheckerEnabled: keep(session, 'spellcheck'),
       setPermissionRequestHandler: keep(session, 'requestPermission'),
       setPermissionCheckHandler: keep(session, 'checkPermission'),

@@ -40,6 +40,7 @@ test('the window can go nowhere, ask for nothing, and keep nothing on disk', asy
       session.checkPermission(null, name),
     ),
   ).toEqual([false, false, true])
+  expect(session.dictionaries).toEqual([])
   expect([session.spellcheck, session.partition.startsWith('persist:')]).toEqual([false, false])
 })
 

@@ -7,6 +7,7 @@ import { eachStep, readPatch, readTests } from '#core/benchmark/traces/read.ts'
 import { readReviewedTrace } from '#core/review/traces/reviewed-trace.ts'
 import { PNG } from '#test/harnesses.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
+import { PIXEL } from '#test/review.ts'
 import { filesHolding, filesIn, scratch } from '#test/scratch.ts'
 import { GIVE_UP, suiteFolder } from '#test/suites.ts'
 import { openTestVault, withRemedy } from '#test/vault.ts'
@@ -49,6 +50,7 @@ async function roundTrips(from, others, suite) {
   const before = await everything(from, suite)
   for (const [index, format] of FORMATS.entries()) {
     const { out, written } = await from.call('exports.traces', {
+      withAttachments: true,
       suite,
       format,
       out: join(scratch(), `out.${format}`),
@@ -123,7 +125,7 @@ test('export then import loses nothing, in any of the three forms', async () => 
         await from.call('notes.save', {
           traceId,
           text: note,
-          images: [await from.call('notes.attach', { name: 'a.png', base64: PNG.toString('base64') })],
+          images: [await from.call('notes.attach', { name: 'a.png', base64: PIXEL })],
         })
       }
       await roundTrips(from, others, suite)
@@ -150,7 +152,7 @@ test('an erased trace leaves and comes back with its score and without its text'
   const [from, to] = await Promise.all([openTestVault(), openTestVault()])
   const suite = 'suite'
   await from.importFiles({ 'r.csv': 'traceId,task,model,score,output\nt,a,m,40,A private address' })
-  const images = [await from.call('notes.attach', { name: 'a.png', base64: PNG.toString('base64') })]
+  const images = [await from.call('notes.attach', { name: 'a.png', base64: PIXEL })]
   await from.call('notes.save', { traceId: 't', text: 'A private remark', images })
   const exporting = async () =>
     (await from.call('exports.traces', { suite, format: 'csv', out: scratch(), ...consent })).out

@@ -7,7 +7,8 @@ const COPY_TO_CLIPBOARD = 'clipboard-sanitized-write'
 export function createSealedSession(): Session {
   // A partition without the "persist:" prefix keeps no cache or storage on disk.
   const sealed = session.fromPartition('holdfast', { cache: false })
-  // The spelling checker would download dictionaries.
+  // Even when it is off, the spelling checker downloads the dictionaries of its languages.
+  sealed.setSpellCheckerLanguages([])
   sealed.setSpellCheckerEnabled(false)
   sealed.setPermissionRequestHandler((_, permission, decide) => decide(permission === COPY_TO_CLIPBOARD))
   sealed.setPermissionCheckHandler((_, permission) => permission === COPY_TO_CLIPBOARD)

@@ -1,4 +1,4 @@
-import { app, BrowserWindow, nativeTheme, type Session } from 'electron'
+import { app, BrowserWindow, Menu, nativeTheme, type Session } from 'electron'
 import { APP_URL } from './protocol.ts'
 
 /** Not a failed launch or integrity check, which a reload would only repeat. */
@@ -27,6 +27,14 @@ export function createWindow(session: Session, preload: string, show: boolean): 
   const { webContents } = window
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
   webContents.on('will-navigate', (event) => event.preventDefault())
+  webContents.on('context-menu', (_, { isEditable, selectionText }) => {
+    const roles = isEditable
+      ? (['cut', 'copy', 'paste', 'selectAll'] as const)
+      : selectionText
+        ? (['copy'] as const)
+        : []
+    if (roles.length > 0) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window })
+  })
   // Drafts are in the vault, so a reloaded page picks up where the crashed one stopped.
   webContents.on('render-process-gone', (_, { reason }) => {
     if (RECOVERABLE.includes(reason)) webContents.reload()

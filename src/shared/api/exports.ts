@@ -37,6 +37,8 @@ export const exportMethods = {
     ...exporting,
     format: z.enum(TRACE_FORMATS),
     filter: traceFilter.default({}),
+    /** The images on notes, without their metadata. */
+    withAttachments: z.boolean().optional(),
   }).returns<Exported>(),
   'exports.tasks': takes({ ...exporting, format: z.enum(TASK_FORMATS) }).returns<Exported>(),
   'exports.leaderboard': takes({ suite: suiteId, out: path, job }).returns<Exported>(),

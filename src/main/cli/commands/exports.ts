@@ -21,7 +21,8 @@ export function addExportCommands(program: Command, cli: Cli): void {
   }
 
   withHoldoutOptions(withFilterOptions(exports.command('traces')))
-    .description('write traces, with their grades and notes, so that an import loses nothing')
+    .description('write traces, with their grades and notes, for an import to restore')
+    .option('--with-attachments', 'also the images on notes, which the holdout gate cannot read')
     .addOption(
       new Option('--format <format>', 'default: by the ending of --out, else csv').choices(TRACE_FORMATS),
     )
@@ -38,13 +39,22 @@ export function addExportCommands(program: Command, cli: Cli): void {
         out,
         format,
         includeHoldouts,
+        withAttachments,
         to,
         ...filter
       }: Input<'exports.traces'> & TraceFilter) => {
         await cli.unlock()
         const chosen = format ?? (/\.(jsonl|ndjson)$/i.test(out) ? 'jsonl' : 'csv')
         report(
-          await cli.callLong('exports.traces', { suite, out, format: chosen, includeHoldouts, to, filter }),
+          await cli.callLong('exports.traces', {
+            suite,
+            out,
+            format: chosen,
+            includeHoldouts,
+            withAttachments,
+            to,
+            filter,
+          }),
           'trace',
         )
       },

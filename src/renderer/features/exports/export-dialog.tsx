@@ -30,6 +30,7 @@ interface Props {
 export function ExportDialog({ suite, filter, onClose }: Props): ReactNode {
   const [kind, setKind] = useState<Kind>('csv')
   const [includeHoldouts, setIncludeHoldouts] = useState(false)
+  const [withAttachments, setWithAttachments] = useState(false)
   const [to, setTo] = useState('')
   const [out, setOut] = useChosenPath(`${suite}-${KINDS[kind][1]}`)
   const isTraces = kind === 'csv' || kind === 'jsonl' || kind === 'atif'
@@ -45,7 +46,7 @@ export function ExportDialog({ suite, filter, onClose }: Props): ReactNode {
       input={
         kind === 'leaderboard'
           ? { suite, out }
-          : { suite, out, format: kind, ...consent, ...(isTraces && { filter }) }
+          : { suite, out, format: kind, ...consent, ...(isTraces && { filter, withAttachments }) }
       }
       result={(exported) => <Result exported={exported} noun={noun} />}
       onClose={onClose}
@@ -58,6 +59,16 @@ export function ExportDialog({ suite, filter, onClose }: Props): ReactNode {
         options={Object.entries(KINDS).map(([value, [label]]) => [value as Kind, label])}
       />
       <PathField kind="new" label="Save as" value={out} onChange={setOut} />
+      {isTraces && (
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={withAttachments}
+            onChange={({ target }) => setWithAttachments(target.checked)}
+          />
+          Include the images on notes, which nothing checks for secrets
+        </label>
+      )}
       {kind !== 'leaderboard' && (
         <label className="row">
           <input

@@ -45,7 +45,7 @@ export function refuseLeaks(leaks: Leak[]): void {
   throw new HoldfastError('blocked', [heading, ...lines].join('\n'), listed)
 }
 
-function fixFor(place: Place): string {
+export function fixFor(place: Place): string {
   switch (place.kind) {
     case 'note':
       return `Reword the note on trace ${place.traceId}, or keep it internal.`

@@ -9,16 +9,15 @@ import type { TaskPacket } from '#shared/model/task.ts'
 import { inWords } from '#shared/text/display.ts'
 import { filesUnder } from '../tasks/coding-task.ts'
 import { packetOf } from '../tasks/tasks.ts'
+import { type Copied, copyFinder } from './copies.ts'
 import { recordExposure } from './exposures.ts'
 
-// Finds tasks whose repository snapshot contains another holdout's fix or hidden tests, as a later commit's does. The
-// gate can't: it lets through whatever the outgoing task itself holds.
+// Finds tasks whose repository snapshot contains another holdout's fix or hidden tests, as a later commit's does, and public
+// copies of a holdout. The gate can't: it lets through whatever the outgoing task itself holds.
 
-export interface SolvedHoldout {
-  taskRef: number
-  version: number
-  suite: string
-  id: string
+export interface SolvedHoldout extends Copied {
+  /** The task is public and is a copy of this holdout, so that even its prompt gives the holdout away. */
+  isCopy?: boolean
 }
 
 type Line = [path: string, text: string]
@@ -28,7 +27,7 @@ const SHORTEST = 12
 
 type Snapshot = Pick<SolvedHoldout, 'taskRef' | 'version'>
 
-/** The holdouts in use whose fix or hidden tests lie in the `repo/` of any of these versions of other tasks. */
+/** The holdouts in use that any of these versions of other tasks copy, or whose fix or hidden tests lie in their `repo/`. */
 export type SolvedBy = (snapshots: Snapshot[]) => SolvedHoldout[]
 
 /** It caches each holdout and snapshot, so make a new one after a task changes. */
@@ -48,7 +47,23 @@ export function solvedByIn(db: ReadDb, leavingToo = new Set<number>()): SolvedBy
       unseenIn(holdout).some((lines) => lines.filter(holds).length > lines.length / 2)
     return holdouts.filter((holdout) => holdout.taskRef !== taskRef && isSolved(holdout))
   })
-  return (snapshots) => (holdouts.length === 0 ? [] : [...new Set(snapshots.flatMap(solvedIn))])
+  let findCopies: ReturnType<typeof copyFinder> | undefined
+  const copiedIn = oncePerVersion(db, (packet) => {
+    findCopies ??= copyFinder(db)
+    return findCopies(packet).flatMap((holdout) =>
+      leavingToo.has(holdout.taskRef) ? [] : { ...holdout, isCopy: true },
+    )
+  })
+  const hasHoldouts = db.get("SELECT 1 FROM current_tasks WHERE split = 'holdout'") !== undefined
+  const isPublic = ({ taskRef }: Snapshot): boolean =>
+    db.value('SELECT split FROM current_tasks WHERE ref = ?', taskRef) === 'public'
+  return (snapshots) => {
+    const found = [
+      ...(holdouts.length > 0 ? snapshots.flatMap(solvedIn) : []),
+      ...(hasHoldouts ? snapshots.filter(isPublic).flatMap(copiedIn) : []),
+    ]
+    return [...new Map(found.map((each) => [each.taskRef, each])).values()]
+  }
 }
 
 /** Records an exposure for each solved holdout, where the recipient may see holdouts: a pack, or a trusted provider. */
@@ -58,7 +73,12 @@ export function exposeSolved(
   to: Pick<Exposure, 'kind' | 'recipient'>,
 ): void {
   for (const holdout of solved)
-    recordExposure(tx, holdout, { ...to, reason: "Its fix or tests were in another task's snapshot" })
+    recordExposure(tx, holdout, {
+      ...to,
+      reason: holdout.isCopy
+        ? 'A public copy of it was sent'
+        : "Its fix or tests were in another task's snapshot",
+    })
 }
 
 export function refuseIfSolves(task: string, solved: SolvedHoldout[], advice: string | Problem): void {
@@ -69,7 +89,10 @@ export function refuseIfSolves(task: string, solved: SolvedHoldout[], advice: st
 
 export function describeSolved(task: string, solved: SolvedHoldout[]): string {
   const names = inWords(solved.map(({ suite, id }) => `${id} (in ${suite})`))
-  return `The snapshot of ${task} holds the fix or the hidden tests of the ${solved.length > 1 ? 'holdouts' : 'holdout'} ${names}.`
+  const relation = solved.every(({ isCopy }) => isCopy)
+    ? `The public task ${task} is a copy`
+    : `The snapshot of ${task} holds the fix or the hidden tests`
+  return `${relation} of the ${solved.length > 1 ? 'holdouts' : 'holdout'} ${names}.`
 }
 
 function oncePerVersion<Found>(

@@ -1,12 +1,12 @@
 import type { z } from 'zod'
 
-const NUMBER = /^-?\d+(\.\d+|,\d{1,2})?$/
+const NUMBER = /^-?\d+(\.\d+|,\d{1,2})?(e[-+]?\d+)?$/
 const FLAG = /^(?:(true|yes|on)|false|no|off)$/
 
 /** A copy in which each refused text that can mean only one thing, such as "87.5", yes or Public, is that thing. */
 export function respelled(written: unknown, issues: z.core.$ZodIssue[]): unknown {
   const copy = structuredClone(written)
-  for (const issue of issues) {
+  for (const issue of issues.flatMap(withAlternatives)) {
     const key = issue.path.at(-1) as string
     const holder = issue.path
       .slice(0, -1)
@@ -15,6 +15,12 @@ export function respelled(written: unknown, issues: z.core.$ZodIssue[]): unknown
     if (holder && typeof value === 'string') holder[key] = meant(value.trim().toLowerCase(), issue) ?? value
   }
   return copy
+}
+
+/** For a field that takes one value or a list, what each of its forms refused. */
+function withAlternatives(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  const refusals = issue.code === 'invalid_union' ? issue.errors.flat() : []
+  return [issue, ...refusals.map((each) => ({ ...each, path: [...issue.path, ...each.path] }))]
 }
 
 function meant(text: string, issue: z.core.$ZodIssue): unknown {

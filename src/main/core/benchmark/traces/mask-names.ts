@@ -9,7 +9,7 @@ const FAMILIES =
   'codestral|devstral|magistral|grok|xai|kimi|moonshot|moonshotai|glm|zhipu|minimax|nemotron|cohere|smollm|openrouter|ollama'
 const EDITIONS = 'opus|sonnet|haiku|pro|flash|mini|nano|turbo|coder|instruct|chat|preview|latest|max|lite|oss'
 const VERSION = String.raw`[vrk]?\d+(?:\.\d+)*[a-z]?`
-const FAMILY = `(?:${FAMILIES})(?:${VERSION})?(?:[-_ ](?:${EDITIONS}|${FAMILIES}|${VERSION})){0,8}`
+const FAMILY = `(?:${FAMILIES}|(?:opus|sonnet|haiku)(?=[-_ ]?\\d)|(?<=\\bI(?: a|['’])m )(?:opus|sonnet|haiku))(?:${VERSION})?(?:[-_ ](?:${EDITIONS}|${FAMILIES}|${VERSION})){0,8}`
 
 // Parts of a name that are also everyday words: masking them would garble the transcript.
 const EVERYDAY = new Set(
@@ -22,9 +22,11 @@ const EVERYDAY = new Set(
 const GAP = '[ -/:-@[-`{-~\u00a0\u2010-\u2015]'
 const GAPS = new RegExp(`${GAP}+`, 'g')
 
+// Scripts that write no spaces put a name right beside their own letters.
+const IN_WORD = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]`
 // A name may follow a terminal's colour code or an escaped line break, both of which end in a letter.
-const START = String.raw`(?:(?<![\p{L}\p{N}])|(?<=\x1b\[[\d;]{0,20}m|\\[nrt]))`
-const END = String.raw`(?![\p{L}\p{N}])`
+const START = String.raw`(?:(?<!${IN_WORD})|(?<=\x1b\[[\d;]{0,20}m|\\[nrt]))`
+const END = `(?!${IN_WORD})`
 
 /** Replaces each name, in any case and with any separators, and the well-known families. The mask has one length. */
 export function maskOf(names: Iterable<string | null>): Mask {
@@ -34,8 +36,15 @@ export function maskOf(names: Iterable<string | null>): Mask {
   return (text) => text.replace(pattern, MASK)
 }
 
+/** What it may call itself: `zephyr` for `acme/zephyr-9b`, and the agent's name in `AGENT@VERSION+PROVIDER/MODEL`. */
+function shortNamesIn(name: string): string[] {
+  const agent = /^([^/@+]+)(?:@[^/+]*)?\+/.exec(name)?.[1]
+  const family = /(?:^|\/)(\p{L}{4,})[^/]*\d[^/]*$/u.exec(name)?.[1]
+  return [agent, family].filter((each) => each !== undefined)
+}
+
 function spellingsOf(name: string): string[] {
-  const forms = name.startsWith(SCRIPTED) ? [name] : [name, ...name.split('/')]
+  const forms = name.startsWith(SCRIPTED) ? [name] : [name, ...name.split('/'), ...shortNamesIn(name)]
   return forms.flatMap((form) => {
     const words = form.split(GAPS).filter(Boolean)
     const joined = words.join('')

@@ -1,6 +1,8 @@
 import { vaultCorpus } from '#core/benchmark/holdouts/corpus.ts'
-import { findLeaks, type Passage, suitePassages } from '#core/benchmark/holdouts/gate.ts'
+import { statedAnswers } from '#core/benchmark/holdouts/expected-values.ts'
+import { findLeaks, fixFor, type Passage, suitePassages } from '#core/benchmark/holdouts/gate.ts'
 import type { SuiteDefinition } from '#core/benchmark/tasks/suites.ts'
+import { requireTask } from '#core/benchmark/tasks/tasks.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Leak, Place } from '#shared/api/briefs.ts'
 import type { Reporter } from '#shared/api/events.ts'
@@ -45,8 +47,29 @@ export function screen(
   )
   return {
     evidence: standIns.size > 0 ? relabel(evidence, (text) => standIns.get(text) ?? text) : evidence,
-    leaks: [...found.filter(({ place }) => place !== LABEL), ...namedTraces(evidence, sources)],
+    leaks: [
+      ...found.filter(({ place }) => place !== LABEL),
+      ...namedTraces(evidence, sources),
+      ...ownAnswers(db, sources),
+    ],
   }
+}
+
+/** The gate passes a short value, which could be anyone's. On its own task's trace it is the answer. */
+function ownAnswers(db: ReadDb, { suite, traces }: Sources): Leak[] {
+  return traces.flatMap(({ traceId, task, outside: { split, shown } }) =>
+    (split === 'holdout' ? (shown?.notes ?? []) : []).flatMap(({ note }) =>
+      statedAnswers(requireTask(db, suite.id, task.id).packet, note).map(
+        (passage): Leak => ({
+          place: { kind: 'note', traceId },
+          task: task.id,
+          secret: 'expected value',
+          passage,
+          fix: fixFor({ kind: 'note', traceId }),
+        }),
+      ),
+    ),
+  )
 }
 
 /** An imported id can be the vendor's own, and so a key into its logs. */

@@ -60,3 +60,11 @@ export function clearanceFor(job: Job, { suite, to }: Consent, holdouts: Holdout
     },
   }
 }
+
+export function refuseWorkbookName(out: string): void {
+  if (/\.(xls[xm]?|ods)$/i.test(out))
+    throw new HoldfastError(
+      'bad-input',
+      `${out} names a workbook, which Holdfast doesn't write. End the name in .csv, which spreadsheets open.`,
+    )
+}

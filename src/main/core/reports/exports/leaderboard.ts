@@ -3,12 +3,13 @@ import { findLeaks, refuseLeaks } from '#core/benchmark/holdouts/gate.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import { chooseFile, streamToFile } from '#core/lib/files/write-out.ts'
 import { BOM, csvLine } from '#core/lib/tables/csv-lines.ts'
+import { scanTraces } from '#core/review/findings/scan.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Exported } from '#shared/api/exports.ts'
 import type { Params } from '#shared/api/index.ts'
 import type { Standing } from '#shared/model/leaderboard.ts'
 import { readLeaderboard } from '../analysis/read.ts'
-import { refuseEmpty } from './clearance.ts'
+import { refuseEmpty, refuseWorkbookName } from './clearance.ts'
 
 const COLUMNS = [
   'rank',
@@ -44,6 +45,8 @@ export async function exportLeaderboard(
   { suite, out: typed }: Params<'exports.leaderboard'>,
 ): Promise<Exported> {
   const { db } = job.vault
+  refuseWorkbookName(typed)
+  scanTraces(job, { suite, passesOnly: true })
   const { models } = db.snapshot((at) => readLeaderboard(at, requireSuite(at, suite).id))
   if (models.length === 0) refuseEmpty('model', 0)
   const names = models.map(({ model }) => ({

@@ -3,6 +3,8 @@ import { requireTrace, summaryOf } from '#core/benchmark/traces/list.ts'
 import type { PartDraft } from '#core/benchmark/traces/part.ts'
 import { partsOf, type StoredPart } from '#core/benchmark/traces/parts.ts'
 import { callsIn } from '#core/benchmark/traces/read.ts'
+import { withoutMetadata } from '#core/lib/files/image-metadata.ts'
+import { sha256 } from '#core/lib/signing/canonical.ts'
 import { gradesOf } from '#core/review/grades/grades.ts'
 import { noteHistory } from '#core/review/notes/notes.ts'
 import { RECORD_FORMAT, type TraceRecord } from '#core/sources/importers/holdfast/record.ts'
@@ -11,12 +13,21 @@ import type { ReadDb } from '#core/storage/database/database.ts'
 import type { TraceImage } from '#shared/model/trace.ts'
 
 /** All that the vault holds of a trace, but for the paths that it was imported from. */
-export function readRecord(db: ReadDb, traceId: string): TraceRecord {
+export function readRecord(db: ReadDb, traceId: string, withAttachments: boolean): TraceRecord {
   const { ref, taskRef, taskVersion } = requireTrace(db, traceId)
   const { task: id, split } = summaryOf(db, ref)
   const packet = answeredPacket(db, taskRef, taskVersion)
   const { title, prompt, expectedOutput, domain, category, difficulty, retirementStatus } = packet
-  const notes = noteHistory(db, ref)
+  const images: TraceRecord['images'] = {}
+  // The gate can't read a picture.
+  const notes = noteHistory(db, ref).map((note) => ({
+    ...note,
+    images: (withAttachments ? note.images : []).map((image) => {
+      const bytes = withoutMetadata(readBlob(db, image.blob), image.mediaType, image.name)
+      images[sha256(bytes)] = bytes.toString('base64')
+      return { ...image, blob: sha256(bytes) }
+    }),
+  }))
   return {
     format: RECORD_FORMAT,
     traceId,
@@ -38,9 +49,7 @@ export function readRecord(db: ReadDb, traceId: string): TraceRecord {
       uid: grade.uid ?? `g-${ref}-${index}-${grade.createdAt}`,
     })),
     notes,
-    images: Object.fromEntries(
-      notes.flatMap((note) => note.images).map(({ blob }) => [blob, readBlob(db, blob).toString('base64')]),
-    ),
+    images,
   }
 }
 

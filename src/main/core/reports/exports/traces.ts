@@ -23,7 +23,7 @@ import type { Params } from '#shared/api/index.ts'
 import { OUTCOME_LABELS } from '#shared/model/grade.ts'
 import { describeAnchor } from '#shared/text/review.ts'
 import { atifFiles } from './atif.ts'
-import { clearanceFor, type Holdout, refuseEmpty, requireConsent } from './clearance.ts'
+import { clearanceFor, type Holdout, refuseEmpty, refuseWorkbookName, requireConsent } from './clearance.ts'
 import { chooseFolder, writeExportFolder } from './out-folder.ts'
 import { readRecord } from './read-record.ts'
 import { EXPORTED_COLUMNS, type ExportedRow, rowOf } from './results-row.ts'
@@ -37,6 +37,7 @@ export async function exportTraces(job: Job, params: Params<'exports.traces'>): 
   const { suite, filter, format, includeHoldouts, to } = params
   requireConsent(params)
   requireSuite(db, suite)
+  refuseWorkbookName(params.out)
   const refs =
     !includeHoldouts && filter.split === 'holdout'
       ? []
@@ -60,7 +61,7 @@ export async function exportTraces(job: Job, params: Params<'exports.traces'>): 
     tracesWithheld: 0,
     withheld: [],
   }
-  const records = cleared(job, refs, clearance.corpus, report)
+  const records = cleared(job, refs, clearance.corpus, report, params.withAttachments)
   if (format === 'atif') writeExportFolder(out, records.flatMap(atifFiles))
   else
     await streamToFile(
@@ -100,13 +101,19 @@ function holdoutsLeaving(
 }
 
 /** A model's words can't be reworded, so a trace that quotes another holdout is withheld, and the rest go. */
-function* cleared(job: Job, refs: number[], corpus: Corpus, report: Exported): Generator<TraceRecord> {
+function* cleared(
+  job: Job,
+  refs: number[],
+  corpus: Corpus,
+  report: Exported,
+  withAttachments = false,
+): Generator<TraceRecord> {
   const { db } = job.vault
   let batch: { record: TraceRecord; passage: Passage }[] = []
   let size = 0
   for (const [done, ref] of refs.entries()) {
     job.progress({ label: 'Exporting traces', done, total: refs.length })
-    const record = db.snapshot((at) => readRecord(at, summaryOf(at, ref).traceId))
+    const record = db.snapshot((at) => readRecord(at, summaryOf(at, ref).traceId, withAttachments))
     const texts = textsOf({ ...record, images: null })
     batch.push({
       record,

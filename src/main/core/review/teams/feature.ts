@@ -39,10 +39,10 @@ export const teamFeature = {
     async 'team.enrol'({ write }, { file, fingerprint: expected, name: alias }) {
       const identity = await (await identityFiles()).readIdentity(file)
       if (expected !== undefined && !hasFingerprint(identity, expected)) {
-        const found = fingerprintOf(identity.publicKey)
+        // It omits the file's own, which users would paste back instead of asking the sender.
         throw new HoldfastError(
           'blocked',
-          `${file} has the fingerprint ${found} (${spokenFingerprint(found)}), not ${expected}. Nobody was enrolled.`,
+          `${file} does not have the fingerprint ${expected}. Nobody was enrolled. Ask its owner for theirs again, by another route than the file.`,
         )
       }
       const { name, fingerprint } = write((tx) => {

@@ -26,6 +26,9 @@ export function permissionsOf(db: ReadDb, suite: string, models: Model[]): Permi
   let unapproved = new Map<string, string | Problem | null>()
   // Once is enough: every later commit's task holds the same earlier fixes.
   const noted = new Set<string>()
+  // A judge is shown the prompt, and no snapshot.
+  const givenAwayBy = (task: Work['task'], showsSnapshot: boolean): ReturnType<SolvedBy> =>
+    solvedBy([task]).filter(({ isCopy }) => showsSnapshot || isCopy)
   const keyOf = ({ name, baseUrl }: Model['provider']): string => `${name} ${baseUrl}`
   return {
     refresh(tx) {
@@ -47,7 +50,9 @@ export function permissionsOf(db: ReadDb, suite: string, models: Model[]): Permi
         return `The provider ${model.provider.name} was removed or moved during the run. Check it, then resume.`
       if (!allowsHoldouts && holdouts.has(task.taskRef))
         return holdoutRefusal(model, `the holdout ${task.id}`).message
-      const givenAway = allowsHoldouts || !showsSnapshot ? null : snapshotRefusal(model, task, solvedBy)
+      const givenAway = allowsHoldouts
+        ? null
+        : snapshotRefusal(model, task, () => givenAwayBy(task, showsSnapshot))
       const refusal = givenAway ?? unapproved.get(model.name)
       return refusal ? asProblem(refusal).message : null
     },
@@ -57,8 +62,7 @@ export function permissionsOf(db: ReadDb, suite: string, models: Model[]): Permi
         recipient: `${provider.name} (${new URL(provider.baseUrl).host})`,
       } as const
       if (holdouts.has(task.taskRef)) recordExposure(tx, task, { ...to, reason: purpose })
-      // A judge is shown no snapshot.
-      for (const holdout of showsSnapshot ? solvedBy([task]) : []) {
+      for (const holdout of givenAwayBy(task, showsSnapshot)) {
         const key = `${holdout.taskRef} ${holdout.version} ${to.recipient}`
         if (!noted.has(key)) exposeSolved(tx, [holdout], to)
         noted.add(key)

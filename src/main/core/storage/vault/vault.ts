@@ -62,8 +62,9 @@ export async function recoverVault(
 }
 
 export async function changePassphrase(vault: Vault, current: string, next: string): Promise<void> {
+  const before = wrappedKeys(vault.folder)
   await keyFromPassphrase(vault.folder, current)
-  await setPassphrase(vault, next, 'passphrase')
+  await setPassphrase(vault, next, 'passphrase', before)
 }
 
 export function openVault(folder: string, key: Buffer, clock: Clock): Vault {
@@ -166,9 +167,15 @@ async function setPassphrase(
   vault: Vault,
   passphrase: string,
   by: VaultEvents['passphrase-changed']['by'],
+  before = wrappedKeys(vault.folder),
 ): Promise<void> {
   const wrapped = await wrapKey(vault.key, passphrase)
   vault.db.write((tx) => {
+    if (wrappedKeys(vault.folder).passphrase.salt !== before.passphrase.salt)
+      throw new HoldfastError(
+        'blocked',
+        'Another window or command has just changed the passphrase. That change stands, and this one was not made.',
+      )
     recordEvent(tx, 'passphrase-changed', { by })
     const keys = { ...wrappedKeys(vault.folder), passphrase: wrapped }
     // An automatic backup's key file would otherwise let the old passphrase in.

@@ -52,11 +52,12 @@ async function receive(
 ): Promise<ReceivedPack> {
   const { db } = job.vault
   const requireKnown = (from: Identity, kind: string): void => {
-    const signedBy = `${file} is signed by "${from.name}" (${fingerprintOf(from.publicKey)})`
+    const signedBy = `${file} is signed by "${from.name}"`
     // The other kinds answer a pack that this vault made, so their signer is enrolled already or is a stranger.
     const confirmable = kind === 'assignment' || kind === 'tasks'
     const refuse = (said: string | Problem): HoldfastError => refusal({ reason: 'unknown-signer' }, said)
-    if (signer !== undefined && !hasFingerprint(from, signer)) throw refuse(`${signedBy}, not by ${signer}.`)
+    if (signer !== undefined && !hasFingerprint(from, signer))
+      throw refuse(`${signedBy}, with another key than ${signer}.`)
     refuseIfRevoked(db, fingerprintOf(from.publicKey), `${file} was refused`)
     if (memberWithKey(db, from.publicKey) || (confirmable && signer !== undefined)) return
     if (!confirmable) throw refuse(`${signedBy}, a signer unknown to this vault.`)
