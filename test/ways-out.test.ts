@@ -130,4 +130,3 @@ test('of two passphrase changes at once, the one that reports success is the one
   expect(held).toHaveLength(1)
   expect(await keyFromPassphrase(vault.folder, held[0])).toEqual(vault.key)
 })
-

@@ -112,12 +112,12 @@ export const acceptance: Benchmark = {
   sides: Object.keys(SIDES),
   install() {},
 
-  async run({ rounds, only }, scratch) {
+  async run({ rounds, only, size = TASK_COUNT }, scratch) {
     const sides = []
     for (const [name, setUp] of Object.entries(SIDES).filter(([each]) => each === (only ?? each))) {
       const folder = join(scratch, `acceptance-${name}`)
       mkdirSync(folder)
-      sides.push({ name, time: await setUp(folder, tasks()), seconds: [] as number[] })
+      sides.push({ name, time: await setUp(folder, tasks().slice(0, size)), seconds: [] as number[] })
     }
     for (let round = 1; round <= rounds; round += 1) {
       for (const { name, time, seconds } of sides) {
@@ -136,7 +136,7 @@ export const acceptance: Benchmark = {
         ['Verdict', met ? 'met' : 'MISSED'],
       )
     console.log(
-      `${TASK_COUNT} tasks, each graded ${REPEATS + 2} times. ${rounds === 1 ? 'One round' : `Medians of ${rounds} rounds`} on ${hardware()}.\n\n${table(['', 'Wall time'], rows)}`,
+      `${Math.min(size, TASK_COUNT)} tasks, each graded ${REPEATS + 2} times. ${rounds === 1 ? 'One round' : `Medians of ${rounds} rounds`} on ${hardware()}.\n\n${table(['', 'Wall time'], rows)}`,
     )
     return met
   },

@@ -18,7 +18,27 @@ const INERT: Components = {
   input: ({ checked }) => <>{checked ? '[x]' : '[ ]'}</>,
 }
 
-const PLUGINS = [remarkGfm]
+interface Node {
+  type: string
+  value?: string
+  children?: Node[]
+  position?: { start: { offset?: number }; end: { offset?: number } }
+}
+
+/** Marks that are more likely code than emphasis, as in `__init__.py`, `2*3*4` and `~a~`, stay as they were written. */
+function remarkKeepCode(): (tree: Node, source: unknown) => void {
+  const keep = (node: Node, source: string): Node => {
+    const [start = 0, end = 0] = [node.position?.start.offset, node.position?.end.offset]
+    const isMark = node.type === 'strong' || node.type === 'emphasis' || node.type === 'delete'
+    const isCode = isMark && (source[start] !== '*' || /[\w/.)\]]/.test(source[start - 1] ?? ''))
+    return isCode
+      ? { type: 'text', value: source.slice(start, end) }
+      : Object.assign(node, node.children && { children: node.children.map((child) => keep(child, source)) })
+  }
+  return (tree, source) => void keep(tree, String(source))
+}
+
+const PLUGINS = [remarkGfm, remarkKeepCode]
 
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
   return (

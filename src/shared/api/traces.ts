@@ -70,5 +70,9 @@ export const traceMethods = {
   /** Without `note`, a revision keeps the reviewer's earlier note and its audience. */
   'grades.save': takes({ traceId, ...gradeFields }).returns<Grade>(),
   /** `traceId` may be the id of a queue's item. */
-  'grades.draft': takes({ traceId, draft: gradeDraft.nullable() }).returns<null>(),
+  'grades.draft': takes({
+    traceId,
+    draft: gradeDraft.nullable(),
+    final: z.boolean().optional(),
+  }).returns<null>(),
 }

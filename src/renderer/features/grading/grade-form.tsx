@@ -6,6 +6,7 @@ import { OUTCOME_MEANINGS } from '#shared/text/counting.ts'
 import { useCommands } from '../../app/commands.ts'
 import { Button } from '../../ui/button.tsx'
 import { Form } from '../../ui/field.tsx'
+import { focusAtEnd } from '../../ui/focus-at-end.ts'
 import { Key } from '../../ui/key.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { Picker } from '../../ui/picker.tsx'
@@ -44,7 +45,7 @@ export function GradeForm({ grade, trace, compact, onSubmit, ...submitting }: Pr
     })),
     { label: verb, keys: ['Mod+Enter'], whileTyping: true, run: submit },
     { label: 'Pick a failure reason', keys: ['KeyR'], run: () => setPicking(true) },
-    { label: "Write the grade's note", keys: ['KeyW'], run: () => box.current?.focus() },
+    { label: "Write the grade's note", keys: ['KeyW'], run: () => focusAtEnd(box.current) },
     {
       label: 'Note for the buyer, or internal',
       keys: ['KeyP'],

@@ -6,6 +6,7 @@ import { describeAnchor } from '#shared/text/review.ts'
 import { imageUrl } from '../../client/core.ts'
 import { Button } from '../../ui/button.tsx'
 import { Form } from '../../ui/field.tsx'
+import { focusAtEnd } from '../../ui/focus-at-end.ts'
 import { Key } from '../../ui/key.tsx'
 import type { NoteEditing } from './use-notes.ts'
 
@@ -20,7 +21,7 @@ interface Props {
 export function NoteEditor({ note, revises, notes, onAttach }: Props): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null)
   // As it is drawn, and not a frame later, when a key would already have gone to the shortcuts.
-  useLayoutEffect(() => box.current?.focus(), [note.anchor])
+  useLayoutEffect(() => focusAtEnd(box.current), [note.anchor])
   const onKeyDown = (event: KeyboardEvent): void => {
     const isChord = event.key === 'Enter' && (event.ctrlKey || event.metaKey)
     if (event.nativeEvent.isComposing || !(isChord || event.key === 'Escape')) return

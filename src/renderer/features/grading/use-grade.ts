@@ -53,7 +53,7 @@ export function useGrade({ traceId, grades, draft: kept }: TraceDetail, final = 
   const draft = edited ?? saved
   const latest = useRef(draft)
   latest.current = draft
-  const drafts = useDraftKeeper((next: Draft | null) => call('grades.draft', { traceId, draft: next }))
+  const drafts = useDraftKeeper((next: Draft | null) => call('grades.draft', { traceId, draft: next, final }))
 
   return {
     draft,

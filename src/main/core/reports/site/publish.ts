@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { namesIn } from '#core/lib/files/names-in.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
+import { scanTraces } from '#core/review/findings/scan.ts'
 import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
@@ -19,6 +20,7 @@ const FOLDERS = ['tasks', 'bundles', 'images']
 
 export function publishSite(job: Job, params: Params<'suites.publish'>): Promise<PublishedSite> {
   const out = resolvePath(params.out)
+  scanTraces(job, { suite: params.suite, passesOnly: true })
   // One snapshot, so that what is written is exactly what the gate saw.
   return job.vault.db.longSnapshot(async (db) => {
     const plan = planSite(db, params.suite, job)

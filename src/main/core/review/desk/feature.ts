@@ -4,6 +4,7 @@ import type { Feature } from '#core/storage/features/feature.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { DeskTrace } from '#shared/model/queue.ts'
 import { markTrace } from '../findings/decide.ts'
+import { draftOf } from '../grades/drafts.ts'
 import { gradeRecord } from '../grades/grades.ts'
 import { preferenceRecord } from '../grades/preferences.ts'
 import { noteRecord } from '../notes/notes.ts'
@@ -52,11 +53,12 @@ function deskTrace(context: Context, id: string, unblind: boolean): DeskTrace {
     )
   }
   const blind = item.queue.blind && !unblind
-  const trace = db.snapshot((at) => {
+  const read = db.snapshot((at) => {
     if (blind) return blindView(at, item.traceId).detail(id, item.queue.kind === 'adjudicate')
     const whole = readReviewedTrace(at, item.traceId)
     return { ...whole, criteria: criteriaOf(whole.ledger) }
   })
+  const trace = { ...read, draft: draftOf(db, item.traceRef, item.queue.kind === 'adjudicate') }
   // A masked holdout still shows its model and points, and an adjudicator reads the other grades.
   if (!blind || item.queue.kind === 'adjudicate') noteUnblinded(db, { ...trace, traceId: item.traceId })
   const setting = { blind, pair: item.otherId === null ? null : { a: item.id, b: item.otherId } }

@@ -26,8 +26,10 @@ export function saveNote(tx: WriteDb, traceRef: number, note: NoteDraft): Note {
   }
   const id = addNote(tx, traceRef, { ...note, ...ownerAsReviewer(tx) }) as string
   // In the same transaction, or a crash would bring the saved note back as a draft.
-  const draft = draftOf(tx, traceRef)
-  if (draft?.openNote?.text === note.text) saveDraft(tx, traceRef, { ...draft, openNote: null })
+  for (const final of [false, true]) {
+    const draft = draftOf(tx, traceRef, final)
+    if (draft?.openNote?.text === note.text) saveDraft(tx, traceRef, { ...draft, openNote: null }, final)
+  }
   return requireOwnNote(tx, traceRef, id)
 }
 

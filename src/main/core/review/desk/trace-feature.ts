@@ -55,8 +55,8 @@ export const traceViewFeature = {
 
     'grades.save': (context, { traceId, ...grade }) => saveAndShow(context, traceId, grade),
 
-    'grades.draft'({ db }, { traceId, draft }) {
-      db().write((tx) => saveDraft(tx, traceBehind(tx, traceId).ref, draft))
+    'grades.draft'({ db }, { traceId, draft, final }) {
+      db().write((tx) => saveDraft(tx, traceBehind(tx, traceId).ref, draft, final))
       return null
     },
   },

@@ -51,9 +51,9 @@ export function saveGrade(tx: WriteDb, traceRef: number, input: GradeInput, sett
     final,
   }) as Grade
   // A grade given on the command line must not throw away a different note being written in the window.
-  const draft = draftOf(tx, traceRef)
+  const draft = draftOf(tx, traceRef, final)
   if (draft && (draft.note === input.note || isUntouched(draft, history))) {
-    saveDraft(tx, traceRef, draft.openNote ? { ...asDraft(grade), openNote: draft.openNote } : null)
+    saveDraft(tx, traceRef, draft.openNote ? { ...asDraft(grade), openNote: draft.openNote } : null, final)
   }
   return grade
 }
@@ -71,8 +71,8 @@ export function undoGrade(tx: WriteDb, traceRef: number, final: boolean): void {
     ...ownerAsReviewer(tx),
     uid: undoUid(),
   })
-  const draft = draftOf(tx, traceRef)
-  if (!draft || isUntouched(draft, entries)) saveDraft(tx, traceRef, asDraft(last))
+  const draft = draftOf(tx, traceRef, final)
+  if (!draft || isUntouched(draft, entries)) saveDraft(tx, traceRef, asDraft(last), final)
 }
 
 /** Whether a draft is just as an undo left it, so that the history holds all of it. */

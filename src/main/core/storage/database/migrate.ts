@@ -22,6 +22,7 @@ import { modelRefusals } from './migrations/018-model-refusals.ts'
 import { findings } from './migrations/019-findings.ts'
 import { mining } from './migrations/020-mining.ts'
 import { scans } from './migrations/021-scans.ts'
+import { draftRoles } from './migrations/022-draft-roles.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -49,6 +50,7 @@ export const MIGRATIONS: readonly Migration[] = [
   findings,
   mining,
   scans,
+  draftRoles,
 ]
 
 const HISTORY = `
