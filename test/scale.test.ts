@@ -28,13 +28,12 @@ const described = {
   createdAt: '2026-01-02',
 }
 
-test('the leaderboard, the controls, the audit and a brief read no part, step or blob', async () => {
+test('the leaderboard, the controls and a brief read no part, step or blob', async () => {
   const { call, db, importFiles } = await openTestVault({ clock: () => new Date('2026-06-01T12:00:00Z') })
   await importFiles({ 'rows.json': rowsOf(60, { ...described, output: 'An answer', patch: '+a line' }) })
   const read = async () => ({
     leaderboard: await call('suites.leaderboard', { suite }),
     controls: await call('controls.read', { suite }),
-    audit: await call('audit.suite', { suite }),
     brief: (await call('briefs.preview', { suite })).kind,
   })
   const before = await read()

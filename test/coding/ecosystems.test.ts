@@ -108,7 +108,7 @@ const PROJECTS = [
 ]
 
 for (const { name, program, start, fix, isSlow } of PROJECTS) {
-  test.skipIf(!findProgram(program))(
+  test.skipIf(!findProgram(program) || (isSlow && !IS_LONG_RUN))(
     `${name} is mined with nothing but an approval`,
     { timeout: 400_000 },
     async () => {
@@ -120,7 +120,6 @@ for (const { name, program, start, fix, isSlow } of PROJECTS) {
         skipped: [],
         tasks: [{ turnGreen: [expect.stringMatching(/adds$/)], stayGreen: [] }],
       })
-      if (isSlow && !IS_LONG_RUN) return
       expect(await call('suites.check', { suite, repeats: 1 })).toMatchObject({
         findings: [],
         trials: [{ hasControls: true }],

@@ -40,7 +40,7 @@ test('an altered pack, an unknown signer and the wrong recipient are each refuse
     refused('unknown-signer', /signed by "Test lab", a signer unknown/),
   )
   expect(await receive(a, made.out, b.fingerprint)).toMatchObject(
-    refused('unknown-signer', /, not by SHA256/),
+    refused('unknown-signer', /"Test lab", with another key than SHA256:\S+ Nothing/),
   )
   const forA = refused('wrong-recipient', /is for Reviewer A \(SHA256.*belongs to Reviewer B/)
   expect(await receive(b, made.out, custodian.fingerprint)).toMatchObject(forA)

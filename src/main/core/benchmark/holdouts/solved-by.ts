@@ -56,7 +56,7 @@ export function solvedByIn(db: ReadDb, leavingToo = new Set<number>()): SolvedBy
   })
   const hasHoldouts = db.get("SELECT 1 FROM current_tasks WHERE split = 'holdout'") !== undefined
   const isPublic = ({ taskRef }: Snapshot): boolean =>
-    db.value('SELECT split FROM current_tasks WHERE ref = ?', taskRef) === 'public'
+    db.get("SELECT 1 FROM current_tasks WHERE ref = ? AND split = 'public'", taskRef) !== undefined
   return (snapshots) => {
     const found = [
       ...(holdouts.length > 0 ? snapshots.flatMap(solvedIn) : []),

@@ -28,23 +28,32 @@ const IN_WORD = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\
 const START = String.raw`(?:(?<!${IN_WORD})|(?<=\x1b\[[\d;]{0,20}m|\\[nrt]))`
 const END = `(?!${IN_WORD})`
 
+// As in AGENT@VERSION+PROVIDER/MODEL.
+const AGENT = /^([^/@+]+)(?:@[^/+]*)?\+/
+
 /** Replaces each name, in any case and with any separators, and the well-known families. The mask has one length. */
 export function maskOf(names: Iterable<string | null>): Mask {
-  const spellings = [...new Set([...names].flatMap((name) => (name ? spellingsOf(name) : [])))]
+  const known = [...names].filter((name): name is string => Boolean(name))
+  const spellings = [...new Set(known.flatMap(spellingsOf))]
   const longestFirst = spellings.sort((a, b) => b.length - a.length)
-  const pattern = new RegExp(`${START}(?:${[...longestFirst, FAMILY].join('|')})${END}`, 'giu')
+  const pattern = new RegExp(
+    `${START}(?:${[...longestFirst, FAMILY, ...new Set(known.flatMap(familyIn))].join('|')})${END}`,
+    'giu',
+  )
   return (text) => text.replace(pattern, MASK)
 }
 
-/** What it may call itself: `zephyr` for `acme/zephyr-9b`, and the agent's name in `AGENT@VERSION+PROVIDER/MODEL`. */
-function shortNamesIn(name: string): string[] {
-  const agent = /^([^/@+]+)(?:@[^/+]*)?\+/.exec(name)?.[1]
-  const family = /(?:^|\/)(\p{L}{4,})[^/]*\d[^/]*$/u.exec(name)?.[1]
-  return [agent, family].filter((each) => each !== undefined)
+/** `Zephyr` for `acme/zephyr-9b`. Such a name is often a word too, so it needs its capital or an introduction. */
+function familyIn(name: string): string[] {
+  const family = /(?:^|\/)([a-z]{4,})[^/]*\d[^/]*$/.exec(name.toLowerCase())?.[1]
+  if (!family || EVERYDAY.has(family)) return []
+  return [`(?-i:${family.charAt(0).toUpperCase()})${family.slice(1)}`, `(?<=\\bI(?: a|['’])m )${family}`]
 }
 
 function spellingsOf(name: string): string[] {
-  const forms = name.startsWith(SCRIPTED) ? [name] : [name, ...name.split('/'), ...shortNamesIn(name)]
+  const forms = name.startsWith(SCRIPTED)
+    ? [name]
+    : [name, ...name.split('/'), ...(AGENT.exec(name)?.slice(1) ?? [])]
   return forms.flatMap((form) => {
     const words = form.split(GAPS).filter(Boolean)
     const joined = words.join('')

@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { systemCode } from '../errors/failure.ts'
 import { tryLock } from '../files/folder-lock.ts'
 
 const PREFIX = 'holdfast-sandbox-'
@@ -56,7 +57,12 @@ export function removeFolder(folder: string): void {
 }
 
 function reopen(folder: string): void {
-  chmodSync(folder, 0o700)
-  for (const entry of readdirSync(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) reopen(join(folder, entry.name))
+  try {
+    chmodSync(folder, 0o700)
+    for (const entry of readdirSync(folder, { withFileTypes: true }))
+      if (entry.isDirectory()) reopen(join(folder, entry.name))
+  } catch (error) {
+    // Once its lock file is deleted, another process's sweep may be removing it too.
+    if (systemCode(error) !== 'ENOENT') throw error
+  }
 }
