@@ -57,7 +57,7 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
     .first()
     .click()
   await page.getByLabel('Title', { exact: true }).fill('Waits between retries')
-  await button(page, /^Save/).click()
+  await button(page, 'Save task').click()
   await expect
     .poll(async () => (await custodian.call('tasks.list', { suite: 'fixes' })).items[0].version)
     .toBe(2)

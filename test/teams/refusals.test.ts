@@ -70,7 +70,7 @@ test('an altered pack, an unknown signer and the wrong recipient are each refuse
     onWhole() {},
   })
   expect(await receive(custodian, forged, namesake.fingerprint)).toMatchObject(
-    refused('unknown-signer', /signed by "Reviewer A" .* unknown/),
+    refused('unknown-signer', /signed by "Reviewer A", .* unknown/),
   )
   expect((await receive(custodian, await a.identity())).message).toMatch(
     /not a Holdfast pack. It is an identity/,
