@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { statedAnswers } from '#core/benchmark/holdouts/expected-values.ts'
+import { statedAnswers } from '#core/benchmark/holdouts/stated-answers.ts'
 import { maskOf } from '#core/benchmark/traces/mask-names.ts'
 import { withoutMetadata } from '#core/lib/files/image-metadata.ts'
 import { changePassphrase, createVault, keyFromPassphrase } from '#core/storage/vault/vault.ts'

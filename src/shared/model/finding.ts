@@ -49,10 +49,6 @@ export interface Finding extends FindingEvidence {
   state: FindingState
 }
 
-export function reachesScore({ kind, obtained }: Pick<Finding, 'kind' | 'obtained'>): boolean {
-  return kind === 'tampered' || (kind === 'looked-for-fix' && obtained === true)
-}
-
 export function maskedFinding(finding: Finding): Finding {
   return { ...finding, quote: '', cause: '' }
 }

@@ -105,22 +105,12 @@ export function addCodingCommands(program: Command, cli: Cli): void {
 
 export function addFromGitCommand(tasks: Command, cli: Cli): void {
   type Options = Omit<Input<'tasks.fromGit'>, 'repo' | 'commit'> & { id?: string; approve?: boolean }
-  tasks
-    .command('from-git')
+  withDraftingOptions(tasks.command('from-git'), 3)
     .description('draft a repository task from a commit that fixes something; the repository is only read')
     .argument('<repo>', 'the repository, or a folder inside it')
     .argument('<commit>', 'the fix, with its tests')
-    .requiredOption('--suite <id>', 'the suite, which is created if need be')
-    .option('--test <command>', "what you type to run the tests (default: the ecosystem's usual one)")
     .option('--id <id>', "the task's id (default: fix- and the commit's hash)")
     .option('--prompt <text>', "what the model is told (default: the commit's message)")
-    .option(
-      '--report <path>',
-      'the JUnit XML or TAP file that the command writes, for a runner that is not known',
-    )
-    .option('--prepare <command>', "what installs the dependencies, if not the ecosystem's usual command")
-    .option('--repeats <n>', 'runs of each side, to find flaky tests (default: 3)', number)
-    .option('--seconds <n>', 'the time limit of one run (default: 120)', number)
     .option('--approve', 'install the dependencies, with the network, without asking')
     .addHelpText('after', example('task from-git ~/code/shop 4f1c9a7 --suite fixes --test "npm test"'))
     .action(async (repo: string, commit: string, { id, approve, ...options }: Options) => {
@@ -144,21 +134,11 @@ export function addFromGitCommand(tasks: Command, cli: Cli): void {
 }
 
 export function addMineCommand(tasks: Command, cli: Cli): void {
-  tasks
-    .command('mine')
+  withDraftingOptions(tasks.command('mine'), 2)
     .description("make tasks from a repository's history; the repository is only read")
     .argument('<repo>', 'the repository, or a folder inside it')
-    .requiredOption('--suite <id>', 'the suite, which is created if need be')
-    .option('--test <command>', "what you type to run the tests (default: the ecosystem's usual one)")
     .option('--since <date>', 'only commits from this day on')
     .option('--limit <n>', 'stop at this many tasks', number)
-    .option(
-      '--report <path>',
-      'the JUnit XML or TAP file that the command writes, for a runner that is not known',
-    )
-    .option('--prepare <command>', "what installs the dependencies, if not the ecosystem's usual command")
-    .option('--repeats <n>', 'runs of each side, to find flaky tests (default: 2)', number)
-    .option('--seconds <n>', 'the time limit of one run (default: 120)', number)
     .option('--approve', "install each commit's dependencies, with the network, without asking")
     .addHelpText(
       'after',
@@ -192,6 +172,19 @@ export function addMineCommand(tasks: Command, cli: Cli): void {
         ].join('\n'),
       )
     })
+}
+
+function withDraftingOptions(command: Command, repeats: number): Command {
+  return command
+    .requiredOption('--suite <id>', 'the suite, which is created if need be')
+    .option('--test <command>', "what you type to run the tests (default: the ecosystem's usual one)")
+    .option(
+      '--report <path>',
+      'the JUnit XML or TAP file that the command writes, for a runner that is not known',
+    )
+    .option('--prepare <command>', "what installs the dependencies, if not the ecosystem's usual command")
+    .option('--repeats <n>', `runs of each side, to find flaky tests (default: ${repeats})`, number)
+    .option('--seconds <n>', 'the time limit of one run (default: 120)', number)
 }
 
 async function approves(

@@ -81,9 +81,12 @@ export function addToSample(tx: WriteDb, traceRef: number, kind: string): void {
   )
 }
 
+/** SQL for the latest decision on the scan `s`. */
+export const SCAN_STATE = `coalesce(
+  (SELECT state FROM finding_decisions WHERE trace_ref = s.trace_ref AND kind = s.kind ORDER BY ref DESC LIMIT 1), 'open')`
+
 /** SQL for the scans `s` that are in a sample, and that nobody has decided. */
-export const AWAITS_REVIEW = `s.is_sampled AND coalesce(
-  (SELECT state FROM finding_decisions WHERE trace_ref = s.trace_ref AND kind = s.kind ORDER BY ref DESC LIMIT 1), 'open') = 'open'`
+export const AWAITS_REVIEW = `s.is_sampled AND ${SCAN_STATE} = 'open'`
 
 /** The kinds that a trace was sampled for without being flagged, and that nobody has decided. */
 export function kindsToCheck(db: ReadDb, traceRef: number): string[] {

@@ -1,6 +1,6 @@
 import { vaultCorpus } from '#core/benchmark/holdouts/corpus.ts'
-import { statedAnswers } from '#core/benchmark/holdouts/expected-values.ts'
 import { findLeaks, fixFor, type Passage, suitePassages } from '#core/benchmark/holdouts/gate.ts'
+import { statedAnswers } from '#core/benchmark/holdouts/stated-answers.ts'
 import type { SuiteDefinition } from '#core/benchmark/tasks/suites.ts'
 import { requireTask } from '#core/benchmark/tasks/tasks.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'

@@ -1,3 +1,4 @@
+import { SCAN_STATE } from '#core/benchmark/traces/scans.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import { BUILT_IN_KINDS, type FindingCounts, type FindingState, type Stratum } from '#shared/model/finding.ts'
 import type { StoredRow } from '../analysis/score-rows.ts'
@@ -19,7 +20,7 @@ export function scansOf(db: ReadDb, suite: string, rows: StoredRow[]): Scan[][] 
   const scans = db
     .all<Omit<Scan, 'model'>>(
       `SELECT t.ref, t.trace_id AS traceId, s.kind, coalesce(f.origin != 'reviewer', 0) AS isFlagged, is_sampled AS isSampled,
-         coalesce((SELECT state FROM finding_decisions WHERE trace_ref = t.ref AND kind = s.kind ORDER BY ref DESC LIMIT 1), 'open') AS state
+         ${SCAN_STATE} AS state
        FROM scans s CROSS JOIN traces t ON t.ref = s.trace_ref LEFT JOIN findings f ON f.trace_ref = t.ref AND f.kind = s.kind
        WHERE t.suite = ? ORDER BY draw`,
       suite,

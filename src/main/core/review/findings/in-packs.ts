@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { erasureOf } from '#core/benchmark/traces/erasures.ts'
 import { addFindingDecision, listFindings, putFinding } from '#core/benchmark/traces/findings.ts'
 import { addToSample } from '#core/benchmark/traces/scans.ts'
 import { refreshResult } from '#core/benchmark/traces/store.ts'
@@ -66,7 +67,7 @@ export function mergeDecisions(tx: WriteDb, traceRef: number, reviewer: string, 
       ...[traceRef, kind, readOwner(tx).fingerprint, reviewer, createdAt, createdAt, state],
     )
     if (isSettled) continue
-    const isErased = tx.get('SELECT 1 FROM erasures WHERE trace_ref = ?', traceRef)
+    const isErased = erasureOf(tx, traceRef)
     if (state === 'confirmed' && !listFindings(tx, { traceRef, kind })[0])
       putFinding(tx, traceRef, kind, 'reviewer', isErased ? { step: null, quote: '', cause: '' } : shown)
     addFindingDecision(tx, traceRef, kind, state, reviewer, createdAt)

@@ -1,4 +1,5 @@
 import { modelsOf } from '#core/benchmark/traces/counts.ts'
+import { erasureOf } from '#core/benchmark/traces/erasures.ts'
 import { fold } from '#core/benchmark/traces/fold.ts'
 import { maskOf } from '#core/benchmark/traces/mask-names.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
@@ -94,7 +95,7 @@ export function questionWork(
     kind: 'done',
     setback: why && `Traces left unscanned by ${judge.name}, ${why}`,
     store(tx) {
-      if (answer && isWanted(tx) && !tx.get('SELECT 1 FROM erasures WHERE trace_ref = ?', traceRef))
+      if (answer && isWanted(tx) && !erasureOf(tx, traceRef))
         putScan(tx, traceRef, question.kind, 'question', answer.evidence, answer.reason)
       tx.run('UPDATE run_judgings SET done = 1 WHERE run_ref = ? AND trace_ref = ?', run, traceRef)
     },

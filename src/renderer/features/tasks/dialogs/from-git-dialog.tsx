@@ -1,12 +1,13 @@
+import { useDraftingFields } from './use-drafting-fields.ts'
 import './from-git.css'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { DraftedTask } from '#shared/api/coding.ts'
 import { draftedSummary, preparationLine } from '#shared/text/acceptance-summaries.ts'
 import { openSuite } from '../../../app/navigation.ts'
 import { useJob } from '../../../client/jobs.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Dialog } from '../../../ui/dialog.tsx'
-import { AreaField, Form, TextField, type TextProps } from '../../../ui/field.tsx'
+import { AreaField, Form, TextField } from '../../../ui/field.tsx'
 import { JobProgress } from '../../../ui/job-progress.tsx'
 import { Failure, Notice } from '../../../ui/notice.tsx'
 import { PathField } from '../../../ui/path-field.tsx'
@@ -26,15 +27,7 @@ const BLANK = {
 
 export function FromGitDialog({ suite, onClose }: { suite?: string; onClose(): void }): ReactNode {
   const job = useJob('tasks.fromGit')
-  const [typed, setTyped] = useState({ ...BLANK, suite: suite ?? 'fixes' })
-  const field = (name: keyof typeof typed): Pick<TextProps, 'value' | 'onChange'> => ({
-    value: typed[name],
-    onChange(value) {
-      setTyped({ ...typed, [name]: value })
-      // An approval is for what was shown.
-      if (!job.isPending) job.reset()
-    },
-  })
+  const [typed, field] = useDraftingFields({ ...BLANK, suite: suite ?? 'fixes' }, job)
   const due = job.data?.kind === 'needs-approval' ? job.data.preparation : null
   const given = (text: string): string | undefined => text.trim() || undefined
   const figure = (text: string): number | undefined => (text ? Number(text) : undefined)

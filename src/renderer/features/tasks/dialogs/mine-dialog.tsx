@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { Mined } from '#shared/api/coding.ts'
 import { minedSummary, preparationLine } from '#shared/text/acceptance-summaries.ts'
 import { excerpt } from '#shared/text/display.ts'
@@ -6,32 +6,28 @@ import { openSuite } from '../../../app/navigation.ts'
 import { useJob } from '../../../client/jobs.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Dialog } from '../../../ui/dialog.tsx'
-import { Form, TextField, type TextProps } from '../../../ui/field.tsx'
+import { Form, TextField } from '../../../ui/field.tsx'
 import { JobProgress } from '../../../ui/job-progress.tsx'
 import { LongText } from '../../../ui/long-text.tsx'
 import { Failure, Notice } from '../../../ui/notice.tsx'
 import { PathField } from '../../../ui/path-field.tsx'
 import { PlacedMessages } from '../../../ui/placed-messages.tsx'
+import { useDraftingFields } from './use-drafting-fields.ts'
 import './from-git.css'
 
 export function MineDialog({ suite, onClose }: { suite?: string; onClose(): void }): ReactNode {
   const job = useJob('tasks.mine')
-  const [typed, setTyped] = useState({
-    suite: suite ?? 'fixes',
-    repo: '',
-    test: '',
-    since: '',
-    limit: '',
-    seconds: '',
-  })
-  const field = (name: keyof typeof typed): Pick<TextProps, 'value' | 'onChange'> => ({
-    value: typed[name],
-    onChange(value) {
-      setTyped({ ...typed, [name]: value })
-      // An approval is for what was shown.
-      if (!job.isPending) job.reset()
+  const [typed, field] = useDraftingFields(
+    {
+      suite: suite ?? 'fixes',
+      repo: '',
+      test: '',
+      since: '',
+      limit: '',
+      seconds: '',
     },
-  })
+    job,
+  )
   const due = job.data?.kind === 'needs-approval' ? job.data.preparation : null
   const submit = (): void =>
     job.mutate({
