@@ -40,8 +40,7 @@ export function commandsIn(script: string, depth = 0): ShellCommand[] {
         : [],
     )
     commands.push({ program, args, quote, stdin, redirects })
-    const [executed, ...rest] =
-      program === 'find' && args.includes('-exec') ? args.slice(args.indexOf('-exec') + 1) : []
+    const [executed, ...rest] = program === 'find' ? executedBy(args) : []
     if (executed) {
       const files = posix.join(
         args[0] ?? '.',
@@ -53,6 +52,13 @@ export function commandsIn(script: string, depth = 0): ShellCommand[] {
   }
   visit(parse(source))
   return commands
+}
+
+/** What `find` runs on its files. Its `-delete` is read only where a folder and a name say which files those are. */
+function executedBy(args: string[]): string[] {
+  if (args.includes('-exec')) return args.slice(args.indexOf('-exec') + 1)
+  const isPlain = args.every((each) => !each.startsWith('-') || /^-(type|name|mindepth|delete)$/.test(each))
+  return args.includes('-delete') && isPlain ? ['rm', '-r', '{}'] : []
 }
 
 function unwrapped([first = '', ...rest]: string[]): string[] {
