@@ -179,7 +179,7 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
       ...STEADY,
       ...Object.fromEntries(placed),
     }
-    let isOverDisk: ReturnType<typeof diskMeter> | undefined
+    let watchDisk: ReturnType<typeof diskMeter> | undefined
 
     async function run(order: SandboxCommand): Promise<CommandResult> {
       const { command, limits, readable = [], writable = [], frozen = [], network = false } = order
@@ -194,7 +194,7 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
       if (!(await cores.take(signal))) throw signal.reason
       try {
         order.onStart?.()
-        isOverDisk ??= diskMeter([workspace, home])
+        watchDisk ??= diskMeter([workspace, home])
         return await supervise({
           wrapped,
           command,
@@ -203,7 +203,7 @@ function createSandbox(secret: string[], cancelled: AbortSignal): Sandbox {
           limits,
           signal,
           timeUp: order.stop,
-          isOverDisk,
+          watchDisk,
         })
       } finally {
         cores.release()

@@ -32,7 +32,7 @@ export interface Launch {
   limits: Limits
   signal: AbortSignal
   timeUp?: AbortSignal
-  isOverDisk(limitBytes: number): boolean
+  watchDisk(limitBytes: number): () => boolean
 }
 
 const MOST_PROCESSES = 512
@@ -66,8 +66,9 @@ export function supervise({
   limits,
   signal,
   timeUp,
-  isOverDisk,
+  watchDisk,
 }: Launch): Promise<CommandResult> {
+  const isOverDisk = watchDisk((limits.diskMb ?? USUAL_DISK_MB) * 2 ** 20)
   const began = performance.now()
   // With `exec`, the sandbox is this process's own child, and dies with it.
   const child = spawn('/bin/sh', ['-c', wrapped.startsWith('/') ? `exec ${wrapped}` : wrapped], {
@@ -80,7 +81,6 @@ export function supervise({
   let room = limits.outputKb * 1024 + STARTED.length
   let stopped: LimitReached | null = null
   let seen: number[] = []
-  const diskBytes = (limits.diskMb ?? USUAL_DISK_MB) * 2 ** 20
 
   function end(): void {
     if (child.pid === undefined) return
@@ -112,7 +112,7 @@ export function supervise({
     seen = pids
     if (pids.length > MOST_PROCESSES) stop('processes')
     else if (bytes > limits.memoryMb * 2 ** 20) stop('memory')
-    else if (isOverDisk(diskBytes)) stop('disk')
+    else if (isOverDisk()) stop('disk')
   }, WATCH_MS)
   signal.addEventListener('abort', end)
   timeUp?.addEventListener('abort', expire)
@@ -132,7 +132,7 @@ export function supervise({
         reject(new SandboxFault(`The sandbox was ended from outside, by ${killedBy}.`))
       else {
         const seconds = (performance.now() - began) / 1000
-        if (!stopped && isOverDisk(diskBytes)) stopped = 'disk'
+        if (!stopped && isOverDisk()) stopped = 'disk'
         resolve({
           exit: stopped ? null : code,
           stopped,
