@@ -4,6 +4,7 @@ import { acceptance } from './acceptance/acceptance.ts'
 import type { Benchmark, Options } from './benchmark.ts'
 import { desk } from './desk/desk.ts'
 import { ensureTools, requireLoopbackOnly, restartIsolated, SCRATCH } from './isolation.ts'
+import { mining } from './mining/mining.ts'
 import { runs } from './runs/runs.ts'
 import { bigLog } from './scale/big-log.ts'
 import { everyday } from './scale/everyday.ts'
@@ -18,7 +19,7 @@ const BY_NAME = new Map<string, Benchmark[]>([
   ...Object.entries({ ...USUAL, million }).map(([name, each]): [string, Benchmark[]] => [name, [each]]),
   ['scale', Object.values(SCALE)],
 ])
-const USAGE = `Usage: npm run bench -- [${[...BY_NAME.keys()].join('|')}]… [--rounds N] [--size N] [--only SIDE]`
+const USAGE = `Usage: npm run bench -- [${[...BY_NAME.keys()].join('|')}]… [--rounds N] [--size N] [--only SIDE], or mining CLONE…`
 
 function readArguments(): { chosen: Benchmark[]; options: Options } {
   const { values, positionals } = parseArgs({
@@ -38,6 +39,12 @@ function readArguments(): { chosen: Benchmark[]; options: Options } {
 
 /** Runs twice: with a network, to install, and then again without one, to measure. */
 async function main(): Promise<number> {
+  const [name, ...clones] = process.argv.slice(2)
+  if (name === 'mining') {
+    if (clones.length === 0) stop(USAGE)
+    ensureTools()
+    return mining(clones) ? 0 : 1
+  }
   const { chosen, options } = readArguments()
   if (!SCRATCH) {
     ensureTools()

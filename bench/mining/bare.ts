@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { parse } from 'yaml'
+import type { Preparation, RepositoryTask } from '#shared/model/coding.ts'
+import { timed } from './timed.ts'
+
+/** The processor time of an exported suite's test commands, with no sandbox: twice without the fix, and twice with it. */
+export function bareCost(suiteFolder: string, scratch: string): number {
+  const installations = new Map<string, string>()
+  let seconds = 0
+  for (const id of readdirSync(join(suiteFolder, 'tasks'))) {
+    const task = join(suiteFolder, 'tasks', id)
+    const { grade, prepare }: RepositoryTask = parse(readFileSync(join(task, 'task.yaml'), 'utf8')).coding
+    const workspace = join(scratch, id)
+    cpSync(join(task, 'repo'), workspace, { recursive: true })
+    const key = prepare?.digest ?? prepare?.command ?? ''
+    const dependencies =
+      installations.get(key) ?? install(prepare, workspace, join(scratch, `${id}-installed`))
+    installations.set(key, dependencies)
+    for (const output of prepare?.outputs ?? [])
+      if (existsSync(join(dependencies, output)))
+        symlinkSync(join(dependencies, output), join(workspace, output))
+    const places: Record<string, string> = {
+      workspace,
+      dependencies,
+      home: scratch,
+      path: process.env.PATH ?? '',
+    }
+    const env = Object.entries(prepare?.env ?? {}).map(([name, value]) => [
+      name,
+      value.replace(/\{(\w+)\}/g, (whole, place) => places[place] ?? whole),
+    ])
+    const run = (): number =>
+      timed(['bash', '-c', grade], workspace, { HOME: scratch, ...Object.fromEntries(env) }).processor
+    cpSync(join(task, 'hidden'), workspace, { recursive: true })
+    seconds += run() + run()
+    execFileSync('git', ['apply', join(task, 'solution.patch')], {
+      cwd: workspace,
+      env: { ...process.env, GIT_CEILING_DIRECTORIES: scratch },
+    })
+    seconds += run() + run()
+  }
+  return seconds
+}
+
+function install(prepare: Preparation | undefined, workspace: string, folder: string): string {
+  mkdirSync(folder)
+  for (const input of prepare?.inputs ?? []) {
+    mkdirSync(dirname(join(folder, input)), { recursive: true })
+    cpSync(join(workspace, input), join(folder, input))
+  }
+  // An installer that it fetches goes into this folder, and not into the user's home.
+  if (prepare)
+    execFileSync('bash', ['-c', prepare.command.replaceAll('~/', './')], { cwd: folder, stdio: 'pipe' })
+  return folder
+}
