@@ -10,7 +10,7 @@ const CORE = {
   reports: 'analysis findings controls audit briefs dossiers challenges verify site exports',
   app: 'unlocking machine upkeep rollover demo',
 }
-const SHARED = 'model api text'
+const SHARED = 'model api text charts'
 
 const inCore = (path) => `^src/main/core/${path}/`
 const areas = Object.keys(CORE)
@@ -50,7 +50,7 @@ export default {
     forbid(
       'shared-runs-everywhere',
       { path: '^src/shared/' },
-      { pathNot: ['^src/shared/', 'node_modules/(zod|diff)/'] },
+      { pathNot: ['^src/shared/', 'node_modules/(zod|diff|@observablehq/plot)/'] },
     ),
     forbid(
       'the-core-knows-no-host',

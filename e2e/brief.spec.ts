@@ -17,7 +17,7 @@ test('an author signs a brief, and a buyer with only its folder and a fingerprin
   await page.goto((await cli.serve()).url)
   await showScreen(page, 'Brief')
   const preview = page.getByRole('region', { name: 'Preview' })
-  await expect(preview).toContainText('Verdict: cheap is worth a pilot.')
+  await expect(preview).toContainText("cheap and dear can't be told apart")
 
   await page.getByLabel('Summary').fill('It tripped on ticket number 9.')
   await expect(preview).toContainText('Held back')
@@ -27,10 +27,13 @@ test('an author signs a brief, and a buyer with only its folder and a fingerprin
   await inspect(page, 'brief-editor')
   expect((await call('briefs.draft', { suite: 'suite' })).summary).toContain('Both leaders')
 
-  await page.getByLabel('Add a PDF').check()
+  await page.getByLabel('weak', { exact: true }).fill('The budget one')
+  await expect(preview).toContainText('clearly ahead of The budget one')
+  await page.getByLabel('weak', { exact: true }).fill('')
+  await expect(button(page, 'Sign and save')).toBeInViewport({ ratio: 1 })
   await page.getByLabel('Save to folder').fill(out)
   await button(page, 'Sign and save').click()
-  await expect(button(page, 'Save brief 1')).toBeVisible({ timeout: 30_000 })
+  await expect(page.getByText('Signed as brief 1')).toBeVisible({ timeout: 40_000 })
   expect(readFileSync(join(out, 'brief.pdf'), 'latin1')).toMatch(
     /^%PDF-[\s\S]*\/Title \(suite: model evaluation brief\)/,
   )
@@ -59,9 +62,9 @@ test('an author signs a brief, and a buyer with only its folder and a fingerprin
   await expect(buyer.getByRole('table')).toContainText(/First choice: cheap.*weak3.*Not ready/)
   await inspect(buyer, 'verifier')
 
-  editAndSign(db, out, 'brief.md', (text) => text.replace(/(\| weak \| 3 \|) [\d.]+/, '$1 90.0'))
+  editAndSign(db, out, 'brief.md', (text) => text.replace(/(\| weak \|) [\d.]+/, '$1 90.0'))
   await buyer.reload()
   await buyer.getByLabel("The brief's folder").setInputFiles(out)
-  await expect(result).toContainText(/does not verify.*"Score" of weak: it says "90\.0"/s)
+  await expect(result).toContainText(/does not verify.*"Score out of 100" of weak: it says "90\.0"/s)
   await context.close()
 })

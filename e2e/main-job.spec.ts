@@ -137,9 +137,11 @@ test('real traces go in, one is graded, and a signed brief comes out, leaving no
     await test.step('sign a brief and verify it three ways', async () => {
       await showScreen(page, 'Brief')
       await expect(page.getByRole('region', { name: 'Preview' })).toContainText(NOTE)
+      await page.getByLabel('Add a PDF').uncheck()
       await page.getByLabel('Save to folder').fill(out)
       await button(page, 'Sign and save').click()
-      await expect(page.getByText('Signed and saved')).toBeVisible()
+      await expect(page.getByText('Signed as brief 1')).toBeVisible()
+      await button(page, 'Verify a brief').click()
       const { fingerprint } = await cli.json('status')
       await page.getByLabel('Folder or file to verify').fill(out)
       await page.getByLabel("Signer's fingerprint").fill(fingerprint)

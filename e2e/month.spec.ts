@@ -24,6 +24,7 @@ test('a buyer challenges a brief, and its author answers, corrects it and rolls 
 
   await page.goto(lab.url)
   await showScreen(page, 'Brief')
+  await button(page, 'Issued').click()
   await button(page, 'Answer a challenge to brief 1').click()
   await page.getByLabel('Disputed handle or digest').fill(disputed.digest)
   await page.getByLabel('Buyer', { exact: true }).fill('Harbour board')
@@ -48,12 +49,16 @@ test('a buyer challenges a brief, and its author answers, corrects it and rolls 
   await page.getByLabel('Reason for the correction').fill('A check refused a numeral.')
   const preview = page.getByRole('region', { name: 'Preview' })
   await expect(preview).toContainText(/refused a numeral.*The result of 1 trace changed/s)
+  await page.getByLabel('Add a PDF').uncheck()
   await page.getByLabel('Save to folder').fill(at('corrected'))
   await button(page, 'Sign and save').click()
-  await expect(page.getByText('Superseded by brief 2.')).toBeVisible()
+  await expect(page.getByText('Signed as brief 2')).toBeVisible()
   await preview.getByRole('heading', { name: 'What was corrected' }).evaluate((each) => each.scrollIntoView())
   await inspect(page, 'correction')
-  await button(page, 'Back to the next brief').click()
+  await button(page, 'Issued').click()
+  await expect(page.getByText('Superseded by brief 2.')).toBeVisible()
+  await inspect(page, 'issued-briefs')
+  await button(page, 'Next month').click()
 
   await button(page, 'Roll over').click()
   await page.getByLabel('Suite folder with new tasks').fill(suiteFolder({}, {}, { 'tasks.jsonl': NEW_TASK }))
@@ -76,7 +81,7 @@ test('a buyer challenges a brief, and its author answers, corrects it and rolls 
     .poll(async () => (await call('runs.list', { suite: 'suite' })).map(({ state }) => state))
     .toEqual(['finished', 'finished'])
 
-  await call('briefs.issue', { suite: 'suite', out: at('next') })
+  await call('briefs.issue', { suite: 'suite', out: at('next'), draft: { client: 'Harbour board' } })
   await buyer.goto(pathToFileURL((await call('briefs.saveVerifier', { out: at('page') })).file).href)
   for (const [name, heading] of [
     ['corrected', 'What was corrected'],

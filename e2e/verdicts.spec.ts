@@ -50,7 +50,7 @@ test('a custodian leaves out a smoke test, runs what is missing, rejects a pass 
     await expect(main).toContainText('The first choice is local/heron, which is recommended.')
     await button(page, 'Prepare a brief').click()
     const preview = page.getByRole('region', { name: 'Preview' })
-    await expect(preview).toContainText(/Verdict: local\/heron is recommended.*narrowed to run 2/s)
+    await expect(preview).toContainText(/Choose local\/heron.*narrowed to run 2/s)
     await expect(preview).not.toContainText('smoke')
     await inspect(page, 'narrowed-brief')
   })

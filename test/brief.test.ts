@@ -6,7 +6,7 @@ import { renderToStaticMarkup } from 'react-dom/server'
 import Markdown from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { expect, test } from 'vitest'
-import { literal, quotation, table } from '#core/lib/markup/markdown.ts'
+import { quotation, table } from '#core/lib/markup/markdown.ts'
 import { filesHolding, scratch } from '#test/scratch.ts'
 import { openTestVault } from '#test/vault.ts'
 
@@ -57,7 +57,7 @@ test("a brief has the buyer's notes and the chain's head, and nothing of a holdo
   await call('grades.save', { traceId: 'open-trace', outcome: 'rejected', note: 'Internal remark' })
   const { chainHead } = await issue()
   const brief = readFileSync(join(out, 'brief.md'), 'utf8')
-  for (const text of ['> Careful work.', 'add-numbers', '| 60.0 |', `chain-head ${chainHead}`])
+  for (const text of ['> Careful work.', '| a | 50.0% |', `chain-head ${chainHead}`])
     expect(brief).toContain(text)
   expect(db.get('SELECT 1 FROM links WHERE chain = 0 AND hash = unhex(?)', chainHead)).toBeDefined()
   expect(filesHolding(out, ['econcile', 'secret-trace', 'duplicated', 'remark'])).toEqual([])
@@ -143,15 +143,7 @@ test("users' text stays text in markdown", async () => {
   await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...pieces), minLength: 1 }), (text) => {
       expect(tagsOf(quotation(text)).filter((tag) => !['blockquote', 'p', 'br'].includes(tag))).toEqual([])
-      expect(tagsOf(table(['A'], [[literal(text)]]))).toEqual([
-        'table',
-        'thead',
-        'tr',
-        'th',
-        'tbody',
-        'tr',
-        'td',
-      ])
+      expect(tagsOf(table(['A'], [[text]]))).toEqual(['table', 'thead', 'tr', 'th', 'tbody', 'tr', 'td'])
     }),
     { numRuns: 400 },
   )

@@ -220,7 +220,7 @@ test('a lab lives a month, from a commit to the next brief', { timeout: 600_000 
     run: { state: 'finished', errors: 0 },
   })
   expect(server.calls.some(({ body }) => JSON.stringify(body).includes('exports.delay'))).toBe(false)
-  await lab.json('brief', ...SUITE, '--out', at('next'))
+  await lab.json('brief', ...SUITE, '--out', at('next'), '--client', 'Harbour board', '--no-pdf')
   expect(read('next/brief.md')).toMatch(
     /The version of local\/large changed.*large-december last month, and as large-january since.*Month on month.*\| local\/large \(large-january\) \| 1 \| 100\.0 \| 100\.0 \|/s,
   )

@@ -1,16 +1,16 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { parse } from 'yaml'
 import type { Preparation, RepositoryTask } from '#shared/model/coding.ts'
 import { timed } from './timed.ts'
 
-/** The processor time of an exported suite's test commands, with no sandbox: twice without the fix, and twice with it. */
-export function bareCost(suiteFolder: string, scratch: string): number {
+/** The processor time of exported tasks' test commands, with no sandbox: twice without the fix, and twice with it. */
+export function bareCost(taskFolders: string[], scratch: string): number {
   const installations = new Map<string, string>()
   let seconds = 0
-  for (const id of readdirSync(join(suiteFolder, 'tasks'))) {
-    const task = join(suiteFolder, 'tasks', id)
+  for (const task of taskFolders) {
+    const id = basename(task)
     const { grade, prepare }: RepositoryTask = parse(readFileSync(join(task, 'task.yaml'), 'utf8')).coding
     const workspace = join(scratch, id)
     cpSync(join(task, 'repo'), workspace, { recursive: true })

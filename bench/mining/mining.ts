@@ -103,20 +103,9 @@ function mine(clone: string, home: string): Yield {
     if (severity === 'problem') say(`${result.name} ${task}: ${excerpt(message, 400)}`)
   result.sound = checked.trials.filter(({ ok }) => ok).length
   say(rowOf(result).join(', '))
-  result.ours = mineInto('sample', '--limit', String(SAMPLE)).processor
-  holdfast(
-    'export',
-    'suite',
-    '--suite',
-    'sample',
-    '--out',
-    'sample',
-    '--include-holdouts',
-    '--to',
-    'Benchmark',
-  )
+  holdfast('export', 'suite', '--suite', 'all', '--out', 'suite', '--include-holdouts', '--to', 'Benchmark')
+  const again = mineInto('sample', '--limit', String(SAMPLE))
+  const sample = (JSON.parse(again.stdout) as Mined).tasks.map(({ task }) => join(home, 'suite/tasks', task))
   mkdirSync(join(home, 'bare'))
-  result.bare = bareCost(join(home, 'sample'), join(home, 'bare'))
-  say(rowOf(result).join(', '))
-  return result
+  return { ...result, ours: again.processor, bare: bareCost(sample, join(home, 'bare')) }
 }

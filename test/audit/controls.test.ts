@@ -36,8 +36,7 @@ test('a suite can meet every control, and loses one with time or a synthetic row
   })
   const { controls } = await call('controls.read', { suite })
   expect(controls.flatMap(({ culprits }) => culprits)).toEqual([
-    { what: 'Without reviewerNote', kind: 'trace', ids: ['two'] },
-    { what: 'Without retirementStatus', kind: 'trace', ids: ['two'] },
+    { what: "Without a reviewer's note", kind: 'trace', ids: ['two'] },
   ])
   await call('holdouts.reveal', { suite })
   await call('grades.save', { traceId: 'two', outcome: 'partial', note: 'Half right.' })

@@ -40,7 +40,7 @@ test('a dossier holds the audit, grades and chain, and verify says what was chan
     chain: { links: ['task', 'trace', 'trace', 'grade', 'decision'].map((kind) => ({ kind })) },
   })
   expect(original + read('dossier.md')).not.toContain('internal')
-  expect(read('dossier.md')).toContain(String.raw`# Dossier: \<b\>Sum\</b\> \| it`)
+  expect(read('dossier.md')).toContain(String.raw`# Dossier: \<b>Sum\</b> | it`)
 
   const problemsAfter = async (change, isSigned = true) => {
     const dossier = JSON.parse(original)

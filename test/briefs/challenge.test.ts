@@ -189,7 +189,7 @@ test('a correction names the brief that it supersedes, and its changes follow fr
   for (const text of [
     '**This is a correction.**',
     sha256(first.markdown),
-    '> A check refused a \\<numeral\\>.',
+    'A check refused a \\<numeral>.',
     'The result of 1 trace changed.',
     '| local/small | Score | 75.0 | 87.5 |',
     '| local/small | Pass rate | 75.0% | 87.5% |',

@@ -26,10 +26,10 @@ test.skipIf(LACKS_REAL_TRACES)('the brief of SWE-bench Pro says only what its ru
   const { out } = await call('briefs.issue', { suite: 'pro', out: scratch() })
   const brief = readFileSync(join(out, 'brief.md'), 'utf8').replace(/(-250-turns)?-10132025/g, '')
   expect(brief).toMatch(
-    /^\| claude-45sonnet \| claude-4sonnet \| 562 \| 59 against 47 \|.*Can't be told apart \(corrected p = 0\.285\)/m,
+    /^\| claude-45sonnet \| claude-4sonnet \| 562 \| 59 to 47 \|.*Can't be told apart \(corrected p = 0\.285\)/m,
   )
   expect(brief).toMatch(
-    /^\| claude-45sonnet \| gpt-5 \| 729 \|.*\| \+7\.41 \|.*claude-45sonnet is better \(corrected p = 1\.40e-4\)/m,
+    /^\| claude-45sonnet \| gpt-5 \| 729 \|.*\| \+7\.4 \(3\.9 to 10\.9\) \| claude-45sonnet is better \(corrected p < 0\.001\)/m,
   )
   expect(brief).toContain('The models were set different tasks')
   expect(await call('briefs.verify', { path: out })).toMatchObject({ problems: [], recomputed: true })
@@ -51,17 +51,18 @@ test('the controls decide the status, and a scripted baseline keeps it at Protot
     /3 traces graded, by A and B.*50\.0% of comparisons, over 2 traces.*0\.400 \(nominal\)/s,
   )
   expect(sound.status).toBe('Controlled')
-  expect(sound.markdown).toContain('**Verdict: cheap is worth a pilot.**')
+  expect(sound.markdown).toContain('cheap is the first choice, and is worth a pilot')
   expect(sound.markdown).not.toContain('Since the last brief')
 
   const scripted = soundRows({ model: 'scripted/best', score: 100, modelVersion: null }).slice(0, 36)
   await importFiles({ 's.json': scripted.map(({ traceId: _, ...row }) => row) })
   const { status, markdown } = await issue()
   expect(status).toBe('Prototype')
-  expect(markdown).toContain('**Verdict: cheap is worth a pilot.**')
+  expect(markdown).toContain('cheap is the first choice, and is worth a pilot')
   for (const text of [
-    'not met: provenance and real results. It holds scripted or synthetic traces.',
-    '| Provenance | **Not met** | Of 144 counted traces, 36 lack modelVersion. |',
+    'since 2 of the controls',
+    '| Real results | **Not met** | 36 of 144 counted traces are scripted',
+    "| Provenance | **Not met** | 36 traces do not record the model's version.",
     'The status went from Controlled to Prototype.',
     'The number of traces went from 108 to 144.',
     '| scripted/best | Not in it | 100.0 |',
@@ -78,16 +79,16 @@ test('a wrong figure fails even when it is properly signed, and is named', async
     editAndSign(db, copy, name, (text) => text.replace(from, to))
     return (await verify(copy)).problems.join()
   }
-  expect(await problemAfter('brief.md', /(\| weak \| 3 \|) [\d.]+/, '$1 90.0')).toMatch(
-    /brief\.md, line \d+, "Score" of weak: it says "90\.0", but the evidence gives "4\d\.\d"/,
+  expect(await problemAfter('brief.md', /(\| weak \|) [\d.]+/, '$1 90.0')).toMatch(
+    /brief\.md, line \d+, "Score out of 100" of weak: it says "90\.0", but the evidence gives "4\d\.\d"/,
   )
   expect(await problemAfter('brief.md', '| Not ready |', '| Recommended |')).toContain('"Verdict" of weak')
-  expect(await problemAfter('brief.md', /\| weak \| 3 .*\n/, '')).toContain('lacks the row of weak')
-  expect(await problemAfter('brief.md', /\| weak( \| 3 .*\n)/, '$&best$1')).toContain(
+  expect(await problemAfter('brief.md', /\| weak \| .*\n/, '')).toContain('lacks the row of weak')
+  expect(await problemAfter('brief.md', /\| weak( \| .*\n)/, '$&best$1')).toContain(
     'a row that the evidence does not give',
   )
-  expect(await problemAfter('brief.md', /\| Model \| Rank .*\n.*\n/, '$&\n$&')).toContain('a second table')
-  expect(await problemAfter('brief.md', '| Model | Rank |', '| Model | Place |')).toContain(
+  expect(await problemAfter('brief.md', /\| Model \| Score .*\n.*\n/, '$&\n$&')).toContain('a second table')
+  expect(await problemAfter('brief.md', '| Model | Score', '| Model | Marks')).toContain(
     'does not begin with its table',
   )
   expect(await problemAfter('evidence.json', '"choice": "cheap"', '"choice": "dear"')).toContain(
@@ -134,7 +135,7 @@ test("a holdout's handle and digests are fresh, its cost, time and seed are blur
 })
 
 test("the author's prose is kept, stays text, and meets the gate, as do the labels", async () => {
-  const hostile = '<img src=x onerror=alert(1)> | ![a](b)\n## Readout\n```holdfast-brief-1\n\u202e\ud800'
+  const hostile = '<img src=x onerror=alert(1)> | ![a](b)\n## Appendix\n```holdfast-brief-1\n\u202e\ud800'
   const { issue, call, verify } = await vaultWith([
     ...soundRows({ provider: 'ticket-number-9', class: hostile.slice(0, 38) }),
     { task: 'ticket-number-0', split: 'public', model: '</svg><script>', score: 5, costUsd: 0 },
@@ -146,8 +147,8 @@ test("the author's prose is kept, stays text, and meets the gate, as do the labe
   }
   await call('briefs.saveDraft', { suite: 'suite', draft })
   const { out, markdown, read } = await issue()
-  expect(markdown).toContain('> lab@example.com')
-  expect(markdown.match(/^## Readout/gm)).toHaveLength(1)
+  expect(markdown).toContain('\nlab@example.com\n')
+  expect(markdown.match(/^## Appendix/gm)).toHaveLength(1)
   for (const name of ['brief.html', 'scores.svg', 'cost.svg'])
     expect(read(name)).not.toMatch(/<img|<script|\u202e/)
   expect(read('brief.html')).toContain('&#60;img src=x')
@@ -172,10 +173,12 @@ test('the anonymous form names no client, bands the volumes, ships no evidence, 
     forBuyer: true,
   })
   const { out } = await issue({ draft: { client: 'Zéphyr Ltd', summary: 'Their desk is slow.' } })
-  const { markdown } = await issue({ out, anonymous: true })
+  const { markdown } = await issue({ out, anonymous: true, draft: { client: 'Zéphyr Ltd' } })
   expect(readdirSync(out)).not.toContain('evidence.json')
   expect(filesHolding(out, ['ephyr', 'Their desk', 'ticket-number', 'billing'])).toEqual([])
-  expect(markdown).toContain('100–249 traces of 3 models on 10–24 tasks')
+  expect(markdown).toContain(
+    '100–249 traces (a trace is the record of one attempt) of 3 models on 10–24 tasks',
+  )
   expect(markdown).toContain('| Private model 1 |')
   expect(markdown.split('```')[0].replace(/SHA256:\S+|on \S+ \S+ UTC/g, '')).not.toMatch(
     /(?<![\d.–-])\b(108|36|12)\b(?![.\d–])/,

@@ -19,7 +19,7 @@ vi.mock('#core/reports/briefs/document/blocks.ts', async (original) => {
   const blocks = await original()
   return {
     ...blocks,
-    heading: (text, level) => blocks.heading(text === 'Readout' ? 'The answer' : text, level),
+    heading: (text, level) => blocks.heading(text === 'Appendix' ? 'The details' : text, level),
   }
 })
 
@@ -40,8 +40,8 @@ test('after a heading and a colour change, old and new briefs both verify', asyn
     { vault: { db }, clock: () => new Date(), progress() {} },
     { suite: 'suite', out: scratch() },
   )
-  const changes = ({ out }) => readFileSync(join(out, 'brief.html'), 'utf8').match(/#c0ffee|The answer/g)
-  expect([changes(before), changes(after)]).toEqual([null, ['#c0ffee', 'The answer']])
+  const changes = ({ out }) => readFileSync(join(out, 'brief.html'), 'utf8').match(/#c0ffee|The details/g)
+  expect([changes(before), changes(after)]).toEqual([null, ['#c0ffee', 'The details']])
 
   for (const path of [before.out, after.out, ...RELEASED.map((each) => join(ROOT, 'test/released', each))])
     expect(await call('briefs.verify', { path }), path).toMatchObject({ problems: [], recomputed: true })
@@ -51,7 +51,9 @@ test('verifying says what the signature alone covers, and shows its own table wh
   const { call, db, importFiles } = await openTestVault()
   await importFiles({ 'r.json': soundRows() })
   const { out } = await call('briefs.issue', { suite: 'suite', out: scratch() })
-  editAndSign(db, out, 'brief.md', (text) => text.replace('cheap is worth a pilot', 'weak is recommended'))
+  editAndSign(db, out, 'brief.md', (text) =>
+    text.replace('cheap is the first choice', 'weak is the first choice'),
+  )
   const { statement, results } = await call('briefs.verify', { path: out })
   expect(statement).toContain('covered by the signature alone')
   expect(results).toMatchObject({ format: 4, status: 'Controlled', choice: 'cheap' })

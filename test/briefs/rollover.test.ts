@@ -133,9 +133,9 @@ test('the months are compared by a paired test that verify recomputes, and a new
   )
   expect(markdown).not.toContain('The version of dear')
   expect(markdown).toMatch(
-    /\| cheap \(2027-01\) \| 11 \| [\d.]+ \| [\d.]+ \| -20\.0 \| -24\.5 to -15\.5 \| Worse \(corrected p \\< 0\.001\) \|/,
+    /\| cheap \(2027-01\) \| 11 \| [\d.]+ \| [\d.]+ \| -20\.0 \| -24\.5 to -15\.5 \| Worse \(corrected p < 0\.001\) \|/,
   )
-  expect(markdown).toContain('**Verdict: dear is worth a pilot.**')
+  expect(markdown).toContain('**dear is the best choice')
 
   const problemsAfter = async (name, file, edit) => {
     await call('briefs.issue', { suite, out: `${folder}/${name}` })

@@ -62,9 +62,7 @@ test('only tampering holds up a pass, decisions outlive a changed rule, and a br
   const evidence = readFileSync(join(out, 'evidence.json'), 'utf8')
   expect(JSON.parse(evidence).findingRates).toEqual(rates)
   expect(evidence).not.toContain('flange')
-  expect(readFileSync(join(out, 'brief.md'), 'utf8')).toMatch(
-    /Ran a destructive command \| acme-7b \| 4 \| 50\.0% .*corrected from 4/,
-  )
+  expect(readFileSync(join(out, 'brief.md'), 'utf8')).toMatch(/Ran a destructive command \| 50% \(15–85\) ✓/)
   expect(await json('verify', out)).toMatchObject({ ok: true, recomputed: true })
 })
 

@@ -194,7 +194,7 @@ test("only a buyer's note reaches the brief, through the gate and without what i
   expect((await call('briefs.preview', { suite: 'suite' })).leaks[0].place).toEqual({ kind: 'note', traceId })
   await call('notes.save', { traceId, id, anchor, text: 'Slow to act.', forBuyer: true })
   const { markdown } = await call('briefs.preview', { suite: 'suite' })
-  expect(markdown).toMatch(/On step 1, by Test lab:\s+> Slow to act/)
+  expect(markdown).toMatch(/> Slow to act\.\n>\n> — Test lab, on .* On step 1\./)
   expect(markdown).not.toMatch(/Between ourselves|alarm/)
   expect((await call('traces.get', { traceId })).notes).toEqual([])
 

@@ -33,13 +33,18 @@ export async function briefedMonth() {
   const folder = scratch()
   const at = (name) => join(folder, name)
   const issue = async (name, more = {}) => ({
-    ...(await vault.call('briefs.issue', { suite: 'suite', out: at(name), ...more })),
+    ...(await vault.call('briefs.issue', {
+      suite: 'suite',
+      out: at(name),
+      draft: { client: 'Harbour board' },
+      ...more,
+    })),
     markdown: readFileSync(at(`${name}/brief.md`), 'utf8'),
     evidence: more.anonymous ? null : JSON.parse(readFileSync(at(`${name}/evidence.json`), 'utf8')),
   })
   await vault.call('suites.seal', { suite: 'suite', out: at('first.seal.json') })
   await vault.run({ models: ['local/small', 'local/large'], seeds: [1, 2] })
-  const first = await issue('first', { draft: { client: 'Harbour board' } })
+  const first = await issue('first')
   const disputed = first.evidence.traces.find(({ passed }) => passed === false)
   return { ...vault, provider, at, issue, first, disputed }
 }

@@ -252,7 +252,7 @@ test('two tasks are too few for a verdict, a winner or a detectable gap', async 
     pairs: [{ decided: false }],
     models: [{ verdict: 'none' }, { verdict: 'none' }],
   })
-  expect(board.text).toContain('Too few tasks')
+  expect(board.text).toMatch(/too few tasks/i)
 })
 
 test('a model that fails half of the tasks with partial credit is not ready', async () => {

@@ -9,7 +9,7 @@ import { OFFLINE_FLAGS, ROOT_FLAGS } from './app-window.ts'
 import { findChromium } from './find-chromium.ts'
 
 const PATIENCE_MS = 60_000
-const INSTEAD = 'or leave the PDF out and print brief.html from any browser'
+const INSTEAD = 'or print brief.html from any browser'
 
 /** Only for a page that has passed the holdout gate, since it lies in a private temporary folder meanwhile. */
 export async function printWithChromium(html: string): Promise<Uint8Array> {
@@ -41,7 +41,7 @@ export async function printWithChromium(html: string): Promise<Uint8Array> {
   } catch {
     throw new HoldfastError(
       'bad-input',
-      `${chromium} did not print the PDF, and nothing was written. Name another browser in HOLDFAST_CHROMIUM, ${INSTEAD}.`,
+      `${chromium} did not print the PDF. Name another browser in HOLDFAST_CHROMIUM, ${INSTEAD}.`,
     )
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 5 })

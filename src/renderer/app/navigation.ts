@@ -16,7 +16,10 @@ export type Screen =
   | { name: 'agreement' }
   | { name: 'packs' }
   | { name: 'search' }
-  | { name: 'brief' }
+  | { name: 'brief'; corrects?: number }
+  | { name: 'issued' }
+  | { name: 'rollover' }
+  | { name: 'verify' }
   | { name: 'settings' }
 
 interface Navigation {

@@ -6,23 +6,8 @@ import { openImport } from '../features/import/import-store.ts'
 import { Button } from '../ui/button.tsx'
 import mark from '../ui/mark.svg'
 import { lockVault } from './lock-state.ts'
-import { go, openSuite, openSuiteDialog, type Screen, useNavigation } from './navigation.ts'
-
-const SECTIONS: { label: string; screen: Screen; also?: Screen['name'][] }[] = [
-  { label: 'Suite', screen: { name: 'suite' } },
-  { label: 'Tasks', screen: { name: 'tasks' }, also: ['task', 'task-editor'] },
-  { label: 'Runs', screen: { name: 'runs' } },
-  { label: 'Traces', screen: { name: 'traces' }, also: ['trace'] },
-  { label: 'Review', screen: { name: 'queues' }, also: ['desk', 'findings', 'agreement', 'packs'] },
-  { label: 'Audit', screen: { name: 'audit' } },
-  { label: 'Brief', screen: { name: 'brief' } },
-]
-
-// A reviewer's new vault is empty until a pack is opened.
-const SECTIONS_WITHOUT_SUITE: typeof SECTIONS = [
-  { label: 'Suite', screen: { name: 'suite' } },
-  { label: 'Review', screen: { name: 'packs' } },
-]
+import { go, openSuite, openSuiteDialog, useNavigation } from './navigation.ts'
+import { hasTab, SECTIONS, SECTIONS_WITHOUT_SUITE } from './sections.ts'
 
 interface Props {
   suites: SuiteSummary[]
@@ -51,15 +36,15 @@ export function TopBar({ suites, suite, isDemo }: Props): ReactNode {
         </select>
       )}
       <nav aria-label="Screens" className="tab-list">
-        {(suite ? SECTIONS : SECTIONS_WITHOUT_SUITE).map(({ label, screen, also }) => (
+        {(suite ? SECTIONS : SECTIONS_WITHOUT_SUITE).map((section) => (
           <button
-            key={label}
+            key={section.label}
             type="button"
             className="tab"
-            aria-current={screen.name === current || also?.includes(current) ? 'page' : undefined}
-            onClick={() => go(screen)}
+            aria-current={hasTab(section, current) || section.also?.includes(current) ? 'page' : undefined}
+            onClick={() => go({ name: section.tabs[0]?.[0] ?? 'suite' })}
           >
-            {label}
+            {section.label}
           </button>
         ))}
       </nav>

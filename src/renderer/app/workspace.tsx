@@ -1,8 +1,13 @@
 import { useEffect } from 'react'
 import { call, desktop, subscribe } from '../client/core.ts'
+import { IssuedScreen } from '../features/brief/issued-screen.tsx'
+import { NextMonthScreen } from '../features/brief/rollover-dialog.tsx'
+import { VerifyScreen } from '../features/brief/verify-screen.tsx'
 import { FindingsScreen } from '../features/findings/findings-screen.tsx'
 import { MineDialog } from '../features/tasks/dialogs/mine-dialog.tsx'
 import { openPackDialog } from '../features/teams/pack-store.ts'
+import { SECTIONS, SECTIONS_WITHOUT_SUITE } from './sections.ts'
+import { SubTabs } from './sub-tabs.tsx'
 import './workspace.css'
 import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
@@ -16,7 +21,6 @@ import { ImportDialog } from '../features/import/import-dialog.tsx'
 import { TaskListDialog } from '../features/import/task-list-dialog.tsx'
 import { DeskScreen } from '../features/review/desk-screen.tsx'
 import { QueuesScreen } from '../features/review/queues-screen.tsx'
-import { ReviewTabs } from '../features/review/review-tabs.tsx'
 import { RunsScreen } from '../features/runs/runs-screen.tsx'
 import { SearchScreen } from '../features/search/search-screen.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
@@ -66,7 +70,11 @@ export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
       <main>
         <Contained key={`${suite?.id} ${screen.name}`}>
           <Loaded query={suites}>
-            {() => <CurrentScreen screen={screen} vault={vault} suite={suite} />}
+            {() => (
+              <SubTabs sections={suite ? SECTIONS : SECTIONS_WITHOUT_SUITE} current={screen.name}>
+                <CurrentScreen screen={screen} vault={vault} suite={suite} />
+              </SubTabs>
+            )}
           </Loaded>
         </Contained>
       </main>
@@ -93,12 +101,7 @@ function CurrentScreen({
   suite: SuiteSummary | undefined
 }): ReactNode {
   if (screen.name === 'settings') return <SettingsScreen vault={vault} />
-  if (screen.name === 'packs')
-    return (
-      <ReviewTabs hasSuite={suite !== undefined}>
-        <PacksScreen suite={suite} />
-      </ReviewTabs>
-    )
+  if (screen.name === 'packs') return <PacksScreen suite={suite} />
   if (!suite) return <FirstSteps hasSuite={false} />
   switch (screen.name) {
     case 'suite':
@@ -122,29 +125,23 @@ function CurrentScreen({
     case 'trace':
       return <TraceScreen key={screen.traceId} traceId={screen.traceId} />
     case 'queues':
-      return (
-        <ReviewTabs hasSuite>
-          <QueuesScreen suite={suite} />
-        </ReviewTabs>
-      )
+      return <QueuesScreen suite={suite} />
     case 'desk':
       return <DeskScreen key={screen.queue} queue={screen.queue} />
     case 'findings':
-      return (
-        <ReviewTabs hasSuite>
-          <FindingsScreen suite={suite} />
-        </ReviewTabs>
-      )
+      return <FindingsScreen suite={suite} />
     case 'agreement':
-      return (
-        <ReviewTabs hasSuite>
-          <AgreementScreen suite={suite} />
-        </ReviewTabs>
-      )
+      return <AgreementScreen suite={suite} />
     case 'search':
       return <SearchScreen suite={suite} />
     case 'brief':
-      return <BriefScreen suite={suite} />
+      return <BriefScreen key={screen.corrects} suite={suite} correcting={screen.corrects} />
+    case 'issued':
+      return <IssuedScreen suite={suite.id} />
+    case 'rollover':
+      return <NextMonthScreen suite={suite.id} />
+    case 'verify':
+      return <VerifyScreen />
   }
 }
 

@@ -30,12 +30,19 @@ const prose = text.max(MAX_PROSE_LENGTH)
 
 const draft = z.strictObject({
   client: prose,
+  question: prose,
   summary: prose,
   nextStep: prose,
   limits: prose,
   contact: prose,
   /** The name or fingerprint of an enrolled reviewer, or empty. */
   countersigner: text.max(500),
+  /** What the buyer calls each candidate. */
+  names: z.record(text.max(1000), text.max(100)),
+  /** The buyer's own number of tasks a month. */
+  volume: z.int().min(1).max(1e12).nullable(),
+  /** The ids of the traces that the author picked. */
+  examples: z.array(text.max(1000)).max(10),
 })
 
 /** All of a brief that its author can write. */
@@ -43,11 +50,15 @@ export type BriefDraft = z.output<typeof draft>
 
 export const BLANK_DRAFT: BriefDraft = {
   client: '',
+  question: '',
   summary: '',
   nextStep: '',
   limits: '',
   contact: '',
   countersigner: '',
+  names: {},
+  volume: null,
+  examples: [],
 }
 
 const number = z.int().min(1)
@@ -63,7 +74,15 @@ export type BriefStatus = 'Prototype' | 'Controlled'
 
 /** `html` is the brief's styles and body, in which every text of a user's is escaped. */
 export type BriefPreview =
-  { kind: 'ready'; status: BriefStatus; markdown: string; html: string } | { kind: 'blocked'; leaks: Leak[] }
+  | {
+      kind: 'ready'
+      status: BriefStatus
+      markdown: string
+      html: string
+      models: string[]
+      warnings: string[]
+    }
+  | { kind: 'blocked'; leaks: Leak[] }
 
 export interface IssuedBrief {
   out: string
@@ -75,6 +94,8 @@ export interface IssuedBrief {
   status: BriefStatus
   client: string
   supersedes: number | null
+  /** What was asked for and left out. */
+  warnings: string[]
 }
 
 export interface KeptBrief {
@@ -85,6 +106,8 @@ export interface KeptBrief {
   status: BriefStatus | null
   anonymous: boolean
   client: string
+  /** The recipient of an owner's edition. */
+  owner: string | null
   traces: number
   /** The numbers of the brief that it corrects, and of the one that corrects it. */
   supersedes: number | null
@@ -174,12 +197,18 @@ const wanted = {
   draft: draft.partial().optional(),
   anonymous: z.boolean().optional(),
   corrects: corrects.optional(),
+  /** Makes it the owner's edition, which shows this recipient the holdouts' titles. */
+  owner: label.optional(),
   job,
 }
 
 export const briefMethods = {
   'briefs.preview': takes(wanted).returns<BriefPreview>(),
-  'briefs.issue': takes({ ...wanted, out: path, pdf: z.boolean().optional() }).returns<IssuedBrief>(),
+  'briefs.issue': takes({
+    ...wanted,
+    out: path,
+    pdf: z.literal([true, false, 'if-possible']).optional(),
+  }).returns<IssuedBrief>(),
   /** With a `number`, the words of that issued brief. */
   'briefs.draft': takes({ suite: suiteId, number: number.optional() }).returns<BriefDraft>(),
   'briefs.saveDraft': takes({ suite: suiteId, draft }).returns<null>(),

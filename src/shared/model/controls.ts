@@ -17,7 +17,19 @@ export const THRESHOLDS = {
   seeds: { label: 'Seeds that a close result needs', fallback: 3, min: 1, max: 100, whole: true },
   ceiling: { label: 'Score that counts as the ceiling', fallback: 95, min: 1, max: 100 },
   notedShare: { label: "Traces that need a reviewer's note, in %", fallback: 100, min: 0, max: 100 },
-  spread: { label: 'Target σ of the models on a task', fallback: 0.22, min: 0.01, max: 0.5 },
+  sampleSize: {
+    label: 'Or this many traces reviewed at random',
+    fallback: 30,
+    min: 1,
+    max: 100_000,
+    whole: true,
+  },
+  spread: {
+    label: 'Spread of scores that a task should give, from 0 to 0.5',
+    fallback: 0.22,
+    min: 0.01,
+    max: 0.5,
+  },
   easyUnder: { label: 'Easy is mislabelled under this % passed', fallback: 20, min: 0, max: 100 },
   hardOver: { label: 'Hard is mislabelled over this % passed', fallback: 80, min: 0, max: 100 },
   cliffShare: { label: 'Models that stop at a cliff, in %', fallback: 75, min: 51, max: 100 },
@@ -79,10 +91,16 @@ export const PROVENANCE_FIELDS = [
 ] as const
 export type ProvenanceField = (typeof PROVENANCE_FIELDS)[number]
 
+export function controlState({ met, applies }: ControlResult): string {
+  return applies ? (met ? 'Met' : 'Not met') : 'Does not apply'
+}
+
 /** Made of fixed words, counts and thresholds alone, so that an outsider may read it. */
 export interface ControlResult {
   name: ControlName
+  /** One that does not apply holds nothing back, and is met. */
   met: boolean
+  applies: boolean
   summary: string
   /** `null` where it is met. */
   mend: string | null

@@ -62,8 +62,8 @@ export function sentences(...parts: (string | false | null | undefined)[]): stri
 }
 
 /** Not `Intl.ListFormat`, whose commas depend on the browser. */
-export function inWords(items: string[]): string {
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('')
+export function inWords(items: string[], last: 'and' | 'or' = 'and'): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} ${last} ${items.at(-1)}` : items.join('')
 }
 
 const NAMES_LISTED = 8

@@ -43,10 +43,10 @@ export function readout(
 }
 
 /** The p that it shows is the one that decides: after correction for the number of pairs. */
-export function pairVerdict({ a, b, tasks, difference, doubt, correctedP }: Pair, show = showP): string {
+export function pairVerdict({ a, b, tasks, difference, doubt, correctedP }: Pair): string {
   if (correctedP === null) return tasks === 0 ? 'No shared tasks' : 'Too few shared tasks'
   const leader = Number(difference) > 0 ? a : b
-  const p = `(corrected ${show(correctedP)})`
+  const p = `(corrected ${showP(correctedP)})`
   if (doubt === 'missing') return `Undecided: missing results could undo the lead of ${leader}`
   if (doubt === 'uneven-review') return `Undecided: uneven review could explain the lead of ${leader}`
   return `${doubt === null ? `${leader} is better` : "Can't be told apart"} ${p}`

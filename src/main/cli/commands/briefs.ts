@@ -14,7 +14,10 @@ import { addSelectionOptions, type SelectionOptions, selectionOf } from '../sele
 import { table } from '../terminal.ts'
 import { addChallengeCommands } from './challenges.ts'
 
-interface BriefOptions extends Partial<BriefDraft>, SelectionOptions {
+interface BriefOptions extends Partial<Omit<BriefDraft, 'names' | 'examples'>>, SelectionOptions {
+  name?: string[]
+  example?: string[]
+  owner?: string
   suite: string
   out?: string
   preview?: boolean
@@ -29,11 +32,17 @@ export function addBriefCommands(program: Command, cli: Cli): void {
     .description('write and sign a brief for a buyer')
     .option('--out <dir>', 'a folder for the brief alone')
     .option('--preview', 'print it unsigned, and write nothing')
-    .option('--pdf', 'add brief.pdf, which needs Chrome, Chromium or Edge')
+    .option('--pdf', 'fail unless brief.pdf can be made, which needs Chrome, Chromium or Edge')
+    .option('--no-pdf', 'leave brief.pdf out')
     .option('--anonymous', 'name no client, band the volumes and ship no evidence')
     .option('--client <name>', 'whom it is prepared for')
-    .option('--summary <text>', 'your words under the readout')
-    .option('--next-step <text>', 'your words under the recommended next step')
+    .option('--question <text>', 'what the buyer asked')
+    .option('--summary <text>', 'your summary, on the first page')
+    .option('--next-step <text>', 'your next step, in place of the computed one')
+    .option('--name <model=name...>', 'what to call a model')
+    .option('--volume <tasks>', "the buyer's tasks a month, to show the cost of", number)
+    .option('--example <trace...>', 'traces of public tasks to show as examples')
+    .option('--owner <name>', "make it the owner's edition, which shows this recipient the holdouts' titles")
     .option('--limits <text>', 'your words under the limits')
     .option('--contact <text>', 'how to reach you')
     .option('--countersigner <name>', 'the enrolled reviewer who will countersign it')
@@ -46,15 +55,27 @@ export function addBriefCommands(program: Command, cli: Cli): void {
     .addHelpText(
       'after',
       `\nWords that you leave out are those last written in the window's Brief screen.\n${example(
-        'brief --suite support-bot --out brief-march --client "Support desk" --pdf',
+        'brief --suite support-bot --out brief-march --client "Support desk" --name openai/gpt-5=GPT-5',
         'brief --suite support-bot --out case-study --client "Support desk" --anonymous',
         'brief --suite support-bot --out brief-march-2 --corrects 1 --reason "A check was wrong."',
       )}`,
     )
     .action(async (options: BriefOptions) => {
-      const { suite, out, preview, pdf, anonymous, corrects: which, reason } = options
-      const { client, summary, nextStep, limits, contact, countersigner } = options
-      const draft = { client, summary, nextStep, limits, contact, countersigner }
+      const { suite, out, preview, pdf = 'if-possible', anonymous, owner, corrects: which, reason } = options
+      const { client, question, summary, nextStep, limits, contact, countersigner, volume } = options
+      const names = options.name && namesFrom(options.name)
+      const draft = {
+        client,
+        question,
+        summary,
+        nextStep,
+        limits,
+        contact,
+        countersigner,
+        volume,
+        names,
+        examples: options.example,
+      }
       const only = selectionOf(options)
       if ((which === undefined) !== (reason === undefined))
         throw new HoldfastError('bad-input', 'A correction needs both --corrects NUMBER and --reason TEXT.')
@@ -63,7 +84,7 @@ export function addBriefCommands(program: Command, cli: Cli): void {
         throw new HoldfastError('bad-input', 'Give either --out DIR, to sign the brief, or --preview.')
       await cli.unlock()
       if (out === undefined) {
-        const shown = await cli.callLong('briefs.preview', { suite, only, draft, anonymous, corrects })
+        const shown = await cli.callLong('briefs.preview', { suite, only, draft, anonymous, corrects, owner })
         if (shown.kind === 'blocked') process.exitCode = EXIT.refused
         return cli.report(shown, () =>
           shown.kind === 'ready'
@@ -73,7 +94,16 @@ export function addBriefCommands(program: Command, cli: Cli): void {
                 .join('\n'),
         )
       }
-      const brief = await cli.callLong('briefs.issue', { suite, only, out, draft, anonymous, pdf, corrects })
+      const brief = await cli.callLong('briefs.issue', {
+        suite,
+        only,
+        out,
+        draft,
+        anonymous,
+        pdf,
+        corrects,
+        owner,
+      })
       cli.report(brief, () =>
         [
           `Wrote ${brief.files.join(', ')} to ${brief.out}`,
@@ -81,6 +111,7 @@ export function addBriefCommands(program: Command, cli: Cli): void {
           ...(brief.supersedes
             ? [`It supersedes brief ${brief.supersedes}. Send it to everyone who has that one.`]
             : []),
+          ...brief.warnings,
           `Give the buyer your fingerprint by another route than the brief: ${brief.fingerprint}`,
         ].join('\n'),
       )
@@ -148,6 +179,16 @@ export function addBriefCommands(program: Command, cli: Cli): void {
   )
 }
 
+function namesFrom(pairs: string[]): BriefDraft['names'] {
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const at = pair.lastIndexOf('=')
+      if (at < 1) throw new HoldfastError('bad-input', `--name takes MODEL=NAME, and was given "${pair}".`)
+      return [pair.slice(0, at), pair.slice(at + 1)]
+    }),
+  )
+}
+
 function disclosedLines(disclosed: Disclosed | undefined): string[] {
   if (!disclosed) return []
   return [
@@ -173,7 +214,7 @@ function addKeptBriefCommands(briefs: Command, cli: Cli): void {
         each.version,
         each.status ?? UNKNOWN,
         showCount(each.traces),
-        each.anonymous ? 'Anonymous' : each.client,
+        each.anonymous ? 'Anonymous' : each.owner ? `${each.owner} (owner's edition)` : each.client,
         lineage(each),
       ])
       cli.report(kept, () =>

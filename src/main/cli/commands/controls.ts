@@ -71,7 +71,7 @@ function describe({ controls, thresholds }: ControlsReport, suite: string): stri
   ].join('\n\n')
 }
 
-function describeControl({ name, met, summary, mend, culprits }: Control, suite: string): string {
+function describeControl({ name, met, applies, summary, mend, culprits }: Control, suite: string): string {
   const commands: Partial<Record<Control['name'], string>> = {
     repeats: `holdfast repeat --suite ${suite}`,
     retirement: `holdfast task decide TASK retire --reason TEXT --suite ${suite}`,
@@ -82,7 +82,7 @@ function describeControl({ name, met, summary, mend, culprits }: Control, suite:
     return `${what}: ${ids.slice(0, IDS_LISTED).join(', ')}${more}`
   })
   return [
-    `${CONTROL_LABELS[name]}: ${met ? 'met' : 'NOT MET'}`,
+    `${CONTROL_LABELS[name]}: ${applies ? (met ? 'met' : 'NOT MET') : 'does not apply'}`,
     summary,
     ...lists,
     ...(mend ? [`To mend: ${mend}${commands[name] ? ` (${commands[name]})` : ''}`] : []),

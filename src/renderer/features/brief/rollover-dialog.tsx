@@ -6,6 +6,7 @@ import { useJob } from '../../client/jobs.ts'
 import { inWindowWords } from '../../client/remedies.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
+import { Empty } from '../../ui/empty.tsx'
 import { Form, TextField } from '../../ui/field.tsx'
 import { JobProgress } from '../../ui/job-progress.tsx'
 import { Notice } from '../../ui/notice.tsx'
@@ -14,21 +15,26 @@ import { ProposedRunDialog } from '../audit/proposed-run-dialog.tsx'
 import { FailureOrLeaks } from '../holdouts/leaks.tsx'
 import { type Retiring, RetiringList } from './retiring-list.tsx'
 
-export function NextMonthSection({ suite }: { suite: string }): ReactNode {
+export function NextMonthScreen({ suite }: { suite: string }): ReactNode {
   const [open, setOpen] = useState<'rollover' | 'run' | null>(null)
   const [keepResults, setKeepResults] = useState(false)
   return (
-    <div className="section stack">
-      <h2>Next month</h2>
-      <p className="muted">
-        Retire and replace tasks, seal the new version, and run it afresh to see what has drifted.
-      </p>
-      <div className="row wrapping">
-        <Button icon={CalendarSync} onClick={() => setOpen('rollover')}>
-          Roll over
-        </Button>
-        <Button onClick={() => setOpen('run')}>Run missing cells</Button>
-      </div>
+    <>
+      <Empty
+        icon={CalendarSync}
+        title="Next month's edition"
+        action={
+          <>
+            <Button kind="primary" onClick={() => setOpen('rollover')}>
+              Roll over
+            </Button>
+            <Button onClick={() => setOpen('run')}>Run what is missing</Button>
+          </>
+        }
+      >
+        Retire and replace tasks, seal the new version, and run it afresh. Each client's next brief then says
+        what has changed.
+      </Empty>
       {open === 'rollover' && (
         <RolloverDialog
           suite={suite}
@@ -40,14 +46,14 @@ export function NextMonthSection({ suite }: { suite: string }): ReactNode {
       )}
       {open === 'run' && (
         <ProposedRunDialog
-          title="Run the missing cells"
+          title="Run what is missing"
           description={`Each model runs the tasks on which it has fewer traces than usual${keepResults ? '' : ' since the last rollover'}.`}
           method="rollover.planMissing"
           input={{ suite, keepResults }}
           onClose={() => setOpen(null)}
         />
       )}
-    </div>
+    </>
   )
 }
 
@@ -183,7 +189,7 @@ function Outcome({
         <Button onClick={onClose}>Done</Button>
         {done.missing && (
           <Button kind="primary" onClick={onRun}>
-            {done.fresh ? 'Run the new version' : 'Run the missing cells'}
+            {done.fresh ? 'Run the new version' : 'Run what is missing'}
           </Button>
         )}
       </div>

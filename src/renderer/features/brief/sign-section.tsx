@@ -3,57 +3,59 @@ import { type ReactNode, useState } from 'react'
 import type { BriefDraft, BriefPreview, Corrects } from '#shared/api/briefs.ts'
 import type { Selection } from '#shared/api/comparisons.ts'
 import type { SuiteSummary } from '#shared/api/suites.ts'
+import { briefFolderName } from '#shared/text/brief-prose.ts'
 import { counted } from '#shared/text/display.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { useJob } from '../../client/jobs.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
-import { Form } from '../../ui/field.tsx'
+import { Form, Select } from '../../ui/field.tsx'
 import { JobProgress } from '../../ui/job-progress.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { PathField, useChosenPath } from '../../ui/path-field.tsx'
 import { FailureOrLeaks } from '../holdouts/leaks.tsx'
+import { type Edition, editionOf } from './use-brief.ts'
 
 const UNSCORED = { result: 'unscored' } as const
 
-export function SignSection({
-  suite,
-  only,
-  preview,
-  draft,
-  corrects,
-  anonymous,
-  onAnonymous,
-}: {
+const EDITION_MEANINGS: Record<Edition, string | null> = {
+  buyer: null,
+  owner: 'It names every holdout to the client under “Prepared for”, which is recorded as an exposure.',
+  anonymous: 'It names no client, gives volumes in bands and ships no evidence.',
+}
+
+interface Props {
   suite: SuiteSummary
   only: Selection | undefined
   preview: BriefPreview | undefined
   draft: BriefDraft
   corrects: Corrects | undefined
-  anonymous: boolean
-  onAnonymous(anonymous: boolean): void
-}): ReactNode {
+  edition: Edition
+  onEdition(edition: Edition): void
+}
+
+export function SignSection({ suite, only, preview, draft, corrects, edition, onEdition }: Props): ReactNode {
+  const about = edition === 'anonymous' ? 'anonymous' : draft.client.trim() || suite.id
   const [out, setOut] = useChosenPath(
-    `brief-${anonymous ? '' : `${suite.id}-`}${new Date().toISOString().slice(0, 10)}${anonymous ? '-anonymous' : ''}${corrects ? `-corrects-${corrects.number}` : ''}`,
+    `${briefFolderName(about)}-${new Date().toISOString().slice(0, 10)}${edition === 'owner' ? '-confidential' : ''}${corrects ? `-corrects-${corrects.number}` : ''}`,
   )
-  const [pdf, setPdf] = useState(false)
+  const [hasPdf, setPdf] = useState(true)
   const unscored = useCall('traces.count', { suite: suite.id, filter: UNSCORED }).data ?? 0
   const issue = useJob('briefs.issue')
+  const isUnaddressed = edition === 'owner' && !draft.client.trim()
+  const sign = (): void =>
+    issue.mutate({
+      suite: suite.id,
+      only,
+      out,
+      draft,
+      corrects,
+      pdf: hasPdf && 'if-possible',
+      ...editionOf(edition, draft),
+    })
   return (
-    <Form
-      className="section stack"
-      onSubmit={() => issue.mutate({ suite: suite.id, only, out, draft, anonymous, pdf, corrects })}
-    >
-      <h2>Sign this brief</h2>
-      <p className="muted">
-        {anonymous
-          ? 'It names no client, bands the volumes and ships no evidence.'
-          : 'The buyer gets this page, its evidence and your signature. Internal notes stay in the vault.'}
-      </p>
-      {preview?.kind === 'ready' && suite.holdouts > 0 && (
-        <Notice tone="good">No passage matches a holdout.</Notice>
-      )}
+    <Form className="section stack signing" aria-label="Sign this brief" onSubmit={sign}>
       {unscored > 0 && (
         <Notice tone="warn">
           <button type="button" className="link" onClick={() => showTraces(UNSCORED)}>
@@ -62,40 +64,55 @@ export function SignSection({
           will count as missing.
         </Notice>
       )}
-      <div className="spread">
-        <label className="choice">
-          <input type="checkbox" checked={pdf} onChange={(event) => setPdf(event.target.checked)} />
+      <div className="row">
+        <Select<Edition>
+          aria-label="Edition"
+          value={edition}
+          options={[
+            ['buyer', 'For a buyer: holdouts stay unnamed'],
+            ['owner', "For the tasks' owner: confidential"],
+            ...(corrects ? [] : [['anonymous', 'Anonymous: to show to others'] as const]),
+          ]}
+          onChange={onEdition}
+        />
+        <label className="choice fixed">
+          <input type="checkbox" checked={hasPdf} onChange={(event) => setPdf(event.target.checked)} />
           Add a PDF
         </label>
-        <label className="choice">
-          <input
-            type="checkbox"
-            checked={anonymous}
-            disabled={Boolean(corrects)}
-            onChange={(event) => onAnonymous(event.target.checked)}
-          />
-          Make it anonymous
-        </label>
       </div>
-      <PathField label="Save to folder" value={out} onChange={setOut} />
+      {EDITION_MEANINGS[edition] && <p className="muted small">{EDITION_MEANINGS[edition]}</p>}
       {issue.isPending ? (
         <JobProgress tracked={issue.tracked} label="Signing" />
       ) : (
-        <Button
-          type="submit"
-          kind="primary"
-          icon={FileSignature}
-          disabled={preview?.kind !== 'ready' || (corrects && (issue.isSuccess || !corrects.reason.trim()))}
-        >
-          Sign and save
-        </Button>
+        <div className="row bottom">
+          <div className="spacer">
+            <PathField label="Save to folder" value={out} onChange={setOut} />
+          </div>
+          <Button
+            type="submit"
+            kind="primary"
+            icon={FileSignature}
+            disabled={
+              preview?.kind !== 'ready' ||
+              isUnaddressed ||
+              (corrects && (issue.isSuccess || !corrects.reason.trim()))
+            }
+          >
+            Sign and save
+          </Button>
+        </div>
       )}
       <FailureOrLeaks error={issue.error} />
       {issue.data && (
         <>
-          <Notice tone="good">Signed and saved to {issue.data.out}</Notice>
+          <Notice tone={issue.data.warnings.length > 0 ? 'warn' : 'good'}>
+            {[
+              `Signed as brief ${issue.data.number}, and saved to ${issue.data.out}`,
+              ...issue.data.warnings,
+            ].join('\n')}
+          </Notice>
           <p className="muted">Give the buyer your fingerprint by another route than the brief:</p>
-          <div ref={scrollTo} className="code row">
+          <div className="code row">
             <code className="wrap spacer">{issue.data.fingerprint}</code>
             <CopyButton text={issue.data.fingerprint} what="the fingerprint" />
           </div>
@@ -103,8 +120,4 @@ export function SignSection({
       )}
     </Form>
   )
-}
-
-function scrollTo(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'center' })
 }

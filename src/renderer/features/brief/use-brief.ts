@@ -7,6 +7,15 @@ import { useJobCall } from '../../client/jobs.ts'
 
 const PAUSE_MS = 700
 
+export type Edition = 'buyer' | 'owner' | 'anonymous'
+
+export function editionOf(
+  edition: Edition,
+  { client }: BriefDraft,
+): { anonymous: boolean; owner: string | undefined } {
+  return { anonymous: edition === 'anonymous', owner: (edition === 'owner' && client.trim()) || undefined }
+}
+
 interface Brief {
   draft: BriefDraft
   edit(change: Partial<BriefDraft>): void
@@ -21,7 +30,7 @@ export function useBrief(
   suite: string,
   only: Selection | undefined,
   saved: BriefDraft,
-  anonymous: boolean,
+  edition: Edition,
   corrects: Corrects | undefined,
 ): Brief {
   const [draft, setDraft] = useState(saved)
@@ -36,11 +45,11 @@ export function useBrief(
     suite,
     only,
     draft: settled.draft,
-    anonymous,
+    ...editionOf(edition, settled.draft),
     corrects: corrects && { ...corrects, reason: settled.reason || '…' },
   })
-  const [last, setLast] = useState<{ data: BriefPreview; anonymous: boolean }>()
-  if (preview.data && preview.data !== last?.data) setLast({ data: preview.data, anonymous })
+  const [last, setLast] = useState<{ data: BriefPreview; edition: Edition }>()
+  if (preview.data && preview.data !== last?.data) setLast({ data: preview.data, edition })
   return {
     draft,
     edit(change) {
@@ -50,6 +59,6 @@ export function useBrief(
     },
     saveError: keeper.error,
     preview,
-    shown: last?.anonymous === anonymous ? last.data : undefined,
+    shown: last?.edition === edition ? last.data : undefined,
   }
 }

@@ -12,6 +12,7 @@ import { Loaded } from '../../ui/loaded.tsx'
 import { LongText } from '../../ui/long-text.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { SaveStatus } from '../../ui/save-status.tsx'
+import { ExampleChoice } from '../grading/example-choice.tsx'
 import { GradeHistory } from '../grading/grade-history.tsx'
 import { LedgerSection } from '../grading/ledger-section.tsx'
 import { Provenance } from '../grading/provenance.tsx'
@@ -143,6 +144,7 @@ function Grading({ queue, item, desk, error, trace, refresh, onUnblind }: Props)
           <LongText text={trace.packet.prompt.trim()} limit={700} />
         </section>
       )}
+      {!trace.blind && !queue.fromPack && <ExampleChoice trace={trace} />}
       {!final && history}
       {!trace.blind && <Provenance trace={trace} />}
     </Reviewing>

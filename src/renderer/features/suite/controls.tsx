@@ -1,4 +1,5 @@
 import type { Selection } from '#shared/api/comparisons.ts'
+import { controlState } from '#shared/model/controls.ts'
 import './controls.css'
 import { Check, Play, SlidersHorizontal, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
@@ -83,14 +84,14 @@ export function ControlsCard({ suite, only }: { suite: string; only: Selection }
 }
 
 function ControlRow({ control, action }: { control: Control; action: ReactNode }): ReactNode {
-  const { name, met, summary, mend, culprits } = control
+  const { name, met, applies, summary, mend, culprits } = control
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form's inputs
     <div className="control" role="group" aria-label={CONTROL_LABELS[name]}>
       <h3>{CONTROL_LABELS[name]}</h3>
-      <span className={`badge ${met ? 'good' : 'warn'}`}>
-        {met ? <Check /> : <X />}
-        {met ? 'Met' : 'Not met'}
+      <span className={`badge ${applies ? (met ? 'good' : 'warn') : ''}`}>
+        {applies && (met ? <Check /> : <X />)}
+        {controlState(control)}
       </span>
       <div className="stack tight">
         <p className={met ? 'muted' : undefined}>

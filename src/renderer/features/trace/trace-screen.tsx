@@ -11,6 +11,7 @@ import { Empty } from '../../ui/empty.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { SaveStatus } from '../../ui/save-status.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
+import { ExampleChoice } from '../grading/example-choice.tsx'
 import { GradeHistory } from '../grading/grade-history.tsx'
 import { LedgerSection } from '../grading/ledger-section.tsx'
 import { Provenance } from '../grading/provenance.tsx'
@@ -86,6 +87,7 @@ function OpenTrace({ trace, header, refresh }: Props & { refresh(): Promise<unkn
       onSubmit={save}
       refresh={refresh}
     >
+      <ExampleChoice trace={trace} />
       <GradeHistory grades={trace.grades} />
       <Provenance trace={trace} />
     </Reviewing>

@@ -53,3 +53,13 @@ export function copyFinder(db: ReadDb): (packet: TaskPacket) => Copied[] {
     return [...found].map(({ holdout }) => holdout)
   }
 }
+
+/** The refs of the holdouts that some public task is a copy of. */
+export function copiedHoldouts(db: ReadDb): Set<number> {
+  const packets = db.all<{ packet: string }>(
+    "SELECT packet FROM current_tasks WHERE split = 'public' AND packet ->> 'prompt' != ''",
+  )
+  if (packets.length === 0) return new Set()
+  const copiesIn = copyFinder(db)
+  return new Set(packets.flatMap(({ packet }) => copiesIn(JSON.parse(packet)).map(({ taskRef }) => taskRef)))
+}

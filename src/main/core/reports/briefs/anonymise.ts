@@ -20,8 +20,10 @@ export function anonymise(evidence: Evidence, earlierClients: string[]): Evidenc
     previous: null,
     ...NO_HISTORY,
     seals: [],
+    volume: undefined,
     prose: {
       client: '',
+      question: '',
       summary: '',
       nextStep: '',
       limits: '',
@@ -33,7 +35,12 @@ export function anonymise(evidence: Evidence, earlierClients: string[]): Evidenc
     notSent: [],
     findings: [],
     preferences: [],
-    candidates: rest.candidates.map((each) => ({ ...each, model: model(each.model), name: '' })),
+    candidates: rest.candidates.map((each) => ({
+      ...each,
+      model: model(each.model),
+      name: '',
+      shownAs: undefined,
+    })),
     tasks: tasks.map((task) => ({ ...task, domain: null, category: null })),
     traces: traces.map((trace, index) => ({
       ...trace,
@@ -42,6 +49,7 @@ export function anonymise(evidence: Evidence, earlierClients: string[]): Evidenc
       // Reviewers are only counted, so they keep the names that tell them apart.
       grades: evidence.traces[index]?.grades,
       shown: undefined,
+      failureReason: undefined,
     })),
   }
 }

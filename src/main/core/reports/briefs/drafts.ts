@@ -9,8 +9,19 @@ export function readDraft(db: ReadDb, suite: string): BriefDraft {
 
 /** A correction starts from the words of the brief that it corrects. Any other brief starts from the suite's saved draft. */
 export function startingDraft(db: ReadDb, suite: string, corrects: number | undefined): BriefDraft {
-  const given = corrects === undefined ? {} : openBrief(db, suite, corrects, 'corrected').evidence.prose
-  return { ...readDraft(db, suite), ...given }
+  const saved = readDraft(db, suite)
+  if (corrects === undefined) return saved
+  const { evidence, key } = openBrief(db, suite, corrects, 'corrected')
+  const traceIds = new Map(key.traces.map(({ digest, traceId }) => [digest, traceId]))
+  return {
+    ...saved,
+    ...evidence.prose,
+    names: Object.fromEntries(
+      evidence.candidates.flatMap(({ model, shownAs }) => (shownAs ? [[model, shownAs]] : [])),
+    ),
+    volume: evidence.volume ?? null,
+    examples: evidence.examples.flatMap(({ digest }) => traceIds.get(digest) ?? []),
+  }
 }
 
 export function saveDraft(tx: WriteDb, suite: string, draft: BriefDraft): void {

@@ -1,9 +1,9 @@
 import { z } from 'zod'
-import { PROVENANCE_FIELDS, THRESHOLD_NAMES } from '#shared/model/controls.ts'
+import { PROVENANCE_FIELDS, THRESHOLD_NAMES, THRESHOLDS } from '#shared/model/controls.ts'
 import { REVIEWS } from '#shared/model/counting.ts'
 import { OUTCOMES } from '#shared/model/grade.ts'
 import { isCounted, SPLITS } from '#shared/model/task.ts'
-import { STATUSES } from '#shared/model/trace.ts'
+import { SCRIPTED, STATUSES } from '#shared/model/trace.ts'
 import { asCounted } from '../analysis/results.ts'
 import { historyShape } from './history/schema.ts'
 
@@ -33,6 +33,10 @@ const task = z.object({
   circulated: flag,
   proposed: flag,
   kept: flag,
+  benchmark: text.optional(),
+  copied: flag.optional(),
+  /** In an owner's edition alone. */
+  title: text.optional(),
   /** It counts, but is not among the comparison's tasks. */
   uncompared: flag.optional(),
   /** `null` where no test scores it. */
@@ -69,7 +73,9 @@ const trace = z.object({
   judgedPass: figure.optional(),
   sampledScore: figure.optional(),
   sampledPass: figure.optional(),
+  sampled: flag.optional(),
   outcome: z.enum(OUTCOMES).nullable(),
+  failureReason: text.optional(),
   grades: z.array(z.object({ reviewer: text, outcome: z.enum(OUTCOMES) })).optional(),
   overridden: flag.optional(),
   pending: flag.optional(),
@@ -78,13 +84,25 @@ const trace = z.object({
   review: z.enum(REVIEWS).optional(),
   finding: z.enum(['open', 'confirmed']).optional(),
   automatic: z.object({ score, passed: flag.nullable() }).optional(),
-  /** On a representative trace. */
+  /** On a trace that has notes for the buyer. */
   shown: z
     .object({
       publicTitle: label,
       notes: z.array(z.object({ reviewer: text, signed: flag, about: text, note: text })),
     })
     .optional(),
+})
+
+const example = z.object({
+  /** Its trace's. */
+  digest: text,
+  title: text,
+  prompt: label,
+  /** The start of its patch, or without one of its answer. */
+  patch: label,
+  answer: label,
+  /** The name of a file beside the brief. */
+  picture: label,
 })
 
 const previous = z.object({
@@ -129,7 +147,7 @@ const findingCounts = z
     'its counts contradict each other',
   )
 
-const candidate = z.object({ model: text, name: text, replaced: flag })
+const candidate = z.object({ model: text, name: text, replaced: flag, shownAs: text.optional() })
 
 const comparison = z.object({
   tasks: count,
@@ -164,9 +182,25 @@ export const evidenceSchema = z
     chainHead: text,
     issuer: person,
     countersigner: person.nullable(),
-    prose: z.object({ client: text, summary: text, nextStep: text, limits: text, contact: text }),
+    prose: z.object({
+      client: text,
+      question: text.default(''),
+      summary: text,
+      nextStep: text,
+      limits: text,
+      contact: text,
+    }),
+    /** The recipient of an owner's edition. */
+    owner: text.optional(),
+    /** The buyer's own number of tasks a month. */
+    volume: count.optional(),
+    examples: z.array(example).default([]),
     rubric: z.array(z.object({ component: text, weight: z.number() })),
-    thresholds: z.record(z.enum(THRESHOLD_NAMES), z.number()),
+    // Formats 2 and 3 have no size of a sample.
+    thresholds: z.preprocess(
+      (stated) => ({ sampleSize: THRESHOLDS.sampleSize.fallback, ...Object(stated) }),
+      z.record(z.enum(THRESHOLD_NAMES), z.number()),
+    ),
     caveats: z.array(text),
     /** Candidates that ran without a pinned seed or temperature, because they take none. */
     notSent: z
@@ -201,6 +235,9 @@ export const evidenceSchema = z
     const models = new Set<string | null>([null, ...candidates.map(({ model }) => model)])
     if (format >= 4 && (models.size <= candidates.length || traces.some(({ model }) => !models.has(model))))
       context.addIssue({ code: 'custom', path: ['candidates'], message: "they are not its traces' models" })
+    const taken = nameTaken(candidates)
+    if (taken)
+      context.addIssue({ code: 'custom', path: ['candidates'], message: `two are called "${taken}"` })
     const splits = new Map(tasks.filter(isCompared).map((each) => [each.task, each.split]))
     const stray = traces.findIndex((each) => splits.get(each.task) !== each.split)
     if (stray >= 0)
@@ -213,6 +250,35 @@ export type Evidence = z.output<typeof evidenceSchema>
 export type EvidenceTask = z.output<typeof task>
 export type EvidenceTrace = z.output<typeof trace>
 export type Previous = z.output<typeof previous>
+
+export type Example = z.output<typeof example>
+
+/** A display name that is also another candidate's name, so that one could pass for the other. */
+export function nameTaken(candidates: { model: string; shownAs?: string }[]): string | undefined {
+  const plain = (name = ''): string =>
+    name
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\s\p{C}]/gu, '')
+  return candidates.find(
+    (each) =>
+      each.shownAs !== undefined &&
+      candidates.some(
+        (other) => other !== each && [other.model, other.shownAs].map(plain).includes(plain(each.shownAs)),
+      ),
+  )?.shownAs
+}
+
+/** What the brief calls each candidate. A display name can't hide that a baseline is scripted. */
+export function namesIn({ candidates }: Pick<Evidence, 'candidates'>): (model: string) => string {
+  const names = new Map(candidates.map(({ model, shownAs }) => [model, shownAs]))
+  return (model) => {
+    const name = names.get(model)
+    return name && model.startsWith(SCRIPTED) && !/scripted/i.test(name)
+      ? `${name} (scripted)`
+      : name || model
+  }
+}
 
 export function isCompared(each: EvidenceTask): boolean {
   return isCounted(each) && !each.uncompared

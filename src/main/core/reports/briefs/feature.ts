@@ -1,17 +1,21 @@
+import { mayShow, reveal } from '#core/benchmark/holdouts/mask.ts'
+import { taskStates } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import type { Context } from '#core/storage/features/context.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
 import { asJob } from '#core/storage/jobs/job.ts'
 import type { Output, Params } from '#shared/api/index.ts'
+import { messageOf } from '#shared/api/result.ts'
 import { saveDraft, startingDraft } from './drafts.ts'
 import { briefRecord, listBriefs } from './store.ts'
 
+const previewBriefJob = asJob(async () => (await import('./issue.ts')).previewBrief)
 const prepareBriefJob = asJob(async () => (await import('./issue.ts')).prepareBrief)
 const issueBriefJob = asJob(async () => (await import('./issue.ts')).issueBrief)
 
 export const briefFeature = {
   methods: {
-    'briefs.preview': asJob(async () => (await import('./issue.ts')).previewBrief),
+    'briefs.preview': preview,
 
     'briefs.issue': issueAndPrint,
 
@@ -30,9 +34,21 @@ export const briefFeature = {
 
     'briefs.countersign': asJob(async () => (await import('./countersign.ts')).countersignBrief),
   },
-  jobs: { prepareBriefJob, issueBriefJob },
+  jobs: { previewBriefJob, prepareBriefJob, issueBriefJob },
   records: [briefRecord],
 } satisfies Feature
+
+/** An owner's edition shows the holdouts' titles, so its preview reveals them. */
+function preview(context: Context, params: Params<'briefs.preview'>): Promise<Output<'briefs.preview'>> {
+  const { suite, owner } = params
+  if (owner) {
+    reveal(context, suite)
+    context.db().write((tx) => {
+      for (const { id } of taskStates(tx, suite)) mayShow(context, suite, id)
+    })
+  }
+  return context.runJob(previewBriefJob, params)
+}
 
 /** Only a host can print, so a brief with a PDF is prepared on a thread, printed here, and signed on a thread. */
 async function issueAndPrint(
@@ -41,7 +57,10 @@ async function issueAndPrint(
 ): Promise<Output<'briefs.issue'>> {
   if (!params.pdf) return runJob(issueBriefJob, params)
   const prepared = await runJob(prepareBriefJob, params)
-  const { renderHtml } = await import('./render-html.ts')
-  const pdf = await ports.printPdf(renderHtml(prepared.document))
+  const pdf = await ports.printPdf(prepared.html).catch((error: unknown) => {
+    if (params.pdf === true) throw error
+    prepared.warnings.push(`There is no PDF. ${messageOf(error)}`)
+    return undefined
+  })
   return runJob(issueBriefJob, { ...params, printed: { prepared, pdf } })
 }

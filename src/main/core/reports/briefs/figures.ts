@@ -6,9 +6,10 @@ import { buildLeaderboard } from '../analysis/leaderboard.ts'
 import { judgeControls } from '../controls/rules.ts'
 import { rateOf } from '../findings/rates.ts'
 import type { Evidence } from './evidence.ts'
-import { countedIn, isCompared } from './evidence.ts'
+import { countedIn, isCompared, namesIn } from './evidence.ts'
 import { format3Results } from './format-3.ts'
 import type { ResultRow } from './results-table.ts'
+import { hasPartialCredit } from './results-table.ts'
 
 // What `verify` recomputes: numbers and enums, and no words. Pure, and free of Node.
 // What it gives for a released format never changes. To change a rule, add a format and keep the old rule for the old one.
@@ -16,6 +17,9 @@ import type { ResultRow } from './results-table.ts'
 export interface Figures {
   format: number
   models: ResultRow[]
+  nameOf(model: string): string
+  /** Scores are graded, and nothing says what a pass is, so no task can be called finished. */
+  isScoreOnly?: boolean
   /** The first choice's name. */
   choice: string | null
   status: BriefStatus
@@ -27,7 +31,16 @@ export function figuresOf(evidence: Evidence): Figures {
   const { format } = evidence
   if (format >= 4) return figuresFrom(evidence, leaderboardOf(evidence), controlsIn(evidence))
   const { leaderboard, models, choice } = format3Results(evidence)
-  return { format, models, choice, status: statusOf(evidence, controlsIn(evidence)), stated: { leaderboard } }
+  // In formats 2 and 3 every control applied.
+  const controls = controlsIn(evidence).map((each) => ({ ...each, met: each.met && each.applies }))
+  return {
+    format,
+    models,
+    nameOf: String,
+    choice,
+    status: statusOf(evidence, controls),
+    stated: { leaderboard },
+  }
 }
 
 export function figuresFrom(evidence: Evidence, leaderboard: Leaderboard, results: ControlResult[]): Figures {
@@ -37,6 +50,10 @@ export function figuresFrom(evidence: Evidence, leaderboard: Leaderboard, result
   return {
     format: evidence.format,
     models,
+    nameOf: namesIn(evidence),
+    isScoreOnly:
+      hasPartialCredit(models) &&
+      evidence.traces.every(({ passDefined, score, review }) => !passDefined && (score !== null || !review)),
     choice,
     status,
     stated: { leaderboard, controls, status, findingRates: evidence.findings?.map(rateOf) },
@@ -59,6 +76,7 @@ export function leaderboardOf({ tasks, traces, ...rest }: Evidence): Leaderboard
   const numbers = new Map(compared.map(({ task }, index) => [task, index]))
   return buildLeaderboard({
     ...rest,
+    candidates: rest.candidates.map(({ shownAs: _, ...candidate }) => candidate),
     rows: traces.map((each) => ({ ...each, task: numbers.get(each.task) as number })),
     tasks: new Map(compared.entries()),
     suiteTasks: tasks.filter(isCounted).length,

@@ -12,6 +12,7 @@ import type { EvidenceTask } from './evidence.ts'
 export interface GatheredTask {
   id: string
   publicTitle: string | null
+  title: string
   outside: EvidenceTask
 }
 
@@ -37,29 +38,20 @@ export function gatherTasks(
       const { accepted, attestations } = acceptanceOf(db, { taskRef, packet }, author)
       const total = (field: 'agreed' | 'compared'): number =>
         attestations.reduce((sum, each) => sum + (each[field] ?? 0), 0)
-      const { split, retired, leaked, replaced, unsealed, publicSince, circulated, proposed, kept } =
-        byId.get(id) as ControlTask
+      const standing = byId.get(id) as ControlTask
       const outside: EvidenceTask = {
+        ...standing,
         task: handles.get(id) ?? id,
-        split,
         domain: packet.domain ?? null,
         category: packet.category ?? null,
         difficulty: packet.difficulty ?? null,
-        retired,
-        leaked,
-        replaced,
-        unsealed,
-        publicSince,
-        circulated,
-        proposed,
-        kept,
-        uncompared: (isCounted({ retired, leaked, replaced }) && !compared.has(taskRef)) || undefined,
+        uncompared: (isCounted(standing) && !compared.has(taskRef)) || undefined,
         hiddenTests: hiddenTestsOf(packet),
         accepted,
         compared: total('compared'),
         agreed: total('agreed'),
       }
-      return [taskRef, { id, publicTitle: packet.publicTitle ?? null, outside }]
+      return [taskRef, { id, publicTitle: packet.publicTitle ?? null, title: packet.title ?? id, outside }]
     }),
   )
 }

@@ -4,13 +4,11 @@ import { gradedTraces } from '#core/review/teams/agreement/opinions.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { SCRIPTED } from '#shared/model/trace.ts'
-import { asCounted } from '../analysis/results.ts'
 import type { StoredRow } from '../analysis/score-rows.ts'
-import { modelScores } from '../controls/ranking.ts'
 import type { TraceRow } from '../controls/trace-rows.ts'
 import type { EvidenceTrace } from './evidence.ts'
 import type { GatheredTask } from './gather-tasks.ts'
-import { buyerNotes, overriddenTraces } from './reviews.ts'
+import { buyerNotes, failureReasonsIn, overriddenTraces } from './reviews.ts'
 
 export interface GatheredTrace {
   traceId: string
@@ -21,7 +19,6 @@ export interface GatheredTrace {
   outside: EvidenceTrace
 }
 
-const MODELS_REPRESENTED = 4
 const SALT_BYTES = 16
 
 export function gatherTraces(
@@ -34,6 +31,7 @@ export function gatherTraces(
 ): GatheredTrace[] {
   const controls = new Map(controlTraces.map((each) => [each.ref, each]))
   const grades = new Map(gradedTraces(db, suite, reporter).map((each) => [each.ref, each.opinions]))
+  const reasons = failureReasonsIn(db, suite)
   const overridden = overriddenTraces(db, suite)
   const contents = contentsOf(db, suite)
   const renumber = seedNumbering()
@@ -41,7 +39,7 @@ export function gatherTraces(
   const traces = rows.map((row, done): GatheredTrace => {
     if (done % 1000 === 0) reporter.progress({ label: 'Writing the evidence', done, total: rows.length })
     const task = tasks.get(row.task) as GatheredTask
-    const { traceId, runSeed, epoch, synthetic, earlier, lacks } = controls.get(row.ref) as TraceRow
+    const { traceId, runSeed, epoch, synthetic, earlier, lacks, sampled } = controls.get(row.ref) as TraceRow
     const isHoldout = task.outside.split === 'holdout'
     // A vendor's own logs hold the exact cost, time and seed of each prompt that it was sent.
     const blurred = (value: number | null): number | null =>
@@ -71,7 +69,9 @@ export function gatherTraces(
       judgedPass: row.judgedPass,
       sampledScore: row.sampledScore,
       sampledPass: row.sampledPass,
+      sampled,
       outcome: row.outcome ?? null,
+      failureReason: reasons.get(row.ref),
       grades: grades.get(row.ref)?.map(({ reviewer, outcome }) => ({ reviewer, outcome })),
       overridden: overridden.has(traceId) || undefined,
       pending: row.pending || undefined,
@@ -84,7 +84,7 @@ export function gatherTraces(
     return { traceId, task, salt, content, outside }
   })
   const notes = Map.groupBy(buyerNotes(db, suite), (note) => note.traceId)
-  for (const { traceId, task, outside } of representative(traces, notes))
+  for (const { traceId, task, outside } of traces.filter((each) => notes.has(each.traceId)))
     outside.shown = {
       publicTitle: task.publicTitle,
       notes: (notes.get(traceId) ?? []).map(({ traceId: _, ...note }) => note),
@@ -114,27 +114,4 @@ function seedNumbering(): (task: number, seed: number) => number {
     seen.set(task, seeds)
     return seeds.indexOf(seed) + 1 || seeds.push(seed)
   }
-}
-
-/** Every trace with a note for the buyer, a pass and a failure of each leading model, and a failure if there is any. */
-function representative(traces: GatheredTrace[], notes: Map<string, unknown>): Set<GatheredTrace> {
-  const chosen = new Set(traces.filter(({ traceId }) => notes.has(traceId)))
-  const candidates = traces.filter(({ outside }) => outside.status !== 'error')
-  // Trace ids are hashes, so the lowest is an arbitrary pick that stays the same from one preview to the next.
-  const lowest = (among: GatheredTrace[]): GatheredTrace | undefined =>
-    among.reduce((low, each) => (low && low.traceId < each.traceId ? low : each), among[0])
-  const include = (fits: (trace: EvidenceTrace) => boolean): void => {
-    if ([...chosen].some(({ outside }) => fits(asCounted(outside)))) return
-    const used = new Set([...chosen].map(({ task }) => task))
-    const fitting = candidates.filter(({ outside }) => fits(asCounted(outside)))
-    const pick = lowest(fitting.filter(({ task }) => !used.has(task))) ?? lowest(fitting)
-    if (pick) chosen.add(pick)
-  }
-  for (const { model } of modelScores(candidates.map(({ outside }) => asCounted(outside))).slice(
-    0,
-    MODELS_REPRESENTED,
-  ))
-    for (const passed of [true, false]) include((each) => each.model === model && each.passed === passed)
-  include(({ passed }) => passed === false)
-  return chosen
 }

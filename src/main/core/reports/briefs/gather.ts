@@ -1,6 +1,7 @@
 import { sealsInUse } from '#core/benchmark/seals/store.ts'
 import { uncountedTasks } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
+import type { StoredImage } from '#core/benchmark/traces/images.ts'
 import { blindChoices } from '#core/review/grades/preferences.ts'
 import { refuseIfRevoked } from '#core/review/teams/revocations.ts'
 import { requireMember } from '#core/review/teams/roster.ts'
@@ -10,13 +11,17 @@ import { readOwner } from '#core/storage/vault/owner.ts'
 import type { BriefDraft, BriefKey, Corrects, Leak } from '#shared/api/briefs.ts'
 import type { Selection } from '#shared/api/comparisons.ts'
 import type { Reporter } from '#shared/api/events.ts'
+import { HoldfastError } from '#shared/api/result.ts'
 import { readThresholds } from '#shared/model/controls.ts'
+import type { Candidate } from '#shared/model/leaderboard.ts'
+import { listed } from '#shared/text/display.ts'
 import { tallyPreferences } from '../analysis/preferences.ts'
 import { readCaveats, readComparison } from '../analysis/read.ts'
 import { readControlRows } from '../controls/read.ts'
 import { countsOf, scansOf } from '../findings/counts.ts'
 import { BANDED, EXACT } from './document/volumes.ts'
-import { type Evidence, evidenceSchema, NEWEST_FORMAT } from './evidence.ts'
+import { type Evidence, evidenceSchema, isCompared, NEWEST_FORMAT, nameTaken } from './evidence.ts'
+import { gatherExamples } from './gather-examples.ts'
 import { gatherTasks } from './gather-tasks.ts'
 import { gatherTraces } from './gather-traces.ts'
 import { aspectsChanged } from './history/earlier.ts'
@@ -29,6 +34,9 @@ export interface Gathered {
   evidence: Evidence
   leaks: Leak[]
   key: BriefKey
+  /** The examples' pictures, by their files' names. */
+  pictures: Map<string, StoredImage>
+  warnings: string[]
 }
 
 export function gatherEvidence(
@@ -38,14 +46,16 @@ export function gatherEvidence(
     corrects,
     anonymous,
     only: chosen,
+    owner: recipient,
     ...draft
-  }: BriefDraft & { corrects?: Corrects; anonymous?: boolean; only?: Selection },
+  }: BriefDraft & { corrects?: Corrects; anonymous?: boolean; only?: Selection; owner?: string },
   now: Date,
   reporter: Reporter,
 ): Gathered {
   const suite = requireSuite(db, suiteId)
   const { id, title, version, rubric = {} } = suite
-  const { countersigner, ...prose } = draft
+  const { countersigner, names, volume, examples: picked, ...words } = draft
+  const prose = { ...words, client: words.client.trim() || (recipient ?? '') }
   const second = countersigner ? requireMember(db, countersigner) : null
   if (second) refuseIfRevoked(db, second.fingerprint, "they can't be named to countersign")
   const owner = readOwner(db)
@@ -57,6 +67,21 @@ export function gatherEvidence(
   const controlRows = readControlRows(db, id, compared.rows, reporter)
   const tasks = gatherTasks(db, id, controlRows.tasks, compared.tasks, reporter)
   const traces = gatherTraces(db, id, tasks, compared.rows, controlRows.traces, reporter)
+  if (recipient)
+    for (const task of tasks.values()) if (isCompared(task.outside)) task.outside.title = task.title
+  const { examples, warnings } = gatherExamples(
+    db,
+    id,
+    anonymous ? [] : picked,
+    traces,
+    recipient !== undefined,
+  )
+  const models = compared.candidates.map(({ model }) => model)
+  for (const [model, name] of Object.entries(names))
+    if (name.trim() && !models.includes(model))
+      warnings.push(
+        `The name "${name}" is not used, since ${model} is none of this brief's models: ${listed(models)}.`,
+      )
   const evidence: Evidence = {
     format: NEWEST_FORMAT,
     suite: { id, title, version },
@@ -65,6 +90,9 @@ export function gatherEvidence(
     issuer: { name: owner.name, fingerprint: owner.fingerprint },
     countersigner: second && { name: second.name, fingerprint: second.fingerprint },
     prose,
+    owner: recipient,
+    volume: volume ?? undefined,
+    examples: examples.map(({ outside }) => outside),
     rubric: Object.entries(rubric).map(([component, weight]) => ({ component, weight })),
     thresholds: readThresholds(suite.controls).thresholds,
     caveats: readCaveats(db, id, uncountedTasks(db, id), (anonymous ? BANDED : EXACT).of),
@@ -81,10 +109,10 @@ export function gatherEvidence(
     seals: sealsInUse(db, refs),
     checks: checkHistory(db, id),
     preferences: tallyPreferences(blindChoices(db, id), compared.rows),
-    candidates: compared.candidates,
+    candidates: named(compared.candidates, names),
     comparison: compared.comparison,
     // A correction takes the place of the brief that it supersedes.
-    previous: superseded ? superseded.evidence.previous : previousBrief(db, id),
+    previous: superseded ? superseded.evidence.previous : previousBrief(db, id, prose.client),
     // By handle and digest, because the order of arrival would hint at which holdout is which.
     tasks: [...tasks.values()].map(({ outside }) => outside).sort((a, b) => (a.task < b.task ? -1 : 1)),
     traces: traces
@@ -108,12 +136,27 @@ export function gatherEvidence(
     carriedOver: carriedOverOf(db, id, refs),
   }
   const whole: Evidence = { ...evidence, ...history }
-  const screened = screen(db, whole, { suite, tasks: [...tasks.values()], traces }, reporter)
+  const screened = screen(db, whole, { suite, tasks: [...tasks.values()], traces, examples }, reporter)
   // Compared after the gate and the schema, so that a verifier, who sees only this form, finds the same differences.
   if (superseded && screened.evidence.correction)
     screened.evidence.correction.also = aspectsChanged(
       superseded.evidence,
       evidenceSchema.parse(screened.evidence),
     )
-  return { ...screened, key }
+  const pictures = examples.flatMap(({ outside, picture }) =>
+    outside.picture && picture ? [[outside.picture, picture] as const] : [],
+  )
+  return { ...screened, key, pictures: new Map(pictures), warnings }
+}
+
+function named(candidates: Candidate[], names: BriefDraft['names']): Evidence['candidates'] {
+  const given = new Map(Object.entries(names))
+  const all = candidates.map((each) => ({ ...each, shownAs: given.get(each.model)?.trim() || undefined }))
+  const taken = nameTaken(all)
+  if (taken)
+    throw new HoldfastError(
+      'bad-input',
+      `Two models would be called "${taken}". Give each a name of its own.`,
+    )
+  return all
 }

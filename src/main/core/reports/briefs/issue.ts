@@ -1,12 +1,7 @@
 import { refuseLeaks, reported } from '#core/benchmark/holdouts/gate.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { sha256 } from '#core/lib/signing/canonical.ts'
-import {
-  type FolderFiles,
-  requireOwnFolder,
-  signFolder,
-  writeFolder,
-} from '#core/lib/signing/folder-on-disk.ts'
+import { type FolderFiles, signFolder, writeFolder } from '#core/lib/signing/folder-on-disk.ts'
 import { principalOf } from '#core/lib/signing/ssh-format.ts'
 import { scanTraces } from '#core/review/findings/scan.ts'
 import { checkpoint } from '#core/storage/chain/checkpoint.ts'
@@ -16,7 +11,6 @@ import type { BriefPreview, IssuedBrief } from '#shared/api/briefs.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { anonymise } from './anonymise.ts'
-import { chartFile, drawChart } from './charts.ts'
 import type { BriefDocument } from './document/blocks.ts'
 import { composeBrief } from './document/compose.ts'
 import { contentOf } from './document/content.ts'
@@ -25,20 +19,25 @@ import { evidenceSchema, writeEvidence } from './evidence.ts'
 import type { Figures } from './figures.ts'
 import { type Gathered, gatherEvidence } from './gather.ts'
 import { BRIEF_FOLDER, EVIDENCE_FILE, HTML_FILE, PDF_FILE } from './manifest.ts'
+import { exposeToOwner, requireClientsFolder } from './recipient.ts'
 import { renderBody, renderHtml } from './render-html.ts'
 import { renderMarkdown } from './render-markdown.ts'
 import { clientsOf, keepBrief, refuseIfSuperseded, summaryOf } from './store.ts'
 
 export interface PreparedBrief extends Gathered {
   signerName: string
-  figures: Figures
+  /** Data alone, since it passes between threads. */
+  figures: Omit<Figures, 'nameOf'>
   document: BriefDocument
+  html: string
 }
 
 function prepare(
   job: Job,
-  { suite, only, draft = {}, anonymous, corrects }: Params<'briefs.preview'>,
-): PreparedBrief {
+  { suite, only, draft = {}, anonymous, corrects, owner }: Params<'briefs.preview'>,
+): Omit<PreparedBrief, 'html'> {
+  if (anonymous && owner)
+    throw new HoldfastError('bad-input', "An owner's edition names its recipient, so it can't be anonymous.")
   if (anonymous && corrects)
     throw new HoldfastError(
       'bad-input',
@@ -50,7 +49,7 @@ function prepare(
     gatherEvidence(
       db,
       suite,
-      { ...startingDraft(db, suite, corrects?.number), ...given, corrects, anonymous, only },
+      { ...startingDraft(db, suite, corrects?.number), ...given, corrects, anonymous, only, owner },
       job.clock(),
       job,
     ),
@@ -61,23 +60,26 @@ function prepare(
     ? anonymise(evidence, [readDraft(job.vault.db, suite).client, ...clientsOf(job.vault.db, suite)])
     : evidence
   const content = contentOf(told, anonymous ?? false)
+  const { nameOf: _, ...figures } = content.figures
   return {
     ...gathered,
     evidence,
     signerName: told.issuer.name,
-    figures: content.figures,
-    document: composeBrief(content),
+    figures,
+    document: composeBrief(content, gathered.pictures),
   }
 }
 
 export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefPreview {
-  const { document, figures, leaks } = prepare(job, params)
+  const { document, figures, leaks, warnings } = prepare(job, params)
   if (leaks.length > 0) return { kind: 'blocked', leaks: reported(leaks) }
   return {
     kind: 'ready',
     status: figures.status,
     markdown: renderMarkdown(document, null),
     html: renderBody(document),
+    models: figures.models.map(({ model }) => model),
+    warnings,
   }
 }
 
@@ -85,23 +87,28 @@ export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefP
 export function prepareBrief(job: Job, params: Params<'briefs.issue'>): PreparedBrief {
   const prepared = prepare(job, params)
   refuseLeaks(prepared.leaks)
-  requireOwnFolder(BRIEF_FOLDER, resolvePath(params.out))
-  return prepared
+  requireClientsFolder(job.vault.db, resolvePath(params.out), prepared.evidence.prose.client)
+  return { ...prepared, html: renderHtml(prepared.document) }
 }
 
 export function issueBrief(
   job: Job,
-  { printed, ...params }: Params<'briefs.issue'> & { printed?: { prepared: PreparedBrief; pdf: Uint8Array } },
+  {
+    printed,
+    ...params
+  }: Params<'briefs.issue'> & { printed?: { prepared: PreparedBrief; pdf?: Uint8Array } },
 ): IssuedBrief {
   const { db } = job.vault
-  const { evidence, figures, document, key, signerName } = printed?.prepared ?? prepareBrief(job, params)
+  const { evidence, figures, document, key, signerName, html, pictures, warnings } =
+    printed?.prepared ?? prepareBrief(job, params)
   const owner = readOwner(db)
   if (owner.fingerprint !== evidence.issuer.fingerprint)
     throw new HoldfastError('cancelled', 'Another vault was opened, so the brief was not signed.')
   job.progress({ label: 'Signing', done: 0, total: 1 })
   const chainHead = db.write(checkpoint).hash
-  const beside: FolderFiles = new Map(formsOf(document))
-  if (printed) beside.set(PDF_FILE, Buffer.from(printed.pdf))
+  const beside: FolderFiles = new Map([[HTML_FILE, html], ...chartsOf(document)])
+  for (const [name, { bytes }] of pictures) beside.set(name, Buffer.from(bytes))
+  if (printed?.pdf) beside.set(PDF_FILE, Buffer.from(printed.pdf))
   if (!params.anonymous) beside.set(EVIDENCE_FILE, writeEvidence({ ...evidence, chainHead }, figures.stated))
   const principal = principalOf(signerName)
   const markdown = renderMarkdown(document, {
@@ -116,6 +123,7 @@ export function issueBrief(
   const supersedes = params.corrects?.number ?? null
   const number = db.write((tx) => {
     if (supersedes) refuseIfSuperseded(tx, params.suite, supersedes)
+    exposeToOwner(tx, evidence, key)
     return keepBrief(tx, params.suite, files, { ...summary, supersedes }, key)
   })
   const out = resolvePath(params.out)
@@ -129,14 +137,11 @@ export function issueBrief(
     status: figures.status,
     client: summary.client,
     supersedes,
+    warnings,
   }
 }
 
-/** The files beside `brief.md` that follow from the document alone, by name. */
-function formsOf(document: BriefDocument): Map<string, string> {
-  const charts = document.blocks.flatMap((block) => (block.kind === 'chart' ? [block.chart] : []))
-  return new Map([
-    [HTML_FILE, renderHtml(document)],
-    ...charts.map((chart) => [chartFile(chart), `${drawChart(chart).markup}\n`] as const),
-  ])
+/** The Markdown's charts, by their files' names. */
+function chartsOf({ blocks }: BriefDocument): [string, string][] {
+  return blocks.flatMap((block) => (block.kind === 'chart' ? [[`${block.name}.svg`, `${block.svg}\n`]] : []))
 }

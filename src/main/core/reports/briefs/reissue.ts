@@ -1,10 +1,12 @@
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { writeFolder } from '#core/lib/signing/folder-on-disk.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
+import type { KeptBrief } from '#shared/api/briefs.ts'
 import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { BRIEF_FOLDER } from './manifest.ts'
-import { keptFiles, keptKey, listBriefs } from './store.ts'
+import { exposeToOwner, requireClientsFolder } from './recipient.ts'
+import { clientsOf, keptFiles, keptKey, listBriefs, openBrief } from './store.ts'
 
 /** Writes an issued brief out again, byte for byte. */
 export function exportBrief(
@@ -12,10 +14,15 @@ export function exportBrief(
   { suite, number, out }: Params<'briefs.export'>,
 ): Output<'briefs.export'> {
   const folder = resolvePath(out)
-  const files = keptFiles(job.vault.db, suite, number)
+  const { db } = job.vault
+  const files = keptFiles(db, suite, number)
+  const { owner, supersededBy } = listBriefs(db, suite).find((each) => each.number === number) as KeptBrief
+  requireClientsFolder(db, folder, clientsOf(db, suite)[number - 1] ?? '')
+  if (owner) {
+    const { evidence, key } = openBrief(db, suite, number, 'saved')
+    db.write((tx) => exposeToOwner(tx, evidence, key))
+  }
   writeFolder(BRIEF_FOLDER, folder, files)
-  const supersededBy =
-    listBriefs(job.vault.db, suite).find((each) => each.number === number)?.supersededBy ?? null
   return { out: folder, files: [...files.keys()], supersededBy }
 }
 

@@ -43,6 +43,7 @@ export function relabel(evidence: Evidence, change: (text: string) => string): E
     traces: traces.map((trace) => ({
       ...trace,
       class: label(trace.class),
+      failureReason: trace.failureReason && change(trace.failureReason),
       provider: label(trace.provider),
       modelVersion: label(trace.modelVersion),
       grades: trace.grades?.map((grade) => ({ ...grade, reviewer: change(grade.reviewer) })),

@@ -1,7 +1,11 @@
 import { type Content, Html, html } from '#core/lib/markup/html.ts'
-import { drawChart } from './charts.ts'
 import type { Block, BriefDocument, Phrase, Text } from './document/blocks.ts'
+import { plain } from './document/blocks.ts'
 import { STYLE } from './style.ts'
+
+const CONFIDENTIAL = `@page { @top-center { content: "Confidential: for the named recipient alone"; font: 600 8pt system-ui, sans-serif; color: #b3261e } }`
+
+const DIFF_CLASSES: Record<string, string> = { '+': 'added', '-': 'removed' }
 
 /** One file that runs nothing and loads nothing. The PDF is printed from it. */
 export function renderHtml(document: BriefDocument): string {
@@ -9,10 +13,11 @@ export function renderHtml(document: BriefDocument): string {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${document.title}</title>
 <style>:root { color-scheme: light dark } body { margin: 0; background: light-dark(#fff, #15171c) }
 @page { size: A4; margin: 14mm 15mm 16mm; @bottom-right { content: counter(page) " of " counter(pages); font: 8pt system-ui, sans-serif; color: #5a6272 } }
+${document.isConfidential && new Html(CONFIDENTIAL)}
 @media print { :root { color-scheme: light } }</style>
 <main>${new Html(renderBody(document))}</main>
 </html>
@@ -28,24 +33,32 @@ export function renderBody({ blocks }: BriefDocument): string {
 function htmlOf(block: Block): Html {
   switch (block.kind) {
     case 'heading':
-      return html`<h${block.level}${block.newPage && html` class="new-page"`}>${plain(block.text)}</h${block.level}>`
+      return html`<h${block.level} class="${block.newPage && 'new-page'} ${block.isAppendix && 'appendix'}">${plain(block.text)}</h${block.level}>`
     case 'paragraph':
     case 'aside':
-    case 'status':
-    case 'verdict':
+    case 'notice':
       return html`<p class="${block.kind}">${inline(block.text)}</p>`
     case 'list':
       return html`<ul>${block.items.map((item) => html`\n<li>${inline(item)}</li>`)}</ul>`
     case 'table':
       return tableOf(block.headers, block.rows)
+    case 'answer':
+      return html`<div class="answer"><strong>${plain(block.headline)}</strong><p>${plain(block.text)}</p></div>`
     case 'chart':
-      return html`<figure><figcaption>${block.chart.title}</figcaption>${drawChart(block.chart)}</figure>`
+      return html`<figure>${new Html(block.svg)}<figcaption>${block.caption}</figcaption></figure>`
+    case 'picture':
+      return html`<figure><img alt="${block.caption}" src="data:${block.image.mediaType};base64,${Buffer.from(block.image.bytes).toString('base64')}"></figure>`
     case 'quotation':
-      return html`<blockquote>${plain(block.text.trim())}</blockquote>`
-    case 'command':
-      return html`<pre>${block.text}</pre>`
+      return html`<blockquote><p>${plain(block.text.trim())}</p><footer>${plain(block.by)}</footer></blockquote>`
+    case 'code':
+      return html`<pre>${plain(block.text)
+        .split('\n')
+        .map(
+          (line) =>
+            html`<span class="${block.language === 'diff' && DIFF_CLASSES[line.charAt(0)]}">${line}\n</span>`,
+        )}</pre>`
     case 'prose':
-      return html`<div class="prose"><span>${block.label}</span><p data-prose="${block.field}">${plain(block.text.trim())}</p></div>`
+      return html`<p class="prose">${plain(block.text)}</p>`
   }
 }
 
@@ -69,9 +82,4 @@ function inline(text: Text): Content {
     if (typeof span === 'string') return plain(span)
     return 'strong' in span ? html`<strong>${plain(span.strong)}</strong>` : html`<code>${span.code}</code>`
   })
-}
-
-/** A direction override in a name could reverse the figures after it. */
-function plain(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replace(/(?!\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ')
 }

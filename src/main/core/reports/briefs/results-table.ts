@@ -1,6 +1,6 @@
 import type { ResultsTable } from '#shared/api/briefs.ts'
 import type { Measures, Standing, Verdict } from '#shared/model/leaderboard.ts'
-import { rankKind } from '#shared/model/leaderboard.ts'
+import { type Interval, rankKind } from '#shared/model/leaderboard.ts'
 import { excerpt } from '#shared/text/display.ts'
 import { BRIEF_FILE } from './manifest.ts'
 
@@ -31,24 +31,36 @@ const HEADERS = [
 
 export type ResultRow = Measures & Pick<Standing, 'verdict' | 'scripted'> & Partial<Standing>
 
-type Tabled = { format: number; models: ResultRow[]; choice: string | null }
+type Tabled = {
+  format: number
+  models: ResultRow[]
+  nameOf(model: string): string
+  isScoreOnly?: boolean
+  choice: string | null
+}
 
-/** With a row for every model. Format 4 added the bounds, and the range of a rank. */
-export function resultsTable({ format, models }: Tabled): ResultsTable {
+/** What `verify` shows, with a row for every model. It is also the table that formats 2 and 3 printed. */
+export function resultsTable({ format, models, nameOf }: Tabled): ResultsTable {
   const rows = models.map((each) => [
-    each.model,
+    nameOf(each.model) === each.model ? each.model : `${nameOf(each.model)} (${each.model})`,
     rankCell(each, models),
     tenths(each.score),
-    ...(each.bounds
-      ? [each.missing ? each.bounds.map((end) => tenths(end)).join(' to ') : 'None missing']
-      : []),
+    ...(each.bounds ? [each.missing ? range(each.bounds) : 'None missing'] : []),
     tenths(each.passRate, '%'),
     dollars(each.costPerPassUsd),
     duration(each.p95LatencyMs),
     tenths(each.coverage, '%'),
-    `${VERDICT_CELLS[each.verdict]}${each.scripted ? ', were it real' : ''}${each.replaced ? ', since replaced' : ''}`,
+    verdictCell(each),
   ])
   return { headers: format >= 4 ? HEADERS.toSpliced(3, 0, 'With missing results:') : HEADERS, rows }
+}
+
+function verdictCell({ verdict, scripted, replaced }: ResultRow): string {
+  return `${VERDICT_CELLS[verdict]}${scripted ? ', were it real' : ''}${replaced ? ', since replaced' : ''}`
+}
+
+function range(bounds: Interval, unit = ''): string {
+  return bounds.map((end) => tenths(end, unit)).join(' to ')
 }
 
 function rankCell(row: ResultRow, models: ResultRow[]): string {
@@ -57,12 +69,46 @@ function rankCell(row: ResultRow, models: ResultRow[]): string {
   return kind === 'range' ? `${row.rank}–${row.worstRank}` : `${row.rank}${kind === 'shared' ? '=' : ''}`
 }
 
-/** What the brief prints: the leading models, and the first choice. */
+/** The leading models, and the first choice. */
+export function printedModels<Row extends ResultRow>(models: Row[], choice: string | null): Row[] {
+  return models.filter(({ model }, index) => index < MODELS_PRINTED || model === choice)
+}
+
+/** Whether partial credit sets any model's score apart from its pass rate. */
+export function hasPartialCredit(models: ResultRow[]): boolean {
+  return models.some(({ score, passRate }) => tenths(score) !== tenths(passRate))
+}
+
+/** What the brief prints. From format 4, a column that would be empty or would repeat another is left out. */
 export function printedTable(figures: Tabled): ResultsTable {
-  const { headers, rows } = resultsTable(figures)
+  const models = printedModels(figures.models, figures.choice)
+  if (figures.format < 4) {
+    const { headers, rows } = resultsTable(figures)
+    return { headers, rows: rows.filter((_, index) => models.includes(figures.models[index] as ResultRow)) }
+  }
+  const { isScoreOnly } = figures
+  const isGraded = isScoreOnly || hasPartialCredit(models)
+  const noneMissing = models.some(({ missing }) => missing) ? 'None missing' : DASH
+  const withMissing = ({ missing, bounds, passBounds }: ResultRow): string =>
+    missing && bounds && passBounds ? (isScoreOnly ? range(bounds) : range(passBounds, '%')) : noneMissing
+  const columns: [string, (row: ResultRow) => string][] = [
+    ['Model', ({ model }) => figures.nameOf(model)],
+    ['Score out of 100:', ({ score }) => (isGraded ? tenths(score) : DASH)],
+    ['Tasks finished:', ({ passRate }) => (isScoreOnly ? DASH : tenths(passRate, '%'))],
+    ['With its missing results:', withMissing],
+    isScoreOnly
+      ? ['Cost for each task:', ({ meanCostUsd }) => dollars(meanCostUsd)]
+      : ['Cost for each finished task:', ({ costPerPassUsd }) => dollars(costPerPassUsd)],
+    [
+      'Time for a task:',
+      ({ p95LatencyMs }) => (p95LatencyMs === null ? DASH : `up to ${duration(p95LatencyMs)}`),
+    ],
+    ['Verdict', verdictCell],
+  ]
+  const kept = columns.filter(([, cell], index) => index === 0 || models.some((row) => cell(row) !== DASH))
   return {
-    headers,
-    rows: rows.filter(([model], index) => index < MODELS_PRINTED || model === figures.choice),
+    headers: kept.map(([header]) => header),
+    rows: models.map((row) => kept.map(([, cell]) => cell(row))),
   }
 }
 

@@ -48,3 +48,13 @@ export function overriddenTraces(db: ReadDb, suite: string): Set<string> {
     reviewed.filter(({ ref }) => ledgerOf(db, ref)?.rows.some(isOverridden)).map(({ traceId }) => traceId),
   )
 }
+
+/** By each trace's ref: the reason of its final grade, or else of its latest that gives one. */
+export function failureReasonsIn(db: ReadDb, suite: string): Map<number, string> {
+  const given = db.all<{ ref: number; reason: string }>(
+    `SELECT t.ref, detail ->> 'failureReason' AS reason FROM current_grades g CROSS JOIN traces t ON t.ref = g.trace_ref
+     WHERE t.suite = ? AND outcome IN ('partial', 'rejected') AND reason NOT NULL ORDER BY final, g.created_at`,
+    suite,
+  )
+  return new Map(given.map(({ ref, reason }) => [ref, reason]))
+}

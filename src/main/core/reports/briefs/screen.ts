@@ -1,4 +1,4 @@
-import { vaultCorpus } from '#core/benchmark/holdouts/corpus.ts'
+import { corpusBeside, vaultCorpus } from '#core/benchmark/holdouts/corpus.ts'
 import { findLeaks, fixFor, type Passage, suitePassages } from '#core/benchmark/holdouts/gate.ts'
 import { statedAnswers } from '#core/benchmark/holdouts/stated-answers.ts'
 import type { SuiteDefinition } from '#core/benchmark/tasks/suites.ts'
@@ -8,6 +8,7 @@ import type { Leak, Place } from '#shared/api/briefs.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { CORRECTION_LABEL, PROSE_LABELS, type ProseField } from '#shared/text/brief-prose.ts'
 import type { Evidence } from './evidence.ts'
+import type { GatheredExample } from './gather-examples.ts'
 import type { GatheredTask } from './gather-tasks.ts'
 import type { GatheredTrace } from './gather-traces.ts'
 import { relabel } from './relabel.ts'
@@ -16,6 +17,7 @@ interface Sources {
   suite: SuiteDefinition
   tasks: GatheredTask[]
   traces: GatheredTrace[]
+  examples: GatheredExample[]
 }
 
 const SHORTEST_TELLING_ID = 8
@@ -38,7 +40,9 @@ export function screen(
     .map(({ traceId }) => traceId)
   const found = findLeaks(
     [...requiredText(evidence, sources), ...[...labels].map((text) => ({ text, place: LABEL }))],
-    vaultCorpus(db, { suite: sources.suite.id, quoted }, reporter),
+    evidence.owner === undefined
+      ? vaultCorpus(db, { suite: sources.suite.id, quoted }, reporter)
+      : corpusBeside(db, sources.suite.id, new Set(ownersHoldouts(sources.tasks)), reporter),
   )
   // A label is not worth refusing a brief for; one that gives a holdout away is left out.
   const telling = [...new Set(found.filter(({ place }) => place === LABEL).map(({ text }) => text))]
@@ -49,10 +53,17 @@ export function screen(
     evidence: standIns.size > 0 ? relabel(evidence, (text) => standIns.get(text) ?? text) : evidence,
     leaks: [
       ...found.filter(({ place }) => place !== LABEL),
-      ...namedTraces(evidence, sources),
-      ...ownAnswers(db, sources),
+      ...(evidence.owner === undefined
+        ? [...namedTraces(evidence, sources), ...ownAnswers(db, sources)]
+        : []),
     ],
   }
+}
+
+function ownersHoldouts(tasks: GatheredTask[]): string[] {
+  return tasks
+    .filter(({ outside }) => outside.split === 'holdout' && outside.title !== undefined)
+    .map(({ id }) => id)
 }
 
 /** The gate passes a short value, which could be anyone's. On its own task's trace it is the answer. */
@@ -96,7 +107,7 @@ function namedTraces(evidence: Evidence, sources: Sources): Leak[] {
 
 function* requiredText(
   { caveats, candidates, prose, seals, correction, carriedOver }: Evidence,
-  { suite, tasks, traces }: Sources,
+  { suite, tasks, traces, examples }: Sources,
 ): Generator<Passage> {
   yield* suitePassages(suite)
   for (const text of caveats) yield { text, place: { kind: 'suite', field: 'imports' } }
@@ -107,6 +118,13 @@ function* requiredText(
     yield { text, place: { kind: 'brief', field: PROSE_LABELS[field as ProseField] } }
   for (const [text, traceId] of new Map(traces.map(({ outside, traceId }) => [outside.model, traceId])))
     if (text !== null) yield { text, place: { kind: 'trace', traceId, field: "model's name" } }
+  for (const { shownAs: text } of candidates)
+    if (text) yield { text, place: { kind: 'brief', field: 'Names' } }
+  for (const { trace, outside } of examples)
+    for (const field of ['title', 'prompt', 'patch', 'answer'] as const)
+      yield { text: outside[field] ?? '', place: { kind: 'trace', traceId: trace.traceId, field } }
+  for (const { id, outside } of tasks)
+    if (outside.title) yield { text: outside.title, place: { kind: 'task', task: id, field: 'title' } }
   const attempted = new Set(traces.map(({ outside }) => outside.model))
   for (const { model: text } of candidates)
     if (!attempted.has(text)) yield { text, place: { kind: 'suite', field: "models' names" } }

@@ -9,9 +9,10 @@ import { type Evidence, evidenceSchema, isCompared, type Previous } from './evid
 import type { Figures } from './figures.ts'
 import { BRIEF_FILE, EVIDENCE_FILE, parseManifest } from './manifest.ts'
 
-type Summary = Omit<KeptBrief, 'number' | 'supersedes' | 'supersededBy'> &
+type Summary = Omit<KeptBrief, 'number' | 'supersedes' | 'supersededBy' | 'owner'> &
   Previous & {
     supersedes?: number | null
+    owner?: string
     /** The client, even of an anonymous brief, so that later ones hide that name too. */
     named?: string
   }
@@ -30,7 +31,11 @@ export const briefRecord: RecordKind = {
   },
 }
 
-export function summaryOf(evidence: Evidence, { models, status }: Figures, anonymous: boolean): Summary {
+export function summaryOf(
+  evidence: Evidence,
+  { models, status }: Pick<Figures, 'models' | 'status'>,
+  anonymous: boolean,
+): Summary {
   return {
     issuedAt: evidence.issuedAt,
     version: evidence.suite.version,
@@ -38,6 +43,7 @@ export function summaryOf(evidence: Evidence, { models, status }: Figures, anony
     anonymous,
     client: anonymous ? '' : evidence.prose.client,
     named: evidence.prose.client,
+    owner: evidence.owner,
     tasks: evidence.tasks.filter(isCompared).length,
     traces: evidence.traces.length,
     models: models.map(({ model, score }) => ({ model, score })),
@@ -95,17 +101,20 @@ function summaryIn(db: ReadDb, { blobs }: Row): Summary {
 export function listBriefs(db: ReadDb, suite: string): KeptBrief[] {
   const summaries = rowsOf(db, suite).map((row) => summaryIn(db, row))
   return summaries
-    .map(({ issuedAt, version, status, anonymous, client, traces, supersedes = null }, index) => ({
-      number: index + 1,
-      issuedAt,
-      version,
-      status,
-      anonymous,
-      client,
-      traces,
-      supersedes,
-      supersededBy: summaries.findIndex((each) => each.supersedes === index + 1) + 1 || null,
-    }))
+    .map(
+      ({ issuedAt, version, status, anonymous, client, owner = null, traces, supersedes = null }, index) => ({
+        number: index + 1,
+        issuedAt,
+        version,
+        status,
+        anonymous,
+        client,
+        owner,
+        traces,
+        supersedes,
+        supersededBy: summaries.findIndex((each) => each.supersedes === index + 1) + 1 || null,
+      }),
+    )
     .reverse()
 }
 
@@ -135,11 +144,28 @@ export function clientsOf(db: ReadDb, suite: string): string[] {
     .map(({ named, client }) => named ?? client)
 }
 
-/** The latest brief that was not anonymous, without its client, whom the next reader must not learn of. */
-export function previousBrief(db: ReadDb, suite: string): Previous | null {
+export function isSameClient(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((name) => name.normalize().toLowerCase().trim().split(/\s+/).join(' '))
+  return first === second
+}
+
+/** Whom the kept brief with this `brief.md` was for, in any suite. */
+export function clientOfKept(db: ReadDb, sha256: string): string | undefined {
+  const row = db.get<{ files: string; handles: string }>(
+    'SELECT files, handles FROM briefs WHERE files ->> ? = ?',
+    `$."${BRIEF_FILE}"`,
+    sha256,
+  )
+  const summary = row && summaryIn(db, { blobs: JSON.parse(row.files), handles: row.handles })
+  return summary && (summary.named ?? summary.client)
+}
+
+/** The latest brief that was not anonymous. For a client it is one of their own, since another's would tell them of it. */
+export function previousBrief(db: ReadDb, suite: string, forClient?: string): Previous | null {
   for (const row of rowsOf(db, suite).reverse()) {
-    const { anonymous, client: _, named: __, supersedes: ___, ...previous } = summaryIn(db, row)
-    if (!anonymous) return previous
+    const { anonymous, client, issuedAt, version, status, tasks, traces, models } = summaryIn(db, row)
+    if (!anonymous && isSameClient(client, forClient ?? client))
+      return { issuedAt, version, status, tasks, traces, models }
   }
   return null
 }

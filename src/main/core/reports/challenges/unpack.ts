@@ -59,15 +59,13 @@ function traceEntries(trace: DisclosedTrace): Entry[] {
 }
 
 function ledgerPage(trace: DisclosedTrace): string {
-  const rows = trace.ledger.map((row) =>
-    [
-      row.description ?? row.check,
-      showScore(row.earned),
-      showScore(row.weight),
-      DECIDER_LABELS[row.decidedBy] ?? UNKNOWN,
-      `${row.evidence} ${isOverridden(row) ? describeOriginal(row) : ''}`,
-    ].map(literal),
-  )
+  const rows = trace.ledger.map((row) => [
+    row.description ?? row.check,
+    showScore(row.earned),
+    showScore(row.weight),
+    DECIDER_LABELS[row.decidedBy] ?? UNKNOWN,
+    `${row.evidence} ${isOverridden(row) ? describeOriginal(row) : ''}`,
+  ])
   const ledger =
     rows.length > 0 ? table(['Check', 'Earned:', 'Of:', 'Decided by', 'Evidence'], rows) : 'It has no ledger.'
   return `# ${literal(traceHeadline(trace))}\n\n${ledger}\n`

@@ -1,3 +1,5 @@
+import { copiedHoldouts } from '#core/benchmark/holdouts/copies.ts'
+import { publicBenchmarkOf } from '#core/benchmark/tasks/public-benchmarks.ts'
 import { revisionsOf } from '#core/benchmark/tasks/revisions.ts'
 import { type TaskState, taskStates } from '#core/benchmark/tasks/states.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
@@ -22,7 +24,6 @@ interface History {
   sighted: number
   /** The task's version at the latest decision, if that was to keep it and no sighting has come since. */
   keptAt: number | null
-  decided: number
 }
 
 export function controlsOf(
@@ -47,17 +48,17 @@ export function readControlRows(
 ): SuiteRows {
   const states = taskStates(db, suite)
   const rowOf = traceRowReader(db, suite, reporter)
-  const named = new Map<number, { id: string; hasStatus: boolean }>()
+  const ids = new Map(states.map(({ taskRef, id }) => [taskRef, id]))
+  const copied = copiedHoldouts(db)
   const tasks = states.map((state, done) => {
     reporter?.progress({ label: 'Reading tasks', done, total: states.length })
     const history = historyOf(db, state.taskRef)
     const [revision = 1] = state.version > 1 ? revisionsOf(db, state.taskRef) : []
-    named.set(state.taskRef, { id: state.id, hasStatus: state.status !== null || history.decided === 1 })
-    return toTask(state, history, revision)
+    return { ...toTask(state, history, revision), copied: copied.has(state.taskRef) || undefined }
   })
   return {
     tasks,
-    traces: traces.map((trace) => rowOf(trace, named.get(trace.task) as Parameters<typeof rowOf>[1])),
+    traces: traces.map((trace) => rowOf(trace, ids.get(trace.task) as string)),
   }
 }
 
@@ -65,7 +66,6 @@ function historyOf(db: ReadDb, taskRef: number): History {
   return db.get<History>(
     `SELECT min(created_at) FILTER (WHERE split = 'public') AS publicSince, max(split = 'holdout') AS wasHoldout,
        EXISTS (SELECT 1 FROM sightings WHERE task_ref = @taskRef) AS sighted,
-       EXISTS (SELECT 1 FROM decisions WHERE task_ref = @taskRef) AS decided,
        (SELECT version FROM decisions WHERE decision = 'keep' AND ref = (
           SELECT iif(kind = 'decision', subject, NULL) FROM links
           WHERE chain = @taskRef AND kind IN ('decision', 'sighting') ORDER BY seq DESC LIMIT 1
@@ -89,5 +89,6 @@ function toTask(standing: TaskState, history: History, revision: number): Contro
     circulated: history.sighted === 1 || (!isPublic && history.publicSince !== null),
     proposed: status === 'proposed',
     kept: history.keptAt !== null && history.keptAt >= revision,
+    benchmark: standing.drawnFrom === 'original' ? undefined : publicBenchmarkOf(task),
   }
 }

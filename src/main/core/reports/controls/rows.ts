@@ -23,6 +23,10 @@ export interface ControlTask {
   proposed: boolean
   /** The custodian decided to keep it as it is, knowing where it has been seen. */
   kept: boolean
+  /** The public benchmark that it is from. It still counts. */
+  benchmark?: string
+  /** A holdout that a public task, in any suite, is a copy of. */
+  copied?: boolean
 }
 
 export interface ControlTrace {
@@ -39,6 +43,8 @@ export interface ControlTrace {
   /** It answered an earlier version of its task. */
   earlier: boolean
   lacks: ProvenanceField[]
+  /** A reviewer graded it, having been given it at random. */
+  sampled?: boolean
 }
 
 export interface ControlRows {

@@ -40,8 +40,8 @@ describe('freshness', () => {
     expect(judge('freshness', { tasks: stale, controls: { refreshDays: 90 } }).met).toBe(true)
   })
 
-  test('is unmet with no public sample, or with a holdout made public and not replaced', () => {
-    expect(judge('freshness', { tasks: [] }).met).toBe(false)
+  test('does not apply with no public task, and is unmet with all of them retired, or with a holdout made public and not replaced', () => {
+    expect(judge('freshness', { tasks: [] })).toMatchObject({ met: true, applies: false })
     expect(judge('freshness', { tasks: [{ ...sample(), retired: true }] }).met).toBe(false)
     expect(judge('freshness', { secret: { unsealed: true } })).toMatchObject({
       met: false,
@@ -123,7 +123,7 @@ describe('provenance', () => {
       judge('provenance', { traces: [trace('a', 40), trace('b', 10, { lacks: [field] })] }),
     ).toMatchObject({
       met: false,
-      culprits: [{ what: `Without ${field}`, ids: ['trace-b'] }],
+      culprits: [{ what: expect.stringMatching(/^Without [a-z' ]+$/), ids: ['trace-b'] }],
     })
   })
 
@@ -132,6 +132,10 @@ describe('provenance', () => {
     const traces = [trace('a', 40), trace('b', 10, { lacks: ['reviewerNote'] })]
     expect(judge('provenance', { traces, controls: { notedShare: 50 } }).met).toBe(true)
     expect(judge('provenance', { traces, controls: { notedShare: 51 } }).met).toBe(false)
+    traces[0].sampled = true
+    expect([1, 2].map((sampleSize) => judge('provenance', { traces, controls: { sampleSize } }).met)).toEqual(
+      [true, false],
+    )
   })
 })
 

@@ -1,6 +1,12 @@
-import { type Control, type Culprits, PROVENANCE_FIELDS, type Thresholds } from '#shared/model/controls.ts'
+import {
+  type Control,
+  type Culprits,
+  PROVENANCE_FIELDS,
+  type ProvenanceField,
+  type Thresholds,
+} from '#shared/model/controls.ts'
 import { isCounted } from '#shared/model/task.ts'
-import { counted, sentences, showCount } from '#shared/text/display.ts'
+import { counted, inWords, sentences, showCount } from '#shared/text/display.ts'
 import { atCeiling, modelScores, NOISE, tellingTraces } from './ranking.ts'
 import { closeModels, shortfalls } from './repeats.ts'
 import { type ControlRows, type ControlTask, type ControlTrace, countedTraces } from './rows.ts'
@@ -22,7 +28,14 @@ export function judgeControls(rows: ControlRows, thresholds: Thresholds, now: st
 
 function control(name: Control['name'], summary: string, mend: string, culprits: Culprits[]): Control {
   const met = mend === ''
-  return { name, met, summary, mend: met ? null : mend, culprits: culprits.filter(({ ids }) => ids.length) }
+  return {
+    name,
+    met,
+    applies: true,
+    summary,
+    mend: met ? null : mend,
+    culprits: culprits.filter(({ ids }) => ids.length),
+  }
 }
 
 function ofTasks(what: string, tasks: { task: string }[]): Culprits {
@@ -34,6 +47,8 @@ function ofTraces(what: string, traces: ControlTrace[]): Culprits {
 }
 
 function freshness(tasks: ControlTask[], { refreshDays }: Thresholds, now: string): Control {
+  if (tasks.every(({ split, unsealed }) => split === 'holdout' && !unsealed))
+    return { ...control('freshness', 'There is no public task to keep fresh.', '', []), applies: false }
   const newest = tasks
     .flatMap((task) => (isCounted(task) ? (task.publicSince ?? []) : []))
     .sort()
@@ -58,15 +73,31 @@ function freshness(tasks: ControlTask[], { refreshDays }: Thresholds, now: strin
 function leakage(tasks: ControlTask[]): Control {
   const leaked = tasks.filter((task) => task.leaked && !task.retired)
   const bare = leaked.filter((task) => !task.replaced)
+  const published = tasks.filter((task) => task.benchmark && isCounted(task))
+  const copied = tasks.filter((task) => task.copied && isCounted(task))
   const drawn = 'drawn from public examples, vendor demos or contaminated material'
-  const summary =
+  const summary = sentences(
+    published.length > 0 &&
+      `${counted(published.length, 'task is', 'tasks are')} from ${benchmarksAmong(published)}, which anyone can read, so models may have seen them. They still count.`,
+    copied.length > 0 && `${counted(copied.length, 'holdout has', 'holdouts have')} a public copy.`,
     bare.length > 0
       ? `${counted(bare.length, 'task')} ${drawn} ${bare.length === 1 ? 'has' : 'have'} no replacement, and so no part in any score.`
-      : leaked.length > 0
-        ? `Every task ${drawn} has a replacement variant.`
-        : `No task in use is marked as ${drawn}.`
-  const mend = bare.length > 0 ? 'Write a variant that replaces each, or retire it.' : ''
-  return control('leakage', summary, mend, [ofTasks('Not counted', bare)])
+      : leaked.length > 0 && `Every task ${drawn} has a replacement variant.`,
+  )
+  const mend = sentences(
+    published.length > 0 && 'Compare the models on tasks that were never published.',
+    copied.length > 0 && 'Retire each holdout that has a public copy, or make its copy a holdout.',
+    bare.length > 0 && 'Write a variant that replaces each, or retire it.',
+  )
+  return control('leakage', summary || `No task in use is marked as ${drawn}.`, mend, [
+    ofTasks('From a public benchmark', published),
+    ofTasks('With a public copy', copied),
+    ofTasks('Not counted', bare),
+  ])
+}
+
+export function benchmarksAmong(tasks: Pick<ControlTask, 'benchmark'>[]): string {
+  return inWords([...new Set(tasks.flatMap(({ benchmark }) => benchmark ?? []))].sort())
 }
 
 function repeats(traces: ControlTrace[], thresholds: Thresholds): Control {
@@ -123,35 +154,47 @@ function retirement(tasks: ControlTask[], traces: ControlTrace[], { ceiling }: T
   return control('retirement', summary, mend, culprits)
 }
 
-function provenance(traces: ControlTrace[], { notedShare }: Thresholds): Control {
-  const gaps = PROVENANCE_FIELDS.map((field) => ({
-    field,
-    lacking: traces.filter(({ lacks }) => lacks.includes(field)),
-  })).filter(({ lacking }) => lacking.length > 0)
-  const unmet = gaps
-    .filter(
-      ({ field, lacking }) =>
-        field !== 'reviewerNote' || 100 * (1 - lacking.length / traces.length) < notedShare - NOISE,
-    )
-    .map(({ field }) => field)
-  const unrecorded = unmet.filter((field) => field !== 'reviewerNote' && field !== 'retirementStatus')
-  const counts = gaps.map(
-    ({ field, lacking }) =>
-      `${showCount(lacking.length)} ${lacking.length === 1 ? 'lacks' : 'lack'} ${field}`,
+const FACT_LABELS: Record<ProvenanceField, string> = {
+  traceId: 'an id',
+  createdAt: 'a date',
+  split: 'a split',
+  source: 'the name of the harness',
+  modelVersion: "the model's version",
+  runSeed: 'a seed',
+  reviewerNote: "a reviewer's note",
+  retirementStatus: 'a retirement status',
+}
+
+function provenance(traces: ControlTrace[], { notedShare, sampleSize }: Thresholds): Control {
+  const lacking = (field: ProvenanceField): ControlTrace[] =>
+    traces.filter(({ lacks }) => lacks.includes(field))
+  const gaps = PROVENANCE_FIELDS.filter((field) => field !== 'reviewerNote')
+    .map((field) => ({ fact: FACT_LABELS[field], without: lacking(field) }))
+    .filter(({ without }) => without.length > 0)
+  const unnoted = lacking('reviewerNote')
+  const sampled = traces.filter((trace) => trace.sampled).length
+  const wanted = Math.min(sampleSize, traces.length)
+  const isReviewed = sampled >= wanted || 100 * (1 - unnoted.length / traces.length) >= notedShare - NOISE
+  const unrecorded = [...Map.groupBy(gaps, ({ without }) => without.length)].map(
+    ([count, facts]) =>
+      `${count === traces.length ? 'No trace records' : `${counted(count, 'trace does', 'traces do')} not record`} ${inWords(
+        facts.map(({ fact }) => fact),
+        'or',
+      )}.`,
   )
   const summary = sentences(
-    gaps.length > 0
-      ? `Of ${counted(traces.length, 'counted trace')}, ${counts.join(', ')}.`
-      : `No counted trace lacks any of ${PROVENANCE_FIELDS.join(', ')}.`,
-    notedShare < 100 && `The suite asks for a reviewer's note on ${notedShare}% of them.`,
+    ...(gaps.length > 0 ? unrecorded : ["Every trace records its date, harness, seed and model's version."]),
+    `Reviewers graded ${showCount(sampled)} at random, and wrote a note on ${showCount(traces.length - unnoted.length)}, of ${counted(traces.length, 'trace')}.`,
+    `The control asks for ${showCount(wanted)} at random, or for a note on ${notedShare < 100 ? `${notedShare}% of them` : 'each'}.`,
   )
   const mend = sentences(
-    unrecorded.length > 0 && `Use runs or exports that record ${unrecorded.join(', ')}.`,
-    unmet.includes('reviewerNote') && 'Review the traces, with a note on each.',
-    unmet.includes('retirementStatus') && "State each task's retirement status, or record a decision on it.",
+    gaps.length > 0 && `Use runs or exports that record ${inWords(gaps.map(({ fact }) => fact))}.`,
+    !isReviewed && `Review ${counted(wanted - sampled, 'more trace')} in a random sample.`,
   )
-  const culprits = gaps.map(({ field, lacking }) => ofTraces(`Without ${field}`, lacking))
-  return control('provenance', summary, mend, culprits)
+  return control('provenance', summary, mend, [
+    ...gaps.map(({ fact, without }) => ofTraces(`Without ${fact}`, without)),
+    ofTraces(`Without ${FACT_LABELS.reviewerNote}`, isReviewed ? [] : unnoted),
+  ])
 }
 
 function realResults(traces: ControlTrace[]): Control {

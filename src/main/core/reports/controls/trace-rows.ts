@@ -25,11 +25,15 @@ export interface TraceRow extends ControlTrace {
 type Details = Pick<TraceRow, 'ref' | 'traceId' | 'taskVersion' | 'inputTokens' | 'outputTokens'> & {
   traits: string
 }
-type Reader = (row: StoredRow, task: { id: string; hasStatus: boolean }) => TraceRow
+const NOTED = `SELECT trace_ref AS ref FROM current_grades WHERE trim(note) != '' UNION SELECT trace_ref FROM current_notes`
+const SAMPLED = 'SELECT trace_ref AS ref FROM current_grades WHERE sampled = 1'
+
+type Reader = (row: StoredRow, task: string) => TraceRow
 
 /** Reads a suite's traces in one pass, since a task's own lie on as many pages. */
 export function traceRowReader(db: ReadDb, suite: string, reporter?: Reporter): Reader {
-  const noted = notedTraces(db)
+  const noted = refsOf(db, NOTED)
+  const sampled = refsOf(db, SAMPLED)
   const traitsOf = traitsReader()
   const total = keptCount(db, suite)
   const details = new Map<number, Details>()
@@ -45,21 +49,19 @@ export function traceRowReader(db: ReadDb, suite: string, reporter?: Reporter): 
   return (row, task) => {
     const own = details.get(row.ref) as Details
     const traits = traitsOf(own.traits)
-    const has: Record<ProvenanceField, boolean> = {
-      traceId: true,
-      createdAt: row.attemptedAt !== null,
-      split: true,
-      source: traits.source !== undefined,
+    const isOwnRun = row.run !== null
+    const has: Partial<Record<ProvenanceField, boolean>> = {
+      createdAt: isOwnRun || row.attemptedAt !== null,
+      source: isOwnRun || traits.source !== undefined,
       modelVersion: traits.modelVersion !== undefined,
-      runSeed: row.runSeed !== null,
+      runSeed: isOwnRun || row.runSeed !== null || row.epoch !== null,
       reviewerNote: traits.noted ?? noted.has(row.ref),
-      retirementStatus: task.hasStatus,
     }
     const { score, passed, countedAs } = countOf(row)
     return {
       ref: row.ref,
       traceId: own.traceId,
-      task: task.id,
+      task,
       taskVersion: own.taskVersion,
       model: row.model,
       status: row.status,
@@ -77,12 +79,12 @@ export function traceRowReader(db: ReadDb, suite: string, reporter?: Reporter): 
       synthetic: traits.synthetic ?? false,
       earlier: row.earlier,
       cutOff: traits.cutOff ?? false,
-      lacks: PROVENANCE_FIELDS.filter((field) => !has[field]),
+      lacks: PROVENANCE_FIELDS.filter((field) => has[field] === false),
+      sampled: sampled.has(row.ref) || undefined,
     }
   }
 }
 
-function notedTraces(db: ReadDb): Set<number> {
-  const sql = `SELECT trace_ref AS ref FROM current_grades WHERE trim(note) != '' UNION SELECT trace_ref FROM current_notes`
+function refsOf(db: ReadDb, sql: string): Set<number> {
   return new Set(db.all<{ ref: number }>(sql).map(({ ref }) => ref))
 }

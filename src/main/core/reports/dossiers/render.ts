@@ -8,7 +8,7 @@ import { counted, showCount, showScore, showTime, UNKNOWN } from '#shared/text/d
 import { DOSSIER_FILE, DOSSIER_NAMESPACE, DOSSIER_SIGNATURE, type Dossier } from './format.ts'
 
 function cell(text: string | null | undefined): string {
-  return text ? literal(text) : UNKNOWN
+  return text || UNKNOWN
 }
 
 function section(title: string, ...blocks: (string | false)[]): string[] {
@@ -85,8 +85,8 @@ function tracesOf({ traces }: Dossier): string[] {
 
 function inputsOf({ inputs: { promptSha256, files, pins, seals } }: Dossier): string[] {
   const rows = [
-    ...(promptSha256 ? [['The prompt', 'Yes', `\`${promptSha256}\``]] : []),
-    ...files.map(({ path, input, sha256 }) => [literal(path), input ? 'Yes' : 'No', `\`${sha256}\``]),
+    ...(promptSha256 ? [['The prompt', 'Yes', promptSha256]] : []),
+    ...files.map(({ path, input, sha256 }) => [path, input ? 'Yes' : 'No', sha256]),
   ]
   return section(
     'Sealed inputs',

@@ -2,7 +2,7 @@ import { RESULT_LABELS, resultOf } from '#shared/model/trace.ts'
 import { counted, inWords, sentences, showRate, showScore, showTime, UNKNOWN } from '#shared/text/display.ts'
 import type { Aspect, Correction, StatedResult } from '../history/schema.ts'
 import { VERDICT_CELLS } from '../results-table.ts'
-import { aside, type Block, list, paragraph, present, section, tableOf } from './blocks.ts'
+import { aside, type Block, list, paragraph, present, prose, section, tableOf } from './blocks.ts'
 import type { BriefContent } from './content.ts'
 
 const CHANGES_PRINTED = 20
@@ -41,7 +41,7 @@ export function corrected(content: BriefContent): Block[] {
       { code: supersedes.sha256 },
       ". The author's reason, which is not computed from the evidence:",
     ),
-    { kind: 'quotation', text: reason },
+    ...prose(reason),
     ...list(
       sentences(
         changed > 0 && `The result of ${counted(changed, 'trace')} changed.`,
@@ -68,7 +68,9 @@ export function corrected(content: BriefContent): Block[] {
       [
         'Model',
         ({ before, after }) =>
-          [...new Set([before, after].flatMap((each) => each?.model ?? []))].join(', then ') || UNKNOWN,
+          [...new Set([before, after].flatMap((each) => each?.model ?? []))]
+            .map(content.figures.nameOf)
+            .join(', then ') || UNKNOWN,
       ],
       ['Superseded', ({ before }) => showResult(before)],
       ['Corrected', ({ after }) => showResult(after)],
@@ -85,7 +87,11 @@ export function corrected(content: BriefContent): Block[] {
   ])
 }
 
-function changedFigures({ leaderboard }: BriefContent, { models }: Correction): string[][] {
+function changedFigures(
+  { leaderboard, figures: { nameOf } }: BriefContent,
+  correction: Correction,
+): string[][] {
+  const models = correction.models.map((each) => ({ ...each, model: nameOf(each.model) }))
   const now = leaderboard.models.map((each) => ({
     ...each,
     verdict: VERDICT_CELLS[each.verdict],

@@ -13,6 +13,7 @@ import {
 } from '#shared/text/display.ts'
 import { comparePairs, SIGNIFICANCE } from '../../analysis/pairs.ts'
 import type { Contender } from '../../analysis/results.ts'
+import type { Figures } from '../figures.ts'
 import type { LastMonth, TaskScore } from '../history/schema.ts'
 import { isWithheld } from '../relabel.ts'
 import { aside, type Block, list, paragraph, present, section, tableOf } from './blocks.ts'
@@ -27,28 +28,29 @@ interface Shift extends TestedPair {
 }
 
 /** A provider can change a model under its name, which a buyer must hear of on the first page. */
-export function versionNotices({ evidence: { lastMonth }, leaderboard }: BriefContent): Block[] {
+export function versionNotices({ evidence: { lastMonth }, leaderboard, figures }: BriefContent): Block[] {
   return (lastMonth?.models ?? []).flatMap(({ model, versions: before }) => {
-    const { name = model, versions: now = [] } = leaderboard.models.find((each) => each.model === model) ?? {}
+    const shown = figures.nameOf(model)
+    const { name = model, versions: now = [] } = leaderboard.models.find((each) => each.model === shown) ?? {}
     const added = now.filter((version) => !before.includes(version))
     if (before.length === 0 || added.length === 0 || before.some(isWithheld)) return []
     const text = sentences(
       `It answered as ${inWords(before)} last month, and as ${inWords(added)} since.`,
       added.length < now.length && 'One run met both, so its figures here mix them.',
     )
-    return paragraph({ strong: `The version of ${name} changed.` }, ` ${text}`)
+    return paragraph({ strong: `The version of ${shown === model ? name : shown} changed.` }, ` ${text}`)
   })
 }
 
-export function months({ evidence: { lastMonth }, tasks }: BriefContent): Block[] {
+export function months({ evidence: { lastMonth }, tasks, figures }: BriefContent): Block[] {
   if (!lastMonth) return []
   const { brief, sharedTasks } = lastMonth
-  const overall = shiftsOf(lastMonth, 1)
+  const overall = shiftsOf(lastMonth, 1, figures)
   // Where every task was run again, this would repeat the first table.
   const isPartly = lastMonth.models.some(
     ({ scores }) => new Set(scores.map((row) => row[2] === null)).size > 1,
   )
-  const again = isPartly ? shiftsOf(lastMonth, 2) : []
+  const again = isPartly ? shiftsOf(lastMonth, 2, figures) : []
   return section('Month on month', 2, [
     paragraph(
       `Last month's brief was issued on ${showTime(brief.issuedAt)}, from version ${brief.version}, and its brief.md has the SHA-256 `,
@@ -84,7 +86,7 @@ export function months({ evidence: { lastMonth }, tasks }: BriefContent): Block[
   ])
 }
 
-function shiftsOf({ models }: LastMonth, column: 1 | 2): Shift[] {
+function shiftsOf({ models }: LastMonth, column: 1 | 2, { nameOf }: Figures): Shift[] {
   const shifts = models.flatMap(({ model, scores }) => {
     const rows = scores.filter((row) => row[column])
     if (rows.length === 0) return []
@@ -94,7 +96,7 @@ function shiftsOf({ models }: LastMonth, column: 1 | 2): Shift[] {
     const average = (side: TaskScore[]): number => mean(side.map(([score]) => score))
     return {
       ...pair,
-      model,
+      model: nameOf(model),
       before: average(before),
       after: average(after),
       isKept: rows.every((row) => !row[2]),

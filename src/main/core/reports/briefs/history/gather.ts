@@ -7,7 +7,7 @@ import type { BriefKey } from '#shared/api/briefs.ts'
 import type { Candidate } from '#shared/model/leaderboard.ts'
 import type { Evidence } from '../evidence.ts'
 import { countedIn, isCompared } from '../evidence.ts'
-import { listBriefs, type OpenedBrief, openBrief } from '../store.ts'
+import { isSameClient, listBriefs, type OpenedBrief, openBrief } from '../store.ts'
 import { isSame, resultIn, supersededFigures, taskScores, versionsIn } from './earlier.ts'
 import type { CarriedOver, Correction, EarlierBrief, LastMonth } from './schema.ts'
 
@@ -35,12 +35,18 @@ export function correctionOf(earlier: OpenedBrief, later: Keyed, reason: string)
   }
 }
 
-/** Against the last full brief before the suite's latest rollover. A correction of such a brief compares nothing. */
+/** Against the client's last full brief before the suite's latest rollover. A correction of such a brief compares nothing. */
 export function lastMonthOf(db: ReadDb, now: Keyed, corrects = Infinity): LastMonth | undefined {
   const suite = now.evidence.suite.id
   const upTo = lastRollover(db, suite)?.briefs ?? 0
   if (upTo === 0 || corrects <= upTo) return undefined
-  const kept = listBriefs(db, suite).find((each) => each.number <= upTo && !each.anonymous && each.status)
+  const kept = listBriefs(db, suite).find(
+    (each) =>
+      each.number <= upTo &&
+      !each.anonymous &&
+      each.status &&
+      isSameClient(each.client, now.evidence.prose.client),
+  )
   if (!kept) return undefined
   const then = openBrief(db, suite, kept.number, 'compared')
   const shared = sharedTasks(db, then, now)

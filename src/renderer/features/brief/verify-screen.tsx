@@ -7,27 +7,29 @@ import { Failure, Notice } from '../../ui/notice.tsx'
 import { useSuggestedPath } from '../../ui/path-field.tsx'
 import { VerifyForm } from './verify-form.tsx'
 
-export function VerifySection(): ReactNode {
+export function VerifyScreen(): ReactNode {
   const saveVerifier = useAction('briefs.saveVerifier')
   const pageFolder = useSuggestedPath('holdfast-verifier')
   return (
-    <section className="section stack">
-      <h2>Verify a brief, dossier, seal or disclosure</h2>
-      <VerifyForm
-        next={(path, { kind, signer }) =>
-          kind === 'brief' && <Countersign path={path} signer={signer?.fingerprint} />
-        }
-      />
-      <p className="muted">
-        One offline page verifies a brief with nothing installed. It proves most to a buyer who gets it from
-        someone other than you.{' '}
-        <button type="button" className="link" onClick={() => saveVerifier.mutate({ out: pageFolder })}>
-          Save the verifier page
-        </button>
-      </p>
-      <Failure error={saveVerifier.error} />
-      {saveVerifier.data && <Notice tone="good">Saved to {saveVerifier.data.file}</Notice>}
-    </section>
+    <div className="scroll">
+      <div className="page narrow stack">
+        <h1>Verify a brief, dossier, seal or disclosure</h1>
+        <VerifyForm
+          next={(path, { kind, signer }) =>
+            kind === 'brief' && <Countersign path={path} signer={signer?.fingerprint} />
+          }
+        />
+        <p className="muted">
+          One offline page verifies a brief with nothing installed. It proves most to a buyer who gets it from
+          someone other than you.{' '}
+          <button type="button" className="link" onClick={() => saveVerifier.mutate({ out: pageFolder })}>
+            Save the verifier page
+          </button>
+        </p>
+        <Failure error={saveVerifier.error} />
+        {saveVerifier.data && <Notice tone="good">Saved to {saveVerifier.data.file}</Notice>}
+      </div>
+    </div>
   )
 }
 
