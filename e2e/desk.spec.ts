@@ -231,6 +231,11 @@ test('keys wait for the evidence, a refused grade comes back, and a draft and it
   await expect(page.getByRole('radio', { name: 'Rejected' })).toBeChecked()
   await expect(page.getByLabel('Text of the note')).toHaveValue('Look here')
   await inspect(page, 'desk-note')
+  await press(page, '3', 'w')
+  await page.keyboard.type(', finished')
+  await expect(note(page)).toHaveValue('Half a thought, finished')
+  await expect(page.getByRole('radio', { name: 'Partial' })).toBeChecked()
+  await page.getByLabel('Text of the note').focus()
   await press(page, 'Control+Enter')
   await expect(page.getByRole('region', { name: 'Notes' })).toContainText(/On step 2.*Look here/)
   await expect(page.getByRole('region', { name: 'Notes' }).getByAltText('shot.png')).toHaveJSProperty(

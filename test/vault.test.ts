@@ -41,24 +41,29 @@ describe('keys', () => {
     await expect(call('vault.changePassphrase', { passphrase: 'wrong', newPassphrase: 'x' })).rejects.toThrow(
       'Wrong passphrase',
     )
-    await call('vault.changePassphrase', { passphrase: PASSPHRASE, newPassphrase: 'caf\u00e9' })
+    await call('vault.changePassphrase', {
+      passphrase: PASSPHRASE,
+      newPassphrase: 'a quiet caf\u00e9 by the quay',
+    })
     await expect(call('vault.unlock', { vault, passphrase: PASSPHRASE })).rejects.toThrow('Wrong passphrase')
-    await call('vault.unlock', { vault, passphrase: 'cafe\u0301' })
+    await call('vault.unlock', { vault, passphrase: 'a quiet cafe\u0301 by the quay' })
     await expect(call('vault.recover', { vault, recoveryKey: 'AAAA', newPassphrase: 'x' })).rejects.toThrow(
       'not the recovery key',
     )
     await call('vault.recover', {
       vault,
       recoveryKey: recoveryKey.toLowerCase().replaceAll('-', ' '),
-      newPassphrase: 'third',
+      newPassphrase: 'the third lantern oyster',
     })
-    expect(await call('vault.unlock', { vault, passphrase: 'third' })).toMatchObject({ owner: 'Lab' })
+    expect(await call('vault.unlock', { vault, passphrase: 'the third lantern oyster' })).toMatchObject({
+      owner: 'Lab',
+    })
     expect(await call('vault.check', {})).toMatchObject({ ok: true, links: 4 })
   })
 
   test('a damaged key file is not a wrong passphrase, and a vault is never created over another', async () => {
     const { call, vault } = await protectedVault()
-    await expect(call('vault.create', { vault, name: 'Other', passphrase: 'x' })).rejects.toThrow(
+    await expect(call('vault.create', { vault, name: 'Other', passphrase: PASSPHRASE })).rejects.toThrow(
       'already holds a vault',
     )
     const keys = join(vault, 'keys.json')

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { CATALOGUE } from '#core/app/features.ts'
@@ -28,6 +28,9 @@ test('a damaged page is named with what it affects, the rest still reads, and no
     messages: [{ role: 'assistant', content: `step-of-${index}. ${randomBytes(450).toString('hex')}` }],
   })
   await importFiles({ 'r.json': Array.from({ length: 40 }, (_, index) => row(index)) })
+  const backUp = async () => (await core.call('vault.backUp', { out: scratch() })).value.out
+  const [good, spoilt] = [await backUp(), await backUp()]
+  truncateSync(join(spoilt, 'backup.db'), PAGE)
   await core.close()
   db.close()
   const usable = PAGE - 80
@@ -40,6 +43,7 @@ test('a damaged page is named with what it affects, the rest still reads, and no
   const { code, stdout } = await commandLine(folder).run(['check'])
   expect(code).toBe(1)
   expect(stdout).toMatch(/damaged, in the table steps: a page fails its checksum\. Nothing was deleted/)
+  expect(stdout).toContain(`The newest good backup is ${good}`)
   const named = [...stdout.matchAll(/Unreadable: the attempt of trace t(\d+)/g)]
   expect(named.map(([, index]) => index)).toEqual(onPage.map(([, index]) => index).sort())
   expect(contents(folder)).toEqual(before)
@@ -48,7 +52,21 @@ test('a damaged page is named with what it affects, the rest still reads, and no
   await call('vault.unlock', { vault: folder })
   await expect(call('traces.steps', { traceId: 't20' })).rejects.toMatchObject({ code: 'damaged' })
   expect((await call('traces.steps', { traceId: 't0' })).items).toHaveLength(1)
-  await expect(call('vault.backUp', { out: scratch() })).rejects.toMatchObject({ code: 'damaged' })
+
+  const backups = scratch()
+  const rescue = await call('vault.backUp', { out: backups })
+  expect([rescue.lacksRowsOf, readdirSync(backups)]).toEqual([
+    ['steps'],
+    [expect.stringMatching(/^holdfast-rescue-/)],
+  ])
+  const restored = await call('vault.restore', { backup: rescue.out, vault: join(scratch(), 'rescued') })
+  expect(restored.check.problems.map(({ message }) => /trace t(\d+)/.exec(message)[1]).sort()).toEqual(
+    named.map(([, index]) => index),
+  )
+  await call('vault.unlock', { vault: restored.vault })
+  expect((await call('search.run', { text: 'step-of-' })).items).toHaveLength(40)
+  await call('grades.save', { traceId: 't39', outcome: 'accepted' })
+  expect((await call('vault.backUp', { out: backups })).lacksRowsOf).toBeUndefined()
 })
 
 test('a vault too damaged to open says so, never that the passphrase is wrong, and is left as it is', async () => {
@@ -70,6 +88,7 @@ test('a vault too damaged to open says so, never that the passphrase is wrong, a
     await expect
       .soft(call('vault.unlock', { vault }))
       .rejects.toMatchObject({ code: 'damaged', message: expect.stringMatching(message) })
+    expect.soft((await commandLine(vault).run(['check'])).stdout).not.toContain('holdfast check')
     expect.soft(contents(vault), String(message)).toEqual(before)
   }
 })

@@ -130,9 +130,14 @@ const SCENES = {
       vault,
       passphrase: PASSPHRASE,
       work: async (call, told) =>
-        told.push(await call('vault.changePassphrase', { passphrase: PASSPHRASE, newPassphrase: 'new' })),
+        told.push(
+          await call('vault.changePassphrase', {
+            passphrase: PASSPHRASE,
+            newPassphrase: 'a new lantern oyster',
+          }),
+        ),
       reopen: (call, told, vault) =>
-        call('vault.unlock', { vault, passphrase: 'new' }).catch((error) => {
+        call('vault.unlock', { vault, passphrase: 'a new lantern oyster' }).catch((error) => {
           expect([error.code, told]).toEqual(['wrong-passphrase', []])
           return call('vault.unlock', { vault, passphrase: PASSPHRASE })
         }),

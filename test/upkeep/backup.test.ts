@@ -42,8 +42,13 @@ test('a backup is encrypted, opens with its own passphrase or the recovery key, 
   const refused = await run(['restore', backup, '--vault', target], { HOLDFAST_PASSPHRASE: 'wrong' })
   expect([refused.code, existsSync(target)]).toEqual([2, false])
   expect((await json('restore', backup, '--vault', target)).check).toMatchObject({ ok: true })
-  const recovered = await call('vault.restore', { backup, vault: fresh(), recoveryKey, passphrase: 'new' })
-  await call('vault.unlock', { vault: recovered.vault, passphrase: 'new' })
+  const recovered = await call('vault.restore', {
+    backup,
+    vault: fresh(),
+    recoveryKey,
+    passphrase: 'a new lantern oyster',
+  })
+  await call('vault.unlock', { vault: recovered.vault, passphrase: 'a new lantern oyster' })
   expect(await call('traces.get', { traceId: 't' })).toMatchObject({ score: 50 })
 })
 
@@ -123,8 +128,10 @@ test('an old vault is backed up before its migration; the copy follows the passp
   const backup = join(vault, 'backup-of-format-3')
   expect([status.code, (await call('vault.backups', {})).automatic]).toEqual([0, [backup]])
   expect(JSON.parse(readFileSync(join(backup, 'backup.json'), 'utf8')).vaultFormat).toBe(3)
-  await call('vault.changePassphrase', { passphrase, newPassphrase: 'next' })
-  expect((await call('vault.restore', { backup, vault: fresh(), passphrase: 'next' })).check.ok).toBe(true)
+  await call('vault.changePassphrase', { passphrase, newPassphrase: 'a new lantern oyster' })
+  expect(
+    (await call('vault.restore', { backup, vault: fresh(), passphrase: 'a new lantern oyster' })).check.ok,
+  ).toBe(true)
   expect((await call('traces.erase', { traceIds: ['imported'], reason: 'Asked' })).backupsRemoved).toEqual([
     backup,
   ])

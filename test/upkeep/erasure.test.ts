@@ -195,7 +195,7 @@ test('an erased attempt is not replayed, rescored or judged, and the site is sti
   expect(await problems(call)).toEqual([])
 })
 
-test('it names who was sent the trace, and a note that comes back later is kept until it is erased again', async () => {
+test('it names who was sent the trace, and a note that comes back later arrives erased', async () => {
   const { custodian, reviewers, queue, pack, deliver } = await team('Reviewer')
   const [{ call }, [reviewer]] = [custodian, reviewers]
   const traceId = 'wrong-zebra-9'
@@ -204,7 +204,7 @@ test('it names who was sent the trace, and a note that comes back later is kept 
   expect((await erase(call, traceId)).sentTo).toEqual(['Reviewer'])
   await call('packs.receive', { file: await returned(reviewer) })
   const notes = async () => (await call('traces.get', { traceId })).grades.map(({ note }) => note)
-  expect([await notes(), await problems(call)]).toEqual([['It says refund.'], []])
+  expect([await notes(), await problems(call)]).toEqual([['[erased]'], []])
   await expect(erase(call, traceId, 'unknown')).rejects.toMatchObject({ code: 'not-found' })
   await erase(call, traceId)
   expect([await notes(), await problems(call)]).toEqual([['[erased]'], []])

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TASK_AT_FAULT } from '#shared/model/grade.ts'
 import { times } from '#test/boards.ts'
+import { atif } from '#test/harnesses.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
@@ -316,4 +317,21 @@ test('a reply from another revision than the pinned one is not counted, and the 
   model = 'small-v1'
   expect(await call('runs.execute', { run: paused.run })).toMatchObject({ state: 'finished', traces: 12 })
   expect((await verified(call)).by['local/small'].versions).toEqual(['small-v1'])
+})
+
+test('two agents with one model are two candidates, even from their trajectories alone', async () => {
+  const { call, importFiles } = await openTestVault()
+  const by = (name) =>
+    atif(
+      [
+        { source: 'user', message: 'Fix it.' },
+        { source: 'agent', message: `Done by ${name}.` },
+      ],
+      { session_id: name, agent: { name, version: '1', model_name: 'm' } },
+    )
+  await importFiles({ 'a.json': by('alpha'), 'b.json': by('beta') })
+  expect((await call('suites.leaderboard', { suite: 'suite' })).models.map(({ model }) => model)).toEqual([
+    expect.stringContaining('alpha'),
+    expect.stringContaining('beta'),
+  ])
 })

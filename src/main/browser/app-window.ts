@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { sharedFolderOf } from './find-chromium.ts'
 
 export interface AppWindow {
   /** Resolves when the browser ends: true if the user closed it, false if it failed. */
@@ -38,7 +38,7 @@ const PREFERENCES = {
 
 /** Opens `url` without tabs or an address bar, in a profile of its own that is deleted afterwards. */
 export function openAppWindow(chromium: string, url: string): AppWindow {
-  const profile = mkdtempSync(join(tmpdir(), 'holdfast-window-'))
+  const profile = mkdtempSync(join(sharedFolderOf(chromium), 'holdfast-window-'))
   mkdirSync(join(profile, 'Default'))
   writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(PREFERENCES))
   const flags = [

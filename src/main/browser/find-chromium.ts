@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 
 const COMMANDS = [
@@ -24,4 +25,13 @@ export function findChromium(env: NodeJS.ProcessEnv = process.env): string | und
     ...MAC_APPS.map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`),
     ...WINDOWS_APPS.flatMap((app) => programFolders.map((folder) => join(folder, app))),
   ].find((path) => existsSync(path))
+}
+
+/** Where to put what the browser must read. Ubuntu's Chromium is a snap, which has a temporary folder of its own. */
+export function sharedFolderOf(chromium: string, home = homedir(), snap = '/snap/bin/chromium'): string {
+  const isSnap = /^\/snap\/|^\/usr\/bin\/chromium-browser$/.test(chromium) && existsSync(snap)
+  if (!isSnap) return tmpdir()
+  const folder = join(home, 'snap/chromium/common')
+  mkdirSync(folder, { recursive: true })
+  return folder
 }

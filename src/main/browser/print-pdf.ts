@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process'
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { HoldfastError } from '#shared/api/result.ts'
 import { OFFLINE_FLAGS, ROOT_FLAGS } from './app-window.ts'
-import { findChromium } from './find-chromium.ts'
+import { findChromium, sharedFolderOf } from './find-chromium.ts'
 
 const PATIENCE_MS = 60_000
 const INSTEAD = 'or print brief.html from any browser'
@@ -19,7 +18,7 @@ export async function printWithChromium(html: string): Promise<Uint8Array> {
       'bad-input',
       `A PDF needs Chrome, Chromium or Edge. Install one, name it in HOLDFAST_CHROMIUM, ${INSTEAD}.`,
     )
-  const folder = await mkdtemp(join(tmpdir(), 'holdfast-print-'))
+  const folder = await mkdtemp(join(sharedFolderOf(chromium), 'holdfast-print-'))
   const page = join(folder, 'brief.html')
   const pdf = join(folder, 'brief.pdf')
   try {

@@ -14,7 +14,6 @@ export const TERMINAL_REMEDIES: RemedyWords = {
   'replace-or-add': 'Say whether it corrects that import (--replace) or holds further attempts (--add).',
   'add-equal-rows': 'If they are further attempts, import it again with --add.',
   'name-run-model': "Name the model with --model, or import the run's folder.",
-  'rank-by-agent': '--full-names ranks them apart.',
   'name-task-column': ({ header }) =>
     `If one of its columns is the task, say which, as in --column "${header}=task".`,
   'name-result-columns': 'Name others that stand for them with --column.',

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -16,8 +17,9 @@ export async function selfTest(core: Core, window: BrowserWindow): Promise<boole
   const out = join(folder, 'brief')
   const steps: Record<string, () => Promise<boolean>> = {
     async vault() {
-      await call('vault.create', { vault, name: 'Self-test', passphrase: 'self-test' })
-      return (await call('vault.unlock', { vault, passphrase: 'self-test' })).owner === 'Self-test'
+      const passphrase = randomUUID()
+      await call('vault.create', { vault, name: 'Self-test', passphrase })
+      return (await call('vault.unlock', { vault, passphrase })).owner === 'Self-test'
     },
     async worker() {
       // Long enough to be compressed, which exercises zstd.

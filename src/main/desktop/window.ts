@@ -1,4 +1,4 @@
-import { app, BrowserWindow, Menu, nativeTheme, type Session } from 'electron'
+import { app, BrowserWindow, dialog, Menu, nativeTheme, type Session } from 'electron'
 import { APP_URL } from './protocol.ts'
 
 /** Not a failed launch or integrity check, which a reload would only repeat. */
@@ -34,6 +34,12 @@ export function createWindow(session: Session, preload: string, show: boolean): 
         ? (['copy'] as const)
         : []
     if (roles.length > 0) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window })
+  })
+  // The page holds on only while the disk refuses a draft. Electron asks nobody by itself.
+  webContents.on('will-prevent-unload', (event) => {
+    const message = 'What you last wrote is not saved, because the vault cannot be written to.'
+    if (dialog.showMessageBoxSync(window, { message, buttons: ['Keep it open', 'Close and lose it'] }) === 1)
+      event.preventDefault()
   })
   // Drafts are in the vault, so a reloaded page picks up where the crashed one stopped.
   webContents.on('render-process-gone', (_, { reason }) => {

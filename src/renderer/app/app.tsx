@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from 'react'
 import { useCall } from '../client/queries.ts'
-import { RecoveryKey } from '../features/welcome/recovery-key.tsx'
+import { LostRecoveryKey, RecoveryKey } from '../features/welcome/recovery-key.tsx'
 import { Welcome } from '../features/welcome/welcome.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { useLockState } from './lock-state.ts'
@@ -15,7 +15,9 @@ export function App(): ReactNode {
   return (
     <Loaded query={status}>
       {(vault) =>
-        vault ? (
+        vault?.lacksRecoveryKey ? (
+          <LostRecoveryKey />
+        ) : vault ? (
           <Suspense>
             <Workspace key={vault.vault} vault={vault} />
           </Suspense>

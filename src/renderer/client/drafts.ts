@@ -22,6 +22,9 @@ const unwritten = new Map<object, Unwritten>()
 let queue = Promise.resolve()
 let retry: ReturnType<typeof setTimeout> | undefined
 
+// Closing the window while the disk refuses a draft would lose it, so the user is asked first.
+addEventListener('beforeunload', (event) => retry !== undefined && event.preventDefault())
+
 /** Writes every change to the vault at once and in order. A write that a newer one has overtaken is passed over. */
 export function useDraftKeeper<Draft>(write: (draft: Draft) => Promise<unknown>): DraftKeeper<Draft> {
   const [error, report] = useState<Error | null>(null)
@@ -42,6 +45,7 @@ export function flushDrafts(): Promise<void> {
 
 async function writeAll(): Promise<void> {
   clearTimeout(retry)
+  retry = undefined
   for (const [form, draft] of unwritten) {
     if (draft.vault !== useLockState.getState().vault) continue
     const error = await draft.write().then(

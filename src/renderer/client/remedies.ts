@@ -13,7 +13,6 @@ export const WINDOW_REMEDIES: RemedyWords = {
   'add-equal-rows':
     'If they are further attempts, import it again with the option “Rows seen before” set to that.',
   'name-run-model': 'Name it with the option “Model”, or choose the run’s folder.',
-  'rank-by-agent': 'The option “Rank by” ranks them apart.',
   'name-task-column': ({ header }) =>
     `If one of its columns is the task, such as "${header}", say which in the preview.`,
   'name-result-columns': 'Name others that stand for them in the preview.',

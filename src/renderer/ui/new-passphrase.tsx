@@ -12,7 +12,6 @@ export function NewPassphrase({
   onChange(value: string): void
 }): ReactNode {
   const [repeated, setRepeated] = useState('')
-  const isShort = value !== '' && value.length < 12
   return (
     <div className="columns">
       <TextField
@@ -21,7 +20,7 @@ export function NewPassphrase({
         required
         value={value}
         onChange={onChange}
-        hint={isShort && 'Short enough to be guessed.'}
+        hint="Four or more unrelated words."
       />
       <TextField
         label="Repeat it"

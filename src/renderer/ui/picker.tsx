@@ -1,3 +1,5 @@
+import { useState } from 'react'
+import { holdKeys } from '../app/type-ahead.ts'
 import './picker.css'
 import { Command } from 'cmdk'
 import { Dialog } from 'radix-ui'
@@ -23,11 +25,13 @@ function rank(label: string, search: string): number {
 export function Picker({ title, groups, onClose }: Props): ReactNode {
   const before = useRef(document.activeElement as HTMLElement | null)
   const picked = useRef<() => void>(undefined)
+  const [closed] = useState(() => Promise.withResolvers<boolean>())
   // Only once the list has gone can a command move the focus or open a dialog.
   const finish = (event: Event): void => {
     event.preventDefault()
     before.current?.focus({ preventScroll: true })
     picked.current?.()
+    closed.resolve(true)
   }
   return (
     <Dialog.Root open onOpenChange={onClose}>
@@ -47,6 +51,7 @@ export function Picker({ title, groups, onClose }: Props): ReactNode {
                         value={label}
                         onSelect={() => {
                           picked.current = run
+                          holdKeys(closed.promise)
                           onClose()
                         }}
                       >

@@ -14,7 +14,6 @@ export type Remedy =
         | 'replace-or-add'
         | 'add-equal-rows'
         | 'name-run-model'
-        | 'rank-by-agent'
         | 'name-result-columns'
         | 'name-task-list-columns'
         | 'read-column-as-another'

@@ -215,6 +215,11 @@ export const teamMethods = {
     judges: Calibration[]
   }>(),
   /** The queue of the disagreements that still lack a final grade. */
-  'agreement.queue': takes({ suite, job }).returns<QueueSummary>(),
+  'agreement.queue': takes({
+    /** The trace that the queue opens on. */
+    startAt: label.optional(),
+    suite,
+    job,
+  }).returns<QueueSummary>(),
   'agreement.decide': takes({ traceId: label, ...gradeFields }).returns<Grade>(),
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { RecordedCall } from '../model/calls.ts'
-import type { Grade } from '../model/grade.ts'
+import type { Grade, GradeDraft } from '../model/grade.ts'
 import type { Recorded } from '../model/playback.ts'
 import { SPLITS } from '../model/task.ts'
 import {
@@ -69,10 +69,12 @@ export const traceMethods = {
   }).returns<null>(),
   /** Without `note`, a revision keeps the reviewer's earlier note and its audience. */
   'grades.save': takes({ traceId, ...gradeFields }).returns<Grade>(),
-  /** `traceId` may be the id of a queue's item. */
+  /** `traceId` may be the id of a queue's item. If another window has written meanwhile, it returns the two drafts merged. */
   'grades.draft': takes({
     traceId,
     draft: gradeDraft.nullable(),
     final: z.boolean().optional(),
-  }).returns<null>(),
+    /** The draft that the caller last knew to be stored. */
+    after: gradeDraft.nullable().optional(),
+  }).returns<GradeDraft | null>(),
 }

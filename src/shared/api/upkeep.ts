@@ -9,6 +9,8 @@ export interface Backup {
   chainHead: string
   /** False for a demo vault's, whose key lies beside it. */
   protected: boolean
+  /** Only where the vault is damaged, so that this is a rescue: the tables that lost rows. */
+  lacksRowsOf?: string[]
 }
 
 export interface Restored {

@@ -11,6 +11,8 @@ export interface OpenVault {
   protected: boolean
   /** The sync service that seems to copy its folder. */
   syncedBy: string | null
+  /** Its recovery key was shown, and nobody confirmed that they kept it. */
+  lacksRecoveryKey?: true
 }
 
 export interface ChainProblem {
@@ -55,6 +57,8 @@ export const vaultMethods = {
   }).returns<OpenVault>(),
   'vault.openDemo': takes({ vault: path }).returns<OpenVault & { suite: string }>(),
   'vault.changePassphrase': takes({ passphrase, newPassphrase }).returns<null>(),
+  'vault.replaceRecoveryKey': takes({ passphrase }).returns<{ recoveryKey: string }>(),
+  'vault.confirmRecoveryKey': takes({}).returns<null>(),
   /** A lock because the user is away lets runs go on; one by hand pauses them. */
   'vault.lock': takes({ reason: z.enum(['user', 'idle']).default('user') }).returns<null>(),
   /** Tells the core that a person is at the window, which puts off the idle lock. */

@@ -10,9 +10,11 @@ export function describeIntact({ links, chains, briefs, erased }: CheckReport): 
   )
 }
 
-export function describeBackup({ out, bytes, protected: isProtected }: Backup): string {
+export function describeBackup({ out, bytes, protected: isProtected, lacksRowsOf }: Backup): string {
   return sentences(
-    `Backed up to ${out} (${(bytes / 1e6).toFixed(1)} MB).`,
+    lacksRowsOf
+      ? `The vault is damaged. All that can be read was rescued to ${out}, which you restore like a backup. ${lacksRowsOf.length > 0 ? `It lacks some rows of ${inWords(lacksRowsOf)}: a check of the vault says what those held.` : 'No row was lost.'}`
+      : `Backed up to ${out} (${(bytes / 1e6).toFixed(1)} MB).`,
     isProtected
       ? "It opens with today's passphrase, or with the recovery key."
       : "A demo vault's key lies beside it, so anyone can read this backup.",
@@ -36,7 +38,7 @@ export function describeErased({ erased, rebuilt, backupsRemoved, sentTo, source
       `Deleted ${counted(backupsRemoved.length, 'automatic backup')}, which held it too.`,
     !rebuilt &&
       'The vault is too large to rebuild in memory, so scraps may remain inside its pages. A new backup has none: restore one, and delete this folder.',
-    `It is still in ${inWords(holders)}, and a brief keeps any note that it printed.`,
+    `It is still in ${inWords(holders)}, and a brief keeps any note or example that it printed.`,
   )
 }
 

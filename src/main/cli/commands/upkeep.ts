@@ -27,6 +27,7 @@ export function addUpkeepCommands(program: Command, cli: Cli): void {
     .action(async ({ out }: { out: string }) => {
       await cli.unlock()
       const backup = await cli.callLong('vault.backUp', { out })
+      if (backup.lacksRowsOf) process.exitCode = EXIT.refused
       cli.report(backup, () => describeBackup(backup))
     })
 

@@ -27,8 +27,6 @@ export function addVaultCommands(program: Command, cli: Cli): void {
       const vault = cli.vault()
       const passphrase = await cli.passphrase(true)
       const created = await cli.call('vault.create', { vault, name, passphrase })
-      if (passphrase.length < 12)
-        warn('Warning: a passphrase this short can be guessed by someone who copies the vault.')
       warnOfSync(created.syncedBy)
       cli.report(created, () =>
         [
@@ -65,19 +63,35 @@ export function addVaultCommands(program: Command, cli: Cli): void {
 
   program
     .command('passphrase')
-    .description("change the vault's passphrase")
+    .description("change the vault's passphrase, or replace its recovery key")
     .option(...NEW_PASSPHRASE_OPTION)
+    .option('--new-recovery-key', 'keep the passphrase, and print a new recovery key in place of the old')
     .addHelpText('after', example('passphrase'))
-    .action(async ({ newPassphraseFile }: { newPassphraseFile?: string }) => {
-      const vault = cli.vault()
-      const passphrase = await cli.passphrase()
-      await cli.call('vault.unlock', { vault, passphrase })
-      await cli.call('vault.changePassphrase', {
-        passphrase,
-        newPassphrase: await newPassphrase(newPassphraseFile),
-      })
-      cli.report({ changed: true }, () => 'The passphrase was changed. The recovery key still works.')
-    })
+    .action(
+      async ({
+        newPassphraseFile,
+        newRecoveryKey,
+      }: {
+        newPassphraseFile?: string
+        newRecoveryKey?: boolean
+      }) => {
+        const vault = cli.vault()
+        const passphrase = await cli.passphrase()
+        await cli.call('vault.unlock', { vault, passphrase })
+        if (newRecoveryKey) {
+          const replaced = await cli.call('vault.replaceRecoveryKey', { passphrase })
+          return cli.report(
+            replaced,
+            () => `Recovery key:  ${replaced.recoveryKey}\n\nThe old one now opens only earlier backups.`,
+          )
+        }
+        await cli.call('vault.changePassphrase', {
+          passphrase,
+          newPassphrase: await newPassphrase(newPassphraseFile),
+        })
+        cli.report({ changed: true }, () => 'The passphrase was changed. The recovery key still works.')
+      },
+    )
 
   program
     .command('recover')

@@ -5,6 +5,7 @@ import type { Note, NoteDraft } from '#shared/model/note.ts'
 import { describeAnchor } from '#shared/text/review.ts'
 import { imageUrl } from '../../client/core.ts'
 import { Button } from '../../ui/button.tsx'
+import { ConfirmButton } from '../../ui/confirm-button.tsx'
 import { Form } from '../../ui/field.tsx'
 import { focusAtEnd } from '../../ui/focus-at-end.ts'
 import { Key } from '../../ui/key.tsx'
@@ -14,14 +15,18 @@ interface Props {
   note: NoteDraft
   /** The saved note that it revises. */
   revises: Note | undefined
+  /** It was already open on arrival, when the next key is meant as a shortcut. */
+  isResumed: boolean
   notes: NoteEditing
   onAttach(): void
 }
 
-export function NoteEditor({ note, revises, notes, onAttach }: Props): ReactNode {
+export function NoteEditor({ note, revises, isResumed, notes, onAttach }: Props): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null)
   // As it is drawn, and not a frame later, when a key would already have gone to the shortcuts.
-  useLayoutEffect(() => focusAtEnd(box.current), [note.anchor])
+  useLayoutEffect(() => {
+    if (!isResumed) focusAtEnd(box.current)
+  }, [note.anchor])
   const onKeyDown = (event: KeyboardEvent): void => {
     const isChord = event.key === 'Enter' && (event.ctrlKey || event.metaKey)
     if (event.nativeEvent.isComposing || !(isChord || event.key === 'Escape')) return
@@ -39,13 +44,28 @@ export function NoteEditor({ note, revises, notes, onAttach }: Props): ReactNode
       <div className="row">
         <strong className="clip spacer">On {describeAnchor(note.anchor)}</strong>
         {revises && (
-          <button type="button" className="link small" onClick={() => notes.remove(revises)}>
+          <ConfirmButton
+            kind="quiet"
+            question="Remove this note?"
+            effect="It no longer shows here or in a brief."
+            verb="Remove the note"
+            onConfirm={() => notes.remove(revises)}
+          >
             Remove
-          </button>
+          </ConfirmButton>
         )}
-        <button type="button" className="link small" onClick={notes.discard}>
+        <ConfirmButton
+          kind="quiet"
+          question="Discard what you have written?"
+          effect="It can't be brought back."
+          verb="Discard it"
+          isHarmless={
+            note.text === (revises?.text ?? '') && note.images.length === (revises?.images.length ?? 0)
+          }
+          onConfirm={notes.discard}
+        >
           {revises ? 'Cancel' : 'Discard'}
-        </button>
+        </ConfirmButton>
       </div>
       <textarea
         ref={box}

@@ -42,6 +42,7 @@ export function Reviewing({ trace, source, criteria, grade, ...around }: Props):
   const notes = useNotes(trace.traceId, grade, refresh)
   const [refusal, setRefusal] = useState<Error | null>(null)
   const { openNote } = grade.draft
+  const [resumed] = useState(openNote?.anchor)
   const keys = useEvidenceKeys((action) => evidence.current?.run(action))
   const chooseImage = (): void => chooser.current?.click()
   useCommands('Grade', [{ label: 'Attach a screenshot', keys: ['KeyI'], run: chooseImage }])
@@ -115,6 +116,7 @@ export function Reviewing({ trace, source, criteria, grade, ...around }: Props):
             <NoteEditor
               note={openNote}
               revises={trace.notes.find((note) => note.own && note.id === openNote.id)}
+              isResumed={openNote.anchor === resumed}
               notes={notes}
               onAttach={chooseImage}
             />

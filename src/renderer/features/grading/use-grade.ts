@@ -1,5 +1,6 @@
 import { useRef, useState } from 'react'
 import { type Grade, type GradeDraft, NO_DETAIL, type Outcome } from '#shared/model/grade.ts'
+import { mergeDrafts } from '#shared/model/merge-drafts.ts'
 import type { TraceDetail } from '#shared/model/trace.ts'
 import { call } from '../../client/core.ts'
 import { useDraftKeeper } from '../../client/drafts.ts'
@@ -15,7 +16,7 @@ export interface GradeEditing {
   /** The draft as of the last edit, for work that has awaited something. */
   latest(): Draft
   edit(change: Partial<Draft>): void
-  /** Resolves once the vault has the draft. */
+  /** Resolves once the vault has the draft, and the draft has what other windows wrote. */
   settled(): Promise<void>
 }
 
@@ -53,18 +54,30 @@ export function useGrade({ traceId, grades, draft: kept }: TraceDetail, final = 
   const draft = edited ?? saved
   const latest = useRef(draft)
   latest.current = draft
-  const drafts = useDraftKeeper((next: Draft | null) => call('grades.draft', { traceId, draft: next, final }))
+  const inVault = useRef(kept)
+  const drafts = useDraftKeeper(async (sent: Draft) => {
+    const draft = isSaved(sent) && !sent.openNote ? null : sent
+    const merged = await call('grades.draft', { traceId, draft, final, after: inVault.current })
+    inVault.current = merged ?? draft
+    if (merged) edit(mergeDrafts(sent, latest.current, merged))
+  })
+  function edit(change: Partial<Draft>): void {
+    latest.current = { ...latest.current, ...change }
+    setEdited(latest.current)
+    drafts.keep(latest.current)
+  }
 
   return {
     draft,
     state: !isSaved(draft) ? 'edited' : mine ? 'saved' : 'blank',
     error: drafts.error,
-    settled: drafts.settled,
-    latest: () => latest.current,
-    edit(change) {
-      latest.current = { ...latest.current, ...change }
-      setEdited(latest.current)
-      drafts.keep(isSaved(latest.current) && !latest.current.openNote ? null : latest.current)
+    async settled() {
+      await drafts.settled()
+      // Saving the grade deletes its draft, so what another window has added since is fetched first.
+      drafts.keep(latest.current)
+      await drafts.settled()
     },
+    latest: () => latest.current,
+    edit,
   }
 }

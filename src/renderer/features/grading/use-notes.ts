@@ -1,4 +1,5 @@
 import { useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
 import {
   type Anchor,
   MAX_IMAGE_BYTES,
@@ -7,6 +8,7 @@ import {
   type NoteDraft,
 } from '#shared/model/note.ts'
 import { finishBeforeLock } from '../../app/lock-state.ts'
+import { holdKeys } from '../../app/type-ahead.ts'
 import { call } from '../../client/core.ts'
 import type { GradeEditing } from './use-grade.ts'
 
@@ -57,20 +59,20 @@ export function useNotes(traceId: string, grade: GradeEditing, refresh: () => un
   }
 
   async function saveOpen(): Promise<void> {
+    if (grade.latest().openNote) await grade.settled()
     const note = grade.latest().openNote
     if (!note) return
-    if (!note.text.trim() && note.images.length === 0) return grade.edit({ openNote: null })
-    await grade.settled()
+    if (!note.text.trim() && note.images.length === 0) return flushSync(() => grade.edit({ openNote: null }))
     const { id } = await call('notes.save', { traceId, ...note })
     // What was typed during the save stays open, as a revision.
     const now = grade.latest().openNote
-    grade.edit({ openNote: now === note ? null : now && { ...now, id } })
+    flushSync(() => grade.edit({ openNote: now === note ? null : now && { ...now, id } }))
     void refresh()
   }
 
   function open(openNote: NoteDraft): void {
     if (!grade.latest().openNote) grade.edit({ openNote })
-    else void inTurn(() => saveOpen().then(() => grade.edit({ openNote })))
+    else holdKeys(inTurn(() => saveOpen().then(() => flushSync(() => grade.edit({ openNote })))))
   }
 
   async function attachOne(file: File): Promise<void> {
@@ -99,7 +101,11 @@ export function useNotes(traceId: string, grade: GradeEditing, refresh: () => un
       inTurn(async () => {
         for (const file of files) await attachOne(file)
       }),
-    save: () => inTurn(saveOpen),
+    save() {
+      const saving = inTurn(saveOpen)
+      holdKeys(saving)
+      return saving
+    },
     discard: () => grade.edit({ openNote: null }),
     remove: ({ id }) =>
       inTurn(async () => {

@@ -8,6 +8,7 @@ import {
 import { useJob } from '../../client/jobs.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
+import { ConfirmButton } from '../../ui/confirm-button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { AreaField, Form, NumberField, SelectField, TextField } from '../../ui/field.tsx'
 import { JobProgress } from '../../ui/job-progress.tsx'
@@ -125,9 +126,14 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
         <Failure error={save.error ?? remove.error} />
         <div className="row">
           {agent && (
-            <Button onClick={() => remove.mutate({ name: agent.name }, { onSuccess: onClose })}>
+            <ConfirmButton
+              question={`Remove ${agent.name}?`}
+              effect="Its command and settings are deleted. Its traces stay."
+              verb="Remove the agent"
+              onConfirm={() => remove.mutate({ name: agent.name }, { onSuccess: onClose })}
+            >
               Remove
-            </Button>
+            </ConfirmButton>
           )}
           <span className="spacer" />
           <Button type="submit" kind="primary" disabled={save.isPending || models.length === 0}>

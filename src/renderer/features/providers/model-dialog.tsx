@@ -5,6 +5,7 @@ import { EFFORTS, type Effort } from '#shared/model/model-settings.ts'
 import { readParams } from '#shared/text/request-fields.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
+import { ConfirmButton } from '../../ui/confirm-button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { AreaField, Form, NumberField, SelectField, TextField } from '../../ui/field.tsx'
 import { Failure } from '../../ui/notice.tsx'
@@ -146,7 +147,16 @@ export function ModelDialog({
         </label>
         <Failure error={save.error} />
         <div className="row">
-          {id !== null && <Button onClick={() => store(null)}>Remove</Button>}
+          {id !== null && (
+            <ConfirmButton
+              question={`Remove ${id}?`}
+              effect="Its prices and settings are deleted. Its traces stay."
+              verb="Remove the model"
+              onConfirm={() => store(null)}
+            >
+              Remove
+            </ConfirmButton>
+          )}
           <span className="spacer" />
           <Button type="submit" kind="primary" disabled={isTaken}>
             Save model

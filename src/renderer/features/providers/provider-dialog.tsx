@@ -4,6 +4,7 @@ import type { ProviderApi } from '#shared/model/provider-kind.ts'
 import { readHeaders } from '#shared/text/request-fields.ts'
 import { useAction, useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
+import { ConfirmButton } from '../../ui/confirm-button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { AreaField, Form, SelectField, TextField } from '../../ui/field.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
@@ -158,7 +159,16 @@ export function ProviderDialog({ provider, onClose }: { provider?: Provider; onC
         <Notice tone={allowHoldout ? 'warn' : 'info'}>{chosen?.retention}</Notice>
         <Failure error={save.error ?? remove.error} />
         <div className="row">
-          {provider && <Button onClick={() => remove.mutate({ name })}>Remove, with its key</Button>}
+          {provider && (
+            <ConfirmButton
+              question={`Remove ${name}?`}
+              effect="Its key, headers and model settings are deleted. Its traces stay."
+              verb="Remove the provider"
+              onConfirm={() => remove.mutate({ name })}
+            >
+              Remove, with its key
+            </ConfirmButton>
+          )}
           <span className="spacer" />
           <Button type="submit" kind="primary" disabled={isTaken}>
             Save provider

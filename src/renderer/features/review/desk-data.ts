@@ -23,6 +23,12 @@ export function isLoading(item: string): boolean {
   return queries.getQueryState(deskTraceQuery(item).queryKey)?.status === 'pending'
 }
 
+/** Whether it shows a failure or a masked holdout, in place of a form. */
+export function isUnshowable(item: string): boolean {
+  const state = queries.getQueryState<DeskTrace>(deskTraceQuery(item).queryKey)
+  return state?.status === 'error' || state?.data?.masked === true
+}
+
 export function forgetItem(item: string): void {
   queries.removeQueries({ queryKey: ['queues.trace', item] })
 }

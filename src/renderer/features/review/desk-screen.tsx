@@ -1,3 +1,4 @@
+import { useKeysAhead } from './use-keys-ahead.ts'
 import './review.css'
 import { CircleCheck } from 'lucide-react'
 import { memo, type ReactNode, startTransition, useEffect, useLayoutEffect, useState } from 'react'
@@ -69,6 +70,7 @@ function OpenDesk({ queue }: { queue: OpenQueue }): ReactNode {
     [current],
   )
   useEffect(() => forgetAllItems, [])
+  useKeysAhead(store, settled.current)
 
   const drawn = [left ?? [], item ?? [], (readyKey === nextKey && next?.id !== current && next) || []].flat()
   return (

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { contestedChecks } from '#shared/model/agreement.ts'
-import { describeMark, type Mark } from '#shared/model/grade.ts'
+import { describeMark, type Mark, type Outcome } from '#shared/model/grade.ts'
 import type { DeskTrace, OpenQueue, QueueItem } from '#shared/model/queue.ts'
 import { inWords } from '#shared/text/display.ts'
 import { call } from '../../client/core.ts'
@@ -68,12 +68,15 @@ function Grading({ queue, item, desk, error, trace, refresh, onUnblind }: Props)
       return
     }
     const draft = grade.latest()
-    const fields = fieldsOf(draft) as GradeFields
     desk.submit({
-      verdict: fields.outcome,
+      verdict: draft.outcome as Outcome,
       trace: { ...trace, draft },
       write: (spentMs) =>
-        grade.settled().then(() => call('queues.grade', { item: item.id, ...fields, spentMs })),
+        grade
+          .settled()
+          .then(() =>
+            call('queues.grade', { item: item.id, ...(fieldsOf(grade.latest()) as GradeFields), spentMs }),
+          ),
     })
   }
   const without = ({ check }: Mark): Mark[] => marks.filter((mark) => mark.check !== check)

@@ -6,6 +6,7 @@ import { showSpend } from '#shared/text/run-summaries.ts'
 import { useAction, useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'
+import { ConfirmButton } from '../../ui/confirm-button.tsx'
 import { NumberField } from '../../ui/field.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { PlacedMessages } from '../../ui/placed-messages.tsx'
@@ -70,7 +71,14 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
             </Button>
           )}
           {!isOver && (
-            <Button onClick={() => stop.mutate({ run: run.run, how: 'cancel' })}>Cancel the run</Button>
+            <ConfirmButton
+              question={`Cancel run ${run.run}?`}
+              effect="Finished attempts are kept, and those under way are lost. A cancelled run can't be resumed, but a paused one can."
+              verb="Cancel it for good"
+              onConfirm={() => stop.mutate({ run: run.run, how: 'cancel' })}
+            >
+              Cancel the run
+            </ConfirmButton>
           )}
           {isOver && (run.errors > 0 || isUnfinishedRerun) && run.rerunBy === null && (
             <Button icon={RotateCcw} onClick={() => rerun.mutate({ run: run.run }, { onSuccess: execute })}>

@@ -31,7 +31,9 @@ export function BackupSection(): ReactNode {
           hint="Each backup is encrypted, and gets a dated folder inside it. Another drive is best."
         />
         <Failure error={backUp.error} />
-        {backUp.data && <Notice tone="good">{describeBackup(backUp.data)}</Notice>}
+        {backUp.data && (
+          <Notice tone={backUp.data.lacksRowsOf ? 'warn' : 'good'}>{describeBackup(backUp.data)}</Notice>
+        )}
         {backUp.isPending ? (
           <JobProgress tracked={backUp.tracked} label="Backing up" />
         ) : (

@@ -9,6 +9,7 @@ import { SelectField } from '../../ui/field.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { AgentsSection } from '../providers/agents-section.tsx'
 import { ProvidersSection } from '../providers/providers-section.tsx'
+import { NewRecoveryKeyForm } from '../welcome/recovery-key.tsx'
 import { BackupSection } from './backup-section.tsx'
 import { CheckSection } from './check-section.tsx'
 import { DoctorSection } from './doctor-section.tsx'
@@ -48,6 +49,11 @@ export function SettingsScreen({ vault }: { vault: OpenVault }): ReactNode {
           <Failure error={configure.error} />
         </Card>
         {vault.protected && <PassphraseSection />}
+        {vault.protected && (
+          <Card title="Recovery key" hint="The old one will then open only earlier backups.">
+            <NewRecoveryKeyForm />
+          </Card>
+        )}
         <BackupSection />
         <CheckSection />
         <DoctorSection />

@@ -4,6 +4,7 @@ import type { CheckForm, TaskDetail } from '#shared/api/tasks.ts'
 import { useCommands } from '../../app/commands.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
+import { ConfirmButton } from '../../ui/confirm-button.tsx'
 import { JobProgress } from '../../ui/job-progress.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
@@ -100,7 +101,14 @@ function Editor({
             {!task && !coding && (
               <Button onClick={() => editing.edit(NEW_CODING_TASK)}>Make it a coding task</Button>
             )}
-            <Button onClick={editing.discard}>Discard</Button>
+            <ConfirmButton
+              question="Discard your changes to this task?"
+              effect="They can't be brought back."
+              verb="Discard them"
+              onConfirm={editing.discard}
+            >
+              Discard
+            </ConfirmButton>
             <Button kind="primary" disabled={editing.saving} onClick={() => editing.save()}>
               Save task
             </Button>

@@ -14,15 +14,15 @@ import { ShortTable } from './short-table.tsx'
 export function DisputesCard({ suite, disputes }: { suite: string; disputes: Dispute[] }): ReactNode {
   const queue = useJob('agreement.queue')
   const open = disputes.filter(isOpen)
-  const adjudicate = (): void =>
-    queue.mutate({ suite }, { onSuccess: ({ id }) => go({ name: 'desk', queue: id }) })
+  const adjudicate = (startAt?: string): void =>
+    queue.mutate({ suite, startAt }, { onSuccess: ({ id }) => go({ name: 'desk', queue: id }) })
   return (
     <Card
       title="Disagreements"
       hint={`${showCount(open.length)} open, ${showCount(disputes.length - open.length)} decided`}
       action={
         open.length > 0 && (
-          <Button kind="primary" icon={Gavel} disabled={queue.isPending} onClick={adjudicate}>
+          <Button kind="primary" icon={Gavel} disabled={queue.isPending} onClick={() => adjudicate()}>
             Adjudicate
           </Button>
         )
@@ -41,7 +41,11 @@ export function DisputesCard({ suite, disputes }: { suite: string; disputes: Dis
               <button
                 type="button"
                 className="link"
-                onClick={() => go({ name: 'trace', traceId: dispute.traceId })}
+                onClick={() =>
+                  isOpen(dispute)
+                    ? adjudicate(dispute.traceId)
+                    : go({ name: 'trace', traceId: dispute.traceId })
+                }
               >
                 {dispute.task}
               </button>

@@ -60,15 +60,15 @@ interface Props {
 function OpenTrace({ trace, header, refresh }: Props & { refresh(): Promise<unknown> }): ReactNode {
   const grade = useGrade(trace)
   const saving = useMutation({
-    async mutationFn(fields: GradeFields) {
+    async mutationFn() {
       await grade.settled()
-      await call('grades.save', { traceId: trace.traceId, ...fields })
+      await call('grades.save', { traceId: trace.traceId, ...(fieldsOf(grade.latest()) as GradeFields) })
       await refresh()
     },
   })
   const save = (): void => {
     if (grade.state !== 'edited' || saving.isPending) return
-    finishBeforeLock(saving.mutateAsync(fieldsOf(grade.latest()) as GradeFields).catch(() => {}))
+    finishBeforeLock(saving.mutateAsync().catch(() => {}))
   }
   const status = <SaveStatus state={saving.isPending ? 'saving' : grade.state} />
   return (

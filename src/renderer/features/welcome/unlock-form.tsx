@@ -21,6 +21,8 @@ export function UnlockForm({ vault, recent, onVault, onForgot }: Props): ReactNo
   const keychain = useCall('keychain.status', { vault }, { enabled: vault !== '', fresh: true })
   const withKeychain = useAction('keychain.unlock')
   const forget = useAction('keychain.forget')
+  const isDemo =
+    useCall('vault.peek', { vault }, { enabled: vault !== '', fresh: true }).data?.protected === false
   const isPending = unlock.isPending || withKeychain.isPending
   const submit = (): void => {
     const [chosen, other] = remember ? [withKeychain, unlock] : [unlock, withKeychain]
@@ -34,14 +36,18 @@ export function UnlockForm({ vault, recent, onVault, onForgot }: Props): ReactNo
         <Notice>The vault locked itself while you were away. Any note that you were writing is kept.</Notice>
       )}
       <PathField label="Vault folder" value={vault} onChange={onVault} autoFocus={!vault} />
-      <TextField
-        label="Passphrase"
-        type="password"
-        autoFocus={vault !== ''}
-        value={passphrase}
-        onChange={setPassphrase}
-      />
-      {keychain.data?.usable && !keychain.data.remembered && (
+      {isDemo ? (
+        <Notice>This is a demo vault. It has no passphrase, so anyone can open it.</Notice>
+      ) : (
+        <TextField
+          label="Passphrase"
+          type="password"
+          autoFocus={vault !== ''}
+          value={passphrase}
+          onChange={setPassphrase}
+        />
+      )}
+      {!isDemo && keychain.data?.usable && !keychain.data.remembered && (
         <label className="row">
           <input type="checkbox" checked={remember} onChange={({ target }) => setRemember(target.checked)} />
           Remember it. Anyone at this account can then unlock the vault.
@@ -64,9 +70,11 @@ export function UnlockForm({ vault, recent, onVault, onForgot }: Props): ReactNo
           </Button>
         </div>
       )}
-      <button type="button" className="link small" onClick={onForgot}>
-        Forgot the passphrase? Use the recovery key
-      </button>
+      {!isDemo && (
+        <button type="button" className="link small" onClick={onForgot}>
+          Forgot the passphrase? Use the recovery key
+        </button>
+      )}
       {others.length > 0 && (
         <div className="stack tight">
           <h2>Recent vaults</h2>

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { AppInfo } from '#shared/api/app.ts'
+import { HoldfastError } from '#shared/api/result.ts'
 import { useLockState } from '../../app/lock-state.ts'
 import { useAction, useCall } from '../../client/queries.ts'
 import { Loaded } from '../../ui/loaded.tsx'
@@ -23,7 +24,17 @@ export function Welcome(): ReactNode {
 function Doors({ info }: { info: AppInfo }): ReactNode {
   const lastOpen = useLockState((state) => state.vault)
   const known = lastOpen ?? info.requestedVault ?? info.recentVaults[0]
-  const [door, setDoor] = useState<'unlock' | 'create' | 'recover' | 'restore'>(known ? 'unlock' : 'create')
+  const peeked = useCall(
+    'vault.peek',
+    { vault: known ?? '' },
+    { enabled: known === info.requestedVault, fresh: true },
+  )
+  const isNew =
+    peeked.error instanceof HoldfastError &&
+    peeked.error.code === 'not-found' &&
+    !info.recentVaults.includes(known ?? '')
+  const [chosen, setDoor] = useState<'unlock' | 'create' | 'recover' | 'restore'>()
+  const door = chosen ?? (known && !isNew ? 'unlock' : 'create')
   const [vault, setVault] = useState(known ?? '')
   const tab = (name: typeof door, label: string, isCurrent: boolean): ReactNode => (
     <button

@@ -1,4 +1,7 @@
+import { type Stats, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { settingsFolder } from '#core/lib/files/paths.ts'
+import { isRestrictedByAppArmor } from '#core/lib/sandbox/advice.ts'
 import type { Ports } from '#core/storage/features/ports.ts'
 import type { Diagnosis } from '#shared/api/app.ts'
 import { messageOf } from '#shared/api/result.ts'
@@ -16,12 +19,7 @@ export async function diagnose(ports: Ports): Promise<Diagnosis[]> {
     { name: 'Node', ...fine(`${process.version}, at ${process.execPath}`) },
     {
       name: 'Electron',
-      ...(running || electron
-        ? fine(running ?? `Installed at ${electron}`)
-        : lacking(
-            'Not installed, so the app opens in a browser window.',
-            'Use an installer, or in a checkout run: npx install-electron',
-          )),
+      ...(running ? fine(running) : diagnoseElectron(electron, isRestrictedByAppArmor())),
     },
     {
       name: 'Browser',
@@ -35,6 +33,22 @@ export async function diagnose(ports: Ports): Promise<Diagnosis[]> {
     { name: 'Isolation', ...(await isolation()) },
     { name: 'Keychain', ...(await keychain(ports)) },
   ]
+}
+
+export function diagnoseElectron(electron: string | undefined, isRestricted: boolean): Finding {
+  if (!electron)
+    return lacking(
+      'Not installed, so the app opens in a browser window.',
+      'Use an installer, or in a checkout run: npx install-electron',
+    )
+  const helper = join(dirname(electron), 'chrome-sandbox')
+  const isSetuidRoot = (stats?: Stats): boolean => stats?.uid === 0 && (stats.mode & 0o4000) !== 0
+  return isRestricted && !isSetuidRoot(statSync(helper, { throwIfNoEntry: false }))
+    ? lacking(
+        `Installed at ${electron}, but AppArmor stops its sandbox from starting, as Ubuntu does from 24.04.`,
+        `Install the .deb, or open the browser window with --browser, or run: sudo chown root ${helper} && sudo chmod 4755 ${helper}`,
+      )
+    : fine(`Installed at ${electron}`)
 }
 
 async function isolation(): Promise<Finding> {

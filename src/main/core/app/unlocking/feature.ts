@@ -8,6 +8,7 @@ import {
   createVault,
   keyFromPassphrase,
   recoverVault,
+  replaceRecoveryKey,
   unlockVault,
 } from '#core/storage/vault/vault.ts'
 import { forgetPassphrase, keychainStatus, unlockAndRemember, unlockAsRemembered } from './keychain.ts'
@@ -21,6 +22,8 @@ export const unlockingFeature = {
 
     async 'vault.create'(context, { vault, name, passphrase }) {
       const created = await createVault(resolvePath(vault), name, passphrase, context.ports.clock)
+      if (context.ports.window)
+        created.vault.db.write((tx) => recordEvent(tx, 'recovery-key', { confirmed: false }))
       const { vault: folder, fingerprint, syncedBy } = await useVault(context, created.vault)
       return { vault: folder, fingerprint, recoveryKey: created.recoveryKey, syncedBy }
     },
@@ -36,6 +39,15 @@ export const unlockingFeature = {
 
     async 'vault.changePassphrase'({ unlocked }, { passphrase, newPassphrase }) {
       await changePassphrase(unlocked.vault(), passphrase, newPassphrase)
+      return null
+    },
+
+    'vault.replaceRecoveryKey': async ({ unlocked, ports }, { passphrase }) => ({
+      recoveryKey: await replaceRecoveryKey(unlocked.vault(), passphrase, !ports.window),
+    }),
+
+    'vault.confirmRecoveryKey'({ write }) {
+      write((tx) => recordEvent(tx, 'recovery-key', { confirmed: true }))
       return null
     },
 

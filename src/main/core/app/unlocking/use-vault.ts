@@ -1,5 +1,6 @@
 import { settleDeadImport } from '#core/benchmark/imports/staging.ts'
 import { fillTraits } from '#core/benchmark/traces/fill-traits.ts'
+import { latestEvent } from '#core/storage/chain/events.ts'
 import type { Vault } from '#core/storage/database/database.ts'
 import type { Context } from '#core/storage/features/context.ts'
 import { idleMinutesOf } from '#core/storage/features/unlocked-vault.ts'
@@ -34,6 +35,7 @@ export function describeVault(vault: Vault): OpenVault {
     owner: name,
     fingerprint,
     idleMinutes: idleMinutesOf(db),
+    ...(latestEvent(db, 'recovery-key')?.confirmed === false && { lacksRecoveryKey: true }),
     ...place,
   }
 }

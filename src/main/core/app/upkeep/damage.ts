@@ -3,9 +3,11 @@ import { purgedLinks } from '#core/review/teams/purge/store.ts'
 import type { RecordedRow } from '#core/storage/chain/record.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
+import { automaticBackups } from '#core/storage/vault/automatic-backups.ts'
+import { isGoodBackup, readManifest } from '#core/storage/vault/backup-folder.ts'
 import { messageOf } from '#shared/api/result.ts'
 import type { ChainProblem } from '#shared/api/vault.ts'
-import { counted, inWords } from '#shared/text/display.ts'
+import { counted, inWords, sentences, showTime } from '#shared/text/display.ts'
 
 // A page that fails to decrypt spoils the transaction that met it, so all of this reads outside one.
 
@@ -23,7 +25,8 @@ export function surveyDamage(job: Job): ChainProblem[] {
     .flatMap(({ name }) => (damageIn(db, `'${name}'`) ? name : []))
   const { lost, sound, unlisted } = sortRecords(db, job)
   const messages = [
-    `The database is damaged${tables.length > 0 ? `, in ${tables.length > 1 ? 'the tables' : 'the table'} ${inWords(tables)}` : ''}: ${damage}. Nothing was deleted. Restore a backup into a new folder, and keep this one.`,
+    `The database is damaged${tables.length > 0 ? `, in ${tables.length > 1 ? 'the tables' : 'the table'} ${inWords(tables)}` : ''}: ${damage}. Nothing was deleted.`,
+    wayBack(job),
     `${counted(sound, 'record')} can still be read, and ${lost.length} can't.${unlisted > 0 ? ` Up to ${unlisted} more are unknown, because their links are damaged.` : ''}`,
     ...lost.slice(0, MAX_NAMED).map((what) => `Unreadable: ${what}.`),
   ]
@@ -78,4 +81,22 @@ function readable<Value>(read: () => Value): Value | undefined {
   } catch {
     return undefined
   }
+}
+
+function wayBack(job: Job): string {
+  const { db, folder } = job.vault
+  const made = readable(() =>
+    db.all<{ out: string }>(
+      "SELECT detail ->> 'out' AS out FROM events WHERE name = 'backed-up' ORDER BY ref DESC",
+    ),
+  )
+  const good = [...(made ?? []).map(({ out }) => out), ...automaticBackups(folder)].find((backup) =>
+    isGoodBackup(backup, job),
+  )
+  return sentences(
+    good
+      ? `The newest good backup is ${good}, of ${showTime(readManifest(good).createdAt)}. Restore it into a new folder, and keep this one.`
+      : 'No good backup was found where this vault made them. Keep this folder.',
+    'Backing this vault up now rescues all that can still be read.',
+  )
 }

@@ -1,4 +1,5 @@
 import { eraseParts, everyPart, recordErasure } from '#core/benchmark/erasure/erase-parts.ts'
+import { erasePrompt } from '#core/benchmark/erasure/erase-prompt.ts'
 import { dropSearchPassages, scrubFile } from '#core/benchmark/erasure/scrub.ts'
 import { dropUnusedBlobs, hashesIn, strikeUsedByParts } from '#core/benchmark/erasure/unused-blobs.ts'
 import { awaitImportTurn, settleImport } from '#core/benchmark/imports/staging.ts'
@@ -29,7 +30,11 @@ export async function eraseTraces(job: Job, { traceIds, reason }: Params<'traces
     db.write((tx) => {
       const arrived = blobsOfAll(tx).filter((hash) => !before.has(hash))
       for (const ref of refs)
-        recordErasure(tx, ref, reason, [...eraseParts(tx, ref), ...eraseReviews(tx, ref)])
+        recordErasure(tx, ref, reason, [
+          ...erasePrompt(tx, ref, refs),
+          ...eraseParts(tx, ref),
+          ...eraseReviews(tx, ref),
+        ])
       for (const ref of refs) {
         eraseFindings(tx, ref)
         eraseScans(tx, ref)

@@ -10,6 +10,7 @@ import { migrate } from '#core/storage/database/migrate.ts'
 import { type BackupManifest, readManifest } from '#core/storage/vault/backup-folder.ts'
 import { BACKUP_DATABASE, DATABASE_FILE, KEY_FILE } from '#core/storage/vault/files.ts'
 import { type Keys, readKeys, wrapKey, writeKeys } from '#core/storage/vault/key-file.ts'
+import { refuseIfGuessable } from '#core/storage/vault/passphrase-strength.ts'
 import { claimFolder, keyFromPassphrase, keyFromRecoveryKey } from '#core/storage/vault/vault.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import type { Params } from '#shared/api/index.ts'
@@ -70,6 +71,7 @@ async function keysFor(
     return { keys, key: await keyFromPassphrase(backup, passphrase) }
   if (!passphrase) throw new HoldfastError('bad-input', 'Give the restored vault a new passphrase.')
   const key = await keyFromRecoveryKey(backup, recoveryKey)
+  await refuseIfGuessable(passphrase)
   return { key, keys: { ...keys, passphrase: await wrapKey(key, passphrase) } }
 }
 

@@ -14,7 +14,7 @@ import { fileText } from '../holdouts/readings.ts'
 import { refuseIfSolves, solvedByIn } from '../holdouts/solved-by.ts'
 import { requireTask } from '../tasks/tasks.ts'
 import { type Proof, taskLeaf } from './format.ts'
-import { type SealedTask, sealedTasks, sealOf, sealsHolding } from './store.ts'
+import { leafOf, type SealedTask, sealedTasks, sealOf, sealsHolding } from './store.ts'
 
 /** Writes one task as it was sealed, with the proof that it was. The other tasks appear only as salted hashes. */
 export function discloseTask(
@@ -61,9 +61,15 @@ export function discloseTask(
 }
 
 export function proofOf(sealFile: string, tasks: SealedTask[], index: number): Proof {
-  const leaves = tasks.map((each) => taskLeaf(each.salt, each))
+  const task = tasks[index] as SealedTask
+  const leaves = tasks.map(leafOf)
+  if (!taskLeaf(task.salt, task).equals(leafOf(task)))
+    throw new HoldfastError(
+      'bad-input',
+      `The prompt of ${task.id} was erased after it was sealed, so the task can't be proved.`,
+    )
   return {
-    salt: (tasks[index] as SealedTask).salt,
+    salt: task.salt,
     index,
     proof: merkleProof(leaves, index).map((hash) => hash.toString('hex')),
     sealFile: JSON.parse(sealFile),

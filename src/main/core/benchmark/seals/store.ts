@@ -4,6 +4,7 @@ import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { SealSummary } from '#shared/api/suites.ts'
 import type { SealedVersion } from '#shared/api/tasks.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
+import { leftOfTask } from '../traces/erasures.ts'
 import { type SealFile, taskLeaf } from './format.ts'
 
 export interface StoredSeal {
@@ -18,6 +19,8 @@ export interface SealedTask {
   version: number
   salt: string
   packet: TaskPacket
+  /** Its leaf as it was sealed, in hex, where its prompt has since been erased. */
+  keptLeaf?: string
 }
 
 const SUMMARY = 'version, root, tasks, sealed_at AS sealedAt'
@@ -32,8 +35,12 @@ export const sealRecord: RecordKind = {
   },
 }
 
+export function leafOf(task: SealedTask): Buffer {
+  return task.keptLeaf ? Buffer.from(task.keptLeaf, 'hex') : taskLeaf(task.salt, task)
+}
+
 export function rootOf(tasks: SealedTask[]): string {
-  return merkleRoot(tasks.map((task) => taskLeaf(task.salt, task))).toString('hex')
+  return merkleRoot(tasks.map(leafOf)).toString('hex')
 }
 
 export function keepSeal(tx: WriteDb, file: SealFile, tasks: SealedTask[]): void {
@@ -67,7 +74,11 @@ export function sealedTasks(db: ReadDb, sealRef: number): SealedTask[] {
        WHERE s.seal_ref = ? ORDER BY s.position`,
       sealRef,
     )
-    .map((row) => ({ ...row, packet: JSON.parse(row.packet) }))
+    .map((row) => ({
+      ...row,
+      packet: JSON.parse(row.packet),
+      keptLeaf: leftOfTask(db, row.taskRef, `seals ${sealRef}`),
+    }))
 }
 
 /** The seals that hold any version of a task, oldest first. */

@@ -141,3 +141,13 @@ export function addTaskVersion(
   recordFor(tx, importRef, taskRecord, ref)
   return { taskRef, version, imported: importRef !== 0, packet }
 }
+
+/** Only an erasure changes a stored version. */
+export function rewriteTaskVersion(tx: WriteDb, ref: number, packet: TaskPacket): void {
+  tx.run(
+    'UPDATE task_versions SET packet = ?, title = ? WHERE ref = ?',
+    JSON.stringify(packet),
+    packet.title ?? null,
+    ref,
+  )
+}

@@ -54,8 +54,10 @@ export function traitColumns(
     modelVersion: facts.modelVersion ?? undefined,
     settings: facts.settings ?? undefined,
     notSent: format === 'run' ? (parts[0]?.part.metadata?.[NOT_SENT] as Traits['notSent']) : undefined,
-    // Harbor's trials name their agent and its version as their source.
-    agent: label('agentVersion') ?? ((format === 'harbor-result' && facts.source) || undefined),
+    // Harbor's trials and trajectories name their agent and its version as their source.
+    agent:
+      label('agentVersion') ??
+      (((format === 'harbor-result' || format === 'atif') && facts.source) || undefined),
     logged: format?.startsWith('inspect') || undefined,
     class: label('class'),
     source: facts.source ?? undefined,

@@ -44,9 +44,8 @@ export function toFailure(error: unknown): Failure {
   }
   const code = systemCode(error) ?? ''
   if (code === 'SQLITE_CORRUPT' || code === 'SQLITE_NOTADB') {
-    const message =
-      "The vault's database is damaged, or keys.json is another vault's. Nothing was deleted. A check says what is affected."
-    return { code: 'damaged', message }
+    const message = "The vault's database is damaged, or keys.json is another vault's. Nothing was deleted."
+    return { code: 'damaged', message, problems: [{ message, remedy: { code: 'check-vault' } }] }
   }
   const cause = STORAGE_CAUSES[code]
   if (cause) {

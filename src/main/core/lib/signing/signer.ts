@@ -13,8 +13,12 @@ export function conclude(
   statement: string | null = null,
 ): Verification {
   const isOther = expected !== undefined && signer !== null && !isFingerprint(signer.fingerprint, expected)
+  // The message omits the fingerprint. Otherwise users would paste it back instead of asking the sender.
   const problems = isOther
-    ? [...faults, `It is signed by ${signer.fingerprint}, not by ${expected}.`]
+    ? [
+        ...faults,
+        `It is signed by another key than ${expected}. Ask the sender for their fingerprint again, by another route than the file.`,
+      ]
     : faults
   const ok = problems.length === 0
   return {

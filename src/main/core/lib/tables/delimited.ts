@@ -6,6 +6,7 @@ import type { DocumentRecord } from '../documents/json-document.ts'
 import { LIMITS, megabytes } from '../documents/limits.ts'
 import { type ByteSource, chunksOf } from '../documents/source.ts'
 import { BadInput } from '../errors/bad-input.ts'
+import { refuseHugeRow } from './huge-row.ts'
 
 export interface Delimited {
   delimiter: string
@@ -78,6 +79,7 @@ async function* rows(
   { start, headerLine, header, delimiter, spaced }: Layout,
   warn: (message: string) => void,
 ): AsyncGenerator<DocumentRecord> {
+  if (bytes.size > LIMITS.recordBytes) await refuseHugeRow(bytes, start, delimiter, LIMITS.recordBytes)
   const dialect = { ...DIALECT, delimiter, ltrim: spaced }
   const parser = parse({ ...dialect, raw: true, max_record_size: LIMITS.recordBytes })
   const feed = Readable.from(chunksOf(bytes, start, 65_536))

@@ -4,10 +4,12 @@ import { requireTrace, summaryOf } from '#core/benchmark/traces/list.ts'
 import { readCalls, readPatch, readSteps, readTests } from '#core/benchmark/traces/read.ts'
 import { readRecorded } from '#core/benchmark/traces/recorded.ts'
 import { siftSteps } from '#core/benchmark/traces/sift.ts'
+import { canonicalJson } from '#core/lib/signing/canonical.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Context } from '#core/storage/features/context.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
-import { saveDraft } from '../grades/drafts.ts'
+import { mergeDrafts } from '#shared/model/merge-drafts.ts'
+import { draftOf, saveDraft } from '../grades/drafts.ts'
 import { refuseIfReceived } from '../grades/received.ts'
 import { saveAndShow } from '../grades/show-grade.ts'
 import { traceBehind } from '../queues/items.ts'
@@ -55,10 +57,18 @@ export const traceViewFeature = {
 
     'grades.save': (context, { traceId, ...grade }) => saveAndShow(context, traceId, grade),
 
-    'grades.draft'({ db }, { traceId, draft, final }) {
-      db().write((tx) => saveDraft(tx, traceBehind(tx, traceId).ref, draft, final))
-      return null
-    },
+    'grades.draft': ({ db }, { traceId, draft, final, after }) =>
+      db().write((tx) => {
+        const { ref } = traceBehind(tx, traceId)
+        const stored = draftOf(tx, ref, final)
+        const isOthers =
+          stored !== null &&
+          after !== undefined &&
+          ![after, draft].some((each) => canonicalJson(each) === canonicalJson(stored))
+        const merged = isOthers ? (draft ? mergeDrafts(after, draft, stored) : stored) : null
+        saveDraft(tx, ref, merged ?? draft, final)
+        return merged
+      }),
   },
 } satisfies Feature
 

@@ -1,3 +1,5 @@
+import { ERASED } from '#core/benchmark/erasure/remnants.ts'
+import { erasureOf } from '#core/benchmark/traces/erasures.ts'
 import { refreshResult } from '#core/benchmark/traces/store.ts'
 import { record } from '#core/storage/chain/record.ts'
 import type { WriteDb } from '#core/storage/database/database.ts'
@@ -21,8 +23,9 @@ export function addGrade(
 export function insertGrade(
   tx: WriteDb,
   traceRef: number,
-  entry: ReviewEntry<GradeBody, 'outcome'>,
+  given: ReviewEntry<GradeBody, 'outcome'>,
 ): Grade | null {
+  const entry = erasureOf(tx, traceRef) ? withoutText(given) : given
   const { uid = freshId('g'), reviewer, identityRef, failureReason, marks, evidenceSeen, excerpt } = entry
   if (tx.get('SELECT 1 FROM grades WHERE uid = ?', uid)) return null
   const latest = tx.value<string | null>(
@@ -53,4 +56,15 @@ export function insertGrade(
   record(tx, gradeRecord, ref)
   refreshResult(tx, traceRef)
   return gradeAt(tx, traceRef, ref)
+}
+
+/** A grade that comes back from a reviewer may quote a trace that has since been erased. */
+function withoutText(entry: ReviewEntry<GradeBody, 'outcome'>): ReviewEntry<GradeBody, 'outcome'> {
+  return {
+    ...entry,
+    note: entry.note && ERASED,
+    forBuyer: false,
+    excerpt: undefined,
+    marks: entry.marks?.map((mark) => ({ ...mark, reason: mark.reason && ERASED })),
+  }
 }

@@ -1,3 +1,5 @@
+import { ERASED } from '#core/benchmark/erasure/remnants.ts'
+import { erasureOf } from '#core/benchmark/traces/erasures.ts'
 import { type RecordKind, record } from '#core/storage/chain/record.ts'
 import { assertBlobIntact } from '#core/storage/database/blobs.ts'
 import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
@@ -21,7 +23,11 @@ export const noteRecord: RecordKind = {
  * Appends anyone's note, or a revision or removal of the note `id`. Its images must already be blobs.
  * Returns the note's id, or `null` if the vault already has this uid.
  */
-export function addNote(tx: WriteDb, traceRef: number, entry: ReviewEntry<NoteBody, 'text'>): string | null {
+export function addNote(tx: WriteDb, traceRef: number, given: ReviewEntry<NoteBody, 'text'>): string | null {
+  // A note that comes back from a reviewer may quote a trace that has since been erased.
+  const entry: typeof given = erasureOf(tx, traceRef)
+    ? { ...given, text: ERASED, anchor: undefined, images: [], forBuyer: false }
+    : given
   const { uid = freshId('n'), id = freshId('n', 6), anchor = { kind: 'trace' }, images = [] } = entry
   if (tx.get('SELECT 1 FROM notes WHERE uid = ?', uid)) return null
   const latest = tx.value<string | null>('SELECT max(created_at) FROM notes WHERE trace_ref = ?', traceRef)

@@ -87,7 +87,8 @@ function blindDetail(trace: TraceDetail, mask: Mask, peers: boolean): Omit<Trace
   return {
     suite,
     split,
-    status,
+    // An attempt at a phased task ends as failed exactly when it did not pass.
+    status: trace.hasPhases && status !== 'error' ? 'completed' : status,
     taskVersion,
     masked,
     stepCount,

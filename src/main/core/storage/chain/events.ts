@@ -5,6 +5,8 @@ import { type Head, type RecordKind, record } from './record.ts'
 export interface VaultEvents {
   'vault-created': { id: string }
   'passphrase-changed': { by: 'passphrase' | 'recovery-key' }
+  /** Unconfirmed from when a window shows a key until its owner says that they have kept it. */
+  'recovery-key': { confirmed: boolean }
   configured: { idleMinutes: number }
   offline: { offline: boolean }
   'backed-up': { out: string; createdAt: string }

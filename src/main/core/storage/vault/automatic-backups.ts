@@ -16,7 +16,7 @@ export function backUpBeforeMigration(vault: Vault, format: number, now: Date): 
   const out = join(vault.folder, `backup-of-format-${format}`)
   try {
     remove(out)
-    writeBackup(vault, out, now)
+    backUpOrRescue(vault, out, now)
   } catch (error) {
     rmSync(out, { recursive: true, force: true })
     const { code, message } = toFailure(error)
@@ -45,4 +45,13 @@ function foldersIn(folder: string): string[] {
 function remove(backup: string): void {
   rmSync(join(backup, BACKUP_MANIFEST), { force: true })
   rmSync(backup, { recursive: true, force: true })
+}
+
+function backUpOrRescue(vault: Vault, out: string, now: Date): void {
+  try {
+    writeBackup(vault, out, now)
+  } catch (error) {
+    if (toFailure(error).code !== 'damaged') throw error
+    writeBackup(vault, out, now, { isRescue: true })
+  }
 }

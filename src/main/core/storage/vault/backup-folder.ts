@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path'
 import { z } from 'zod'
 import { decodeText } from '#core/lib/documents/decode.ts'
-import { systemCode } from '#core/lib/errors/failure.ts'
+import { systemCode, toFailure } from '#core/lib/errors/failure.ts'
 import { namesIn } from '#core/lib/files/names-in.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
 import { VERSION } from '#core/lib/version.ts'
@@ -23,8 +23,9 @@ import { VAULT_CHAIN } from '../chain/link.ts'
 import { headOf } from '../chain/record.ts'
 import type { Vault } from '../database/database.ts'
 import { openDatabase } from '../database/database.ts'
-import { BACKUP_DATABASE, BACKUP_MANIFEST, KEY_FILE } from './files.ts'
+import { BACKUP_DATABASE, BACKUP_MANIFEST, DATABASE_FILE } from './files.ts'
 import { readKeys, writeKeys } from './key-file.ts'
+import { rescueDatabase } from './rescue.ts'
 
 const FORMAT = 1
 
@@ -36,24 +37,29 @@ const manifest = z.object({
   chainHead: z.string(),
   bytes: z.number(),
   sha256: z.string(),
+  /** Only in the rescue of a damaged vault: the tables that lost rows. */
+  lacksRowsOf: z.array(z.string()).optional(),
 })
 export type BackupManifest = z.output<typeof manifest>
 
 const SILENT: Reporter = { progress() {} }
 
-/** `out` is new or empty. It is a backup only once it has its manifest, and a failure leaves no file in it. */
+/** `out` is a new folder. It is a backup only once it has its manifest, and a failure removes it. */
 export function writeBackup(
   { db, folder, key }: Vault,
   out: string,
   now: Date,
-  reporter = SILENT,
+  { reporter = SILENT, isRescue = false } = {},
 ): BackupManifest {
   const file = join(out, BACKUP_DATABASE)
   mkdirSync(out, { recursive: true, mode: 0o700 })
   try {
     reporter.progress({ label: 'Copying the vault', done: 0, total: 0 })
     // One snapshot, encrypted under the same key, while others go on writing.
-    db.maintain('VACUUM INTO ?', file)
+    const lacksRowsOf = isRescue
+      ? rescueDatabase(join(folder, DATABASE_FILE), file, key, reporter)
+      : undefined
+    if (!isRescue) db.maintain('VACUUM INTO ?', file)
     const written: BackupManifest = {
       format: FORMAT,
       holdfast: VERSION,
@@ -61,13 +67,13 @@ export function writeBackup(
       ...readCopy(file, key),
       bytes: statSync(file).size,
       sha256: hashFile(file, reporter),
+      lacksRowsOf,
     }
     writeKeys(out, readKeys(folder))
     writeFileAtomically(join(out, BACKUP_MANIFEST), `${JSON.stringify(written, null, 2)}\n`)
     return written
   } catch (error) {
-    for (const path of [file, `${file}-journal`, `${file}-wal`, `${file}-shm`, join(out, KEY_FILE)])
-      rmSync(path, { force: true })
+    rmSync(out, { recursive: true, force: true })
     throw error
   }
 }
@@ -81,19 +87,30 @@ function readCopy(file: string, key: Buffer): Pick<BackupManifest, 'vaultFormat'
   }
 }
 
-function hashFile(file: string, reporter: Reporter): string {
+/** Whether the folder is still there, with a database that is as it was written. */
+export function isGoodBackup(backup: string, reporter: Reporter): boolean {
+  try {
+    const { sha256, lacksRowsOf } = readManifest(backup)
+    return !lacksRowsOf && hashFile(join(backup, BACKUP_DATABASE), reporter, 'r') === sha256
+  } catch (error) {
+    if (toFailure(error).code === 'cancelled') throw error
+    return false
+  }
+}
+
+// Opened for writing, a new file can be flushed on Windows too.
+function hashFile(file: string, reporter: Reporter, flags: 'r' | 'r+' = 'r+'): string {
   const hash = createHash('sha256')
   const chunk = Buffer.alloc(2 ** 20)
   const total = statSync(file).size
-  // Writable, so that it can be flushed on Windows too.
-  const descriptor = openSync(file, 'r+')
+  const descriptor = openSync(file, flags)
   try {
     for (let done = 0, read = 1; read > 0; done += read) {
       reporter.progress({ label: 'Reading the copy back', done, total })
       read = readSync(descriptor, chunk)
       hash.update(chunk.subarray(0, read))
     }
-    fsyncSync(descriptor)
+    if (flags === 'r+') fsyncSync(descriptor)
     return hash.digest('hex')
   } finally {
     closeSync(descriptor)

@@ -1,16 +1,18 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { toFailure } from '#core/lib/errors/failure.ts'
 import { tryLock } from '#core/lib/files/folder-lock.ts'
 import { namesIn } from '#core/lib/files/names-in.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { recordEvent, type VaultEvents } from '../chain/events.ts'
-import { openDatabase, type Vault, vaultGone } from '../database/database.ts'
+import { type Db, openDatabase, type Vault, vaultGone } from '../database/database.ts'
 import { formatOf, MIGRATIONS, migrate } from '../database/migrate.ts'
 import { automaticBackups, backUpBeforeMigration } from './automatic-backups.ts'
 import { BACKUP_MANIFEST, DATABASE_FILE, KEY_FILE } from './files.ts'
 import { type Keys, readKeys, unwrapKey, wrapKey, writeKeys } from './key-file.ts'
 import { createOwner } from './owner.ts'
+import { refuseIfGuessable } from './passphrase-strength.ts'
 import { newRecoveryKey, recoverySecret } from './recovery-key.ts'
 
 // As long as another process may need to back up and migrate a large vault.
@@ -24,6 +26,7 @@ export async function createVault(
   passphrase: string,
   clock: Clock,
 ): Promise<{ vault: Vault; recoveryKey: string }> {
+  await refuseIfGuessable(passphrase)
   const key = randomBytes(32)
   const recoveryKey = newRecoveryKey()
   // One after the other: each derivation takes 128 MB.
@@ -67,6 +70,30 @@ export async function changePassphrase(vault: Vault, current: string, next: stri
   await setPassphrase(vault, next, 'passphrase', before)
 }
 
+/** The old recovery key stops working, except in backups that were made before. */
+export async function replaceRecoveryKey(
+  vault: Vault,
+  passphrase: string,
+  confirmed: boolean,
+): Promise<string> {
+  const before = wrappedKeys(vault.folder)
+  await keyFromPassphrase(vault.folder, passphrase)
+  const recoveryKey = newRecoveryKey()
+  const recovery = await wrapKey(vault.key, recoverySecret(recoveryKey))
+  vault.db.write((tx) => {
+    const keys = wrappedKeys(vault.folder)
+    if (keys.recovery.salt !== before.recovery.salt)
+      throw new HoldfastError(
+        'blocked',
+        'Another window or command has just replaced the recovery key. That key stands.',
+      )
+    recordEvent(tx, 'recovery-key', { confirmed })
+    for (const folder of [...automaticBackups(vault.folder), vault.folder])
+      writeKeys(folder, { ...keys, recovery })
+  })
+  return recoveryKey
+}
+
 export function openVault(folder: string, key: Buffer, clock: Clock): Vault {
   const file = join(folder, DATABASE_FILE)
   if (!existsSync(file) && existsSync(join(folder, BACKUP_MANIFEST)))
@@ -76,14 +103,20 @@ export function openVault(folder: string, key: Buffer, clock: Clock): Vault {
   const empty = new HoldfastError('damaged', `${file} is empty. Restore it from a backup.`)
   // SQLite would take it for a new database, and delete the log beside it.
   if (statSync(file).size === 0) throw empty
-  const db = openDatabase(file, key, clock)
+  let db: Db | undefined
   try {
+    db = openDatabase(file, key, clock)
     if (formatOf(db) === 0) throw empty
     upgrade({ folder, key, db }, clock)
     return { folder, key, db }
   } catch (error) {
-    db.close()
-    throw error
+    db?.close()
+    if (error instanceof HoldfastError || toFailure(error).code !== 'damaged') throw error
+    const [automatic] = automaticBackups(folder)
+    throw new HoldfastError(
+      'damaged',
+      `The vault's database is damaged, too badly to open, or ${KEY_FILE} is another vault's. Nothing was deleted. Restore your newest backup into a new folder${automatic ? `, or else ${automatic}` : ''}.`,
+    )
   }
 }
 
@@ -169,6 +202,7 @@ async function setPassphrase(
   by: VaultEvents['passphrase-changed']['by'],
   before = wrappedKeys(vault.folder),
 ): Promise<void> {
+  await refuseIfGuessable(passphrase)
   const wrapped = await wrapKey(vault.key, passphrase)
   vault.db.write((tx) => {
     if (wrappedKeys(vault.folder).passphrase.salt !== before.passphrase.salt)

@@ -1,4 +1,5 @@
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
+import { requireTrace } from '#core/benchmark/traces/list.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
@@ -6,6 +7,7 @@ import { contestedChecks, type Dispute, isOpen } from '#shared/model/agreement.t
 import { MAX_QUEUE_ITEMS, type QueueSummary } from '#shared/model/queue.ts'
 import { summariseQueue } from '../../queues/progress.ts'
 import { createQueue, listQueues, removeQueue } from '../../queues/queues.ts'
+import { markItem } from '../../queues/submit.ts'
 import { type GradedTrace, gradedTraces } from './opinions.ts'
 
 /** Reviewers disagree where their outcomes differ, or their marks on one row of the ledger. */
@@ -23,7 +25,7 @@ export function disputeOver({ traceId, task, opinions, final }: GradedTrace): Di
 }
 
 /** A suite has one adjudication queue. It is kept, with its flags, for as long as it holds every open dispute. */
-export function queueDisputes(job: Job, { suite }: Params<'agreement.queue'>): QueueSummary {
+export function queueDisputes(job: Job, { suite, startAt }: Params<'agreement.queue'>): QueueSummary {
   const { db } = job.vault
   const traceRefs = gradedTraces(db, requireSuite(db, suite).id, job)
     .filter((trace) => {
@@ -43,5 +45,13 @@ export function queueDisputes(job: Job, { suite }: Params<'agreement.queue'>): Q
     if (earlier) removeQueue(tx, earlier.id)
     return createQueue(tx, { suite, name: 'Adjudication', kind: 'adjudicate', traceRefs })
   })
+  const start =
+    startAt &&
+    db.get<{ id: string }>(
+      'SELECT id FROM queue_items WHERE queue_ref = ? AND trace_ref = ?',
+      queue.ref,
+      requireTrace(db, startAt).ref,
+    )
+  if (start) db.write((tx) => markItem(tx, { item: start.id, here: true }))
   return summariseQueue(db, queue)
 }

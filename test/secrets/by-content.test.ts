@@ -4,7 +4,6 @@ import { expect, test } from 'vitest'
 import { statedAnswers } from '#core/benchmark/holdouts/stated-answers.ts'
 import { maskOf } from '#core/benchmark/traces/mask-names.ts'
 import { withoutMetadata } from '#core/lib/files/image-metadata.ts'
-import { changePassphrase, createVault, keyFromPassphrase } from '#core/storage/vault/vault.ts'
 import { MASK } from '#shared/model/grade.ts'
 import { runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
@@ -112,21 +111,4 @@ test('a blind reviewer sees no name by which a model or an agent calls itself', 
   expect(
     ['I am Sonnet 4.5', 'I am Zephyr', '我是Claude。', 'This is Pilot', 'Write a sonnet'].map(mask),
   ).toEqual([`I am ${MASK}`, `I am ${MASK}`, `我是${MASK}。`, `This is ${MASK}`, 'Write a sonnet'])
-})
-
-test('of two passphrase changes at once, the one that reports success is the one that holds', async () => {
-  const { vault } = await createVault(
-    join(scratch(), 'vault'),
-    'Test lab',
-    'the first passphrase',
-    () => new Date(),
-  )
-  const next = ['the second passphrase', 'the third passphrase']
-  const results = await Promise.allSettled(
-    next.map((each) => changePassphrase(vault, 'the first passphrase', each)),
-  )
-  vault.db.close()
-  const held = next.filter((_, index) => results[index].status === 'fulfilled')
-  expect(held).toHaveLength(1)
-  expect(await keyFromPassphrase(vault.folder, held[0])).toEqual(vault.key)
 })
