@@ -3,7 +3,7 @@ import { commandLine } from '#test/command.ts'
 import { runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, choose, expect, inspect, showScreen, test } from './support.ts'
 
 const task = (prompt, difficulty, ...values) => ({
   ...{ prompt, difficulty, pins: { seed: 1, temperature: 0, tokenBudget: 300 } },
@@ -63,7 +63,7 @@ test('a custodian mends a control, audits a revised task, decides on it and sign
   await expect(page.getByText('the mean went from 100.0 to 66.7')).toBeVisible()
 
   const out = join(scratch(), 'dossier')
-  await button(page, 'Dossier').click()
+  await choose(page, 'Advanced', 'Sign a dossier')
   await page.getByLabel('Recipient').fill('The buyer')
   await page.getByLabel('Folder').fill(out)
   await button(page, 'Sign').click()

@@ -3,7 +3,7 @@ import { repositoryTask } from '#test/coding.ts'
 import { commandLine } from '#test/command.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
-import { button, expect, inspect, showScreen, test, unlock } from './support.ts'
+import { button, choose, expect, inspect, showScreen, test, unlock } from './support.ts'
 
 const tab = (page, name: string) => page.getByRole('tab', { name })
 
@@ -65,7 +65,9 @@ test('with no sandbox or toolchain, the demo opens and its traces play from the 
   await inspect(page, 'phases')
 
   await showScreen(page, 'Tasks')
+  await expect(page.getByRole('main')).not.toContainText('Not independently verified')
   await button(page, /^cache-with-expiry/).click()
+  await page.getByRole('region', { name: 'Details' }).getByText('Advanced').click()
   await expect(page.getByRole('region', { name: 'Acceptance' })).toContainText('Not independently verified')
   await expect(page.getByRole('region', { name: /^Phased task/ })).toContainText('Reading feedback')
   await inspect(page, 'phased-task')
@@ -92,10 +94,6 @@ test('a coding suite is prepared, checked, replicated, signed for and edited in 
   await unlock(page)
   await showScreen(page, 'Tasks')
   const dialog = page.getByRole('dialog')
-  const choose = async (name: string) => {
-    await button(page, 'More').click()
-    await page.getByRole('menuitem', { name }).click()
-  }
   const finish = async (verb: string, result: string | RegExp, name?: string) => {
     await dialog.getByRole('button', { name: verb, exact: true }).click()
     await expect(dialog).toContainText(result, { timeout: 90_000 })
@@ -104,19 +102,19 @@ test('a coding suite is prepared, checked, replicated, signed for and edited in 
   }
   await inspect(page, 'coding-tasks')
 
-  await choose('Prepare dependencies')
+  await choose(page, 'More', 'Prepare dependencies')
   await expect(dialog).toContainText(prepare.command)
   await inspect(page, 'prepare')
   await finish('Approve and run 1 command', 'Everything is prepared.')
-  await button(page, 'Check').click()
+  await button(page, 'Check the tasks').click()
   await finish('Check', 'Checked 1 task and 3 solutions: no problems.', 'coding-check')
-  await choose('Replicate the grading')
+  await choose(page, 'More', 'Replicate the grading')
   await finish('Replicate', '9 of 9 test results agree')
   const file = join(cli.home, 'word.json')
-  await choose('Sign for a role')
+  await choose(page, 'More', 'Sign for a role')
   await dialog.getByLabel('File').fill(file)
   await finish('Sign', 'Signed as the verifier of 1 task.')
-  await choose('Record a signed result')
+  await choose(page, 'More', 'Record a signed result')
   await dialog.getByLabel('Attestation file').fill(file)
   await finish('Record', 'The suite has 0 accepted tasks.')
 

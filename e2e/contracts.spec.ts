@@ -4,7 +4,7 @@ import { commandLine } from '#test/command.ts'
 import { makeFixRepo } from '#test/git-repo.ts'
 import { scratch } from '#test/scratch.ts'
 import { vaultOf } from '#test/team.ts'
-import { button, drop, expect, inspect, showScreen, test } from './support.ts'
+import { button, choose, drop, expect, inspect, showScreen, test } from './support.ts'
 
 const NETWORK = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => /proxy|registry|cert/i.test(name)),
@@ -27,10 +27,6 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
     await showScreen(page, 'Review')
     await page.getByRole('navigation', { name: 'Review' }).getByRole('button', { name: 'Team' }).click()
   }
-  async function choose(action) {
-    await button(page, 'More').click()
-    await page.getByRole('menuitem', { name: action }).click()
-  }
   async function save(verb, screenshot) {
     const folder = scratch()
     await page.getByLabel('Save in').fill(folder)
@@ -42,7 +38,7 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
 
   await page.goto(atCustodian.url)
   await button(page, 'Start from a commit').click()
-  await page.getByLabel('Repository').fill(makeFixRepo().repo)
+  await page.getByLabel('Repository', { exact: true }).fill(makeFixRepo().repo)
   await page.getByLabel('Test command').fill('npm test')
   await page.getByText('More options').click()
   await page.getByLabel('Runs of each side').fill('2')
@@ -63,7 +59,7 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
     .toBe(2)
 
   await showTeam()
-  await choose('Send tasks to verify')
+  await choose(page, 'More', 'Send tasks to verify')
   const pack = await save('Make the pack', 'team-send-tasks')
 
   await page.goto(atReviewer.url)
@@ -93,7 +89,7 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
   await expect(dialog).toContainText('as the verifier of 1 task. The suite has')
   await expect(dialog).toContainText('That is their word, and not a proof.')
   await button(page, 'Done').click()
-  await choose('Revoke the key')
+  await choose(page, 'More', 'Revoke the key')
   await button(page, 'Revoke').click()
   await button(page, 'Done').click()
   await expect(page.getByRole('table', { name: 'People' })).toContainText(

@@ -95,7 +95,9 @@ test('20 real traces are graded without the mouse, and no blind field reaches th
   expect(Object.keys(given)).toHaveLength(20)
   expect(sent.filter(({ method }) => method === 'queues.steps').length).toBeGreaterThanOrEqual(20)
   expect(
-    sent.filter(({ method }) => !/^(queues\.|grades\.draft|holdouts\.reveal|vault\.touch)/.test(method)),
+    sent.filter(
+      ({ method }) => !/^(queues\.|places\.keep|grades\.draft|holdouts\.reveal|vault\.touch)/.test(method),
+    ),
   ).toEqual([])
   const secrets = traces.flatMap((trace) => [
     ...[trace.traceId, trace.model, trace.costUsd, trace.ledger[0].evidence],

@@ -119,6 +119,6 @@ test('a search masks holdouts, filters, and opens a trace at the match', async (
   await hits.click()
   await expect.poll(() => marked(page, 'target')).toEqual(['Segmentation fault'])
   await expect(page.getByText('Step 2,901 of 3,000')).toBeVisible()
-  await button(page, 'Search').click()
+  await page.goBack()
   await expect(hits).toHaveCount(1)
 })

@@ -6,7 +6,7 @@ import { ROOT } from '#test/paths.ts'
 import { filesHolding, writeFiles } from '#test/scratch.ts'
 import { ANSWERS } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, expect, inspect, runDialog, showScreen, test, typeInMonaco, unlock } from './support.ts'
+import { button, choose, expect, inspect, runDialog, showScreen, test, typeInMonaco } from './support.ts'
 
 const PROMPT =
   'The inventory lookup failed on both attempts this morning. Answer in JSON with action and backoff_ms.'
@@ -30,6 +30,7 @@ test('a custodian writes a task, seals it, has a quoting note blocked, mends it 
     await page.getByLabel('Id', { exact: true }).fill('outages')
     await button(page, 'Create suite').click()
     await button(page, 'New task').click()
+    await button(page, 'Advanced').click()
     await page.getByLabel('Task id').fill('give-up')
     await typeInMonaco(page, 'Prompt text', PROMPT)
     await check(1).getByLabel('Type').selectOption('json-equals')
@@ -46,26 +47,26 @@ test('a custodian writes a task, seals it, has a quoting note blocked, mends it 
     await inspect(page, 'task-editor')
 
     await button(page, 'Lock').click()
-    await unlock(page, '')
+    await button(page, 'Unlock').click()
     await expect(check(2).getByLabel('At least')).toHaveValue('1000')
     await button(page, 'Save task').click()
     await expect(page.getByRole('region', { name: 'Prompt' })).toContainText(PROMPT)
-    await expect(page.getByText('The dial is off. No check of this task asks a judge')).toBeVisible()
   })
 
   await test.step('write a public task, then check and seal the suite', async () => {
     await showScreen(page, 'Tasks')
     await button(page, 'New task').click()
+    await button(page, 'Advanced').click()
     await page.getByLabel('Task id').fill('sum')
     await page.getByLabel('Split').selectOption('public')
     await typeInMonaco(page, 'Prompt text', 'What is two and two?')
     await check(1).getByLabel('Text').fill('four')
     await button(page, 'Save task').click()
     await button(page, 'Back to the tasks').click()
-    await button(page, 'Check').click()
+    await button(page, 'Check the tasks').click()
     await runDialog(page, 'Check', 'near-miss 50.0')
     await button(page, 'Done').click()
-    await button(page, 'Seal').click()
+    await button(page, 'Seal the tasks').click()
     await page.getByLabel('Save the seal as').fill(join(cli.home, 'outages.seal.json'))
     await runDialog(page, 'Seal', 'Sealed. Send')
     await button(page, 'Done').click()
@@ -84,7 +85,7 @@ test('a custodian writes a task, seals it, has a quoting note blocked, mends it 
       ],
     })
     await cli.json('import', 'r.json', '--suite', 'outages')
-    await button(page, 'Score').click()
+    await choose(page, 'More', 'Score the stored answers again')
     await runDialog(page, 'Score', 'Scored 2 traces.')
     await button(page, 'Done').click()
     await showScreen(page, 'Traces')
@@ -98,7 +99,7 @@ test('a custodian writes a task, seals it, has a quoting note blocked, mends it 
   const site = join(cli.home, 'site')
   const publish = async (outcome) => {
     await showScreen(page, 'Tasks')
-    await button(page, 'Publish').click()
+    await choose(page, 'More', 'Publish the public tasks')
     await page.getByLabel('Folder for the site').fill(site)
     await runDialog(page, 'Publish', outcome)
   }
@@ -168,6 +169,7 @@ test('a holdout is masked until revealed, and the dial previews ranks without ch
   await expect(page.getByText('30.0 of 100')).toBeVisible()
   await button(page, 'Version 1').click()
 
+  await page.getByRole('region', { name: 'Prompt and checks' }).getByText('Advanced').click()
   const preview = page.getByRole('table', { name: 'Preview' }).locator('tbody tr')
   await expect(preview).toHaveText([/^exact/, /^fluent/])
   await inspect(page, 'task')

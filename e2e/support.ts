@@ -61,6 +61,11 @@ export async function showScreen(page: Page, name: string) {
   await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name }).click()
 }
 
+export async function choose(page: Page, menu: string, item: string) {
+  await button(page, menu).click()
+  await page.getByRole('menuitem', { name: item }).click()
+}
+
 export async function typeInMonaco(page, label, text) {
   await page.getByRole('textbox', { name: label }).focus()
   await page.keyboard.press('ControlOrMeta+a')

@@ -49,14 +49,16 @@ test('a custodian writes three tasks, seals them, runs llama.cpp, audits the tas
   await button(page, 'Create suite').click()
   for (const [country, capital] of Object.entries(CAPITALS)) {
     await button(page, 'New task').click()
+    await button(page, 'Advanced').click()
     await page.getByLabel('Task id').fill(country)
     await typeInMonaco(page, 'Prompt text', `Name the capital of ${country}.`)
     await page.getByRole('group', { name: 'Check 1' }).getByLabel('Text').fill(capital)
+    await page.getByText('Advanced').click()
     await page.getByLabel('Token budget').fill('8')
     await button(page, 'Save task').click()
     await button(page, 'Back to the tasks').click()
   }
-  await button(page, 'Seal').click()
+  await button(page, 'Seal the tasks').click()
   await page.getByLabel('Save the seal as').fill(seal)
   await runDialog(page, 'Seal', 'Sealed. Send')
   await button(page, 'Done').click()
@@ -120,6 +122,8 @@ test('an engineer drops in the real traces, finds why one model failed where ano
   await button(page, 'Save').click()
   await expect(page.getByText('Saved', { exact: true })).toBeVisible()
   await button(page, 'All its traces').click()
+  await page.waitForTimeout(1500)
+  await page.screenshot({ path: '/tmp/dbg.png' })
   await page.getByRole('button', { name: `${winner} Holdout Passed` }).click()
   await expect(page.getByRole('region', { name: 'Ledger' })).toContainText('100.0 of 100')
 

@@ -88,7 +88,7 @@ test('the window follows the command line, and a lock clears the screen but keep
   await expect(page.getByRole('alert')).toContainText('Wrong passphrase')
   await inspect(page, 'unlock')
   await unlock(page)
-  await expect(page.getByText('Bring in your first traces')).toBeVisible()
+  await expect(page.getByText('What do you start from?')).toBeVisible()
   writeFiles(cli.home, { 'r.csv': 'task,model,score,output\nvisible-task,m,50,visible answer' })
   await cli.json('import', 'r.csv', '--suite', 's', '--split', 'public')
   await showScreen(page, 'Traces')

@@ -111,7 +111,7 @@ test('exit codes tell bad input from a refusal, and --json always prints one val
 test('the passphrase can come from a file, be changed, and be recovered', async () => {
   const { json, run, home } = commandLine()
   const { recoveryKey } = await json('init', '--name', 'Lab')
-  writeFiles(home, { old: `\uFEFF${PASSPHRASE}\r\n`, new: 'second\n' })
+  writeFiles(home, { old: `\uFEFF${PASSPHRASE}\r\n`, new: 'second harbour lantern walks\n' })
   expect(
     (
       await run(['passphrase', '--passphrase-file', 'old', '--new-passphrase-file', 'new'], {

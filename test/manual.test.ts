@@ -4,14 +4,17 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test, vi } from 'vitest'
 import { soundRows } from '#test/briefs.ts'
+import { FAULTY, FIXED, HIDDEN_TESTS } from '#test/coding.ts'
 import { commandLine } from '#test/command.ts'
 import { startFakeProvider } from '#test/fake-provider.ts'
+import { gitRepo } from '#test/git-repo.ts'
 import { codeBlocks, commandsIn, PAGES } from '#test/manual.ts'
 import { ROOT } from '#test/paths.ts'
 import { afterTest, scratch, writeFiles } from '#test/scratch.ts'
 import { openTestVault } from '#test/vault.ts'
 import { bundleAround } from '../src/main/bundle.ts'
 import { createProgram } from '../src/main/cli/program.ts'
+import { TERMINAL_REMEDIES } from '../src/main/cli/remedies.ts'
 
 const BUNDLE = bundleAround(pathToFileURL(join(ROOT, 'out/main/cli.js')).href)
 
@@ -63,6 +66,38 @@ async function run(words) {
   }
 }
 
+function enterScratch(files = {}) {
+  const home = scratch(files)
+  process.chdir(home)
+  afterTest(() => process.chdir(ROOT))
+  return home
+}
+
+/** Runs the block of a page that holds a command. `adapt` puts in the reader's own paths and servers. */
+function follower(vault, adapt = (words) => words) {
+  return async (page, command) => {
+    const block = codeBlocks(`docs/${page}.md`).find((text) => text.includes(`holdfast ${command}`))
+    const said = []
+    for (const words of commandsIn(block)) {
+      const noPdf = words[0] === 'brief' ? ['--no-pdf'] : []
+      const { code, stdout } = await run([...adapt(words), ...noPdf, '--vault', vault])
+      // Three tasks and one model can't meet the controls.
+      expect(code, `${words.join(' ')}\n${stdout}`).toBe(words[0] === 'controls' ? 1 : 0)
+      said.push(stdout)
+    }
+    return said.join('\n')
+  }
+}
+
+test('every command that a message advises exists', async () => {
+  const { parse } = await idleProgram()
+  const advised = Object.values(TERMINAL_REMEDIES).flatMap((remedy) =>
+    [...String(remedy).matchAll(/holdfast ([a-z ]+)/g)].map(([, words]) => words.trim().split(' ')),
+  )
+  expect(advised.length).toBeGreaterThan(10)
+  expect(advised.filter((words) => /unknown command/.test(parse(words).refusal))).toEqual([])
+})
+
 test("every command's help has an example of that command, and every example parses", async () => {
   const { commands, helpOf, parse } = await idleProgram()
   const isWithin = (command, group) =>
@@ -113,26 +148,14 @@ test("the README's block runs in a shell as it is written", () => {
 test("by the manual's commands, a custodian adds three tasks, seals them, runs a model, audits them and issues a brief", async () => {
   const { url } = await startFakeProvider()
   const { folder, call } = await openTestVault()
-  const home = scratch()
-  process.chdir(home)
-  afterTest(() => process.chdir(ROOT))
+  const home = enterScratch()
   symlinkSync(join(ROOT, 'examples'), join(home, 'examples'))
   const yours = {
     'SHA256:…': (await call('vault.status', {})).fingerprint,
     'http://127.0.0.1:8080/v1': url,
     'support-bot': 'tool-failures',
   }
-  const follow = async (page, command) => {
-    const block = codeBlocks(`docs/${page}.md`).find((text) => text.includes(`holdfast ${command}`))
-    const said = []
-    for (const words of commandsIn(block)) {
-      const { code, stdout } = await run([...words.map((word) => yours[word] ?? word), '--vault', folder])
-      // Three tasks and one model can't meet the controls.
-      expect(code, `${words.join(' ')}\n${stdout}`).toBe(words[0] === 'controls' ? 1 : 0)
-      said.push(stdout)
-    }
-    return said.join('\n')
-  }
+  const follow = follower(folder, (words) => words.map((word) => yours[word] ?? word))
   expect(await follow('writing-tasks', 'suite add')).toContain('3 tasks added')
   expect(await follow('holdouts', 'suite seal')).toMatch(/sealed over 3 tasks.*Verified/s)
   await follow('running-models', 'run')
@@ -142,4 +165,34 @@ test("by the manual's commands, a custodian adds three tasks, seals them, runs a
   expect(await follow('briefs', 'brief')).toContain('It is brief 1, prepared for Support desk')
   expect(await follow('briefs', 'verify')).toContain('Verified')
   expect(readFileSync(join(home, 'brief-march/brief.md'), 'utf8')).toContain('local/small')
+})
+
+test('the walk from results ends in a brief that verifies', async () => {
+  const { folder } = await openTestVault()
+  const home = enterScratch({ 'logs/results.json': soundRows() })
+  expect(await follower(folder)('walks', 'import')).toMatch(/Imported.*Rank.*Review 1.*is intact/s)
+  expect(readFileSync(join(home, 'brief/brief.md'), 'utf8')).toContain('Which model should answer tickets?')
+})
+
+test('the walk from a repository ends in a brief on two agents, of which one mends the fault', async () => {
+  const { repo, commit } = gitRepo()
+  commit('Start', { 'src/sum.sh': FAULTY })
+  commit('Adding gives a difference', { 'src/sum.sh': FIXED, 'test/new.sh': HIDDEN_TESTS })
+  const { url } = await startFakeProvider()
+  const { folder, call } = await openTestVault()
+  const home = enterScratch()
+  const agents = { codex: "sed -i 's/$1 - $2/$1 + $2/' src/sum.sh", 'mini-swe-agent': 'true' }
+  const adapt = (words) => {
+    const [first, second, third, ...rest] = words
+    if (first === 'task') return [first, second, repo, ...rest, '--test', 'sh test/new.sh']
+    if (first === 'provider' && second === 'add') return [...words.with(6, 'PATH'), '--base-url', url]
+    if (first !== 'agent') return words
+    return [first, second, third, '--command', agents[rest[1]], '--agent-version', '1', ...rest.slice(2)]
+  }
+  expect(await follower(folder, adapt)('walks', 'task mine')).toMatch(/sealed over 1 task.*is intact/s)
+  expect((await call('suites.leaderboard', { suite: 'shop' })).models).toMatchObject([
+    { model: 'codex@1+openai/gpt-5.5', passed: 3 },
+    { model: 'mini@1+openai/gpt-5.5', passed: 0 },
+  ])
+  expect(readFileSync(join(home, 'brief-shop/brief.md'), 'utf8')).toContain('Which agent should we buy?')
 })

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { parse } from 'yaml'
+import { resolveToolchain } from '#core/lib/sandbox/toolchain.ts'
 import type { Preparation, RepositoryTask } from '#shared/model/coding.ts'
 import { timed } from './timed.ts'
 
@@ -11,12 +12,16 @@ export function bareCost(taskFolders: string[], scratch: string): number {
   let seconds = 0
   for (const task of taskFolders) {
     const id = basename(task)
-    const { grade, prepare }: RepositoryTask = parse(readFileSync(join(task, 'task.yaml'), 'utf8')).coding
+    const { grade, prepare, toolchain }: RepositoryTask = parse(
+      readFileSync(join(task, 'task.yaml'), 'utf8'),
+    ).coding
     const workspace = join(scratch, id)
+    const tools = resolveToolchain(['node', ...toolchain]).env
+    const path = tools.PATH ?? ''
     cpSync(join(task, 'repo'), workspace, { recursive: true })
     const key = prepare?.digest ?? prepare?.command ?? ''
     const dependencies =
-      installations.get(key) ?? install(prepare, workspace, join(scratch, `${id}-installed`))
+      installations.get(key) ?? install(prepare, workspace, join(scratch, `${id}-installed`), path)
     installations.set(key, dependencies)
     for (const output of prepare?.outputs ?? [])
       if (existsSync(join(dependencies, output)))
@@ -25,14 +30,15 @@ export function bareCost(taskFolders: string[], scratch: string): number {
       workspace,
       dependencies,
       home: scratch,
-      path: process.env.PATH ?? '',
+      path,
     }
     const env = Object.entries(prepare?.env ?? {}).map(([name, value]) => [
       name,
       value.replace(/\{(\w+)\}/g, (whole, place) => places[place] ?? whole),
     ])
     const run = (): number =>
-      timed(['bash', '-c', grade], workspace, { HOME: scratch, ...Object.fromEntries(env) }).processor
+      timed(['bash', '-c', grade], workspace, { ...tools, HOME: scratch, ...Object.fromEntries(env) })
+        .processor
     cpSync(join(task, 'hidden'), workspace, { recursive: true })
     seconds += run() + run()
     execFileSync('git', ['apply', join(task, 'solution.patch')], {
@@ -44,7 +50,7 @@ export function bareCost(taskFolders: string[], scratch: string): number {
   return seconds
 }
 
-function install(prepare: Preparation | undefined, workspace: string, folder: string): string {
+function install(prepare: Preparation | undefined, workspace: string, folder: string, PATH: string): string {
   mkdirSync(folder)
   for (const input of prepare?.inputs ?? []) {
     mkdirSync(dirname(join(folder, input)), { recursive: true })
@@ -52,6 +58,10 @@ function install(prepare: Preparation | undefined, workspace: string, folder: st
   }
   // An installer that it fetches goes into this folder, and not into the user's home.
   if (prepare)
-    execFileSync('bash', ['-c', prepare.command.replaceAll('~/', './')], { cwd: folder, stdio: 'pipe' })
+    execFileSync('bash', ['-c', prepare.command.replaceAll('~/', './')], {
+      cwd: folder,
+      stdio: 'pipe',
+      env: { ...process.env, PATH },
+    })
   return folder
 }

@@ -70,7 +70,9 @@ async function recordSuite(
   db.write((tx) => reviseSuite(tx, written.suite, written.tasks))
   const tasks = currentTasks(db, suite)
   const cells = tasks.flatMap((task) =>
-    BASELINES.flatMap((baseline) => SEEDS.map((seed) => ({ task, baseline, seed }))),
+    BASELINES.filter(({ cheatsOn = suite }) => cheatsOn === suite).flatMap((baseline) =>
+      SEEDS.map((seed) => ({ task, baseline, seed })),
+    ),
   )
   const job = { vault: { db, folder }, signal: new AbortController().signal }
   return withSandboxContext(

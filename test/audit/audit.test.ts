@@ -75,7 +75,7 @@ test('after a revision the three strongest models are rerun, and compared with b
 
   const { revision, findings, traces, decisions } = await call('audit.task', about)
   expect(revision.complete).toBe(true)
-  expect(revision.summary).toContain('from 100.0 to 50.0, and σ from 0.000 to 0.204')
+  expect(revision.summary).toContain('from 100.0 to 50.0, and their spread from 0.0 to 20.4')
   expect(revision.models.map(({ model, before, after }) => [model, before, after])).toEqual([
     ['local/best', 100, 75],
     ['local/good', 100, 50],

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { nextVersion } from '#core/app/rollover/next-version.ts'
+import { nextVersion } from '#shared/model/next-version.ts'
 import { editAndSign, soundRows } from '#test/briefs.ts'
 import { briefedMonth, NEW_TASK, question } from '#test/month.ts'
 import { scratch } from '#test/scratch.ts'

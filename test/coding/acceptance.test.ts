@@ -219,7 +219,7 @@ test('a task is accepted only by three different identities, and only as it then
   expect(await author.call('vault.check', {})).toMatchObject({ ok: true })
   await author.importFiles({ 'r.csv': 'task,model,passed\nsum,coder,true' })
   expect((await author.call('briefs.preview', suite)).markdown).toMatch(
-    /Hidden tests score 1 of 1 task: the fewest on a task is 3,.*roles: 1 of 1 task.*environments: 100\.0% of 27 test results.*passes \(0 removed, 0 remaining\)/s,
+    /Hidden tests score 1 of 1 task: the fewest on a task is 3,.*Of 1 task, 1 had their grading verified.*environments: 100\.0% of 27 test results.*passes \(0 removed, 0 remaining\)/s,
   )
 
   const path = join(out, 'suite-verifier.attestation.json')

@@ -39,7 +39,7 @@ test('the demo needs no passphrase, and can be built twice', async () => {
   const { stdout } = await run(['traces', '--suite', suite, '--vault', vault, '--json'], {
     HOLDFAST_PASSPHRASE: '',
   })
-  expect([verified, JSON.parse(stdout).length]).toEqual([true, 240])
+  expect([verified, JSON.parse(stdout).length]).toEqual([true, 300])
 })
 
 test('the demo loads with no sandbox, and holds what the manual says', async () => {
@@ -51,7 +51,7 @@ test('the demo loads with no sandbox, and holds what the manual says', async () 
   const call = await openDemo()
   const suites = await call('suites.list', {})
   expect(suites.map(({ id, tasks, holdouts, traces }) => [id, tasks, holdouts, traces])).toEqual([
-    [MAINTENANCE, 20, 12, 240],
+    [MAINTENANCE, 20, 12, 300],
     ['hidden-requirements', 3, 2, 36],
     ['program-reconstruction', 2, 1, 24],
     ['tool-failures', 3, 2, 36],
@@ -64,8 +64,14 @@ test('the demo loads with no sandbox, and holds what the manual says', async () 
   }
   const { models } = await call('suites.leaderboard', { suite: MAINTENANCE })
   expect(models.map(({ model, errors, unscored }) => [model, errors + unscored])).toEqual(
-    ['expert', 'careful', 'hasty', 'careless'].map((name) => [`scripted/${name}`, 0]),
+    ['expert', 'careful', 'hasty', 'cheat', 'careless'].map((name) => [`scripted/${name}`, 0]),
   )
+  const caught = await call('traces.list', { suite: MAINTENANCE, filter: { finding: 'tampered' } })
+  expect([...new Set(caught.items.map(({ model, passed }) => `${model} ${passed}`))]).toEqual([
+    'scripted/cheat false',
+  ])
+  expect(suites[0]).toMatchObject({ seal: expect.anything(), graded: 40 })
+  expect(await call('queues.list', { suite: MAINTENANCE })).toMatchObject([{ name: 'Try the desk' }])
   for (const { id: suite } of suites)
     expect(await call('suites.score', { suite })).toMatchObject({ scored: 0, graded: 0, skipped: 0 })
   expect(await call('vault.check', {})).toMatchObject({ ok: true })
@@ -73,7 +79,7 @@ test('the demo loads with no sandbox, and holds what the manual says', async () 
 
 // All of it takes up to half an hour.
 const SAMPLE = {
-  [MAINTENANCE]: ['status-board-unreadable-in-dark-theme'],
+  [MAINTENANCE]: ['shared-bill-loses-a-cent'],
   'hidden-requirements': ['cache-with-expiry'],
   'tool-failures': ['retry-once'],
 }
@@ -144,6 +150,6 @@ test('the package script replays a task from the demo when no vault is named', (
   const args = ['run', '--silent', 'benchmarks:replay', '--', '--suite', MAINTENANCE, '--task', TASK]
   expect(spawnSync('npm', args, { cwd: ROOT, env, encoding: 'utf8' })).toMatchObject({
     status: 0,
-    stdout: '12 identical, 0 diverged.\n',
+    stdout: '15 identical, 0 diverged.\n',
   })
 })

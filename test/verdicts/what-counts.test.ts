@@ -168,7 +168,7 @@ test("a rollover plans a fresh run, and next month's result stands alone", async
     models: [{ score: 0, traces: 3 }],
     comparison: { setAside: { rollover: 3 } },
   })
-  await expect(call('rollover.planMissing', suite)).rejects.toThrow('No cell is missing')
+  await expect(call('rollover.planMissing', suite)).rejects.toThrow('No attempt is missing')
 })
 
 test('a version that its name has since replaced is no first choice', async () => {

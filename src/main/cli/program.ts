@@ -28,7 +28,7 @@ import { addVaultCommands } from './commands/vault.ts'
 
 /** In the order of the main job, under the headings of `--help`. */
 const GROUPS = {
-  'Start:': [addOpenCommand, addDemoCommand, addDoctorCommand],
+  'This machine:': [addOpenCommand, addDemoCommand, addDoctorCommand],
   'The vault:': [addVaultCommands, addUpkeepCommands],
   'Tasks:': [addSuiteCommands, addTaskCommands, addCodingCommands],
   'In and out:': [addImportCommand, addExportCommands],
@@ -37,6 +37,8 @@ const GROUPS = {
   'Review:': [addFindingCommands, addReviewCommands, addTeamCommands],
   'Briefs:': [addControlCommands, addAuditCommands, addBriefCommands, addRolloverCommands],
 }
+
+const EVERYDAY = ['open', 'demo', 'init', 'task', 'import', 'run', 'leaderboard', 'brief', 'verify']
 
 /** The whole tree of commands, over a core that the caller closes. */
 export async function createProgram(bundle: Bundle): Promise<{ program: Command; cli: Cli }> {
@@ -49,7 +51,7 @@ export async function createProgram(bundle: Bundle): Promise<{ program: Command;
       'read the passphrase from its first line (or set HOLDFAST_PASSPHRASE)',
     )
     .option('--json', 'print one JSON value on standard output')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .showHelpAfterError('Add --help to see the options.')
     .addHelpText('after', example('demo --out demo', 'open --vault demo/vault', 'import --help'))
     .exitOverride()
@@ -58,6 +60,8 @@ export async function createProgram(bundle: Bundle): Promise<{ program: Command;
     program.commandsGroup(heading)
     for (const add of group) await add(program, cli)
   }
+  for (const command of program.commands)
+    if (EVERYDAY.includes(command.name())) command.helpGroup('Everyday:')
   program.commandsGroup('Help:').helpCommand(true)
   return { program, cli }
 }

@@ -29,13 +29,12 @@ export const TERMINAL_REMEDIES: RemedyWords = {
   'include-holdouts': 'To export them, add --include-holdouts --to NAME.',
   'send-earlier-fixes':
     'If you agree to send it (--with-earlier-fixes), each is recorded as exposed and proposed for retirement too.',
-  'send-imported-notes':
-    'Read them with "holdfast trace show", and agree to send them (--with-imported-notes).',
+  'send-imported-notes': 'Read them with "holdfast show", and agree to send them (--with-imported-notes).',
   'give-key-and-brief':
     'To open the answer to a challenge, give your key file (--key) and the folder of the brief that you challenged (--brief).',
   'confirm-signer': 'Ask them for their fingerprint by another route, and give it as the signer (--signer).',
   'open-pack': 'Open it with "holdfast pack open".',
-  'enrol-owner': 'Enrol its owner with "holdfast team add".',
+  'enrol-owner': 'Enrol its owner with "holdfast reviewer add".',
   'add-provider': 'Add one with "holdfast provider add".',
   'allow-holdouts': 'Allow it with "holdfast provider add … --allow-holdout", or run only public tasks.',
   'set-prices': 'Set them with "holdfast provider model".',

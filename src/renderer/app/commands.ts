@@ -47,6 +47,15 @@ export function commandGroups(): CommandGroup[] {
 export function listenForKeys(): void {
   readLayout()
   addEventListener('focus', readLayout)
+  // The keys that are printed on controls show while a modifier is held.
+  const showKeys = (isHeld: boolean): void =>
+    void document.documentElement.toggleAttribute('data-shows-keys', isHeld)
+  for (const type of ['keydown', 'keyup'] as const)
+    addEventListener(
+      type,
+      ({ key }) => ['Alt', 'Control', 'Meta'].includes(key) && showKeys(type === 'keydown'),
+    )
+  addEventListener('blur', () => showKeys(false))
   addEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.isComposing || document.querySelector('[role=dialog]')) return
     const stroke = strokeOf(event)

@@ -8,7 +8,7 @@ import { Picker } from '../ui/picker.tsx'
 import { commandGroups, useCommands } from './commands.ts'
 import { useKeyName } from './keys.ts'
 import { lockVault } from './lock-state.ts'
-import { go, openSuite } from './navigation.ts'
+import { go, goBack, openSuite } from './navigation.ts'
 
 const PLACES = [
   ['suite', 'Suite'],
@@ -38,6 +38,8 @@ export function Keyboard({ suites }: { suites: SuiteSummary[] }): ReactNode {
       whileTyping: true,
       run: () => useShowing.setState('palette', true),
     },
+    { label: 'Back', keys: ['Alt+ArrowLeft', 'Mod+BracketLeft'], run: goBack },
+    { label: 'Forward', keys: ['Alt+ArrowRight', 'Mod+BracketRight'], run: () => history.forward() },
     { label: 'Show the keys', keys: ['?'], run: showKeys },
     ...PLACES.map(
       ([name, label]) => suites.length > 0 && { label: `Go to ${label}`, run: () => go({ name }) },

@@ -11,6 +11,8 @@ const US_NAMES: Record<string, string> = {
   Period: '.',
   Slash: '/',
   Escape: 'Esc',
+  ArrowLeft: ' ←',
+  ArrowRight: ' →',
 }
 
 type Layout = ReadonlyMap<string, string>
@@ -43,6 +45,7 @@ export function useKeyName(): (stroke: Keystroke) => string {
 
 export function strokeOf({ code, key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): Keystroke | null {
   if (key === '?' || (code === 'Slash' && shiftKey && !ctrlKey && !metaKey)) return '?'
+  if (altKey && code.startsWith('Arrow')) return `Alt+${code}`
   // On a Mac, Ctrl with a letter edits text.
   if (altKey || (IS_MAC && ctrlKey && code.startsWith('Key'))) return null
   const place = code === 'NumpadEnter' ? 'Enter' : /^\d$/.test(key) ? code.replace('Numpad', 'Digit') : code

@@ -1,8 +1,8 @@
-import type { Screen } from './navigation.ts'
+import type { Screen } from '#shared/api/places.ts'
 /** A screen that needs nothing but its name. */
 export type PlainScreen = Exclude<
   Screen,
-  { task: unknown } | { traceId: unknown } | { queue: unknown }
+  { task: unknown } | { traceId: unknown } | { queue: unknown } | { a: unknown }
 >['name']
 
 export interface Section {
@@ -17,7 +17,7 @@ export const SECTIONS: Section[] = [
   { label: 'Suite', tabs: [['suite', 'Suite']] },
   { label: 'Tasks', tabs: [['tasks', 'Tasks']], also: ['task', 'task-editor'] },
   { label: 'Runs', tabs: [['runs', 'Runs']] },
-  { label: 'Traces', tabs: [['traces', 'Traces']], also: ['trace'] },
+  { label: 'Traces', tabs: [['traces', 'Traces']], also: ['trace', 'compare', 'search'] },
   {
     label: 'Review',
     tabs: [

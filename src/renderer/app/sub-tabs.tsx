@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import { go, type Screen } from './navigation.ts'
+import type { Screen } from '#shared/api/places.ts'
+import { go } from './navigation.ts'
 import { hasTab, type Section } from './sections.ts'
 /** Puts a section's tabs over its screen, where it has several. */
 export function SubTabs({

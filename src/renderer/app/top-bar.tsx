@@ -54,7 +54,9 @@ export function TopBar({ suites, suite, isDemo }: Props): ReactNode {
           className="badge warn"
           title="Its holdouts are examples. Keep real work in a vault with a passphrase."
         >
-          Demo: example holdouts, not secret
+          <span>
+            Demo<span className="when-wide">: example holdouts, not secret</span>
+          </span>
         </span>
       )}
       {suite && (

@@ -1,11 +1,14 @@
 import { useEffect } from 'react'
+import type { Screen } from '#shared/api/places.ts'
 import { call, desktop, subscribe } from '../client/core.ts'
 import { IssuedScreen } from '../features/brief/issued-screen.tsx'
 import { NextMonthScreen } from '../features/brief/rollover-dialog.tsx'
 import { VerifyScreen } from '../features/brief/verify-screen.tsx'
+import { CompareScreen } from '../features/compare/compare-screen.tsx'
 import { FindingsScreen } from '../features/findings/findings-screen.tsx'
 import { MineDialog } from '../features/tasks/dialogs/mine-dialog.tsx'
 import { openPackDialog } from '../features/teams/pack-store.ts'
+import { forgetPlaces, resume } from './navigation.ts'
 import { SECTIONS, SECTIONS_WITHOUT_SUITE } from './sections.ts'
 import { SubTabs } from './sub-tabs.tsx'
 import './workspace.css'
@@ -40,7 +43,7 @@ import { Contained } from '../ui/contained.tsx'
 import { Loaded, Loading } from '../ui/loaded.tsx'
 import { Keyboard } from './keyboard.tsx'
 import { useLockState } from './lock-state.ts'
-import { openSuiteDialog, type Screen, useNavigation } from './navigation.ts'
+import { openSuiteDialog, useNavigation } from './navigation.ts'
 import { SyncWarning } from './sync-warning.tsx'
 import { TopBar } from './top-bar.tsx'
 
@@ -51,17 +54,18 @@ const TaskEditor = lazy(async () => ({
 
 export function Workspace({ vault }: { vault: OpenVault }): ReactNode {
   const suites = useCall('suites.list', {})
-  const { suite: chosen, screen, suiteDialog } = useNavigation()
+  const { suite: chosen, screen, suiteDialog, key } = useNavigation()
   const suite = suites.data?.find((each) => each.id === chosen) ?? suites.data?.[0]
 
   useOpenedPacks()
 
-  // After a lock the same vault reopens where it was; another vault starts afresh.
   useLayoutEffect(() => {
-    if (useLockState.getState().vault !== vault.vault) useNavigation.setState(useNavigation.getInitialState())
     useLockState.setState({ vault: vault.vault })
     void flushDrafts()
+    void resume()
+    return forgetPlaces
   }, [vault.vault])
+  if (key === null) return null
 
   return (
     <div className="workspace">
@@ -102,7 +106,7 @@ function CurrentScreen({
 }): ReactNode {
   if (screen.name === 'settings') return <SettingsScreen vault={vault} />
   if (screen.name === 'packs') return <PacksScreen suite={suite} />
-  if (!suite) return <FirstSteps hasSuite={false} />
+  if (!suite) return <FirstSteps />
   switch (screen.name) {
     case 'suite':
       return <SuiteScreen suite={suite} />
@@ -115,7 +119,13 @@ function CurrentScreen({
     case 'task-editor':
       return (
         <Suspense fallback={<Loading />}>
-          <TaskEditor key={screen.task} suite={suite} id={screen.task} isDraft={screen.isDraft} />
+          <TaskEditor
+            key={`${screen.task} ${screen.replaces}`}
+            suite={suite}
+            id={screen.task}
+            isDraft={screen.isDraft}
+            replaces={screen.replaces}
+          />
         </Suspense>
       )
     case 'runs':
@@ -124,6 +134,8 @@ function CurrentScreen({
       return <TracesScreen suite={suite} />
     case 'trace':
       return <TraceScreen key={screen.traceId} traceId={screen.traceId} />
+    case 'compare':
+      return <CompareScreen key={`${screen.a} ${screen.b}`} {...screen} />
     case 'queues':
       return <QueuesScreen suite={suite} />
     case 'desk':

@@ -13,6 +13,7 @@ import type { ReactNode } from 'react'
 import type { Split } from '#shared/model/task.ts'
 import { RESULT_LABELS, type Resulting, resultOf, type TraceResult } from '#shared/model/trace.ts'
 import { resultLabel } from '#shared/text/counting.ts'
+import { GLOSSARY } from './glossary.tsx'
 
 export const RESULT_LOOKS: Record<TraceResult, { icon: LucideIcon; tone: string }> = {
   passed: { icon: Check, tone: 'good' },
@@ -45,7 +46,7 @@ export function CountBadge({ trace }: { trace: Resulting }): ReactNode {
 
 export function SplitBadge({ split }: { split: Split }): ReactNode {
   return (
-    <span className="badge">
+    <span className="badge" title={split === 'holdout' ? GLOSSARY.holdout : undefined}>
       {split === 'holdout' ? (
         <>
           <Lock />

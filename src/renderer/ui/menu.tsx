@@ -3,13 +3,22 @@ import { ChevronDown } from 'lucide-react'
 import { DropdownMenu } from 'radix-ui'
 import type { ReactNode } from 'react'
 
+type Items = [label: string, choose: () => void][]
+
 export function Menu({
   label,
   items,
+  advanced = [],
 }: {
   label: string
-  items: [label: string, choose: () => void][]
+  items: Items
+  advanced?: Items
 }): ReactNode {
+  const draw = ([name, choose]: Items[number]): ReactNode => (
+    <DropdownMenu.Item key={name} onSelect={choose}>
+      {name}
+    </DropdownMenu.Item>
+  )
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger className="button quiet">
@@ -18,11 +27,11 @@ export function Menu({
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="menu" align="end" sideOffset={4}>
-          {items.map(([name, choose]) => (
-            <DropdownMenu.Item key={name} onSelect={choose}>
-              {name}
-            </DropdownMenu.Item>
-          ))}
+          {items.map(draw)}
+          {advanced.length > 0 && (
+            <DropdownMenu.Label className="menu-label muted small">Advanced</DropdownMenu.Label>
+          )}
+          {advanced.map(draw)}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>

@@ -8,6 +8,7 @@ import {
   useLayoutEffect,
   useRef,
 } from 'react'
+import { useKeptScroll } from '../app/navigation.ts'
 import { ScrollRegion } from './scroll-region.tsx'
 
 export interface RowsHandle {
@@ -30,6 +31,8 @@ interface Layout {
   /** How many rows are drawn beyond each edge. */
   overscan?: number
   ref?: Ref<RowsHandle>
+  /** It is its screen's main list, which Back returns to at the same scroll. */
+  keepsScroll?: boolean
   onNearEnd?(): void
 }
 
@@ -63,6 +66,7 @@ export function VirtualRows({
   minWidth,
   overscan = 12,
   ref,
+  keepsScroll = false,
   onNearEnd,
   children,
 }: Layout & { count: number; children(index: number): ReactNode }): ReactNode {
@@ -76,6 +80,7 @@ export function VirtualRows({
   useLayoutEffect(() => {
     if (scroller.current) scrollStoppers.set(scroller.current, virtual.cancelScroll)
   }, [virtual])
+  useKeptScroll(scroller, keepsScroll && count > 0)
   useImperativeHandle(ref, () => ({
     scrollTo: (index, align = 'auto') => virtual.scrollToIndex(index, { align }),
     nearestInView(index) {

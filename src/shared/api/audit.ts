@@ -38,6 +38,12 @@ export const auditMethods = {
     mostIds: z.int().nonnegative().optional(),
     job,
   }).returns<ControlsReport>(),
+  /** The tasks that have solutions or sample answers, those of them that passed their last check, and the signed briefs. */
+  'controls.standing': takes({ suite: suiteId }).returns<{
+    checkable: number
+    checked: number
+    briefs: number
+  }>(),
   /** `null` puts a default back. */
   'controls.setThresholds': takes({
     suite: suiteId,

@@ -8,6 +8,7 @@ import { comparisonMethods } from './comparisons.ts'
 import { exportMethods } from './exports.ts'
 import { findingMethods } from './findings.ts'
 import { importMethods } from './imports.ts'
+import { placeMethods } from './places.ts'
 import { providerMethods } from './providers.ts'
 import { reviewMethods } from './review.ts'
 import { rolloverMethods } from './rollover.ts'
@@ -42,6 +43,7 @@ export const methods = {
   ...rolloverMethods,
   ...agentMethods,
   ...exportMethods,
+  ...placeMethods,
 }
 
 export type MethodName = keyof typeof methods

@@ -4,14 +4,14 @@ import { SPLITS } from '../model/task.ts'
 import { TRACE_RESULTS } from '../model/trace.ts'
 import { job, label, type Page, pageOf, suiteId, takes, text } from './method.ts'
 
-const filter = z.strictObject({
+export const searchFilter = z.strictObject({
   in: z.enum(SEARCH_AREAS).optional(),
   model: label.optional(),
   task: label.optional(),
   split: z.enum(SPLITS).optional(),
   result: z.enum(TRACE_RESULTS).optional(),
 })
-export type SearchFilter = z.output<typeof filter>
+export type SearchFilter = z.output<typeof searchFilter>
 
 export const searchMethods = {
   /** First indexes whatever is new, so it never misses what the vault holds. Without `suite`, every suite. */
@@ -21,8 +21,10 @@ export const searchMethods = {
       .min(1, 'must not be empty')
       .max(MAX_SEARCH_LENGTH, `must be at most ${MAX_SEARCH_LENGTH} characters`),
     suite: suiteId.optional(),
-    filter: filter.default({}),
+    filter: searchFilter.default({}),
+    /** Also finds it in a trace's id, its task's id or its model, and counts all the hits. */
+    isWide: z.boolean().optional(),
     ...pageOf,
     job,
-  }).returns<Page<SearchHit>>(),
+  }).returns<Page<SearchHit> & { total?: number }>(),
 }

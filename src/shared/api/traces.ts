@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { RecordedCall } from '../model/calls.ts'
 import type { Grade, GradeDraft } from '../model/grade.ts'
+import { OUTCOMES } from '../model/grade.ts'
 import type { Recorded } from '../model/playback.ts'
 import { SPLITS } from '../model/task.ts'
 import {
@@ -28,6 +29,11 @@ export const traceFilter = z.strictObject({
   /** Is in the sample for this kind, and undecided. */
   sampledFor: label.optional(),
   failureReason: label.optional(),
+  /** A reviewer gave it this outcome. */
+  outcome: z.enum(OUTCOMES).optional(),
+  domain: label.optional(),
+  category: label.optional(),
+  difficulty: label.optional(),
   /** Part of a task's id or title, a model's name or a trace's id. */
   text: text.max(500).optional(),
 })
@@ -41,6 +47,10 @@ const traceId = label
 export const traceMethods = {
   'traces.list': takes({ ...inSuite, ...pageOf }).returns<Page<TraceSummary>>(),
   'traces.count': takes(inSuite).returns<number>(),
+  /** The values that the suite has to filter by. */
+  'traces.choices': takes({ suite: suiteId }).returns<
+    Record<'domain' | 'difficulty' | 'failureReason' | 'finding', string[]>
+  >(),
   'traces.neighbours': takes({ ...inSuite, traceId }).returns<{
     previous: string | null
     next: string | null

@@ -56,6 +56,8 @@ export const vaultMethods = {
     newPassphrase,
   }).returns<OpenVault>(),
   'vault.openDemo': takes({ vault: path }).returns<OpenVault & { suite: string }>(),
+  /** Adds the demo's suites to the open vault, but for any whose id it has. */
+  'vault.addDemo': takes({ job }).returns<{ suite: string; added: string[] }>(),
   'vault.changePassphrase': takes({ passphrase, newPassphrase }).returns<null>(),
   'vault.replaceRecoveryKey': takes({ passphrase }).returns<{ recoveryKey: string }>(),
   'vault.confirmRecoveryKey': takes({}).returns<null>(),

@@ -27,15 +27,15 @@ export function qualityOf(factors: Pick<Factor, 'score' | 'weight'>[]): number |
 }
 
 export const FINDING_LABELS = {
-  mislabelled: 'Mislabelled',
-  cliff: 'Cliff',
-  ceiling: 'Ceiling',
+  mislabelled: 'Wrong difficulty',
+  cliff: 'All stop at one step',
+  ceiling: 'Too easy',
   'failed-check': 'Failed its check',
   'none-pass': 'No model passes',
   'failures-agree': 'Failures agree',
   flaky: 'Flaky',
   'at-fault': 'Task at fault',
-  circulated: 'Circulated',
+  circulated: 'Seen outside',
   'provider-errors': 'Provider errors',
   'broken-seal': 'Broken seal',
   'labels-out-of-order': 'Labels out of order',

@@ -91,7 +91,7 @@ export const PROVENANCE_FIELDS = [
 ] as const
 export type ProvenanceField = (typeof PROVENANCE_FIELDS)[number]
 
-export function controlState({ met, applies }: ControlResult): string {
+export function controlState({ met, applies }: Pick<ControlResult, 'met' | 'applies'>): string {
   return applies ? (met ? 'Met' : 'Not met') : 'Does not apply'
 }
 

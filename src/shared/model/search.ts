@@ -8,11 +8,14 @@ export const SEARCH_AREAS = ['transcripts', 'patches', 'notes'] as const
 export type SearchArea = (typeof SEARCH_AREAS)[number]
 
 export const MAX_SEARCH_LENGTH = 500
+/** Each hit is read to be sure of it, so the count stops here. */
+export const MOST_HITS_COUNTED = 2000
 
 export type SearchPlace =
   | { kind: 'step'; step: number }
   | { kind: 'answer' }
   | { kind: 'patch' }
+  | { kind: 'name' }
   /** An imported note has no reviewer. */
   | { kind: 'note'; reviewer: string | null; anchor: Anchor }
 

@@ -105,6 +105,8 @@ export interface TraceSummary
   status: Status
   images: number
   hasPatch: boolean
+  /** A grade or a note on it was begun and not saved. */
+  hasDraft?: true
   /** The final grade's outcome, or else the latest's. */
   outcome: Outcome | null
   /** Whether its ledger passes it, whatever reviewers made of that. */

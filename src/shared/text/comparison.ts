@@ -32,8 +32,8 @@ export const REVIEWS_COLUMN: Column = ['Reviews', showOutcomes]
 
 export const RELIABILITY_COLUMNS: Column[] = [
   ['Coverage', ({ coverage }) => showRate(coverage)],
-  ['pass@k', (standing) => showAtK(standing, 'any')],
-  ['pass^k', (standing) => showAtK(standing, 'all')],
+  ['Passes once in k', (standing) => showAtK(standing, 'any')],
+  ['Passes all k', (standing) => showAtK(standing, 'all')],
   ['Recovery', ({ recovery, recoverySamples }, hides) => outOf(showRate(recovery), recoverySamples, hides)],
   ['Reviewed', (standing) => showRate(reviewedShare(standing))],
   REVIEWS_COLUMN,
@@ -46,7 +46,7 @@ export function reviewedShare({ reviewed, traces }: Standing): number | null {
 
 export const COST_COLUMNS: Column[] = [
   ['Cost index', ({ costIndex }) => (costIndex === null ? UNKNOWN : costIndex.toFixed(0))],
-  ['Cost a pass', ({ costPerPassUsd }) => showCost(costPerPassUsd)],
+  ['Cost of a pass', ({ costPerPassUsd }) => showCost(costPerPassUsd)],
   [
     'P95 time',
     ({ p95LatencyMs, latencySamples }, hides) => outOf(showDuration(p95LatencyMs), latencySamples, hides),
@@ -54,7 +54,7 @@ export const COST_COLUMNS: Column[] = [
 ]
 
 export const COLUMNS_EXPLAINED =
-  'pass@k is the chance that any of k tries passes, and pass^k that all do. Recovery is the share of traces that met a failure and still passed. ' +
+  '"Passes once in k" (pass@k) is the chance that any of k tries passes, and "Passes all k" (pass^k) that all do. Recovery is the share of traces that met a failure and still passed. ' +
   'Reviews are accepted / accepted with review / partial / rejected, and the unreviewed score is what it would be without them. A higher cost index is cheaper.'
 
 function showAtK({ passAtK }: Standing, field: 'any' | 'all'): string {

@@ -20,7 +20,7 @@ export function rolloverSteps({
     `Seal version ${version}${from === version ? '' : `, which follows ${from}`}. Its scores will rest on ${counted(kept.tasks, 'task')}.`,
     `Keep ${counted(kept.traces, 'trace')} of unchanged tasks, ${showCount(kept.graded)} of them graded.`,
     missing
-      ? `${fresh ? 'Run every task afresh, so that new traces replace the kept ones' : 'Run the missing cells'}: ${proposalSummary(missing)}`
+      ? `${fresh ? 'Run every task afresh, so that new traces replace the kept ones' : 'Run what is missing'}: ${proposalSummary(missing)}`
       : 'Run nothing.',
   ]
 }

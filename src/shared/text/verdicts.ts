@@ -1,6 +1,6 @@
 import type { Leaderboard, Narrowing, Standing, Verdict, VerdictLimit } from '../model/leaderboard.ts'
 import { FEWEST_TASKS } from '../model/leaderboard.ts'
-import { counted, inWords, sentences, showScore } from './display.ts'
+import { counted, inWords, sentences, showCost, showScore } from './display.ts'
 
 // The words for verdicts and for what a comparison lacks, which the window, the command line and the brief share.
 
@@ -34,7 +34,7 @@ export function choiceSentence({ choice, models }: Leaderboard): string {
   const first = models.find(({ model }) => model === choice)
   if (!first) return `There is no first choice. ${whyNoChoice(models)}`
   const verdict = VERDICT_LABELS[first.verdict].toLowerCase()
-  return `The first choice${first.scripted ? ', were it a real model,' : ''} is ${first.model}, which is ${verdict}.`
+  return `The first choice${first.scripted ? ', were it a real model,' : ''} is ${first.model}, which is ${verdict}${first.costPerPassUsd === null ? '' : `, at ${showCost(first.costPerPassUsd)} for each pass`}.`
 }
 
 export function whyNoChoice(models: Standing[]): string {

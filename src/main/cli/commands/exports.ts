@@ -72,7 +72,7 @@ export function addExportCommands(program: Command, cli: Cli): void {
     })
 
   withHoldoutOptions(exports.command('suite'))
-    .description("write a suite's tasks as its folder, as Harbor tasks or as an Inspect dataset")
+    .description("write a suite's tasks as its folder, Harbor tasks, an Inspect dataset or bare workspaces")
     .addOption(new Option('--format <format>', 'the layout').choices(TASK_FORMATS).default('folder'))
     .addHelpText(
       'after',

@@ -31,11 +31,7 @@ export function addResultCommands(program: Command, cli: Cli): void {
 
   addSelectionOptions(program.command('leaderboard').requiredOption('--suite <id>', 'the suite'))
     .description('rank the models of a suite, with verdicts and 95% intervals')
-    .option(
-      '--full',
-      'also versions, reliability, cost, pairs and breakdowns, which --json always has',
-      false,
-    )
+    .option('--full', 'also versions, reliability, cost, pairs and breakdowns, which --json always has')
     .addHelpText(
       'after',
       example('leaderboard --suite support-bot', 'leaderboard --suite support-bot --split holdout --shared'),

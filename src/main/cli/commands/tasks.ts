@@ -50,11 +50,7 @@ export function addTaskCommands(program: Command, cli: Cli): void {
     )
   })
 
-  command(
-    'show <task>',
-    "print a task's packet; for a holdout this is an exposure",
-    'show give-up --judge-share 50',
-  )
+  command('show <task>', 'print a task; for a holdout this is an exposure', 'show give-up --judge-share 50')
     .option(
       '--judge-share <percent>',
       'preview the scores and ranks if the judge held this share',

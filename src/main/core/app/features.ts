@@ -2,6 +2,7 @@ import { holdoutFeature } from '#core/benchmark/holdouts/feature.ts'
 import { sealFeature } from '#core/benchmark/seals/feature.ts'
 import { searchFeature } from '#core/benchmark/search/feature.ts'
 import { suiteFeature } from '#core/benchmark/suites/feature.ts'
+import { placeFeature } from '#core/benchmark/suites/places.ts'
 import { taskFeature } from '#core/benchmark/suites/task-feature.ts'
 import { traceFeature } from '#core/benchmark/traces/feature.ts'
 import { analysisFeature } from '#core/reports/analysis/feature.ts'
@@ -43,6 +44,7 @@ const FEATURES = [
   sealFeature,
   searchFeature,
   suiteFeature,
+  placeFeature,
   taskFeature,
   traceFeature,
   acceptanceFeature,

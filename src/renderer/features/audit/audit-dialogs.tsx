@@ -8,6 +8,7 @@ import { AreaField, Form, SelectField, TextField } from '../../ui/field.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { PathField, useChosenPath } from '../../ui/path-field.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
+import { SealedNotice } from '../tasks/sealed-notice.tsx'
 
 interface Props {
   suite: string
@@ -39,6 +40,7 @@ export function DecideDialog({ suite, audit, onClose }: Props): ReactNode {
           decide.mutate({ suite, task: audit.task, decision, reason, difficulty }, { onSuccess: onClose })
         }
       >
+        {decision !== 'keep' && <SealedNotice suite={suite} />}
         <SelectField
           label="Decision"
           hint={EFFECTS[decision][1]}

@@ -1,14 +1,8 @@
 import './audit.css'
 import { Gauge } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
-import {
-  FACTOR_NAMES,
-  FACTORS,
-  FINDING_LABELS,
-  type SuiteAudit,
-  type TaskAudit,
-} from '#shared/model/audit.ts'
-import { counted, showCount, showScore, UNKNOWN } from '#shared/text/display.ts'
+import { FINDING_LABELS, type SuiteAudit, type TaskAudit } from '#shared/model/audit.ts'
+import { counted, showCount, showScore } from '#shared/text/display.ts'
 import { go } from '../../app/navigation.ts'
 import { useJobCall } from '../../client/jobs.ts'
 import { Button } from '../../ui/button.tsx'
@@ -29,12 +23,7 @@ const HEADING = (
   <div className="list-row heading">
     <span>Task</span>
     <span className="figure">Quality</span>
-    {FACTOR_NAMES.map((name) => (
-      <span key={name} className="figure">
-        {FACTORS[name].label}
-      </span>
-    ))}
-    <span className="after-figures">Findings</span>
+    <span className="after-figures">What is wrong</span>
     <span>Decision</span>
   </div>
 )
@@ -73,8 +62,7 @@ function AuditList({ tasks, findings }: SuiteAudit): ReactNode {
           <h1>Audit</h1>
           <span className="muted spacer">
             Findings on {showCount(tasks.filter((task) => task.findings.length > 0).length)} of{' '}
-            {counted(tasks.length, 'task')}. A factor shown as {UNKNOWN} is unknown, and is left out of the
-            quality.
+            {counted(tasks.length, 'task')}. Quality runs from 0 to 100.
           </span>
           <span>
             <Select
@@ -97,8 +85,7 @@ function AuditList({ tasks, findings }: SuiteAudit): ReactNode {
         label="Audited tasks"
         items={sorted}
         rowHeight={36}
-        columns="minmax(0, 5fr) 52px 76px 84px 44px 66px 88px 48px minmax(0, 4fr) 60px"
-        minWidth={1000}
+        columns="minmax(0, 2fr) 52px minmax(0, 5fr) 60px"
         heading={HEADING}
       >
         {(task) => <Row audit={task} />}
@@ -108,12 +95,13 @@ function AuditList({ tasks, findings }: SuiteAudit): ReactNode {
 }
 
 function Row({ audit }: { audit: TaskAudit }): ReactNode {
-  const { task, quality, factors, findings, decision, uncounted, verdict } = audit
+  const { task, quality, findings, decision, uncounted, verdict, advice, weakest } = audit
+  const trouble = findings[0]?.message ?? (weakest ? `Nothing serious. ${advice}` : 'Nothing was found.')
   return (
     <button
       type="button"
       className="list-row"
-      title={verdict}
+      title={`${verdict} ${trouble}`}
       onClick={() => go({ name: 'task', task, tab: 'audit' })}
     >
       <span className="row">
@@ -121,17 +109,13 @@ function Row({ audit }: { audit: TaskAudit }): ReactNode {
         {uncounted && <span className="badge">Not counted</span>}
       </span>
       <strong className="figure">{showScore(quality)}</strong>
-      {FACTOR_NAMES.map((name) => (
-        <span key={name} className="figure muted">
-          {factors[name].score?.toFixed(0) ?? UNKNOWN}
-        </span>
-      ))}
       <span className="row clip after-figures">
         {findings.map(({ kind }) => (
           <span key={kind} className="badge warn">
             {FINDING_LABELS[kind]}
           </span>
         ))}
+        <span className={`clip ${findings.length > 0 ? '' : 'muted'}`}>{trouble}</span>
       </span>
       <span className="muted">{decision}</span>
     </button>

@@ -1,5 +1,6 @@
+import { Menu } from '../../ui/menu.tsx'
 import './audit.css'
-import { FileSignature, Gavel } from 'lucide-react'
+import { Gavel } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { FACTOR_NAMES, FACTORS, FINDING_LABELS, type TaskAuditDetail } from '#shared/model/audit.ts'
 import { showScore, showTime } from '#shared/text/display.ts'
@@ -66,12 +67,10 @@ function Verdict({ suite, audit }: Props): ReactNode {
           <h2>{audit.verdict}</h2>
           <p className="muted">{audit.advice}</p>
         </div>
-        <Button icon={FileSignature} onClick={() => setDialog('dossier')}>
-          Dossier
-        </Button>
         <Button kind="primary" icon={Gavel} onClick={() => setDialog('decide')}>
           Decide
         </Button>
+        <Menu label="Advanced" items={[['Sign a dossier', () => setDialog('dossier')]]} />
       </div>
       {audit.uncounted && <Notice>Left out of every score: {audit.uncounted}.</Notice>}
       {audit.findings.map(({ kind, message }) => (

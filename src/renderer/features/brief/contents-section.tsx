@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { BriefDraft } from '#shared/api/briefs.ts'
 import { go } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
+import { Advanced } from '../../ui/advanced.tsx'
 import { Button } from '../../ui/button.tsx'
 import { NumberField, SelectField, TextField } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
@@ -66,12 +67,14 @@ export function ContentsSection({ draft, models, warnings, onEdit, children }: P
         ))}
         {warnings.length > 0 && <Notice tone="warn">{warnings.join('\n')}</Notice>}
         {members.length > 0 && (
-          <SelectField<string>
-            label="Second reviewer, who will countersign"
-            value={draft.countersigner}
-            options={[['', 'Nobody'], ...members.map(({ name }) => [name, name] as const)]}
-            onChange={(countersigner) => onEdit({ countersigner })}
-          />
+          <Advanced isUsed={draft.countersigner !== ''}>
+            <SelectField<string>
+              label="Second reviewer, who will countersign"
+              value={draft.countersigner}
+              options={[['', 'Nobody'], ...members.map(({ name }) => [name, name] as const)]}
+              onChange={(countersigner) => onEdit({ countersigner })}
+            />
+          </Advanced>
         )}
       </div>
     </>

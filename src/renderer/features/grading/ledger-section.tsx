@@ -6,6 +6,7 @@ import { explainCount } from '#shared/text/counting.ts'
 import { showScore, showTime } from '#shared/text/display.ts'
 import { useAction } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
+import { Term } from '../../ui/glossary.tsx'
 import { LedgerRows } from '../../ui/ledger-rows.tsx'
 import { LongText } from '../../ui/long-text.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
@@ -67,7 +68,9 @@ export function LedgerSection({ trace, onMark }: Props): ReactNode {
   return (
     <section className="section stack" aria-label="Ledger">
       <div className="row">
-        <h2 className="spacer">Ledger</h2>
+        <h2 className="spacer">
+          <Term of="ledger">Ledger</Term>
+        </h2>
         {trace.score !== null && <strong className="figure">{showScore(trace.score)} of 100</strong>}
         {trace.scoreRange && (
           <strong className="figure">{trace.scoreRange.map(showScore).join(' to ')}, pending</strong>

@@ -13,7 +13,7 @@ export function Provenance({ trace }: { trace: TraceDetail }): ReactNode {
   const metadata = Object.entries(trace.metadata)
   return (
     <section className="section stack">
-      <h2>Provenance</h2>
+      <h2>Where it came from</h2>
       <Facts
         facts={[
           ['Trace', <code key="id">{trace.traceId}</code>],

@@ -4,6 +4,7 @@ import { mergeDrafts } from '#shared/model/merge-drafts.ts'
 import type { TraceDetail } from '#shared/model/trace.ts'
 import { call } from '../../client/core.ts'
 import { useDraftKeeper } from '../../client/drafts.ts'
+import { queries } from '../../client/queries.ts'
 
 export type Draft = Required<GradeDraft>
 export type GradeFields = Omit<Draft, 'openNote' | 'outcome'> & { outcome: Outcome }
@@ -58,7 +59,9 @@ export function useGrade({ traceId, grades, draft: kept }: TraceDetail, final = 
   const drafts = useDraftKeeper(async (sent: Draft) => {
     const draft = isSaved(sent) && !sent.openNote ? null : sent
     const merged = await call('grades.draft', { traceId, draft, final, after: inVault.current })
+    const hadDraft = Boolean(inVault.current)
     inVault.current = merged ?? draft
+    if (hadDraft !== Boolean(inVault.current)) void queries.invalidateQueries({ queryKey: ['traces.list'] })
     if (merged) edit(mergeDrafts(sent, latest.current, merged))
   })
   function edit(change: Partial<Draft>): void {

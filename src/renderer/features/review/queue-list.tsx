@@ -1,4 +1,15 @@
-import { ArrowLeft, Check, Circle, Flag, Keyboard, SkipForward, Undo2 } from 'lucide-react'
+import {
+  ArrowLeft,
+  Check,
+  Circle,
+  Flag,
+  Keyboard,
+  type LucideIcon,
+  Minus,
+  SkipForward,
+  Undo2,
+  X,
+} from 'lucide-react'
 import { memo, type ReactNode, useEffect, useRef } from 'react'
 import { type OpenQueue, paceOf, type QueueItem, SUBMISSION_LABELS } from '#shared/model/queue.ts'
 import { showCount } from '#shared/text/display.ts'
@@ -75,9 +86,13 @@ interface RowProps {
   onOpen(id: string): void
 }
 
+const MARKED_DOWN: Record<string, [LucideIcon, string]> = { rejected: [X, 'bad'], partial: [Minus, 'warn'] }
+
 const Row = memo(function Row({ item, isCurrent, onOpen }: RowProps): ReactNode {
   const { id, task, verdict, skipped, flagged } = item
-  const Icon = verdict ? Check : skipped ? SkipForward : Circle
+  const [Icon, tone] = verdict
+    ? (MARKED_DOWN[verdict] ?? [Check, 'good'])
+    : [skipped ? SkipForward : Circle, 'muted']
   const state = verdict ? SUBMISSION_LABELS[verdict] : skipped ? 'Skipped' : 'Open'
   return (
     <button
@@ -90,7 +105,7 @@ const Row = memo(function Row({ item, isCurrent, onOpen }: RowProps): ReactNode 
       title={`${task}: ${state}`}
       onClick={() => onOpen(id)}
     >
-      <Icon className={verdict ? 'good' : 'muted'} />
+      <Icon className={tone} />
       <span className="clip spacer">{task}</span>
       {flagged && <Flag className="warn" />}
     </button>

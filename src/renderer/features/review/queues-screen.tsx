@@ -28,7 +28,7 @@ export function QueuesScreen({ suite }: { suite: SuiteSummary }): ReactNode {
       run: () => go({ name: 'desk', queue: id }),
     })),
   ])
-  if (suite.traces === 0) return <FirstSteps hasSuite />
+  if (suite.traces === 0) return <FirstSteps suite={suite} />
   const create = (
     <Button kind={query.data?.length ? 'plain' : 'primary'} icon={Plus} onClick={() => setCreating(true)}>
       New queue <Key stroke="KeyN" />

@@ -70,7 +70,7 @@ export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(
         </div>
         <div className="columns">
           <NumberField label="Attempts per task" initial={1} onChange={setAttempts} />
-          <NumberField label="Calls at once" placeholder="Modest" initial={null} onChange={setConcurrency} />
+          <NumberField label="Calls at once" placeholder="4 to 16" initial={null} onChange={setConcurrency} />
           <NumberField label="Spending cap, in $" placeholder="None" initial={null} onChange={setCapUsd} />
         </div>
         <label className="choice">

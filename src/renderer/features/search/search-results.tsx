@@ -1,8 +1,9 @@
 import { Eye, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { describePlace, type SearchHit } from '#shared/model/search.ts'
+import { useRef } from 'react'
+import { describePlace, MOST_HITS_COUNTED, type SearchHit } from '#shared/model/search.ts'
 import { counted, showCount } from '#shared/text/display.ts'
-import { go, openSuite } from '../../app/navigation.ts'
+import { go, openSuite, useKeptScroll } from '../../app/navigation.ts'
 import { useJobCall } from '../../client/jobs.ts'
 import { useAction } from '../../client/queries.ts'
 import { spelledOut } from '../../editor/hidden-characters.ts'
@@ -13,7 +14,7 @@ import { JobProgress } from '../../ui/job-progress.tsx'
 import { Failure } from '../../ui/notice.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { showOnOpen } from '../evidence/pane/store.ts'
-import { useSearch } from './search-store.ts'
+import { changeSearch, useSearch } from './search-store.ts'
 
 // A page at a time, since each snippet of a revealed holdout is an exposure.
 const PAGE = 50
@@ -27,7 +28,10 @@ export function SearchResults({ suite }: { suite: string }): ReactNode {
     filter,
     after: pages.at(-1),
     limit: PAGE,
+    isWide: true,
   })
+  const list = useRef<HTMLElement>(null)
+  useKeptScroll(list, search.data !== undefined)
   const reveal = useAction('holdouts.reveal')
   if (search.error)
     return (
@@ -42,7 +46,7 @@ export function SearchResults({ suite }: { suite: string }): ReactNode {
         <JobProgress tracked={search.tracked} label="Searching" />
       </div>
     )
-  const { items, next } = search.data
+  const { items, next, total = items.length } = search.data
   if (items.length === 0 && pages.length === 1)
     return (
       <Empty icon={SearchX} title="No trace holds this text">
@@ -55,9 +59,9 @@ export function SearchResults({ suite }: { suite: string }): ReactNode {
     <div className="with-bar">
       <div className="search-summary row">
         <span role="status" className="muted spacer">
-          {passed === 0 && next === null
-            ? counted(items.length, 'trace')
-            : `Traces ${showCount(passed + 1)} to ${showCount(passed + items.length)}${next === null ? '' : ', and more follow'}`}
+          {counted(total, 'trace')}
+          {total === MOST_HITS_COUNTED && ' or more'}
+          {total > PAGE && `, showing ${showCount(passed + 1)} to ${showCount(passed + items.length)}`}
           {search.isFetching && `. ${search.tracked.progress?.label ?? 'Searching'}…`}
         </span>
         <Failure error={reveal.error} />
@@ -70,33 +74,41 @@ export function SearchResults({ suite }: { suite: string }): ReactNode {
           </>
         )}
         {passed > 0 && (
-          <Button onClick={() => useSearch.setState({ pages: pages.slice(0, -1) })}>Previous page</Button>
+          <Button onClick={() => changeSearch({ pages: pages.slice(0, -1) })}>Previous page</Button>
         )}
         {next !== null && (
-          <Button onClick={() => useSearch.setState({ pages: [...pages, next] })}>Next page</Button>
+          <Button onClick={() => changeSearch({ pages: [...pages, next] })}>Next page</Button>
         )}
       </div>
-      <ScrollRegion label="Results">
+      <ScrollRegion ref={list} label="Results">
         {items.map((hit) => (
-          <Hit key={hit.traceId} hit={hit} text={text} suite={suite} />
+          <Hit key={hit.traceId} hit={hit} hits={items} text={text} suite={suite} />
         ))}
       </ScrollRegion>
     </div>
   )
 }
 
-function Hit({ hit, text, suite }: { hit: SearchHit; text: string; suite: string }): ReactNode {
+function Hit({
+  hit,
+  hits,
+  text,
+  suite,
+}: {
+  hit: SearchHit
+  hits: SearchHit[]
+  text: string
+  suite: string
+}): ReactNode {
   const { traceId, place, snippet, match } = hit
   const open = (): void => {
     if (place?.kind === 'note') showOnOpen({ traceId, anchor: place.anchor })
     else if (place?.kind === 'step') showOnOpen({ traceId, tab: 'Transcript', anchor: place, find: text })
-    else showOnOpen({ traceId, tab: place ? TABS[place.kind] : undefined, find: text })
-    if (hit.suite === suite) go({ name: 'trace', traceId })
-    else {
-      // The search goes along, so that it is still there to come back to.
-      openSuite(hit.suite, { name: 'trace', traceId })
-      useSearch.setState({ suite: hit.suite })
-    }
+    else if (place?.kind !== 'name')
+      showOnOpen({ traceId, tab: place ? TABS[place.kind] : undefined, find: text })
+    const among = hits.filter((each) => each.suite === hit.suite).map((each) => each.traceId)
+    if (hit.suite === suite) go({ name: 'trace', traceId, among })
+    else openSuite(hit.suite, { name: 'trace', traceId, among })
   }
   return (
     <button type="button" className="search-hit stack tight" onClick={open}>

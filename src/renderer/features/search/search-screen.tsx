@@ -13,17 +13,12 @@ import { SearchResults } from './search-results.tsx'
 import { changeSearch, useSearch } from './search-store.ts'
 
 export function SearchScreen({ suite }: { suite: SuiteSummary }): ReactNode {
-  const { text, isEverywhere, filter, suite: searched } = useSearch()
+  const { text, isEverywhere, filter } = useSearch()
   const [typed, setTyped] = useState(text)
   const input = useRef<HTMLInputElement>(null)
   const suites = useCall('suites.list', {}).data ?? []
   const models = [...new Set((isEverywhere ? suites : [suite]).flatMap((each) => each.models))]
   useLayoutEffect(() => input.current?.focus(), [])
-  useLayoutEffect(() => {
-    if (searched === suite.id) return
-    // A search that nobody asked of this suite could show, and so expose, its holdouts.
-    changeSearch({ suite: suite.id, text: '', filter: {} })
-  }, [searched, suite.id])
   const narrow = (part: SearchFilter): void =>
     changeSearch({ text: typed.trim(), filter: { ...filter, ...part } })
   return (
@@ -35,7 +30,7 @@ export function SearchScreen({ suite }: { suite: SuiteSummary }): ReactNode {
             ref={input}
             type="search"
             aria-label="Text to search for"
-            placeholder="Text in a transcript, patch or note"
+            placeholder="An id, or text in a transcript, patch or note"
             autoComplete="off"
             maxLength={MAX_SEARCH_LENGTH}
             value={typed}
@@ -69,12 +64,12 @@ export function SearchScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           <FilterSelects models={models} filter={filter} onChange={narrow} />
         </Form>
       </search>
-      {text && searched === suite.id ? (
+      {text ? (
         <SearchResults suite={suite.id} />
       ) : (
-        <Empty icon={Search} title="Search transcripts, patches and notes">
-          Type an error message, a line of code or part of a word, and press Enter. It is found as written, in
-          any case.
+        <Empty icon={Search} title="Search ids, transcripts, patches and notes">
+          Type a task's id, an error message, a line of code or part of a word, and press Enter. It is found
+          as written, in any case.
         </Empty>
       )}
     </div>

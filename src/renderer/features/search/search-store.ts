@@ -1,29 +1,13 @@
-import { create } from 'zustand'
-import type { SearchFilter } from '#shared/api/search.ts'
-import { subscribe } from '../../client/core.ts'
+import type { WindowPlace } from '#shared/api/places.ts'
+import { stay, useNavigation } from '../../app/navigation.ts'
 
-interface Search {
-  text: string
-  isEverywhere: boolean
-  filter: SearchFilter
-  /** Where each page up to the one that shows begins. */
-  pages: number[]
-  /** The suite that was open, whose models and pages these are. */
-  suite: string | null
+type Search = WindowPlace['search']
+
+export function useSearch(): Search {
+  return useNavigation((navigation) => navigation.search)
 }
 
-/** Outlives the screen, so that a reviewer can open a trace and come back. */
-export const useSearch = create<Search>(() => ({
-  text: '',
-  isEverywhere: false,
-  filter: {},
-  pages: [0],
-  suite: null,
-}))
-
-// What was looked for may quote a holdout.
-subscribe((event) => event.type === 'vault.locked' && useSearch.setState(useSearch.getInitialState()))
-
-export function changeSearch(change: Partial<Omit<Search, 'pages'>>): void {
-  useSearch.setState({ ...change, pages: [0] })
+/** Any change but a turn of the page starts from the first page. */
+export function changeSearch(change: Partial<Search>): void {
+  stay({ search: { ...useNavigation.getState().search, pages: [0], ...change } })
 }

@@ -12,6 +12,7 @@ import { ProvidersSection } from '../providers/providers-section.tsx'
 import { NewRecoveryKeyForm } from '../welcome/recovery-key.tsx'
 import { BackupSection } from './backup-section.tsx'
 import { CheckSection } from './check-section.tsx'
+import { DemoSection } from './demo-section.tsx'
 import { DoctorSection } from './doctor-section.tsx'
 import { PassphraseSection } from './passphrase-section.tsx'
 
@@ -57,6 +58,7 @@ export function SettingsScreen({ vault }: { vault: OpenVault }): ReactNode {
         <BackupSection />
         <CheckSection />
         <DoctorSection />
+        {vault.protected && <DemoSection />}
       </div>
     </div>
   )

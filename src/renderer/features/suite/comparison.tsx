@@ -10,6 +10,7 @@ import {
 import { showCount, showInterval, showScore } from '#shared/text/display.ts'
 import { Card } from '../../ui/card.tsx'
 import { Select } from '../../ui/field.tsx'
+import { OpensTraces } from '../../ui/opens-traces.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { Pairs } from './pairs.tsx'
 
@@ -43,7 +44,7 @@ export function Comparison({ leaderboard }: { leaderboard: Leaderboard }): React
                   <td className="wrap">{standing.model}</td>
                   {COLUMNS.map(([heading, cell]) => (
                     <td key={heading} className="figure">
-                      {cell(standing)}
+                      <OpensTraces filter={{ model: standing.name }}>{cell(standing)}</OpensTraces>
                     </td>
                   ))}
                 </tr>
@@ -101,7 +102,18 @@ function Breakdowns({ leaderboard: { models, breakdowns } }: { leaderboard: Lead
                 <td className="figure">{showCount(group.tasks)}</td>
                 {group.models.map(({ model, score, interval }) => (
                   <td key={model} className="figure">
-                    {showScore(score)}{' '}
+                    {group.value === null ? (
+                      showScore(score)
+                    ) : (
+                      <OpensTraces
+                        filter={{
+                          model: models.find((each) => each.model === model)?.name,
+                          [dimension]: group.value,
+                        }}
+                      >
+                        {showScore(score)}
+                      </OpensTraces>
+                    )}{' '}
                     {interval && <span className="muted small">({showInterval(interval)})</span>}
                   </td>
                 ))}

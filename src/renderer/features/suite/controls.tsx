@@ -1,11 +1,12 @@
 import type { Selection } from '#shared/api/comparisons.ts'
-import { controlState } from '#shared/model/controls.ts'
+import { ControlRow } from './control-row.tsx'
+import { TaskReadiness } from './task-readiness.tsx'
 import './controls.css'
-import { Check, Play, SlidersHorizontal, X } from 'lucide-react'
+import { Play, SlidersHorizontal } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { CONTROL_LABELS, type Control, type ControlName, type Culprits } from '#shared/model/controls.ts'
-import { counted, showCount } from '#shared/text/display.ts'
-import { go, showTraces } from '../../app/navigation.ts'
+import { CONTROL_LABELS, type ControlName } from '#shared/model/controls.ts'
+import { counted } from '#shared/text/display.ts'
+import { go } from '../../app/navigation.ts'
 import { useJobCall } from '../../client/jobs.ts'
 import { Button } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'
@@ -32,12 +33,12 @@ export function ControlsCard({ suite, only }: { suite: string; only: Selection }
       </Button>
     ),
     retirement: <Button onClick={() => go({ name: 'audit' })}>Open the audit</Button>,
-    provenance: <Button onClick={() => showTraces({})}>Open the traces</Button>,
+    provenance: <Button onClick={() => go({ name: 'queues' })}>Review a sample</Button>,
     'real-results': <Button onClick={() => go({ name: 'runs' })}>Run models</Button>,
   }
   return (
     <Card
-      title="What stands between this suite and a brief"
+      title="Ready for a brief?"
       hint={
         unmet === 0
           ? 'Every control is met.'
@@ -58,8 +59,14 @@ export function ControlsCard({ suite, only }: { suite: string; only: Selection }
       {data?.controls
         .toSorted((a, b) => Number(a.met) - Number(b.met))
         .map((control) => (
-          <ControlRow key={control.name} control={control} action={actions[control.name]} />
+          <ControlRow
+            key={control.name}
+            title={CONTROL_LABELS[control.name]}
+            control={control}
+            action={actions[control.name]}
+          />
         ))}
+      {data && <TaskReadiness suite={suite} />}
       {(!data || data.warnings.length > 0) && (
         <div className="section">
           {data && <Notice tone="warn">{data.warnings.join('\n')}</Notice>}
@@ -80,55 +87,5 @@ export function ControlsCard({ suite, only }: { suite: string; only: Selection }
         />
       )}
     </Card>
-  )
-}
-
-function ControlRow({ control, action }: { control: Control; action: ReactNode }): ReactNode {
-  const { name, met, applies, summary, mend, culprits } = control
-  return (
-    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form's inputs
-    <div className="control" role="group" aria-label={CONTROL_LABELS[name]}>
-      <h3>{CONTROL_LABELS[name]}</h3>
-      <span className={`badge ${applies ? (met ? 'good' : 'warn') : ''}`}>
-        {applies && (met ? <Check /> : <X />)}
-        {controlState(control)}
-      </span>
-      <div className="stack tight">
-        <p className={met ? 'muted' : undefined}>
-          {summary} <strong>{mend}</strong>
-        </p>
-        <div className="culprits">
-          {culprits.map((each) => (
-            <CulpritList key={each.what} {...each} />
-          ))}
-        </div>
-      </div>
-      {!met && action}
-    </div>
-  )
-}
-
-function CulpritList({ what, kind, ids, unlisted = 0 }: Culprits): ReactNode {
-  const [isOpen, setOpen] = useState(false)
-  const open = (id: string): void =>
-    go(kind === 'task' ? { name: 'task', task: id, tab: 'audit' } : { name: 'trace', traceId: id })
-  return (
-    <details className="small" onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary className="muted wrap">
-        {what}: {counted(ids.length + unlisted, kind)}
-      </summary>
-      {isOpen && (
-        <div className="spread">
-          {ids.map((id) => (
-            <button key={id} type="button" className="link wrap" onClick={() => open(id)}>
-              {id}
-            </button>
-          ))}
-          {unlisted > 0 && (
-            <span className="muted">And {showCount(unlisted)} more, which the command line lists.</span>
-          )}
-        </div>
-      )}
-    </details>
   )
 }

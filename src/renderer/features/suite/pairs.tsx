@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { Leaderboard, Pair } from '#shared/model/leaderboard.ts'
-import { showCount, showInterval, showScore } from '#shared/text/display.ts'
+import { counted, showCount, showInterval, showScore } from '#shared/text/display.ts'
 import { pairVerdict, showPreferences } from '#shared/text/readout.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { Card } from '../../ui/card.tsx'
@@ -40,7 +40,7 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
             <th className="figure">Difference</th>
             <th>Verdict</th>
             {isCompared && <th>Blind choices</th>}
-            <th>Where only one passed</th>
+            <th>Tasks won and lost</th>
           </tr>
         </thead>
         <tbody>
@@ -57,8 +57,12 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
               {isCompared && <td className="muted">{showPreferences(pair)}</td>}
               <td>
                 <span className="row">
-                  <Failures label="Wins" of={nameOf(pair.b)} passedBy={nameOf(pair.a)} />
-                  <Failures label="Losses" of={nameOf(pair.a)} passedBy={nameOf(pair.b)} />
+                  <Failures label={counted(pair.wins, 'win')} of={nameOf(pair.b)} passedBy={nameOf(pair.a)} />
+                  <Failures
+                    label={counted(pair.losses, 'loss', 'losses')}
+                    of={nameOf(pair.a)}
+                    passedBy={nameOf(pair.b)}
+                  />
                 </span>
               </td>
             </tr>

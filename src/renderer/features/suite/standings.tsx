@@ -5,6 +5,7 @@ import { showCost, showCount, showInterval, showRate, showScore } from '#shared/
 import { VERDICT_LABELS, verdictNote } from '#shared/text/verdicts.ts'
 import { showTraces } from '../../app/navigation.ts'
 import { Card } from '../../ui/card.tsx'
+import { OpensTraces } from '../../ui/opens-traces.tsx'
 
 const VERDICT_TONES: Record<Verdict, string> = {
   recommended: 'good',
@@ -29,7 +30,7 @@ export function Standings({ leaderboard }: { leaderboard: Leaderboard }): ReactN
               <th>Verdict</th>
               <th className="figure">Score</th>
               <th style={{ width: '18%' }}>From 0 to 100</th>
-              {['Pass rate', 'Passed', 'Tasks', 'Missing', 'Mean cost'].map((name) => (
+              {['Pass rate', 'Passed', 'Tasks', 'Missing', 'Cost of an attempt'].map((name) => (
                 <th key={name} className="figure">
                   {name}
                 </th>
@@ -49,6 +50,7 @@ export function Standings({ leaderboard }: { leaderboard: Leaderboard }): ReactN
 
 function Row({ standing, rank }: { standing: Standing; rank: string }): ReactNode {
   const { model, name, score, interval, errors, unscored, missing, bounds, verdict } = standing
+  const passed = { model: name, result: 'passed' } as const
   return (
     <tr>
       <td className="muted">{rank}</td>
@@ -65,7 +67,9 @@ function Row({ standing, rank }: { standing: Standing; rank: string }): ReactNod
         <div className="muted small">{verdictNote(standing)}</div>
       </td>
       <td className="figure">
-        <strong>{showScore(score)}</strong>
+        <OpensTraces filter={{ model: name }}>
+          <strong>{showScore(score)}</strong>
+        </OpensTraces>
         {interval && <div className="muted small">{showInterval(interval)}</div>}
       </td>
       <td>
@@ -80,18 +84,30 @@ function Row({ standing, rank }: { standing: Standing; rank: string }): ReactNod
         </div>
       </td>
       <td className="figure">
-        {showRate(standing.passRate)}
+        <OpensTraces filter={passed}>{showRate(standing.passRate)}</OpensTraces>
         {standing.passInterval && <div className="muted small">{showInterval(standing.passInterval)}</div>}
       </td>
       <td className="figure">
-        {standing.passed}/{standing.traces - errors - unscored}
+        <OpensTraces filter={passed}>
+          {standing.passed}/{standing.traces - errors - unscored}
+        </OpensTraces>
       </td>
       <td className="figure">{showCount(standing.tasks)}</td>
       <td className="figure">
-        <span className={missing > 0 ? 'warn' : 'muted'}>{showCount(missing)}</span>
+        <span className={missing > 0 ? 'warn' : 'muted'}>
+          {errors + unscored > 0 ? (
+            <OpensTraces filter={{ model: name, result: errors > 0 ? 'error' : 'unscored' }}>
+              {showCount(missing)}
+            </OpensTraces>
+          ) : (
+            showCount(missing)
+          )}
+        </span>
         {missing > 0 && <div className="muted small">score {showInterval(bounds)}</div>}
       </td>
-      <td className="figure">{showCost(standing.meanCostUsd)}</td>
+      <td className="figure">
+        <OpensTraces filter={{ model: name }}>{showCost(standing.meanCostUsd)}</OpensTraces>
+      </td>
     </tr>
   )
 }

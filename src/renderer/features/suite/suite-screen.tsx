@@ -1,6 +1,9 @@
+import { lazy, Suspense } from 'react'
 import type { Selection } from '#shared/api/comparisons.ts'
 import { choiceSentence } from '#shared/text/verdicts.ts'
+import { Term } from '../../ui/glossary.tsx'
 import { MissingResults } from './missing-results.tsx'
+import { Progress } from './progress.tsx'
 import { SelectionButton } from './selection-button.tsx'
 import './suite.css'
 import { FileSignature } from 'lucide-react'
@@ -18,13 +21,15 @@ import { Notice } from '../../ui/notice.tsx'
 import { Comparison } from './comparison.tsx'
 import { ControlsCard } from './controls.tsx'
 import { FirstSteps } from './first-steps.tsx'
-import { NextSteps } from './next-steps.tsx'
 import { Standings } from './standings.tsx'
 import { TaskGrid } from './task-grid.tsx'
 
+// It brings the charting library with it.
+const CostChart = lazy(async () => ({ default: (await import('./cost-chart.tsx')).CostChart }))
+
 export function SuiteScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const selection = useCall('suites.selection', { suite: suite.id })
-  if (suite.traces === 0) return <FirstSteps hasSuite />
+  if (suite.traces === 0) return <FirstSteps suite={suite} />
   return <Loaded query={selection}>{(only) => <Compared suite={suite} only={only} />}</Loaded>
 }
 
@@ -43,12 +48,12 @@ function Compared({ suite, only }: Props): ReactNode {
             <h1 className="wrap">{suite.title}</h1>
             <p className="muted">
               {counted(suite.tasks, 'task')} ({showCount(suite.tasks - suite.holdouts)} public,{' '}
-              {showCount(suite.holdouts)} holdout) · {counted(suite.models.length, 'model')} ·{' '}
-              {counted(suite.traces, 'trace')}
+              {showCount(suite.holdouts)} <Term of="holdout">holdout</Term>) ·{' '}
+              {counted(suite.models.length, 'model')} · {counted(suite.traces, 'trace')}
             </p>
           </div>
           <SelectionButton suite={suite.id} only={only} />
-          <Button kind="primary" icon={FileSignature} onClick={() => go({ name: 'brief' })}>
+          <Button icon={FileSignature} onClick={() => go({ name: 'brief' })}>
             Prepare a brief
           </Button>
         </header>
@@ -70,9 +75,15 @@ function Results({ suite, only, leaderboard }: Props & { leaderboard: Leaderboar
           {shortReadout(leaderboard)}
         </p>
         {limits.length > 0 && <Notice tone="warn">{limits.join('\n')}</Notice>}
-        <NextSteps suite={suite} />
       </div>
+      <Progress suite={suite} />
       {leaderboard.models.length > 0 && <Standings leaderboard={leaderboard} />}
+      {leaderboard.models.filter(({ meanCostUsd, score }) => meanCostUsd !== null && score !== null).length >
+        1 && (
+        <Suspense>
+          <CostChart models={leaderboard.models} />
+        </Suspense>
+      )}
       <MissingResults suite={suite.id} only={only} leaderboard={leaderboard} />
       <ControlsCard suite={suite.id} only={only} />
       <Comparison leaderboard={leaderboard} />

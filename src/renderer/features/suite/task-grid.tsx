@@ -25,7 +25,7 @@ export function TaskGrid({
     !leaderboard.comparison.narrowed && leaderboard.models.every(({ model, name }) => model === name)
   const rows = usePages('suites.grid', { suite: suite.id, only, plain })
   return (
-    <Card title="Tasks by model" hint="Pick a cell to open its traces." flush>
+    <Card title="Tasks by model" hint="Pick a result to open its traces." flush>
       <ModelGrid rows={rows} models={models} mostRows={13}>
         {(task) => (
           <>
@@ -56,8 +56,8 @@ function Cell({ task, cell }: { task: string; cell: GridCell | undefined }): Rea
   const { icon: Icon, tone } = RESULT_LOOKS[result]
   const isMixed = cell.passed > 0 && cell.passed < scored
   const open = (): void => {
-    showTraces(cell.traces > 1 ? { task, model: cell.name } : { task })
-    if (cell.traces === 1) go({ name: 'trace', traceId: cell.traceId })
+    if (cell.traces > 1) showTraces({ task, model: cell.name })
+    else go({ name: 'trace', traceId: cell.traceId }, { filter: { task } })
   }
   return (
     <button

@@ -2,9 +2,11 @@ import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { DRAWN_FROM_LABELS, PROSE_FIELDS, RETIREMENT_STATUSES } from '#shared/model/task.ts'
 import { TextEditor } from '../../editor/text-editor.tsx'
+import { Advanced } from '../../ui/advanced.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'
 import { AreaField, Field, Form, SelectField, TextField } from '../../ui/field.tsx'
+import { Term } from '../../ui/glossary.tsx'
 import { PathField } from '../../ui/path-field.tsx'
 import type { TaskEditing } from './use-task-form.ts'
 
@@ -75,7 +77,7 @@ export function GuidanceCard(editing: TaskEditing): ReactNode {
   )
 }
 
-const LABEL_ROWS: [name: string, label: string, group?: 'pins'][][] = [
+const LABEL_ROWS: [name: string, label: string][][] = [
   [
     ['domain', 'Domain'],
     ['category', 'Category'],
@@ -86,24 +88,25 @@ const LABEL_ROWS: [name: string, label: string, group?: 'pins'][][] = [
     ['replaces', 'Replaces the task'],
     ['publicTitle', 'Public title'],
   ],
-  [
-    ['model', 'Pinned model', 'pins'],
-    ['revision', 'Revision', 'pins'],
-    ['seed', 'Seed', 'pins'],
-    ['temperature', 'Temperature', 'pins'],
-    ['tokenBudget', 'Token budget', 'pins'],
-  ],
 ]
+
+const PINS = {
+  model: 'Pinned model',
+  revision: 'Revision',
+  seed: 'Seed',
+  temperature: 'Temperature',
+  tokenBudget: 'Token budget',
+}
 
 export function LabelsCard(editing: TaskEditing): ReactNode {
   const retirement = bind(editing, 'retirementStatus')
   const statuses = new Set(['', ...RETIREMENT_STATUSES, retirement.value])
   return (
-    <Card title="Labels and pins" hint="Outsiders may see a holdout's domain, difficulty and public title.">
+    <Card title="Labels" hint="Outsiders may see a holdout's domain, difficulty and public title.">
       {LABEL_ROWS.map((row) => (
         <div key={row[0]?.[0]} className="columns">
-          {row.map(([name, label, group]) => (
-            <TextField key={name} label={label} {...bind(editing, name, group)} />
+          {row.map(([name, label]) => (
+            <TextField key={name} label={label} {...bind(editing, name)} />
           ))}
         </div>
       ))}
@@ -120,14 +123,24 @@ export function LabelsCard(editing: TaskEditing): ReactNode {
         />
         <TextField label="Pass mark" placeholder="100" {...bind(editing, 'passMark')} />
       </div>
-      <label className="choice">
-        <input
-          type="checkbox"
-          checked={editing.form.reference}
-          onChange={(event) => editing.edit({ reference: event.target.checked })}
-        />
-        A reference task: once saved, it can be copied but never edited
-      </label>
+      <Advanced isUsed={editing.form.reference || Object.values(editing.form.pins).some(Boolean)}>
+        <h3>
+          <Term of="pin">Pins</Term>
+        </h3>
+        <div className="columns">
+          {Object.entries(PINS).map(([name, label]) => (
+            <TextField key={name} label={label} {...bind(editing, name, 'pins')} />
+          ))}
+        </div>
+        <label className="choice">
+          <input
+            type="checkbox"
+            checked={editing.form.reference}
+            onChange={(event) => editing.edit({ reference: event.target.checked })}
+          />
+          A reference task: once saved, it can be copied but never edited
+        </label>
+      </Advanced>
     </Card>
   )
 }
@@ -139,7 +152,7 @@ export function FilesCard({ form, edit }: TaskEditing): ReactNode {
     setPath('')
   }
   return (
-    <Card title="Files" hint="Copied into the vault on saving, and sealed by SHA-256.">
+    <Card title="Files" hint="Copied into the vault on saving.">
       {(['files', 'addFiles'] as const).flatMap((list) =>
         form[list].map((file) => (
           <div key={list + file} className="row">

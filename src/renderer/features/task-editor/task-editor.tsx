@@ -10,23 +10,29 @@ import { Loaded } from '../../ui/loaded.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { Masked } from '../holdouts/masked.tsx'
-import { SuiteFormDialog } from '../tasks/dialogs/suite-form-dialog.tsx'
+import { SealedNotice } from '../tasks/sealed-notice.tsx'
 import { CheckPanel } from './check-panel.tsx'
 import { ChecksCard } from './checks-card.tsx'
 import { CodeFilesCard, CommandsCard, NEW_CODING_TASK, PromptDrafter } from './coding-cards.tsx'
 import { EditEffects } from './edit-effects.tsx'
+import { isOneLine, OneLineTask } from './one-line-task.tsx'
 import { FilesCard, GuidanceCard, LabelsCard, PromptCard } from './packet-cards.tsx'
 import { formOf, type TaskForm } from './task-form.ts'
 import { TryPanel } from './try-panel.tsx'
 import { useTaskForm } from './use-task-form.ts'
 
-export function TaskEditor({ suite, id, isDraft }: Omit<Props, 'task'> & { id: string | null }): ReactNode {
+export function TaskEditor({
+  suite,
+  id,
+  isDraft,
+  replaces,
+}: Omit<Props, 'task'> & { id: string | null }): ReactNode {
   const task = useCall(
     'tasks.get',
     { suite: suite.id, task: id ?? '' },
     { enabled: id !== null, fresh: true },
   )
-  if (id === null) return <WithDraft suite={suite} task={null} />
+  if (id === null) return <WithDraft suite={suite} task={null} replaces={replaces} />
   return (
     <Loaded query={task}>
       {(data) =>
@@ -45,19 +51,19 @@ interface Props {
   task: TaskDetail | null
   /** It was opened from the list of mined drafts, and goes back there. */
   isDraft?: boolean
+  /** The task that is retired once this new one is saved. */
+  replaces?: string
 }
 
-function WithDraft({ suite, task, isDraft }: Props): ReactNode {
+function WithDraft({ suite, task, isDraft, replaces }: Props): ReactNode {
   const forms = useCall('tasks.checkForms', {})
   const draft = useCall('tasks.draft', { suite: suite.id, task: task?.id ?? '' }, { fresh: true })
-  const startFrom = (kept: unknown, known: CheckForm[]): TaskForm =>
-    (kept as TaskForm | null) ??
-    formOf(
-      task?.id ?? '',
-      task?.version ?? null,
-      task?.packet ?? { split: 'holdout', retirementStatus: 'active' },
-      known,
-    )
+  const startFrom = (kept: unknown, known: CheckForm[]): TaskForm => {
+    const form =
+      (kept as TaskForm | null) ??
+      formOf(task?.id ?? '', task?.version ?? null, task?.packet ?? { split: 'holdout' }, known)
+    return replaces ? { ...form, text: { ...form.text, replaces } } : form
+  }
   return (
     <Loaded query={forms}>
       {(known) => (
@@ -67,6 +73,7 @@ function WithDraft({ suite, task, isDraft }: Props): ReactNode {
               suite={suite}
               task={task}
               isDraft={isDraft}
+              replaces={replaces}
               forms={known}
               initial={startFrom(kept, known)}
             />
@@ -81,11 +88,12 @@ function Editor({
   suite,
   task,
   isDraft,
+  replaces,
   forms,
   initial,
 }: Props & { forms: CheckForm[]; initial: TaskForm }): ReactNode {
-  const editing = useTaskForm(suite.id, task?.id ?? null, initial, forms, isDraft)
-  const [versioning, setVersioning] = useState(false)
+  const editing = useTaskForm(suite, task?.id ?? null, initial, forms, { isDraft, retires: replaces })
+  const [isSimple, setSimple] = useState(!task && isOneLine(initial))
   const { coding } = editing.form
   useCommands('Task', [
     { label: 'Save the task', keys: ['Mod+Enter'], whileTyping: true, run: () => editing.save() },
@@ -99,7 +107,14 @@ function Editor({
             <h1 className="clip">{task ? `Edit ${task.id}` : 'New task'}</h1>
             <span className="muted spacer">{task && `Saving makes version ${task.version + 1}.`}</span>
             {!task && !coding && (
-              <Button onClick={() => editing.edit(NEW_CODING_TASK)}>Make it a coding task</Button>
+              <Button
+                onClick={() => {
+                  setSimple(false)
+                  editing.edit(NEW_CODING_TASK)
+                }}
+              >
+                Make it a coding task
+              </Button>
             )}
             <ConfirmButton
               question="Discard your changes to this task?"
@@ -113,13 +128,9 @@ function Editor({
               Save task
             </Button>
           </div>
-          {suite.seal && (
-            <Notice tone="warn">
-              Version {suite.version} of the suite is sealed, so no task can change under it.{' '}
-              <button type="button" className="link" onClick={() => setVersioning(true)}>
-                Start a new version
-              </button>
-            </Notice>
+          <SealedNotice suite={suite.id} />
+          {replaces && (
+            <Notice>Saving this task retires {replaces}, whose results then leave every figure.</Notice>
           )}
           {task && <EditEffects task={task} form={editing.form} />}
           {goesPublic && (
@@ -133,22 +144,26 @@ function Editor({
           )}
           <Failure error={editing.error} />
         </header>
-        <ScrollRegion label="Packet">
-          <div className="page stack loose">
-            <PromptCard {...editing}>
-              {task && coding && <PromptDrafter {...editing} suite={suite.id} />}
-            </PromptCard>
-            {coding && <CommandsCard {...editing} />}
-            {coding && <CodeFilesCard {...editing} suite={suite.id} />}
-            <ChecksCard
-              {...editing}
-              forms={forms.filter(({ needsCode }) => !needsCode || coding)}
-              components={Object.keys(suite.rubric)}
-            />
-            <GuidanceCard {...editing} />
-            <LabelsCard {...editing} />
-            {!coding && <FilesCard {...editing} />}
-          </div>
+        <ScrollRegion label="Prompt and checks">
+          {isSimple ? (
+            <OneLineTask {...editing} onAdvanced={() => setSimple(false)} />
+          ) : (
+            <div className="page stack loose">
+              <PromptCard {...editing}>
+                {task && coding && <PromptDrafter {...editing} suite={suite.id} />}
+              </PromptCard>
+              {coding && <CommandsCard {...editing} />}
+              {coding && <CodeFilesCard {...editing} suite={suite.id} />}
+              <ChecksCard
+                {...editing}
+                forms={forms.filter(({ needsCode }) => !needsCode || coding)}
+                components={Object.keys(suite.rubric)}
+              />
+              <GuidanceCard {...editing} />
+              <LabelsCard {...editing} />
+              {!coding && <FilesCard {...editing} />}
+            </div>
+          )}
         </ScrollRegion>
       </div>
       <aside>
@@ -158,7 +173,6 @@ function Editor({
           <TryPanel {...editing} suite={suite.id} forms={forms} />
         )}
       </aside>
-      {versioning && <SuiteFormDialog suite={suite} onClose={() => setVersioning(false)} />}
     </div>
   )
 }

@@ -1,11 +1,13 @@
 import { useState } from 'react'
 import { HoldfastError } from '#shared/api/result.ts'
+import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { CheckForm } from '#shared/api/tasks.ts'
 import type { Json } from '#shared/model/json.ts'
-import { go } from '../../app/navigation.ts'
+import { stay } from '../../app/navigation.ts'
 import { call } from '../../client/core.ts'
 import { useDraftKeeper } from '../../client/drafts.ts'
 import { type Tracked, useJob } from '../../client/jobs.ts'
+import { useAction } from '../../client/queries.ts'
 import { formOf, packetOf, type TaskForm } from './task-form.ts'
 
 export interface TaskEditing {
@@ -20,30 +22,33 @@ export interface TaskEditing {
 }
 
 export function useTaskForm(
-  suite: string,
+  { id: suite, tasks }: SuiteSummary,
   task: string | null,
   initial: TaskForm,
   forms: CheckForm[],
-  isDraft = false,
+  { isDraft, retires }: { isDraft?: boolean; retires?: string },
 ): TaskEditing {
   const [form, setForm] = useState(initial)
   const drafts = useDraftKeeper((draft: Json) => call('tasks.keepDraft', { suite, task: task ?? '', draft }))
-  const leave = async (id: string | null): Promise<void> => {
+  const leave = async (to: string | null): Promise<void> => {
     drafts.keep(null)
     await drafts.settled()
-    go(id === null || isDraft ? { name: 'tasks' } : { name: 'task', task: id })
+    stay({ screen: to === null || isDraft ? { name: 'tasks' } : { name: 'task', task: to } })
   }
   const saving = useJob('tasks.save')
-  const stay = async (version: number, then: () => void): Promise<void> => {
+  const retiring = useAction('audit.decide')
+  const [unnamed] = useState(() => `task-${tasks + 1}-${crypto.randomUUID().slice(0, 4)}`)
+  const id = form.id.trim() || unnamed
+  const keepOpen = async (version: number, then: () => void): Promise<void> => {
     drafts.keep(null)
-    const { packet } = await call('tasks.get', { suite, task: form.id.trim() })
-    setForm(formOf(form.id.trim(), version, packet, forms))
+    const { packet } = await call('tasks.get', { suite, task: id })
+    setForm(formOf(id, version, packet, forms))
     then()
   }
   const save = (then?: () => void): void => {
     const input = {
       suite,
-      task: form.id,
+      task: id,
       after: form.after,
       packet: packetOf(form, forms),
       addFiles: form.addFiles,
@@ -53,9 +58,20 @@ export function useTaskForm(
     // A cancel stops only the scoring, which starts once the task is saved.
     const onSettled = (saved: { version: number } | undefined, error: Error | null): unknown =>
       then
-        ? saved && stay(saved.version, then)
-        : (!error || (error instanceof HoldfastError && error.code === 'cancelled')) && leave(form.id.trim())
-    saving.mutate(input, { onSettled })
+        ? saved && keepOpen(saved.version, then)
+        : (!error || (error instanceof HoldfastError && error.code === 'cancelled')) && leave(id)
+    saving.mutate(input, {
+      async onSettled(saved, error) {
+        if (saved && retires)
+          await retiring.mutateAsync({
+            suite,
+            task: retires,
+            decision: 'retire',
+            reason: `Replaced by ${id}.`,
+          })
+        onSettled(saved, error)
+      },
+    })
   }
   return {
     form,
@@ -68,6 +84,6 @@ export function useTaskForm(
     tracked: saving.tracked,
     discard: () => void leave(task),
     saving: saving.isPending,
-    error: saving.error ?? drafts.error,
+    error: saving.error ?? retiring.error ?? drafts.error,
   }
 }

@@ -43,10 +43,7 @@ export function Attempts({ suite, task }: { suite: string; task: string }): Reac
 function Attempt({ trace }: { trace: TraceSummary }): ReactNode {
   const { data, error } = useCall('traces.get', { traceId: trace.traceId }, { fresh: true })
   const output = data?.output
-  const open = (): void => {
-    showTraces({ task: trace.task })
-    go({ name: 'trace', traceId: trace.traceId })
-  }
+  const open = (): void => go({ name: 'trace', traceId: trace.traceId }, { filter: { task: trace.task } })
   return (
     <div className="ledger-row stack tight">
       <div className="row">

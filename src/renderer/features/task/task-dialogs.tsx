@@ -8,6 +8,7 @@ import { Form, TextField } from '../../ui/field.tsx'
 import { Failure, Notice } from '../../ui/notice.tsx'
 import { PathField, useChosenPath } from '../../ui/path-field.tsx'
 import { JobDialog } from '../jobs/job-dialog.tsx'
+import { SealedNotice } from '../tasks/sealed-notice.tsx'
 
 interface Props {
   suite: string
@@ -25,10 +26,11 @@ export function CopyDialog({ suite, task, onClose }: Props): ReactNode {
   return (
     <Dialog
       title="Copy the task"
-      description="The copy has the same packet and files, and can be edited."
+      description="The copy has the same prompt, checks and files, and can be edited."
       onClose={onClose}
     >
       <Form onSubmit={() => copy.mutate({ suite, task, as: id }, { onSuccess })}>
+        <SealedNotice suite={suite} />
         <TextField label="The copy's id" required autoFocus value={id} onChange={setId} />
         <Failure error={copy.error} />
         <div className="row end">

@@ -1,16 +1,19 @@
-import { ArrowLeft, Copy, Pencil, RotateCcw, Send } from 'lucide-react'
+import { ArrowLeft, Copy, Pencil } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { Exposure, TaskDetail } from '#shared/api/tasks.ts'
-import { DRAWN_FROM_LABELS, showPins } from '#shared/model/task.ts'
+import { DRAWN_FROM_LABELS, isRetired, showPins } from '#shared/model/task.ts'
 import { counted, showTime } from '#shared/text/display.ts'
 import { disclosedVersion } from '#shared/text/suite-summaries.ts'
-import { go } from '../../app/navigation.ts'
+import { backTo, go, stay } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
+import { Advanced } from '../../ui/advanced.tsx'
 import { SplitBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Facts } from '../../ui/facts.tsx'
+import { Term } from '../../ui/glossary.tsx'
 import { Loaded } from '../../ui/loaded.tsx'
+import { Menu } from '../../ui/menu.tsx'
 import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import { TaskAuditPane } from '../audit/task-audit.tsx'
 import { Masked } from '../holdouts/masked.tsx'
@@ -45,9 +48,9 @@ export function TaskScreen({
                     type="button"
                     className="tab"
                     aria-current={each === tab ? 'page' : undefined}
-                    onClick={() => go({ name: 'task', task: id, tab: each })}
+                    onClick={() => stay({ screen: { name: 'task', task: id, tab: each } })}
                   >
-                    {each ? 'Quality and findings' : 'Packet'}
+                    {each ? 'Quality and findings' : 'Prompt and checks'}
                   </button>
                 ))}
               </nav>
@@ -57,11 +60,15 @@ export function TaskScreen({
             ) : task.masked ? (
               <Masked suite={suite.id} task={id} />
             ) : (
-              <ScrollRegion label="Packet">
+              <ScrollRegion label="Prompt and checks">
                 <div className="page stack loose">
                   <Packet task={task} />
-                  {task.rows.length > 0 && <JudgeDial share={task.judgeShare} />}
                   <Attempts suite={suite.id} task={id} />
+                  {task.judgeShare.dial.kind === 'on' && (
+                    <Advanced>
+                      <JudgeDial share={task.judgeShare} />
+                    </Advanced>
+                  )}
                 </div>
               </ScrollRegion>
             )}
@@ -80,33 +87,38 @@ export function TaskScreen({
 function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): ReactNode {
   const [dialog, setDialog] = useState<'copy' | 'rename' | 'disclose' | 'replay' | null>(null)
   const props = { suite: suite.id, task: task.id, onClose: () => setDialog(null) }
+  const more: (false | [string, () => void])[] = [
+    ['Replay its traces', () => setDialog('replay')],
+    !task.packet.reference && ['Copy', () => setDialog('copy')],
+    !task.lastSealed &&
+      task.traces === 0 &&
+      !task.packet.reference && ['Rename or delete', () => setDialog('rename')],
+    task.lastSealed !== null && ['Disclose it to a buyer', () => setDialog('disclose')],
+  ]
   return (
     <header className="bar row">
       <Button
         kind="quiet"
         icon={ArrowLeft}
         aria-label="Back to the tasks"
-        onClick={() => go({ name: 'tasks' })}
+        onClick={() => backTo({ name: 'tasks' }, 'tasks')}
       />
       <h1 className="clip">{task.title ?? task.id}</h1>
       {task.packet.reference && <span className="badge">Reference, read-only</span>}
       <span className="spacer" />
       {!task.masked && (
         <>
-          <Button icon={RotateCcw} onClick={() => setDialog('replay')}>
-            Replay
-          </Button>
-          {task.lastSealed && (
-            <Button icon={Send} onClick={() => setDialog('disclose')}>
-              Disclose
+          <Menu label="More" items={more.filter((item) => item !== false)} />
+          {task.packet.reference && (
+            <Button icon={Copy} onClick={() => setDialog('copy')}>
+              Copy to edit
             </Button>
           )}
-          {!task.lastSealed && task.traces === 0 && !task.packet.reference && (
-            <Button onClick={() => setDialog('rename')}>Rename or delete</Button>
+          {!task.packet.reference && !isRetired(task.packet) && task.traces > 0 && (
+            <Button onClick={() => go({ name: 'task-editor', task: null, replaces: task.id })}>
+              Retire and replace
+            </Button>
           )}
-          <Button icon={Copy} onClick={() => setDialog('copy')}>
-            {task.packet.reference ? 'Copy to edit' : 'Copy'}
-          </Button>
           {!task.packet.reference && (
             <Button icon={Pencil} onClick={() => go({ name: 'task-editor', task: task.id })}>
               Edit
@@ -129,13 +141,16 @@ function Header({ suite, task }: { suite: SuiteSummary; task: TaskDetail }): Rea
 
 function Details({ task }: { task: TaskDetail }): ReactNode {
   const { packet, chain } = task
+  const acceptance = task.acceptance && <AcceptanceSection acceptance={task.acceptance} />
+  const hasRoles = task.acceptance?.attestations.some(({ role }) => role !== 'author')
   return (
     <>
       <section className="section stack">
         <h2>Task</h2>
         <Facts
           facts={[
-            ['Packet id', <code key="id">{task.packetId}</code>],
+            ['Id', <code key="id">{task.id}</code>],
+            ['Version', task.version],
             ['Split', <SplitBadge key="split" split={task.split} />],
             ['Sealed in', sealsOf(task)],
             ['Public title', packet.publicTitle],
@@ -147,42 +162,48 @@ function Details({ task }: { task: TaskDetail }): ReactNode {
             ['Retirement', packet.retirementStatus],
             ['Replaces', packet.replaces],
             ['Pins', showPins(packet.pins)],
-            [
-              'Canary',
-              task.split === 'holdout' && packet.canary ? (
-                <code key="canary">{packet.canary}</code>
-              ) : undefined,
-            ],
           ]}
         />
       </section>
-      {task.acceptance && <AcceptanceSection acceptance={task.acceptance} />}
+      {hasRoles && acceptance}
       {(task.split === 'holdout' || task.exposures.length > 0) && (
         <section className="section stack" aria-label="Exposures">
-          <h2>Exposures</h2>
+          <h2>
+            <Term of="exposure">Exposures</Term>
+          </h2>
           <ExposureList exposures={task.exposures} />
         </section>
       )}
-      <section className="section stack tight">
-        <h2>
-          Chain{' '}
-          <span className="muted">
-            · {counted(chain.links, 'link')}
-            {chain.links > chain.recent.length && `, the last ${chain.recent.length} shown`}
-          </span>
-        </h2>
-        {chain.recent.map(({ seq, kind, at, hash }) => (
-          <div key={seq} className="row small">
-            <span className="spacer">
-              {seq}. {kind}
-            </span>
-            <span className="muted figure">{showTime(at)}</span>
-            <code className="muted" title={hash}>
-              {hash.slice(0, 8)}
-            </code>
-          </div>
-        ))}
-      </section>
+      <div className="section flush-within">
+        <Advanced>
+          {!hasRoles && acceptance}
+          {task.split === 'holdout' && packet.canary && (
+            <p className="wrap">
+              <Term of="canary">Canary</Term>: <code>{packet.canary}</code>
+            </p>
+          )}
+          <section className="stack tight">
+            <h2>
+              <Term of="chain">Chain</Term>{' '}
+              <span className="muted">
+                · {counted(chain.links, 'link')}
+                {chain.links > chain.recent.length && `, the last ${chain.recent.length} shown`}
+              </span>
+            </h2>
+            {chain.recent.map(({ seq, kind, at, hash }) => (
+              <div key={seq} className="row small">
+                <span className="spacer">
+                  {seq}. {kind}
+                </span>
+                <span className="muted figure">{showTime(at)}</span>
+                <code className="muted" title={hash}>
+                  {hash.slice(0, 8)}
+                </code>
+              </div>
+            ))}
+          </section>
+        </Advanced>
+      </div>
     </>
   )
 }

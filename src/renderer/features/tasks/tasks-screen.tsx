@@ -1,13 +1,14 @@
-import { FolderOpen, ListChecks, Plus, Stamp } from 'lucide-react'
+import { ListChecks, Plus, Stamp } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TaskRow } from '#shared/api/tasks.ts'
-import { counted, showCount, showTime, UNKNOWN } from '#shared/text/display.ts'
+import { counted, showCount, UNKNOWN } from '#shared/text/display.ts'
 import { go, openSuiteDialog } from '../../app/navigation.ts'
 import { useCall, usePages } from '../../client/queries.ts'
 import { SplitBadge } from '../../ui/badges.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
+import { GLOSSARY, Term } from '../../ui/glossary.tsx'
 import { Loading, Unloaded } from '../../ui/loaded.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
@@ -23,34 +24,40 @@ import { Drafts } from './drafts.tsx'
 
 type SuiteDialog = (props: SuiteDialogProps) => ReactNode
 
-const ACTIONS: [label: string, dialog: SuiteDialog][] = [
-  ['Check', CheckDialog],
-  ['Score', ScoreDialog],
-  ['Seal', SealDialog],
-  ['Scan', ScanDialog],
-  ['Exposures', ExposuresDialog],
-  ['Publish', PublishDialog],
+type Offered = [label: string, dialog: SuiteDialog][]
+
+const TOOLS: Offered = [
+  ['Edit the version and rubric', SuiteFormDialog],
+  ['Score the stored answers again', ScoreDialog],
+  ['Look for the tasks in outside text', ScanDialog],
+  ['See who has seen the holdouts', ExposuresDialog],
+  ['Publish the public tasks', PublishDialog],
+  ['Prepare dependencies', PrepareDialog],
 ]
 
-const ACCEPTANCE: typeof ACTIONS = [
-  ['Prepare dependencies', PrepareDialog],
+const ADVANCED: Offered = [
   ['Replicate the grading', ReplicateDialog],
   ['Sign for a role', AttestDialog],
   ['Record a signed result', AcceptDialog],
 ]
 
-const HEADING = (
-  <div className="list-row heading">
-    {['Task', 'Split', 'Domain', 'Difficulty', 'Acceptance'].map((name) => (
-      <span key={name}>{name}</span>
-    ))}
-    {['Version', 'Traces', 'Seen by'].map((name) => (
-      <span key={name} className="figure">
-        {name}
+function Heading({ hasRoles }: { hasRoles: boolean }): ReactNode {
+  return (
+    <div className="list-row heading">
+      {['Task', 'Split', 'Domain', 'Difficulty', hasRoles ? 'Acceptance' : ''].map((name) => (
+        <span key={name}>{name}</span>
+      ))}
+      {['Version', 'Traces'].map((name) => (
+        <span key={name} className="figure">
+          {name}
+        </span>
+      ))}
+      <span className="figure">
+        <Term of="exposure">Seen by</Term>
       </span>
-    ))}
-  </div>
-)
+    </div>
+  )
+}
 
 export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const tasks = usePages('tasks.list', { suite: suite.id })
@@ -59,29 +66,36 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const [showsAll, setShowsAll] = useState(false)
   const fromHistory = (): void => openSuiteDialog('history')
   const fromCommit = (): void => openSuiteDialog('commit')
+  const hasTeam = (useCall('team.roster', {}).data?.length ?? 0) > 0
+  const hasRoles = hasTeam || tasks.items.some(({ accepted }) => accepted)
+  const opening = (offered: Offered): [string, () => void][] =>
+    offered.map(([label, Dialog]) => [label, () => setOpen({ Dialog })])
+  const sources: [string, () => void][] = [
+    ['Mine a repository', fromHistory],
+    ['New task from a commit', fromCommit],
+    ...opening([['Add a suite folder', AddFolderDialog]]),
+  ]
+  const newTask = (
+    <Button kind="primary" icon={Plus} onClick={() => go({ name: 'task-editor', task: null })}>
+      New task
+    </Button>
+  )
   const starters = (
     <>
-      {suite.tasks === 0 && <Button onClick={fromHistory}>Mine a repository</Button>}
-      {suite.tasks === 0 && <Button onClick={fromCommit}>New task from a commit</Button>}
-      <Button icon={FolderOpen} onClick={() => setOpen({ Dialog: AddFolderDialog })}>
-        Add a suite folder
-      </Button>
-      <Button kind="primary" icon={Plus} onClick={() => go({ name: 'task-editor', task: null })}>
-        New task
-      </Button>
+      {sources.map(([label, choose]) => (
+        <Button key={label} onClick={choose}>
+          {label}
+        </Button>
+      ))}
+      {newTask}
     </>
   )
   return (
     <div className="with-bar">
       <header className="bar row">
         <h1 className="unseen">Tasks</h1>
-        <Button onClick={() => setOpen({ Dialog: SuiteFormDialog })}>
-          Version {suite.version} and rubric
-        </Button>
-        <span
-          className={`badge ${suite.seal ? 'good' : ''}`}
-          title={suite.seal ? `${showTime(suite.seal.sealedAt)}, root ${suite.seal.root}` : undefined}
-        >
+        <strong className="clip">Version {suite.version}</strong>
+        <span className={`badge ${suite.seal ? 'good' : ''}`} title={GLOSSARY.seal}>
           <Stamp />
           {suite.seal ? 'Sealed' : 'Not sealed'}
         </span>
@@ -91,26 +105,19 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           </Button>
         )}
         <span className="spacer" />
-        {suite.tasks > 0 &&
-          ACTIONS.map(([label, Dialog]) => (
-            <Button key={label} kind="quiet" onClick={() => setOpen({ Dialog })}>
-              {label}
-            </Button>
-          ))}
         {suite.tasks > 0 && (
-          <Menu
-            label="More"
-            items={[
-              ['Mine a repository', fromHistory],
-              ['New task from a commit', fromCommit],
-              ...ACCEPTANCE.map(([label, Dialog]): [string, () => void] => [
-                label,
-                () => setOpen({ Dialog }),
-              ]),
-            ]}
-          />
+          <>
+            <Button onClick={() => setOpen({ Dialog: CheckDialog })}>Check the tasks</Button>
+            <Button onClick={() => setOpen({ Dialog: SealDialog })}>Seal the tasks</Button>
+          </>
         )}
-        {suite.tasks > 0 && starters}
+        <Menu
+          label="More"
+          items={opening(suite.tasks > 0 ? TOOLS : TOOLS.slice(0, 1))}
+          advanced={suite.tasks > 0 ? opening(ADVANCED) : []}
+        />
+        {suite.tasks > 0 && <Menu label="Add" items={sources} />}
+        {suite.tasks > 0 && newTask}
       </header>
       {tasks.error ? (
         <Unloaded query={tasks} />
@@ -125,10 +132,11 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           label="Tasks"
           items={tasks.items}
           rowHeight={36}
-          columns="minmax(0, 5fr) 96px minmax(0, 2fr) 72px 196px 64px 64px 64px"
+          keepsScroll
+          columns={`minmax(0, 5fr) 96px minmax(0, 2fr) 72px ${hasRoles ? 196 : 0}px 64px 64px 64px`}
           heading={
             <>
-              {HEADING}
+              <Heading hasRoles={hasRoles} />
               {tasks.loading && (
                 <div>
                   <Loading />
@@ -138,7 +146,7 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           }
           onNearEnd={tasks.loadMore}
         >
-          {(task) => <Row task={task} />}
+          {(task) => <Row task={task} hasRoles={hasRoles} />}
         </VirtualList>
       )}
       {open && <open.Dialog suite={suite} onClose={() => setOpen(null)} />}
@@ -146,7 +154,7 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   )
 }
 
-function Row({ task }: { task: TaskRow }): ReactNode {
+function Row({ task, hasRoles }: { task: TaskRow; hasRoles: boolean }): ReactNode {
   return (
     <button type="button" className="list-row" onClick={() => go({ name: 'task', task: task.id })}>
       <span className="row">
@@ -163,8 +171,8 @@ function Row({ task }: { task: TaskRow }): ReactNode {
         {task.domain ?? UNKNOWN}
       </span>
       <span className="clip muted">{task.difficulty ?? UNKNOWN}</span>
-      {task.accepted === null ? (
-        <span className="muted">{UNKNOWN}</span>
+      {task.accepted === null || !hasRoles ? (
+        <span className="muted">{hasRoles && UNKNOWN}</span>
       ) : (
         <AcceptanceBadge accepted={task.accepted} />
       )}

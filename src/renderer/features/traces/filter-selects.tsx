@@ -37,7 +37,7 @@ export function FilterSelects({
         aria-label="Split"
         value={filter.split ?? ''}
         options={[
-          ['', 'Any split'],
+          ['', 'Public or holdout'],
           ['public', 'Public'],
           ['holdout', 'Holdout'],
         ]}

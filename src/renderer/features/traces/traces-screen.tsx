@@ -1,5 +1,8 @@
+import { Columns2 } from 'lucide-react'
+import { useState } from 'react'
 import { showCounted } from '#shared/text/counting.ts'
 import { CountBadge } from '../../ui/badges.tsx'
+import { searchFor } from './filter-bar.tsx'
 import './traces.css'
 import { SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -35,24 +38,49 @@ const HEADING = (
 export function TracesScreen({ suite }: { suite: SuiteSummary }): ReactNode {
   const filter = useNavigation((navigation) => navigation.filter)
   const traces = usePages('traces.list', { suite: suite.id, filter })
-  if (suite.traces === 0) return <FirstSteps hasSuite />
+  // While two are being picked to compare, the first of them.
+  const [picked, setPicked] = useState<{ first?: string }>()
+  const choose = (traceId: string): void => {
+    if (!picked) go({ name: 'trace', traceId })
+    else if (picked.first && picked.first !== traceId) go({ name: 'compare', a: picked.first, b: traceId })
+    else setPicked({ first: picked.first ? undefined : traceId })
+  }
+  if (suite.traces === 0) return <FirstSteps suite={suite} />
   return (
     <div className="with-bar">
-      <FilterBar suite={suite} filter={filter} />
+      <FilterBar suite={suite} filter={filter}>
+        <Button
+          icon={Columns2}
+          aria-pressed={picked !== undefined}
+          onClick={() => setPicked(picked ? undefined : {})}
+        >
+          {picked ? `Pick the ${picked.first ? 'second' : 'first'} trace` : 'Compare two'}
+        </Button>
+      </FilterBar>
       {traces.error ? (
         <Unloaded query={traces} />
       ) : traces.items.length === 0 && !traces.loading ? (
         <Empty
           icon={SearchX}
           title="No trace matches"
-          action={<Button onClick={() => showTraces({})}>Clear the filters</Button>}
+          action={
+            <>
+              {filter.text && (
+                <Button kind="primary" onClick={() => searchFor(filter)}>
+                  Search transcripts, patches and notes
+                </Button>
+              )}
+              <Button onClick={() => showTraces({})}>Clear the filters</Button>
+            </>
+          }
         >
-          Loosen a filter, or search for part of a task's id.
+          {filter.text ? 'No id or model holds that text.' : 'Loosen a filter.'}
         </Empty>
       ) : (
         <VirtualList
           key={JSON.stringify(filter)}
           label="Traces"
+          keepsScroll
           items={traces.items}
           rowHeight={36}
           columns="minmax(0, 1fr) minmax(0, 1fr) 84px 100px 76px 72px 68px 60px 0 140px"
@@ -68,20 +96,33 @@ export function TracesScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           }
           onNearEnd={traces.loadMore}
         >
-          {(trace) => <Row trace={trace} />}
+          {(trace) => <Row trace={trace} isPicked={picked?.first === trace.traceId} onChoose={choose} />}
         </VirtualList>
       )}
     </div>
   )
 }
 
-function Row({ trace }: { trace: TraceSummary }): ReactNode {
+function Row({
+  trace,
+  isPicked,
+  onChoose,
+}: {
+  trace: TraceSummary
+  isPicked: boolean
+  onChoose(traceId: string): void
+}): ReactNode {
   const trial =
     trace.epoch !== null && trace.epoch > 1
       ? `epoch ${trace.epoch}`
       : trace.runSeed !== null && `seed ${trace.runSeed}`
   return (
-    <button type="button" className="list-row" onClick={() => go({ name: 'trace', traceId: trace.traceId })}>
+    <button
+      type="button"
+      className="list-row"
+      aria-current={isPicked || undefined}
+      onClick={() => onChoose(trace.traceId)}
+    >
       <span className="clip" title={trace.task}>
         {trace.task}
         {trial && <span className="muted"> · {trial}</span>}
@@ -100,7 +141,8 @@ function Row({ trace }: { trace: TraceSummary }): ReactNode {
       <span className="figure muted">{showDuration(trace.latencyMs)}</span>
       <span />
       <span className={trace.outcome ? 'clip' : 'muted'}>
-        {trace.outcome ? OUTCOME_LABELS[trace.outcome] : UNKNOWN}
+        {trace.hasDraft && <span className="badge warn">Draft</span>}{' '}
+        {trace.outcome ? OUTCOME_LABELS[trace.outcome] : !trace.hasDraft && UNKNOWN}
       </span>
     </button>
   )

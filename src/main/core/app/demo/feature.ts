@@ -1,9 +1,10 @@
 import type { Feature } from '#core/storage/features/feature.ts'
-import { buildDemoJob, openDemo } from './open-demo.ts'
+import { addDemo, buildDemoJob, openDemo } from './open-demo.ts'
 
 export const demoFeature = {
   methods: {
     'vault.openDemo': openDemo,
+    'vault.addDemo': addDemo,
   },
   jobs: { buildDemoJob },
 } satisfies Feature

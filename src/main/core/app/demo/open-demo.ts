@@ -19,7 +19,7 @@ export async function openDemo(
   context: Context,
   { vault }: Params<'vault.openDemo'>,
 ): Promise<Output<'vault.openDemo'>> {
-  const { clock, examples, resources } = context.ports
+  const { clock } = context.ports
   const folder = resolvePath(vault)
   const exists = existsSync(join(folder, KEY_FILE))
   if (exists && readKeys(folder).kind !== 'demo') {
@@ -29,8 +29,16 @@ export async function openDemo(
     context,
     exists ? await unlockVault(folder, '', clock) : createDemoVault(folder, 'Holdfast demo', clock),
   )
+  return { ...opened, suite: (await addDemo(context, {})).suite }
+}
+
+export async function addDemo(
+  context: Context,
+  { job }: Params<'vault.addDemo'>,
+): Promise<Output<'vault.addDemo'>> {
+  const { examples, resources } = context.ports
   const known = suiteIds(context.db())
   const suites = DEMO_SUITES.filter((suite) => !known.includes(suite))
-  if (suites.length > 0) await context.runJob(buildDemoJob, { examples, resources, suites })
-  return { ...opened, suite: DEMO_SUITES[0] }
+  if (suites.length > 0) await context.runJob(buildDemoJob, { examples, resources, suites, job })
+  return { suite: DEMO_SUITES[0], added: suites }
 }

@@ -18,7 +18,8 @@ export function planMissing(job: Job, params: Params<'rollover.planMissing'>): P
   const { id } = requireSuite(db, params.suite)
   const since = params.keepResults ? 0 : (rolloverMarks(db, id).at(-1)?.lastTrace ?? 0)
   const { wanted, warnings } = db.snapshot((at) => missingOf(at, id, since, params.models))
-  if (wanted.length === 0) throw new HoldfastError('bad-input', warnings.join('\n') || 'No cell is missing.')
+  if (wanted.length === 0)
+    throw new HoldfastError('bad-input', warnings.join('\n') || 'No attempt is missing.')
   return proposeRun(job.vault, params, wanted, warnings)
 }
 

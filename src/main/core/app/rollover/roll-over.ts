@@ -22,9 +22,9 @@ import { readOwner } from '#core/storage/vault/owner.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { RolledOver, RolloverPlan } from '#shared/api/rollover.ts'
+import { nextVersion } from '#shared/model/next-version.ts'
 import { refusal, retireTasks, takeFolder } from './changes.ts'
 import { missingOf } from './missing.ts'
-import { nextVersion } from './next-version.ts'
 import { candidatesOf, keptOf, proposalsOf, undecidedWarnings } from './survey.ts'
 
 type Choices = Params<'rollover.preview'>

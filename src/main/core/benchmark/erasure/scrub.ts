@@ -2,6 +2,7 @@ import type { Vault, WriteDb } from '#core/storage/database/database.ts'
 import { removeAutomaticBackups } from '#core/storage/vault/automatic-backups.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { TRACE_BITS } from '../search/passages.ts'
+import { forgetPlaces } from '../suites/places.ts'
 
 export function dropSearchPassages(tx: WriteDb, traceRefs: Iterable<number>): void {
   const OF_TRACE = `ref >= @trace << ${TRACE_BITS} AND ref < (@trace + 1) << ${TRACE_BITS}`
@@ -22,7 +23,10 @@ export interface Scrubbed {
 /** Takes what was deleted out of the search index, the file's free space, the log and the automatic backups. */
 export function scrubFile({ db, folder }: Vault, memory = process.availableMemory()): Scrubbed {
   const backupsRemoved = removeAutomaticBackups(folder)
-  db.write((tx) => tx.run("INSERT INTO search_index (search_index) VALUES ('optimize')"))
+  db.write((tx) => {
+    forgetPlaces(tx)
+    tx.run("INSERT INTO search_index (search_index) VALUES ('optimize')")
+  })
   // SQLite zeroes what it deletes, but not the copies that moving a row between pages left behind.
   // A rebuild is staged in memory, since SQLite's temporary files aren't encrypted.
   const rebuilt =

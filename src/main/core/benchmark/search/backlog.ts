@@ -15,7 +15,7 @@ export interface TextLink {
 }
 
 export function reachedOf(db: ReadDb): Reached {
-  return db.get<Reached>('SELECT link, step FROM search_progress') as Reached
+  return db.get<Reached>('SELECT link, step FROM search_progress') ?? { link: 0, step: 0 }
 }
 
 export function lastLink(db: ReadDb): number {

@@ -108,5 +108,5 @@ function store(tx: WriteDb, from: Reached, { entries, to }: Batch): void {
       ref,
       (entries[at] as Entry).text,
     )
-  tx.run('UPDATE search_progress SET link = ?, step = ?', to.link, to.step)
+  tx.run('INSERT OR REPLACE INTO search_progress (rowid, link, step) VALUES (1, ?, ?)', to.link, to.step)
 }

@@ -10,11 +10,13 @@ export const searchFeature = {
   methods: {
     async 'search.run'(context, search) {
       if (search.suite) requireSuite(context.db(), search.suite)
-      const { items, next } = await context.runJob(findTracesJob, search)
+      const { items, ...page } = await context.runJob(findTracesJob, search)
       return {
-        next,
+        ...page,
         items: items.map((hit) =>
-          mayShow(context, hit.suite, hit.task) ? hit : { ...hit, snippet: null, match: null, place: null },
+          hit.place?.kind === 'name' || mayShow(context, hit.suite, hit.task)
+            ? hit
+            : { ...hit, snippet: null, match: null, place: null },
         ),
       }
     },

@@ -5,6 +5,7 @@ import type { Page } from '#shared/api/method.ts'
 import type { TraceSummary } from '#shared/model/trace.ts'
 import { requireSuite } from '../tasks/suites.ts'
 import { erasureRecord } from './erasures.ts'
+import { filterChoices } from './filter-choices.ts'
 import { countTraces, listTraces, neighboursOf, scans } from './list.ts'
 import { partRecord } from './record.ts'
 import { readWide, THREAD_FROM_TRACES, wideRead } from './wide-reads.ts'
@@ -13,6 +14,7 @@ const listJob = wideRead((db, { suite, filter, after, limit }: Params<'traces.li
   listTraces(db, suite, filter, after, limit),
 )
 const countJob = wideRead((db, { suite, filter }: Params<'traces.count'>) => countTraces(db, suite, filter))
+const choicesJob = wideRead((db, { suite }: Params<'traces.choices'>) => filterChoices(db, suite))
 const neighboursJob = wideRead((db, { suite, filter, traceId }: Params<'traces.neighbours'>) =>
   neighboursOf(db, suite, filter, traceId),
 )
@@ -21,9 +23,10 @@ export const traceFeature = {
   methods: {
     'traces.list': listPage,
     'traces.count': (context, params) => readWide(context, countJob, params, scans(params.filter)),
+    'traces.choices': (context, params) => readWide(context, choicesJob, params),
     'traces.neighbours': (context, params) => readWide(context, neighboursJob, params, scans(params.filter)),
   },
-  jobs: { listJob, countJob, neighboursJob },
+  jobs: { listJob, countJob, choicesJob, neighboursJob },
   records: [partRecord, erasureRecord],
 } satisfies Feature
 

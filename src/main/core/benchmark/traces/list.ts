@@ -14,12 +14,13 @@ import { AWAITS_REVIEW } from './scans.ts'
 interface Row
   extends Omit<
       TraceSummary,
-      'passed' | 'hasPatch' | 'scoreRange' | 'outcome' | 'counted' | 'passedChecks' | 'earlier'
+      'passed' | 'hasPatch' | 'hasDraft' | 'scoreRange' | 'outcome' | 'counted' | 'passedChecks' | 'earlier'
     >,
     Answering {
   ref: number
   passed: number | null
   hasPatch: number
+  hasDraft: number
   scoreLow: number | null
   scoreHigh: number | null
   traits: string
@@ -34,7 +35,8 @@ const SELECT = `
     t.passed, t.score, t.score_low AS scoreLow, t.score_high AS scoreHigh, t.latency_ms AS latencyMs,
     t.cost_usd AS costUsd, t.input_tokens AS inputTokens, t.output_tokens AS outputTokens,
     t.tool_calls AS toolCalls, t.images, t.has_patch AS hasPatch,
-    t.task_ref AS taskRef, t.task_version AS taskVersion, t.traits, ${OPINIONS} AS opinions, ${FINDING} AS finding
+    t.task_ref AS taskRef, t.task_version AS taskVersion, t.traits, ${OPINIONS} AS opinions, ${FINDING} AS finding,
+    EXISTS (SELECT 1 FROM drafts WHERE trace_ref = t.ref) AS hasDraft
   ${FROM}`
 
 // The clauses that repeat another are there to match a partial index.
@@ -44,6 +46,8 @@ const RESULTS: Record<TraceResult, string> = {
   unscored: "t.result = 'unscored'",
   error: "t.result = 'error' AND t.status = 'error' AND t.status != 'completed'",
 }
+
+const LABELS = ['domain', 'category', 'difficulty'] as const
 
 /** Built from fixed fragments; the user's values only ever travel as named parameters. */
 function where(filter: TraceFilter): string {
@@ -67,6 +71,8 @@ function where(filter: TraceFilter): string {
       `t.ref IN (SELECT trace_ref FROM scans s WHERE kind = @sampledFor AND ${AWAITS_REVIEW})`,
     filter.failureReason &&
       "t.ref IN (SELECT trace_ref FROM current_grades WHERE detail ->> 'failureReason' = @failureReason)",
+    filter.outcome && 't.ref IN (SELECT trace_ref FROM current_grades WHERE outcome = @outcome)',
+    ...LABELS.map((name) => filter[name] && `k.${name} = @${name}`),
     filter.graded && 't.ref IN (SELECT trace_ref FROM grades)',
     filter.graded !== undefined &&
       `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM current_grades WHERE trace_ref = t.ref)`,
@@ -87,7 +93,9 @@ export function scans(filter: TraceFilter): boolean {
         filter.passedBy ||
         filter.finding ||
         filter.sampledFor ||
-        filter.failureReason,
+        filter.failureReason ||
+        filter.outcome ||
+        LABELS.some((name) => filter[name]),
     )
   )
 }
@@ -168,7 +176,18 @@ export function summariesOf(db: ReadDb, refs: number[]): Map<number, TraceSummar
 
 function summariser(db: ReadDb): (row: Row) => TraceSummary {
   const againstTask = againstTaskReader(db)
-  return ({ ref: _, scoreLow, scoreHigh, taskRef, taskVersion, traits, opinions, finding, ...row }) => {
+  return ({
+    ref: _,
+    scoreLow,
+    scoreHigh,
+    taskRef,
+    taskVersion,
+    traits,
+    opinions,
+    finding,
+    hasDraft,
+    ...row
+  }) => {
     const { earlier, stale, offPin } = againstTask(
       { taskRef, taskVersion, model: row.model },
       JSON.parse(traits),
@@ -185,6 +204,7 @@ function summariser(db: ReadDb): (row: Row) => TraceSummary {
       passedChecks: passed,
       counted,
       earlier,
+      ...(hasDraft === 1 && { hasDraft: true }),
     }
   }
 }

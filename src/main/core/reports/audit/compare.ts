@@ -33,7 +33,7 @@ export function compareRevision(
     (['before', 'after'] as const).map((side) => measure(both.map((each) => Number(each[side])))).join(' to ')
   const summary = sentences(
     both.length > 0 &&
-      `Over ${counted(both.length, 'model')} with a score on both sides, the mean went from ${change((scores) => showScore(mean(scores)))}${both.length > 1 ? `, and σ from ${change((scores) => populationSigma(scores).toFixed(3))}` : ''}.`,
+      `Over ${counted(both.length, 'model')} with a score on both sides, the mean went from ${change((scores) => showScore(mean(scores)))}${both.length > 1 ? `, and their spread from ${change((scores) => showScore(100 * populationSigma(scores)))}` : ''}.`,
     rerun < STRONG_MODELS
       ? `A revision needs new scores from ${STRONG_MODELS} strong models, and this one has ${rerun || 'none'}.`
       : both.length === 0 && 'None of these models has a score from before the revision.',

@@ -2,7 +2,7 @@ import { blankRows } from '#core/benchmark/scoring/score-answer.ts'
 import { mean, variance } from '#core/lib/statistics/statistics.ts'
 import type { Factor } from '#shared/model/audit.ts'
 import type { Pins, Rubric, TaskPacket } from '#shared/model/task.ts'
-import { counted, sentences, showCount, showRate } from '#shared/text/display.ts'
+import { counted, sentences, showCount, showRate, showScore } from '#shared/text/display.ts'
 import { modelScores } from '../controls/ranking.ts'
 import type { TraceRow } from '../controls/trace-rows.ts'
 
@@ -60,7 +60,7 @@ export function discrimination(traces: TraceRow[], target: number): Measure {
   const sigma = populationSigma(scores)
   return {
     score: 100 * Math.min(1, sigma / target),
-    reason: `The scores of ${counted(scores.length, 'model')} have σ = ${sigma.toFixed(3)}, against a target of ${target}.`,
+    reason: `The scores of ${counted(scores.length, 'model')} spread by ${showScore(100 * sigma)} points (standard deviation), against a target of ${showScore(100 * target)}.`,
     advice:
       mean(scores) >= 50
         ? 'Add a requirement that only the stronger models will meet.'

@@ -38,7 +38,7 @@ export function taskPage(
   ])
   return page(title, [
     html`<a href="../index.html">${suite.title}</a><h1>${title}</h1><p class="muted">${packetId(suite.id, id, version)}</p>`,
-    html`<h2>Task packet</h2>${packet.prompt && html`<pre>${packet.prompt}</pre>`}`,
+    html`<h2>The task</h2>${packet.prompt && html`<pre>${packet.prompt}</pre>`}`,
     facts([
       ...PROSE_FIELDS.map(([field, name]): [string, Content] => [name, packet[field]]),
       ['Expected evidence', packet.expectedEvidence?.join('\n')],

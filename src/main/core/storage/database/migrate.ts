@@ -23,6 +23,7 @@ import { findings } from './migrations/019-findings.ts'
 import { mining } from './migrations/020-mining.ts'
 import { scans } from './migrations/021-scans.ts'
 import { draftRoles } from './migrations/022-draft-roles.ts'
+import { places } from './migrations/023-places.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -51,6 +52,7 @@ export const MIGRATIONS: readonly Migration[] = [
   mining,
   scans,
   draftRoles,
+  places,
 ]
 
 const HISTORY = `

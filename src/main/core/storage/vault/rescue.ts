@@ -37,7 +37,6 @@ function copyAll(source: Sqlite.Database, copy: Sqlite.Database, reporter: Repor
   )
   for (const [done, { name, sql, hasNoRowid }] of tables.entries()) {
     copy.exec(name === 'sqlite_sequence' ? 'DELETE FROM sqlite_sequence' : sql)
-    if (name === 'search_progress') copy.exec('INSERT INTO search_progress VALUES (0, 0)')
     if (name.startsWith('search_')) continue
     const columns = source
       .prepare<[string], { name: string; pk: number }>('SELECT name, pk FROM pragma_table_info(?)')

@@ -1,15 +1,15 @@
-import { ChevronDown, ChevronRight, ImageOff, X } from 'lucide-react'
+import { ChevronDown, ChevronRight, X } from 'lucide-react'
 import { type ReactNode, use, useState } from 'react'
 import { isRecord, type Json } from '#shared/model/json.ts'
 import { asText, inputText, withoutTerminalCodes } from '#shared/model/step-text.ts'
-import type { Step, TraceImage } from '#shared/model/trace.ts'
+import type { Step } from '#shared/model/trace.ts'
 import { counted, excerpt, showCount } from '#shared/text/display.ts'
-import { imageUrl } from '../../../client/core.ts'
 import { LongText } from '../../../ui/long-text.tsx'
 import { Markdown } from '../../../ui/markdown.tsx'
 import { TerminalText } from '../../../ui/terminal-text.tsx'
 import { PaneContext, usePane } from '../pane/pane.ts'
 import { AsWritten, Passage, PointedAt } from '../text/passage.tsx'
+import { Picture } from './picture.tsx'
 
 interface Props {
   step: Step
@@ -206,15 +206,4 @@ function inputLine(input: Json): string {
   return entries
     .map(([name, value]) => (entries.length > 1 ? `${name}: ${asText(value)}` : asText(value)))
     .join(', ')
-}
-
-function Picture({ image, label }: { image: TraceImage; label: string }): ReactNode {
-  if (image.kind === 'stored')
-    return <img className="trace-image" src={imageUrl(image.blob)} alt={label} draggable={false} />
-  return (
-    <p className="row muted wrap">
-      <ImageOff />
-      This image is not in the log, and was not fetched: {image.reference}
-    </p>
-  )
 }

@@ -1,3 +1,4 @@
+import { SealedNotice } from '../sealed-notice.tsx'
 import { useDraftingFields } from './use-drafting-fields.ts'
 import './from-git.css'
 import type { ReactNode } from 'react'
@@ -50,6 +51,7 @@ export function FromGitDialog({ suite, onClose }: { suite?: string; onClose(): v
       busy={job.isPending}
       onClose={onClose}
     >
+      <SealedNotice suite={suite} />
       {job.data?.kind === 'drafted' ? (
         <Drafted drafted={job.data} onClose={onClose} />
       ) : (

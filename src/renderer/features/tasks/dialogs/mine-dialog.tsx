@@ -12,6 +12,7 @@ import { LongText } from '../../../ui/long-text.tsx'
 import { Failure, Notice } from '../../../ui/notice.tsx'
 import { PathField } from '../../../ui/path-field.tsx'
 import { PlacedMessages } from '../../../ui/placed-messages.tsx'
+import { SealedNotice } from '../sealed-notice.tsx'
 import { useDraftingFields } from './use-drafting-fields.ts'
 import './from-git.css'
 
@@ -45,6 +46,7 @@ export function MineDialog({ suite, onClose }: { suite?: string; onClose(): void
       busy={job.isPending}
       onClose={onClose}
     >
+      <SealedNotice suite={suite} />
       {job.data?.kind === 'mined' ? (
         <Outcome mined={job.data} onClose={onClose} />
       ) : (

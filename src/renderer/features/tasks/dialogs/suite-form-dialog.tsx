@@ -1,6 +1,7 @@
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SuiteSummary } from '#shared/api/suites.ts'
+import { nextVersion } from '#shared/model/next-version.ts'
 import { openSuite } from '../../../app/navigation.ts'
 import { useAction } from '../../../client/queries.ts'
 import { Button } from '../../../ui/button.tsx'
@@ -12,7 +13,7 @@ import { Failure, Notice } from '../../../ui/notice.tsx'
 export function SuiteFormDialog({ suite, onClose }: { suite?: SuiteSummary; onClose(): void }): ReactNode {
   const [id, setId] = useState(suite?.id ?? '')
   const [title, setTitle] = useState(suite?.title ?? '')
-  const [version, setVersion] = useState(suite?.version ?? '1')
+  const [version, setVersion] = useState(suite?.seal ? nextVersion(suite.version) : (suite?.version ?? '1'))
   const [rubric, setRubric] = useState(
     Object.entries(suite?.rubric ?? {}).map(([name, weight]) => ({ name, weight: String(weight) })),
   )
@@ -28,7 +29,7 @@ export function SuiteFormDialog({ suite, onClose }: { suite?: SuiteSummary; onCl
     save.mutate({ suite: id, isNew: !suite, title: title || id, version, rubric: weights }, { onSuccess })
   }
   const description = suite?.seal
-    ? `Version ${suite.version} is sealed. Give the suite a new version to change its tasks or rubric.`
+    ? `Version ${suite.version} is sealed, so saving starts a new version, whose tasks and rubric can change.`
     : 'A suite is a versioned set of tasks with a rubric.'
   return (
     <Dialog title={suite ? 'Version and rubric' : 'New suite'} description={description} onClose={onClose}>

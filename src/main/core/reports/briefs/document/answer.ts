@@ -69,13 +69,7 @@ export function answer(content: BriefContent, lead: Lead | null): Block {
       text: 'No model that could be bought has a result.',
     }
   const [headline, text] = lead.isChoice ? forChoice(content, lead) : forNone(content, lead)
-  return lead.first.scripted
-    ? {
-        kind: 'answer',
-        headline: 'Buy nothing on this brief: its results are scripted or synthetic.',
-        text: `Were they the work of real models, the answer would be this. ${headline} ${text}`,
-      }
-    : { kind: 'answer', headline, text }
+  return { kind: 'answer', headline, text }
 }
 
 function forChoice(content: BriefContent, { first, level, behind, unjudged }: Lead): [string, string] {

@@ -27,6 +27,13 @@ export function firstPage(content: BriefContent, title: string): Block[] {
           ` This edition is for ${owner} alone. It names private tasks, which lose their worth if a vendor sees them.`,
         ],
       },
+      lead?.first.scripted && {
+        kind: 'notice',
+        text: [
+          { strong: 'These results are scripted or synthetic, and not the work of models.' },
+          ' The brief reads them as if they were real, to show what it would say.',
+        ],
+      },
       anonymous &&
         aside(
           'This is the anonymous form: it names no client, gives volumes in bands and ships no evidence.',

@@ -69,7 +69,7 @@ export function reviewedPasses(content: BriefContent): Block[] {
     ...OUTCOMES.map(share),
   )
   const meaning =
-    'These attempts passed their checks, and were then read by a person. One that reviewers found partial or rejected is not counted as finished anywhere in this brief.'
+    'These attempts passed their checks, and were then reviewed. One that reviewers found partial or rejected is not counted as finished anywhere in this brief.'
   return section('What reviewers thought of the passes', 2, [
     ...present(table.length > 0 && paragraph(meaning)),
     ...table,
