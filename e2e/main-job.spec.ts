@@ -65,7 +65,7 @@ test('real traces go in, one is graded, and a signed brief comes out, leaving no
       await page.getByLabel('I have put it somewhere safe').check()
       await inspect(page, 'recovery-key')
       await button(page, 'Continue').click()
-      await expect(page.getByText('Bring in your first traces')).toBeVisible()
+      await expect(page.getByText('What do you start from?')).toBeVisible()
       await inspect(page, 'empty')
     })
 

@@ -4,7 +4,7 @@ import { startFakeProvider } from '#test/fake-provider.ts'
 import { ROOT } from '#test/paths.ts'
 import { ANSWERS } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, choose, expect, inspect, showScreen, test } from './support.ts'
 
 const KEY = 'sk-window-0123456789'
 
@@ -128,7 +128,7 @@ test('a custodian sets up a provider, runs two models through faults, pauses, re
       'Sent to the judge local/fake-large, 4 times',
     )
     await server.close()
-    await button(page, 'Replay').click()
+    await choose(page, 'More', 'Replay its traces')
     await page.getByRole('dialog').getByRole('button', { name: 'Replay', exact: true }).click()
     await expect(page.getByText('4 identical, 0 diverged.')).toBeVisible()
   })

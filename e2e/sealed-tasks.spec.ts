@@ -50,7 +50,7 @@ test('a custodian writes a task, seals it, has a quoting note blocked, mends it 
     await button(page, 'Unlock').click()
     await expect(check(2).getByLabel('At least')).toHaveValue('1000')
     await button(page, 'Save task').click()
-    await expect(page.getByRole('region', { name: 'Prompt' })).toContainText(PROMPT)
+    await expect(page.getByRole('region', { name: 'Prompt', exact: true })).toContainText(PROMPT)
   })
 
   await test.step('write a public task, then check and seal the suite', async () => {

@@ -50,7 +50,7 @@ test('a reviewer gets a pack, grades it offline and returns it, and the custodia
   const pack = await saveIn(page, 'Make the pack', 'team-make')
 
   await page.goto(atReviewer.url)
-  await expect(button(page, 'Review for a team')).toBeVisible()
+  await expect(button(page, 'Save identity file')).toBeVisible()
   await drop(page, [pack])
   await button(page, 'Open').click()
   await expect(page.getByRole('dialog')).toContainText('a signer unknown to this vault')

@@ -17,7 +17,7 @@ test('a zipped table is previewed, mapped, imported, exported and withdrawn', as
     'cases.csv': 'id,Case,Gold\ngreet,Say hello,hello',
   })
   await page.goto((await commandLine(folder).serve()).url)
-  await expect(page.getByText('Bring in your first traces')).toBeVisible()
+  await expect(page.getByText('What do you start from?')).toBeVisible()
   await drop(page, [join(files, 'march.zip')])
   const dialog = page.getByRole('dialog')
   await dialog.getByLabel('Case').selectOption('task')
@@ -105,7 +105,7 @@ test('the window asks for a scale, a model and whether a sheet corrects, and for
   const verdicts = (first) =>
     join(scratch({ 'eval_results.json': { 'x-1': first, 'x-2': true } }), 'eval_results.json')
   await page.goto((await commandLine(folder).serve()).url)
-  await expect(page.getByText('Bring in your first traces')).toBeVisible()
+  await expect(page.getByText('What do you start from?')).toBeVisible()
   const dialog = page.getByRole('dialog')
   const more = async (file) => {
     await button(page, 'Import more').click()

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { commandLine } from '#test/command.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
-import { button, expect, inspect, showScreen, test, typeInMonaco } from './support.ts'
+import { button, choose, expect, inspect, showScreen, test, typeInMonaco } from './support.ts'
 
 test('a custodian leaves out a smoke test, runs what is missing, rejects a pass and rewrites a sealed task', async ({
   page,
@@ -83,7 +83,7 @@ test('a custodian leaves out a smoke test, runs what is missing, rejects a pass 
     await expect(page.locator('.tiles .badge')).toHaveText(['Earlier', 'Earlier', 'Earlier'])
     await page.locator('.tiles').scrollIntoViewIfNeeded()
     await inspect(page, 'earlier-answers')
-    await button(page, 'Disclose').click()
+    await choose(page, 'More', 'Disclose it')
     await expect(page.getByRole('dialog')).toContainText(
       'version 1 of the task, as sealed in version 1 of the suite, without the edits',
     )

@@ -122,8 +122,6 @@ test('an engineer drops in the real traces, finds why one model failed where ano
   await button(page, 'Save').click()
   await expect(page.getByText('Saved', { exact: true })).toBeVisible()
   await button(page, 'All its traces').click()
-  await page.waitForTimeout(1500)
-  await page.screenshot({ path: '/tmp/dbg.png' })
   await page.getByRole('button', { name: `${winner} Holdout Passed` }).click()
   await expect(page.getByRole('region', { name: 'Ledger' })).toContainText('100.0 of 100')
 

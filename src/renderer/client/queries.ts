@@ -65,7 +65,8 @@ export interface Paged<Item> {
 
 export function usePages<M extends PagedMethod>(method: M, input: Input<M>): Paged<ItemOf<M>> {
   const query = useInfiniteQuery({
-    queryKey: [method, input],
+    // `useCall` may hold the same method's first page, in another shape.
+    queryKey: [method, input, 'pages'],
     queryFn: ({ pageParam }) => call(method, { ...input, after: pageParam }) as Promise<Page<ItemOf<M>>>,
     initialPageParam: 0,
     getNextPageParam: (page) => page.next,

@@ -30,6 +30,7 @@ function Doors({ info }: { info: AppInfo }): ReactNode {
     { enabled: known === info.requestedVault, fresh: true },
   )
   const isNew =
+    !lastOpen &&
     peeked.error instanceof HoldfastError &&
     peeked.error.code === 'not-found' &&
     !info.recentVaults.includes(known ?? '')
