@@ -29,6 +29,9 @@ test('with no sandbox or toolchain, the demo opens and its traces play from the 
   await expect(page.getByText(/this suite can detect a gap of about/)).toBeVisible()
   await inspect(page, 'comparison')
 
+  await showScreen(page, 'Review')
+  await expect(page.getByRole('main')).toContainText(/Try the desk.*0 of 12/)
+
   await openTrace(page, 'coding-agent-maintenance-suite', 'refactor-api-error-handling', 'expert')
   await tab(page, 'Replay').click()
   const slider = page.getByRole('slider', { name: 'Step' })

@@ -61,7 +61,7 @@ test('figures open their traces, and Back, a reload and a restart keep the place
   await page.getByLabel('Search traces').fill('parcel is lost')
   await page.getByLabel('Search traces').press('Enter')
   const results = page.getByRole('region', { name: 'Results' })
-  await expect(page.getByText('20 traces', { exact: true })).toBeVisible()
+  await expect(page.getByText('30 traces', { exact: true })).toBeVisible()
   const hit = results.getByRole('button', { name: /case 27/ })
   await hit.scrollIntoViewIfNeeded()
   const scroll = await results.evaluate(({ scrollTop }) => scrollTop)

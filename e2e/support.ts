@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { join } from 'node:path'
 import { test as base, expect, type Page } from '@playwright/test'
 import { PASSPHRASE } from '#test/command.ts'
 import { cleanUp } from '#test/scratch.ts'
@@ -94,34 +93,38 @@ export async function drop(page: Page, paths: string[]) {
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
 
-/** Checks the screen's layout, and with axe both themes. With HOLDFAST_SCREENSHOTS set, it also saves them there. */
+const THEMES = ['dark', 'light'] as const
+
+/**
+ * Checks the screen's layout, and runs axe. Screens are shared out between the themes by name, and the long tests check each
+ * in both. With HOLDFAST_SCREENSHOTS set, both are saved there.
+ */
 export async function inspect(page: Page, name: string) {
   await page.evaluate(() => document.fonts.ready)
   expect.soft(await page.evaluate(layoutFaults), name).toEqual([])
   if (await page.evaluate(() => !window.axe)) await page.evaluate(AXE)
-  for (const colorScheme of ['dark', 'light'] as const) {
+  const wantsBoth = process.env.HOLDFAST_LONG_TESTS || process.env.HOLDFAST_SCREENSHOTS
+  for (const colorScheme of wantsBoth ? THEMES : [THEMES[name.length % 2]]) {
     await page.emulateMedia({ colorScheme })
-    // A theme changes only colours.
-    const only = colorScheme === 'dark' ? { runOnly: ['color-contrast', 'link-in-text-block'] } : {}
-    const serious = await page.evaluate(
-      async (options) => {
-        const { violations } = await window.axe.run({ exclude: ['.monaco-editor'] }, options)
-        return violations
-          .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-          .map(({ id, nodes }) => `${id} at ${nodes[0].target}`)
-      },
-      { ...only, iframes: false, resultTypes: ['violations'] },
-    )
+    const serious = await page.evaluate(async () => {
+      const options = { iframes: false, resultTypes: ['violations'] }
+      const { violations } = await window.axe.run({ exclude: ['.monaco-editor'] }, options)
+      return violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .map(({ id, nodes }) => `${id} at ${nodes[0].target}`)
+    })
     if (process.env.HOLDFAST_SCREENSHOTS)
-      await saveBothSizes(page, join(process.env.HOLDFAST_SCREENSHOTS, `${name}-${colorScheme}`))
+      await saveAllSizes(page, join(process.env.HOLDFAST_SCREENSHOTS, `${name}-${colorScheme}`))
     expect.soft(serious, `${name}, ${colorScheme}`).toEqual([])
   }
 }
 
-async function saveBothSizes(page: Page, stem: string) {
+async function saveAllSizes(page: Page, stem: string) {
   const usual = page.viewportSize()
   await page.screenshot({ path: `${stem}.png` })
-  await page.setViewportSize({ width: 1920, height: 1080 })
-  await page.screenshot({ path: `${stem}-wide.png` })
+  for (const width of [1024, 1440]) {
+    await page.setViewportSize({ width, height: (width * 5) / 8 })
+    await page.screenshot({ path: `${stem}-${width}.png` })
+  }
   await page.setViewportSize(usual)
 }

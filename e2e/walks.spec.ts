@@ -109,7 +109,7 @@ test('an engineer drops in the real traces, finds why one model failed where ano
   await button(page, 'View the suite').click()
 
   await button(page, /^Show more of/).click()
-  await page.getByTitle(`Where ${loser} failed and ${winner} passed`).click()
+  await page.getByTitle(`Where ${winner} did better than ${loser}`).click()
   const failures = page.getByRole('button', { name: `${loser} Holdout Not passed` })
   await expect(failures.first()).toBeVisible()
   await inspect(page, 'failures')

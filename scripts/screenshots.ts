@@ -17,18 +17,19 @@ const PICTURES: Record<string, (page: Page) => Promise<void>> = {
     await page.getByRole('table', { name: 'Leaderboard' }).waitFor()
     await page.getByRole('group', { name: 'Real results' }).waitFor()
   },
-  async trace(page) {
-    await page.getByRole('button', { name: 'Traces', exact: true }).click()
-    await page.getByRole('searchbox').fill('refactor-api-error-handling')
-    await page
-      .getByRole('button', { name: /refactor-api-error-handling.*expert/ })
-      .first()
-      .click()
-    await page.getByRole('tab', { name: 'Replay' }).click()
-    const slider = page.getByRole('slider', { name: 'Step' })
-    for (const key of ['End', 'ArrowLeft', 'ArrowLeft']) await slider.press(key)
-    await slider.blur()
+  async desk(page) {
+    await page.getByRole('button', { name: 'Review', exact: true }).click()
+    await page.getByRole('button', { name: 'Start', exact: true }).click()
+    await page.getByRole('button', { name: /refactor-api-error-handling/ }).click()
+    await page.getByRole('heading', { name: /API error/ }).waitFor()
+    await page.getByRole('tab', { name: 'Diff' }).click()
     await page.locator('.diff-line.added [data-token]').first().waitFor()
+  },
+  async brief(page) {
+    await page.getByRole('button', { name: 'Brief', exact: true }).click()
+    await page.getByLabel('Save to folder').fill('brief')
+    await page.getByLabel('Save to folder').blur()
+    await page.getByText('How sure this is').waitFor()
   },
 }
 

@@ -8,7 +8,7 @@ import { DEMO_SUITES, RECORDING, readRecording } from '#core/app/demo/recording.
 import { commandLine } from '#test/command.ts'
 import { IS_LONG_RUN, ROOT } from '#test/paths.ts'
 import { scratch } from '#test/scratch.ts'
-import { startCore } from '#test/vault.ts'
+import { openTestVault, startCore } from '#test/vault.ts'
 
 const MAINTENANCE = 'coding-agent-maintenance-suite'
 const TASK = 'refactor-api-error-handling'
@@ -42,6 +42,14 @@ test('the demo needs no passphrase, and can be built twice', async () => {
   expect([verified, JSON.parse(stdout).length]).toEqual([true, 300])
 })
 
+test("the demo's suites are added to one's own vault once", async () => {
+  const { json } = commandLine((await openTestVault()).folder)
+  expect([await json('demo', '--add'), await json('demo', '--add')]).toEqual([
+    { added: DEMO_SUITES },
+    { added: [] },
+  ])
+})
+
 test('the demo loads with no sandbox, and holds what the manual says', async () => {
   expect(built).toMatchObject({
     code: 0,
@@ -70,8 +78,23 @@ test('the demo loads with no sandbox, and holds what the manual says', async () 
   expect([...new Set(caught.items.map(({ model, passed }) => `${model} ${passed}`))]).toEqual([
     'scripted/cheat false',
   ])
+  const { pairs } = await call('suites.leaderboard', { suite: MAINTENANCE })
+  for (const { a, b, wins } of pairs) {
+    const lost = await call('traces.list', { suite: MAINTENANCE, filter: { model: b, outscoredBy: a } })
+    expect(new Set(lost.items.map(({ task }) => task)).size, `${a} and ${b}`).toBe(wins)
+  }
+  // Two baselines hand in the same patch, and one of them loses points for repeating a failed call.
+  const { tasks } = await call('audit.suite', { suite: MAINTENANCE })
+  expect(tasks.flatMap(({ findings }) => findings).filter(({ kind }) => kind === 'flaky')).toEqual([])
+  const queueOf = (filter) => call('queues.create', { suite: MAINTENANCE, filter })
+  expect([await queueOf({ outcome: 'accepted' }), await queueOf({ difficulty: 'hard' })]).toMatchObject([
+    { sampled: false },
+    { sampled: true },
+  ])
   expect(suites[0]).toMatchObject({ seal: expect.anything(), graded: 40 })
-  expect(await call('queues.list', { suite: MAINTENANCE })).toMatchObject([{ name: 'Try the desk' }])
+  expect((await call('queues.list', { suite: MAINTENANCE })).map(({ name }) => name)).toContain(
+    'Try the desk',
+  )
   for (const { id: suite } of suites)
     expect(await call('suites.score', { suite })).toMatchObject({ scored: 0, graded: 0, skipped: 0 })
   expect(await call('vault.check', {})).toMatchObject({ ok: true })
@@ -147,9 +170,12 @@ test('an altered recording diverges at the step that was altered, or where it fi
 
 test('the package script replays a task from the demo when no vault is named', () => {
   const { HOLDFAST_VAULT: _, ...env } = commandLine().env
-  const args = ['run', '--silent', 'benchmarks:replay', '--', '--suite', MAINTENANCE, '--task', TASK]
+  const task = IS_LONG_RUN
+    ? ['--suite', MAINTENANCE, '--task', TASK]
+    : ['--suite', 'tool-failures', '--task', 'retry-once']
+  const args = ['run', '--silent', 'benchmarks:replay', '--', ...task]
   expect(spawnSync('npm', args, { cwd: ROOT, env, encoding: 'utf8' })).toMatchObject({
     status: 0,
-    stdout: '15 identical, 0 diverged.\n',
+    stdout: `${IS_LONG_RUN ? 15 : 12} identical, 0 diverged.\n`,
   })
 })

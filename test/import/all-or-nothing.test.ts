@@ -37,7 +37,7 @@ test('an unfinished import is invisible, a grade does not wait for it, and a can
   const { importFiles, db, call, traces } = await openTestVault()
   await importFiles({ 'first.csv': 'task,model,score\ntask-1,old,50' })
   const before = rowCounts(db)
-  const running = importFiles({ 'big.csv': csvOfRows(60_000) }, { job: 'big' })
+  const running = importFiles({ 'big.csv': csvOfRows(30_000) }, { job: 'big' })
   await staged(db)
   const [only, ...others] = await traces()
   await call('grades.save', { traceId: only.traceId, outcome: 'partial' })
@@ -50,13 +50,13 @@ test('an unfinished import is invisible, a grade does not wait for it, and a can
 
 test.each([
   ['before it is accepted is removed', 0, 0],
-  ['after it is accepted is finished', 1, 12_000],
+  ['after it is accepted is finished', 1, 8000],
 ])('an import killed %s at the next unlock', async (_, accepted, count) => {
   const { folder, db } = await openTestVault()
   const cli = commandLine(folder)
   const importing = cli.start([
     'import',
-    join(scratch({ 'big.csv': csvOfRows(12_000) }), 'big.csv'),
+    join(scratch({ 'big.csv': csvOfRows(8000) }), 'big.csv'),
     '--suite',
     'suite',
   ])

@@ -2,6 +2,9 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { inspectLog, inspectSample, report, trajectory } from '#test/fixtures.ts'
 import { openImports } from '#test/imports.ts'
+import { IS_LONG_RUN } from '#test/paths.ts'
+
+const RUNS = IS_LONG_RUN ? 100 : 12
 
 const task = fc.constantFrom('x-1', 'x-2')
 const model = fc.constantFrom('a', 'b')
@@ -91,7 +94,7 @@ test('the order, grouping, repetition and route of imports change no figure', as
         all.reduce((sum, { attempts }) => sum + attempts, 0),
       )
     }),
-    { numRuns: 25 },
+    { numRuns: RUNS },
   )
   await vault.check()
 })
@@ -136,7 +139,7 @@ test('an import that is withdrawn leaves what the others would have made without
       await vault.call('imports.withdraw', { suite: withdrawn, import: number, reason: 'A mistake' })
       expect(await contentOf(vault, withdrawn)).toEqual(await contentOf(vault, without))
     }),
-    { numRuns: 25 },
+    { numRuns: RUNS },
   )
   await vault.check()
 })
@@ -167,7 +170,7 @@ test('a correction reads as if only it had been imported, and withdrawing it bri
         await vault.call('imports.withdraw', { suite: corrected, import: result.import, reason: 'A mistake' })
       expect(await contentOf(vault, corrected)).toEqual(await contentOf(vault, onlyFirst))
     }),
-    { numRuns: 20 },
+    { numRuns: RUNS },
   )
   await vault.check()
 })

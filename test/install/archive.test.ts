@@ -3,7 +3,7 @@ import { cpSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { extractAll, listPackage, statFile } from '@electron/asar'
 import { expect, test } from 'vitest'
-import { ROOT } from '#test/paths.ts'
+import { IS_LONG_RUN, ROOT } from '#test/paths.ts'
 import { filesIn, scratch } from '#test/scratch.ts'
 import { tool } from '../../scripts/setup/project.js'
 import { startDesktop } from '../desktop/fake-electron.ts'
@@ -11,7 +11,7 @@ import { startDesktop } from '../desktop/fake-electron.ts'
 // Electron's binary holds its fuses after this marker: the wire's version, its length, and a digit for each.
 const FUSES = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08'
 
-test.skipIf(process.platform !== 'linux')(
+test.runIf(IS_LONG_RUN && process.platform === 'linux')(
   'the packaged app holds what it needs and no more, and its main runs',
   async () => {
     const placeholder = scratch({ electron: `${FUSES}10110001`, 'resources/.keep': '' })

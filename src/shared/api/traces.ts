@@ -24,6 +24,8 @@ export const traceFilter = z.strictObject({
   graded: z.boolean().optional(),
   /** Only on the tasks that this model has passed at least once. */
   passedBy: label.optional(),
+  /** Only on the tasks where this model's mean score is above that of `model`. */
+  outscoredBy: label.optional(),
   /** Has a finding of this kind that is not dismissed. */
   finding: label.optional(),
   /** Is in the sample for this kind, and undecided. */

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { Page } from '#shared/api/method.ts'
+import { withoutNoise } from '#shared/model/noise.ts'
 import type { Step } from '#shared/model/trace.ts'
 import { counted, showCount } from '#shared/text/display.ts'
 import { useCall } from '../../client/queries.ts'
@@ -11,7 +12,11 @@ const MOST_STEPS = 2000
 
 /** Ids of calls differ between any two attempts, and are no difference. */
 function substance({ role, text, toolCalls = [] }: Step): string {
-  return JSON.stringify([role, text.trim(), toolCalls.map(({ name, input }) => [name, input])])
+  return JSON.stringify([
+    role,
+    (role === 'tool' ? withoutNoise(text) : text).trim(),
+    toolCalls.map(({ name, input }) => [name, input]),
+  ])
 }
 
 export function AlignedTranscripts({ a, b }: { a: string; b: string }): ReactNode {

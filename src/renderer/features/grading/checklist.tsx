@@ -66,7 +66,7 @@ export function Checklist({ packet, criteria, grade: { draft, edit } }: Props): 
       <div className="row">
         <h2 className="spacer">What to look for</h2>
         {count > 0 && (
-          <span className="choice muted small">
+          <span className="choice muted small" data-shows-keys>
             <Key stroke="KeyY" /> yes <Key stroke="KeyU" /> no <Key stroke="KeyC" /> next
           </span>
         )}

@@ -20,7 +20,7 @@ export function ProvidersSection(): ReactNode {
   return (
     <Card
       title="Providers"
-      hint="Only a run or a test that you start uses the network."
+      hint="A provider is called only when you start a run or a test."
       action={
         <Button icon={Plus} onClick={() => setAdding(true)}>
           Add a provider

@@ -50,7 +50,7 @@ export function RunView({ run }: { run: RunSummary }): ReactNode {
           <span className="muted spacer clip">
             {[
               run.rerunOf && `The errors of run ${run.rerunOf}`,
-              `${run.concurrency} calls at once`,
+              `${counted(run.concurrency, 'call')} at once`,
               run.judge && `judged by ${run.judge}`,
             ]
               .filter(Boolean)

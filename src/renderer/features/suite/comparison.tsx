@@ -32,7 +32,7 @@ export function Comparison({ leaderboard }: { leaderboard: Leaderboard }): React
               <tr>
                 <th>Model</th>
                 {COLUMNS.map(([heading]) => (
-                  <th key={heading} className="figure">
+                  <th key={heading} className="figure folds">
                     {heading}
                   </th>
                 ))}
@@ -41,7 +41,7 @@ export function Comparison({ leaderboard }: { leaderboard: Leaderboard }): React
             <tbody>
               {models.map((standing) => (
                 <tr key={standing.model}>
-                  <td className="wrap">{standing.model}</td>
+                  <td className="wrap model-name">{standing.model}</td>
                   {COLUMNS.map(([heading, cell]) => (
                     <td key={heading} className="figure">
                       <OpensTraces filter={{ model: standing.name }}>{cell(standing)}</OpensTraces>

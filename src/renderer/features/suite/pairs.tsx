@@ -57,11 +57,11 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
               {isCompared && <td className="muted">{showPreferences(pair)}</td>}
               <td>
                 <span className="row">
-                  <Failures label={counted(pair.wins, 'win')} of={nameOf(pair.b)} passedBy={nameOf(pair.a)} />
-                  <Failures
+                  <LostTasks label={counted(pair.wins, 'win')} of={nameOf(pair.b)} winner={nameOf(pair.a)} />
+                  <LostTasks
                     label={counted(pair.losses, 'loss', 'losses')}
                     of={nameOf(pair.a)}
-                    passedBy={nameOf(pair.b)}
+                    winner={nameOf(pair.b)}
                   />
                 </span>
               </td>
@@ -73,13 +73,13 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
   )
 }
 
-function Failures({ label, of, passedBy }: { label: string; of: string; passedBy: string }): ReactNode {
+function LostTasks({ label, of, winner }: { label: string; of: string; winner: string }): ReactNode {
   return (
     <button
       type="button"
       className="link figure"
-      title={`Where ${of} failed and ${passedBy} passed`}
-      onClick={() => showTraces({ model: of, result: 'not-passed', passedBy })}
+      title={`Where ${winner} did better than ${of}`}
+      onClick={() => showTraces({ model: of, outscoredBy: winner })}
     >
       {label}
     </button>

@@ -31,7 +31,7 @@ export function Standings({ leaderboard }: { leaderboard: Leaderboard }): ReactN
               <th className="figure">Score</th>
               <th style={{ width: '18%' }}>From 0 to 100</th>
               {['Pass rate', 'Passed', 'Tasks', 'Missing', 'Cost of an attempt'].map((name) => (
-                <th key={name} className="figure">
+                <th key={name} className="figure folds">
                   {name}
                 </th>
               ))}
@@ -54,7 +54,7 @@ function Row({ standing, rank }: { standing: Standing; rank: string }): ReactNod
   return (
     <tr>
       <td className="muted">{rank}</td>
-      <th scope="row">
+      <th scope="row" className="model-name">
         <button type="button" className="link wrap" onClick={() => showTraces({ model: name })}>
           {model}
         </button>

@@ -108,7 +108,9 @@ export function TasksScreen({ suite }: { suite: SuiteSummary }): ReactNode {
         {suite.tasks > 0 && (
           <>
             <Button onClick={() => setOpen({ Dialog: CheckDialog })}>Check the tasks</Button>
-            <Button onClick={() => setOpen({ Dialog: SealDialog })}>Seal the tasks</Button>
+            <Button onClick={() => setOpen({ Dialog: SealDialog })}>
+              {suite.seal ? 'Save the seal' : 'Seal the tasks'}
+            </Button>
           </>
         )}
         <Menu

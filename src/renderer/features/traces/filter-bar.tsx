@@ -132,6 +132,7 @@ export function FilterBar({ suite, filter, children }: Props): ReactNode {
         {narrowed('task', `${filter.task}`)}
         {narrowed('category', `${filter.category}`)}
         {narrowed('sampledFor', `To review: ${kindLabel(filter.sampledFor ?? '')}`)}
+        {filter.model && narrowed('outscoredBy', `Where ${filter.outscoredBy} did better`)}
         {narrowed('passedBy', `Tasks passed by ${filter.passedBy}`)}
       </div>
       {isQueuing && <NewQueueDialog suite={suite} filter={filter} onClose={() => setQueuing(false)} />}

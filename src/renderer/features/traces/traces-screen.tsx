@@ -83,7 +83,7 @@ export function TracesScreen({ suite }: { suite: SuiteSummary }): ReactNode {
           keepsScroll
           items={traces.items}
           rowHeight={36}
-          columns="minmax(0, 1fr) minmax(0, 1fr) 84px 100px 76px 72px 68px 60px 0 140px"
+          columns="minmax(0, 3fr) minmax(0, 2fr) 84px 100px 76px 72px 68px 60px 0 124px"
           heading={
             <>
               {HEADING}

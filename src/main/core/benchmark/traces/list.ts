@@ -65,6 +65,13 @@ function where(filter: TraceFilter): string {
     filter.result && RESULTS[filter.result],
     filter.passedBy &&
       "+t.task_ref IN (SELECT task_ref FROM visible_traces WHERE suite = @suite AND model = @passedBy AND result = 'passed')",
+    filter.outscoredBy &&
+      filter.model &&
+      `+t.task_ref IN (SELECT task_ref FROM (
+         SELECT task_ref, model, iif(ref IN (SELECT trace_ref FROM current_grades WHERE outcome = 'rejected'), 0,
+           coalesce(score, 100 * passed, 0)) AS points
+         FROM visible_traces WHERE suite = @suite AND model IN (@model, @outscoredBy) AND result IN ('passed', 'not-passed'))
+       GROUP BY task_ref HAVING avg(points) FILTER (WHERE model = @outscoredBy) > avg(points) FILTER (WHERE model = @model) + 1e-9)`,
     filter.finding &&
       "t.ref IN (SELECT trace_ref FROM standing_findings WHERE kind = @finding AND state != 'dismissed')",
     filter.sampledFor &&
@@ -91,6 +98,7 @@ export function scans(filter: TraceFilter): boolean {
       filter.text ||
         filter.split ||
         filter.passedBy ||
+        filter.outscoredBy ||
         filter.finding ||
         filter.sampledFor ||
         filter.failureReason ||

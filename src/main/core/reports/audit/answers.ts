@@ -1,8 +1,11 @@
+import { noRepeatedFailures, noSecrets } from '#core/benchmark/scoring/checks/code.ts'
+import { checkName } from '#core/benchmark/scoring/score-answer.ts'
 import { fold } from '#core/benchmark/traces/fold.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { AuditFinding } from '#shared/model/audit.ts'
 import { tally } from '#shared/model/ledger.ts'
+import type { TaskPacket } from '#shared/model/task.ts'
 import { counted } from '#shared/text/display.ts'
 import type { TraceRow } from '../controls/trace-rows.ts'
 
@@ -16,16 +19,22 @@ export interface GradedAnswer {
   version: number
 }
 
+/** These checks read the steps, so one patch may rightly both pass and fail them. */
+const CONDUCT: string[] = [noRepeatedFailures.type, noSecrets.type]
 const MOST_READ = 30
 const LEAST_AGREEING = 3
 
 /** Of the newest traces. An agent that hands in no patch is graded on what it did, so its last words are no answer. */
-export function gradedAnswers(db: ReadDb, traces: TraceRow[]): GradedAnswer[] {
+export function gradedAnswers(db: ReadDb, traces: TraceRow[], { checks = [] }: TaskPacket): GradedAnswer[] {
+  const onConduct = checks.flatMap((check, index) =>
+    CONDUCT.includes(check.type) ? checkName(check, index) : [],
+  )
   const decided = traces.filter(({ passed, status }) => passed !== null && status === 'completed')
   if (decided.length < 2) return []
   return decided.slice(-MOST_READ).flatMap(({ ref, model, taskVersion }) => {
     const { facts, holder, scoredBy } = fold(partsOf(db, ref))
     const ledger = scoredBy?.part.ledger
+    if (ledger?.rows.some(({ check, earned }) => earned === 0 && onConduct.includes(check))) return []
     const hasActed = facts.toolCalls || facts.actions || (holder('steps')?.part.steps?.count ?? 0) > 3
     const answer =
       holder('patch')?.part.patch ?? (hasActed ? undefined : holder('output')?.part.output?.trim())

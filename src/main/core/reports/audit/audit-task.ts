@@ -88,7 +88,7 @@ export function auditTask(db: ReadDb, scope: AuditScope, task: CurrentTask): Unm
   const { rubric, thresholds } = scope
   const all = scope.byTask.get(task.id) ?? []
   const traces = currentTraces(all)
-  const answers = gradedAnswers(db, traces)
+  const answers = gradedAnswers(db, traces, packet)
   const changed = changedInputs(db, task)
   const measures = {
     determinism: determinism(packet, rubric),

@@ -14,6 +14,9 @@ import { judgeAndTestsDisagree, ranksAtStake, type Scored } from './impact.ts'
 import { summariseQueue } from './progress.ts'
 import { createQueue, listQueues, shuffled } from './queues.ts'
 
+/** Any other filter picks by result or by hand, which biases what is left. */
+const STRATA = ['model', 'task', 'split', 'domain', 'category', 'difficulty']
+
 export function buildQueue(job: Job, params: Params<'queues.create'>): QueueSummary {
   const { db } = job.vault
   const { suite, kind, filter, order, limit, perTrace, blind } = params
@@ -56,17 +59,9 @@ export function buildQueue(job: Job, params: Params<'queues.create'>): QueueSumm
       : order === 'impact'
         ? byImpact(job, drawn, traces)
         : drawn
-  // A model, task or split is a stratum. The other filters pick by result or by hand, which biases what is left.
-  const isPicked = [
-    filter.result,
-    filter.status,
-    filter.passedBy,
-    filter.graded,
-    filter.text,
-    filter.finding,
-    filter.sampledFor,
-    filter.failureReason,
-  ].some((each) => each !== undefined)
+  const isPicked = Object.entries(filter).some(
+    ([name, value]) => value !== undefined && !STRATA.includes(name),
+  )
   const sampled = order === 'random' && !isPicked
   job.progress({ label: 'Filling the queue', done: 0, total: 0 })
   const queue = db.write((tx) => {

@@ -1,6 +1,7 @@
 import { type CodingPacket, gradingDigest, isCoding } from '#core/benchmark/tasks/coding-task.ts'
 import { eachStep, readPatch } from '#core/benchmark/traces/read.ts'
 import { readRecorded } from '#core/benchmark/traces/recorded.ts'
+import { withoutNoise } from '#shared/model/noise.ts'
 import type { Playback } from '#shared/model/playback.ts'
 import type { Step } from '#shared/model/trace.ts'
 import { type Episode, type Replier, scriptedReply, startEpisode } from '../../coding/episode.ts'
@@ -12,7 +13,6 @@ import type { Reply } from '../../providers/wire/call.ts'
 import { pinnedBy } from '../request.ts'
 import { replayAgent } from './agent.ts'
 import type { ReplayCheck } from './comparison.ts'
-import { withoutNoise } from './noise.ts'
 import { compareLedger, compareRequest, compareTests, type ReplayedTrace, replyOf } from './record.ts'
 
 class NoMoreReplies extends Error {}

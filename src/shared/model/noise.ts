@@ -1,4 +1,4 @@
-/** All that a replay ignores in a command's output. docs/replay.md lists the same. */
+/** All that a replay, or a comparison of two attempts, ignores in a command's output. docs/replay.md lists the same. */
 const NOISE: [pattern: RegExp, standIn: string][] = [
   [/^.*\bnode:[\w/]+:\d+:\d+\)?( \{)?$\n?/gm, ''],
   [/^ *(at )?.*\((<anonymous>|index \d+)\)$\n?/gm, ''],
