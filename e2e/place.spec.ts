@@ -99,8 +99,11 @@ test('two seeds of one model are compared from their first difference, with a no
     attempt(2, 'I made it multiply.', 'return a * b'),
   ])
   await showScreen(page, 'Traces')
-  await button(page, 'Compare two').click()
-  for (const index of [0, 1]) await button(page, /^sum/).nth(index).click()
+  async function pickBoth() {
+    await button(page, 'Compare two').click()
+    for (const index of [0, 1]) await button(page, /^sum/).nth(index).click()
+  }
+  await pickBoth()
   await expect(page.getByText('They first differ at step 2.')).toBeVisible()
   await expect(page.getByRole('region', { name: 'Both transcripts' })).toContainText(/add.*multiply/)
   await inspect(page, 'compare')
@@ -108,6 +111,9 @@ test('two seeds of one model are compared from their first difference, with a no
   await expect(page.locator('.diff-line.removed')).toContainText('return a + b')
   await expect(page.locator('.diff-line.added')).toContainText('return a * b')
   await page.getByLabel('Why is one better?').fill('It adds.')
+  await button(page, 'Back').click()
+  await pickBoth()
+  await expect(page.getByLabel('Why is one better?')).toHaveValue('It adds.')
   await button(page, 'A is better').click()
   await expect
     .poll(() => call('traces.get', { traceId: 'seed-1' }))
@@ -158,11 +164,18 @@ test('one button leads from a one-line task to a run, and a sealed holdout is re
   const suite = 'capitals'
   const [{ id }] = (await call('tasks.list', { suite })).items
   await importFiles({ 'r.json': [{ task: id, model: 'm', output: 'LIMA' }] }, { suite })
-  await expect(progress.getByRole('button')).toHaveText('Review a sample')
+  await progress.getByRole('button', { name: 'Review a sample' }).click()
+  await expect(page.getByLabel('At most')).toHaveValue('30')
+  await page.keyboard.press('Escape')
   await showScreen(page, 'Tasks')
   await button(page, new RegExp(`^${id}`)).click()
   await button(page, 'Retire and replace').click()
   await write('Name the capital of Ghana.', 'Accra')
+  await showScreen(page, 'Tasks')
+  await button(page, 'New task').click()
+  await expect(page.getByLabel('Prompt', { exact: true })).toBeEmpty()
+  for (const _ of [1, 2]) await page.goBack()
+  await expect(page.getByLabel('A right answer contains')).toHaveValue('Accra')
   await button(page, /^Start version/).click()
   await expect(button(page, /^Start version/)).toBeHidden()
   await button(page, 'Save task').click()

@@ -195,7 +195,23 @@ test("an owner's edition names the tasks, is confidential and an exposure, and s
   expect(await call('briefs.verify', { path: out })).toMatchObject({ problems: [], recomputed: true })
   await call('briefs.export', { suite: 'suite', number, out: scratch() })
   expect((await exposed())[0].count).toBe(2)
-  expect(filesHolding((await issue()).out, ['Confidential', 'ticket-number-9'])).toEqual([])
+  const buyers = await issue({ draft: { client: 'Acme' } })
+  await expect(issue({ owner: 'Acme', out: buyers.out })).rejects.toThrow('needs a new folder')
+  expect(filesHolding(buyers.out, ['Confidential', 'ticket-number-9'])).toEqual([])
+  const preview = await call('briefs.preview', { suite: 'suite', owner: 'Other', draft: { client: 'Acme' } })
+  expect(preview.markdown).not.toContain('Acme')
+  expect(await call('tasks.get', { suite: 'suite', task: 'ticket-number-9' })).toMatchObject({ masked: true })
+})
+
+test('page one praises no price of a model that is not ready, and rests on the score where no pass is defined', async () => {
+  const close = await (await vaultWith(passing({ a: [26, 0.2], b: [23, 0.01] }))).issue()
+  expect(close.firstPage).toContain("> **a and b can't be told apart.**")
+  const scoring = (middle) =>
+    Array.from({ length: 20 }, (_, at) => ({ task: `t${at}`, model: 'a', score: middle + (at % 2 ? 7 : -7) }))
+  const [near, clear] = [await vaultWith(scoring(58)), await vaultWith(scoring(92))]
+  expect((await near.issue()).firstPage).toContain('**Only fairly sure, since more tasks could lift it')
+  expect((await clear.issue()).firstPage).toContain('**Sure.**')
+  expect((await near.issue({ anonymous: true })).markdown).not.toContain('hold no transcripts')
 })
 
 test("a client's folder and history are their own", async () => {

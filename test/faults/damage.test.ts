@@ -63,6 +63,7 @@ test('a damaged page is named with what it affects, the rest still reads, and no
   expect(restored.check.problems.map(({ message }) => /trace t(\d+)/.exec(message)[1]).sort()).toEqual(
     named.map(([, index]) => index),
   )
+  expect(restored.lacksRowsOf).toEqual(['steps'])
   await call('vault.unlock', { vault: restored.vault })
   expect((await call('search.run', { text: 'step-of-' })).items).toHaveLength(40)
   await call('grades.save', { traceId: 't39', outcome: 'accepted' })

@@ -24,7 +24,7 @@ function date(text: string): string {
 }
 
 function runNumbers(text: string, earlier: number[] = []): number[] {
-  if (!/^\d+(,\d+)*$/.test(text)) throw new InvalidArgumentError('A run is a number from "runs list".')
+  if (!/^\d+(,\d+)*$/.test(text)) throw new InvalidArgumentError('A run is a number from "holdfast runs".')
   return [...earlier, ...text.split(',').map(Number)]
 }
 

@@ -31,8 +31,8 @@ export const WINDOW_REMEDIES: RemedyWords = {
   'give-key-and-brief':
     'To open the answer to a challenge, give your key file and the folder of the brief that you challenged.',
   'confirm-signer': 'Ask them for their fingerprint by another route, and give it as the signer.',
-  'open-pack': 'Open it under Review, on Team.',
-  'enrol-owner': 'Enrol its owner under Review, on Team.',
+  'open-pack': 'Under Review, go to Team and press Open a pack.',
+  'enrol-owner': 'Under Review, go to Team and enrol its owner with Enrol a reviewer.',
   'add-provider': 'Add one in Settings.',
   'allow-holdouts': 'Allow it in Settings, or run only public tasks.',
   'set-prices': 'Set them in Settings.',
@@ -41,8 +41,8 @@ export const WINDOW_REMEDIES: RemedyWords = {
   'approve-agent': 'Approve it in Settings.',
   'take-up-agent-version':
     "Put the run's version back, or cancel the run, take up the new one with Check in Settings, and start another.",
-  'prepare-suite': 'Choose Prepare on the Tasks screen.',
-  'write-seal-elsewhere': "Write it elsewhere with Seal on the Tasks screen, and don't roll over again.",
+  'prepare-suite': 'On the Tasks screen, open More and choose Prepare dependencies.',
+  'write-seal-elsewhere': "On Tasks, press Save the seal and choose another place. Don't roll over again.",
   'check-vault': 'Check the vault in Settings.',
 }
 

@@ -10,7 +10,6 @@ export const GLOSSARY = {
   trace: 'The record of one attempt by one model at one task.',
   canary: 'A random string in a holdout. If it turns up anywhere else, the task has leaked.',
   chain: 'The list of all that has happened to a task, hashed so that a later change shows.',
-  dossier: "A signed report on one task's quality and history.",
   pin: 'A model, seed, temperature or budget that a task fixes, so that its result can be repeated.',
 }
 

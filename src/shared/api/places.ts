@@ -62,5 +62,7 @@ const key = z.string().max(100)
 export const placeMethods = {
   /** Without a key, or with one that is not kept, the latest. */
   'places.get': takes({ key: key.optional() }).returns<WindowPlace | null>(),
+  /** What was last typed, and not saved, about why one of these two traces is better. */
+  'places.unsavedReason': takes({ a: label, b: label }).returns<string | null>(),
   'places.keep': takes({ key, place }).returns<null>(),
 }

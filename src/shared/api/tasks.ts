@@ -81,6 +81,9 @@ export type Trial =
 const aTask = { suite: suiteId, task: label }
 const fields = z.record(z.string(), z.json())
 
+/** `task` is empty for a new task, which has another draft for each task that it `replaces`. */
+const aDraft = { suite: suiteId, task: text, replaces: label.optional() }
+
 export const taskMethods = {
   'tasks.list': takes({ suite: suiteId, ...pageOf }).returns<Page<TaskRow>>(),
   'tasks.get': takes(aTask).returns<TaskDetail>(),
@@ -115,8 +118,8 @@ export const taskMethods = {
   }).returns<Trial>(),
   'tasks.checkForms': takes({}).returns<CheckForm[]>(),
   /** The editor's unsaved state, kept so that a lock doesn't lose it. An empty `task` stands for a new one. */
-  'tasks.draft': takes({ suite: suiteId, task: text }).returns<Json>(),
-  'tasks.keepDraft': takes({ suite: suiteId, task: text, draft: z.json() }).returns<null>(),
+  'tasks.draft': takes(aDraft).returns<Json>(),
+  'tasks.keepDraft': takes({ ...aDraft, draft: z.json() }).returns<null>(),
   'tasks.disclose': takes({ ...aTask, to: label, out: path, version: label.optional(), job }).returns<
     SealedVersion & {
       /** Whether the task has been edited since. */

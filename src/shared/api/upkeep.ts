@@ -16,6 +16,8 @@ export interface Backup {
 export interface Restored {
   vault: string
   backedUpAt: string
+  /** Of a backup that was rescued from a damaged vault: the tables that lost rows. */
+  lacksRowsOf?: string[]
   syncedBy: string | null
   check: CheckReport
 }

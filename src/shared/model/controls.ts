@@ -55,7 +55,9 @@ export function readThresholds(controls: Record<string, Json> = {}): {
   }
   if (thresholds.pilotAt > thresholds.recommendAt) {
     if (Object.hasOwn(controls, 'pilotAt'))
-      warnings.push(`controls.pilotAt is above recommendAt, so ${thresholds.recommendAt} is used.`)
+      warnings.push(
+        `The score for a pilot is above the score for a recommendation, so ${thresholds.recommendAt} is used.`,
+      )
     thresholds.pilotAt = thresholds.recommendAt
   }
   return { thresholds, warnings }

@@ -173,3 +173,10 @@ export const RESULT_LABELS: Record<TraceResult, string> = {
 
 /** The start of a scripted baseline's name, so that it is never taken for a model. */
 export const SCRIPTED = 'scripted/'
+
+export const STATUS_LABELS: Record<Status, string> = {
+  completed: 'Ran to the end',
+  failed: 'Gave up or hit a limit',
+  timeout: 'Ran out of time',
+  error: "A provider's or harness's fault",
+}

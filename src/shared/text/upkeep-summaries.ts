@@ -21,8 +21,12 @@ export function describeBackup({ out, bytes, protected: isProtected, lacksRowsOf
   )
 }
 
-export function describeRestored({ vault, backedUpAt }: Restored): string {
-  return `Restored the backup of ${showTime(backedUpAt)} to ${vault}.`
+export function describeRestored({ vault, backedUpAt, lacksRowsOf = [] }: Restored): string {
+  return sentences(
+    `Restored the backup of ${showTime(backedUpAt)} to ${vault}.`,
+    lacksRowsOf.length > 0 &&
+      `It was rescued from a damaged vault, and lacks some of its ${inWords(lacksRowsOf)}.`,
+  )
 }
 
 export function describeErased({ erased, rebuilt, backupsRemoved, sentTo, sourceFiles }: Erased): string {

@@ -149,7 +149,7 @@ export function addMineCommand(tasks: Command, cli: Cli): void {
       let result = await cli.callLong('tasks.mine', { ...options, repo })
       if (
         result.kind === 'needs-approval' &&
-        (await approves([result.preparation], false, 'Run it, and its like for the other commits?'))
+        (await approves([result.preparation], false, 'Run it, and similar ones for other commits?'))
       )
         result = await cli.callLong('tasks.mine', { ...options, repo, approve: true })
       if (result.kind === 'needs-approval')

@@ -108,7 +108,7 @@ function LookUp({ suite, number, onClose }: Chosen): ReactNode {
   return (
     <JobDialog
       title={`Look up in brief ${number}`}
-      description="Only this vault knows the task behind a handle, or the trace behind a digest."
+      description="A brief gives a code (a handle) for each holdout, and a hash (a digest) for each trace. Only this vault knows what is behind them."
       verb="Look up"
       method="briefs.lookUp"
       input={{ suite, number, name }}

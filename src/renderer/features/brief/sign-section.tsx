@@ -70,8 +70,8 @@ export function SignSection({ suite, only, preview, draft, corrects, edition, on
           value={edition}
           options={[
             ['buyer', 'For a buyer: holdouts stay unnamed'],
-            ['owner', "For the tasks' owner: confidential"],
             ...(corrects ? [] : [['anonymous', 'Anonymous: to show to others'] as const]),
+            ['owner', "For the tasks' owner: confidential"],
           ]}
           onChange={onEdition}
         />

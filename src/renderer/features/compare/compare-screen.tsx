@@ -1,5 +1,5 @@
 import { ArrowLeft } from 'lucide-react'
-import { type ReactNode, useMemo, useState } from 'react'
+import { type ReactNode, useMemo, useRef, useState } from 'react'
 import type { Screen } from '#shared/api/places.ts'
 import type { TraceDetail } from '#shared/model/trace.ts'
 import { showCounted } from '#shared/text/counting.ts'
@@ -117,7 +117,9 @@ function Patches({ a, b }: { a: string; b: string }): ReactNode {
           <p className="section muted">
             {between
               ? 'Removed lines are only in what A left, and added lines only in what B left.'
-              : 'The two patches make the same change.'}
+              : ours.data === theirs.data
+                ? 'The two patches are the same.'
+                : 'They leave the same lines of text. Open each for its renames, modes and binary files.'}
           </p>
           {between && <Patch patch={between} />}
         </div>
@@ -126,15 +128,18 @@ function Patches({ a, b }: { a: string; b: string }): ReactNode {
   )
 }
 
-/** The words are part of the window's place until they are saved, so a reload keeps them. */
+/** The words are part of the window's place until they are saved, so they outlive a reload or a visit elsewhere. */
 function Verdict({ pair, screen }: { pair: Pair; screen: Props }): ReactNode {
-  const why = screen.why ?? ''
+  const unsaved = useCall('places.unsavedReason', { a: screen.a, b: screen.b }, { fresh: true }).data
+  const why = screen.why ?? unsaved ?? ''
+  const latest = useRef(why)
+  latest.current = why
   const save = useAction('notes.save')
   const write = (text: string): void => stay({ screen: { ...screen, why: text } })
   const prefer = (better: TraceDetail, other: TraceDetail): void =>
     save.mutate(
       { traceId: better.traceId, text: `Better than ${attemptName(other)}: ${why.trim()}` },
-      { onSuccess: () => write('') },
+      { onSuccess: () => latest.current === why && write('') },
     )
   return (
     <div className="section row bottom verdict">

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { TraceDetail } from '#shared/model/trace.ts'
+import { STATUS_LABELS } from '#shared/model/trace.ts'
 import { showCost, showCount, showDuration, showTime } from '#shared/text/display.ts'
 import { Facts } from '../../ui/facts.tsx'
 import { LongText } from '../../ui/long-text.tsx'
@@ -21,7 +22,7 @@ export function Provenance({ trace }: { trace: TraceDetail }): ReactNode {
           ['Model version', trace.modelVersion],
           ['Provider', trace.provider],
           ['Source', trace.source],
-          ['Status', trace.status],
+          ['Status', STATUS_LABELS[trace.status]],
           ['Ended with', trace.status === 'error' ? undefined : (trace.statusDetail ?? undefined)],
           ['Created', known(trace.createdAt, showTime)],
           ['Seed', trace.runSeed],

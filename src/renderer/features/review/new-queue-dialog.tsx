@@ -15,17 +15,18 @@ import { Failure } from '../../ui/notice.tsx'
 interface Props {
   suite: SuiteSummary
   filter: TraceFilter
+  limit?: number
   onClose(): void
 }
 
-export function NewQueueDialog({ suite, filter, onClose }: Props): ReactNode {
+export function NewQueueDialog({ suite, filter, limit, onClose }: Props): ReactNode {
   const count = useCall('traces.count', { suite: suite.id, filter }).data
   const job = useJob('queues.create')
   const [form, setForm] = useState({
     name: '',
     kind: 'grade' as 'grade' | 'compare',
     order: 'random' as QueueOrder,
-    limit: '',
+    limit: String(limit ?? ''),
     perTrace: '1',
     blind: true,
     withEvidence: true,

@@ -45,7 +45,7 @@ export function NewRunDialog({ suite, onClose }: { suite: SuiteSummary; onClose(
   return (
     <Dialog
       title="New run"
-      description="With a judge and no model, it decides the pending rows of stored traces."
+      description="Tick the models or agents to run. With only a judge, it decides the checks that await one in stored traces."
       onClose={onClose}
     >
       <Form onSubmit={() => create.mutate(plan, { onSuccess })}>

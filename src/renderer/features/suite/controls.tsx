@@ -33,7 +33,7 @@ export function ControlsCard({ suite, only }: { suite: string; only: Selection }
       </Button>
     ),
     retirement: <Button onClick={() => go({ name: 'audit' })}>Open the audit</Button>,
-    provenance: <Button onClick={() => go({ name: 'queues' })}>Review a sample</Button>,
+    provenance: <Button onClick={() => go({ name: 'queues' })}>Open the queues</Button>,
     'real-results': <Button onClick={() => go({ name: 'runs' })}>Run models</Button>,
   }
   return (
@@ -42,7 +42,7 @@ export function ControlsCard({ suite, only }: { suite: string; only: Selection }
       hint={
         unmet === 0
           ? 'Every control is met.'
-          : unmet && `${counted(unmet, 'unmet control keeps', 'unmet controls keep')} it at Prototype.`
+          : unmet && `${counted(unmet, 'unmet control keeps', 'unmet controls keep')} a brief at Prototype.`
       }
       action={
         <Button
@@ -80,7 +80,7 @@ export function ControlsCard({ suite, only }: { suite: string; only: Selection }
       {dialog === 'repeats' && (
         <ProposedRunDialog
           title="Start the missing runs"
-          description="Only the seeds that close results lack are run."
+          description="Where a result is too close to call, this runs the seeds that it still lacks."
           method="controls.planRepeats"
           input={{ suite, only }}
           onClose={close}

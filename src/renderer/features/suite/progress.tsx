@@ -6,6 +6,7 @@ import { go } from '../../app/navigation.ts'
 import { useCall } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Term } from '../../ui/glossary.tsx'
+import { NewQueueDialog } from '../review/new-queue-dialog.tsx'
 import type { SuiteDialogProps } from '../tasks/dialogs/dialog-props.ts'
 import { SealDialog } from '../tasks/dialogs/holdout-dialogs.tsx'
 import { CheckDialog } from '../tasks/dialogs/scoring-dialogs.tsx'
@@ -22,9 +23,16 @@ interface Stage {
 /** How many traces to ask a reviewer for, as the controls do by default. */
 const SAMPLE = THRESHOLDS.sampleSize.fallback
 
+function SampleDialog(props: SuiteDialogProps): ReactNode {
+  return <NewQueueDialog {...props} filter={{}} limit={SAMPLE} />
+}
+
 /** Where the suite stands in the main job, and the one thing to do next. */
 export function Progress({ suite }: { suite: SuiteSummary }): ReactNode {
   const standing = useCall('controls.standing', { suite: suite.id }).data
+  const unfinished = useCall('queues.list', { suite: suite.id }).data?.find(
+    ({ mine }) => mine.done < mine.total,
+  )
   const [open, setOpen] = useState<{ Dialog(props: SuiteDialogProps): ReactNode } | null>(null)
   const next = (label: string, onClick: () => void): ReactNode => (
     <Button kind="primary" onClick={onClick}>
@@ -66,7 +74,9 @@ export function Progress({ suite }: { suite: SuiteSummary }): ReactNode {
       name: 'Review',
       isDone: suite.graded > 0 && suite.graded >= Math.min(SAMPLE, suite.traces),
       advice: `Grade a random sample of ${Math.min(SAMPLE, suite.traces)}, to see whether the scores can be trusted.`,
-      action: next('Review a sample', () => go({ name: 'queues' })),
+      action: unfinished
+        ? next('Go on reviewing', () => go({ name: 'desk', queue: unfinished.id }))
+        : next('Review a sample', () => setOpen({ Dialog: SampleDialog })),
     },
     {
       name: 'Brief',

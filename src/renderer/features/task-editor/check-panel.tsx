@@ -8,9 +8,9 @@ import { ScrollRegion } from '../../ui/scroll-region.tsx'
 import type { TaskEditing } from './use-task-form.ts'
 
 /** Saves a coding task, and grades its solutions. */
-export function CheckPanel({ form, save, saving, suite }: TaskEditing & { suite: string }): ReactNode {
+export function CheckPanel({ save, saving, suite }: TaskEditing & { suite: string }): ReactNode {
   const check = useJob('suites.check')
-  const run = (): void => save(() => check.mutate({ suite, tasks: [form.id.trim()] }))
+  const run = (): void => save((id) => check.mutate({ suite, tasks: [id] }))
   return (
     <ScrollRegion label="Check">
       <section className="section stack">

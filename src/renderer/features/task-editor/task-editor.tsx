@@ -57,7 +57,7 @@ interface Props {
 
 function WithDraft({ suite, task, isDraft, replaces }: Props): ReactNode {
   const forms = useCall('tasks.checkForms', {})
-  const draft = useCall('tasks.draft', { suite: suite.id, task: task?.id ?? '' }, { fresh: true })
+  const draft = useCall('tasks.draft', { suite: suite.id, task: task?.id ?? '', replaces }, { fresh: true })
   const startFrom = (kept: unknown, known: CheckForm[]): TaskForm => {
     const form =
       (kept as TaskForm | null) ??

@@ -14,7 +14,7 @@ export interface TaskEditing {
   form: TaskForm
   edit(change: Partial<TaskForm>): void
   /** With `then`, the editor stays open on the saved version. */
-  save(then?: () => void): void
+  save(then?: (id: string) => void): void
   discard(): void
   saving: boolean
   tracked: Tracked
@@ -29,7 +29,9 @@ export function useTaskForm(
   { isDraft, retires }: { isDraft?: boolean; retires?: string },
 ): TaskEditing {
   const [form, setForm] = useState(initial)
-  const drafts = useDraftKeeper((draft: Json) => call('tasks.keepDraft', { suite, task: task ?? '', draft }))
+  const drafts = useDraftKeeper((draft: Json) =>
+    call('tasks.keepDraft', { suite, task: task ?? '', replaces: retires, draft }),
+  )
   const leave = async (to: string | null): Promise<void> => {
     drafts.keep(null)
     await drafts.settled()
@@ -39,13 +41,13 @@ export function useTaskForm(
   const retiring = useAction('audit.decide')
   const [unnamed] = useState(() => `task-${tasks + 1}-${crypto.randomUUID().slice(0, 4)}`)
   const id = form.id.trim() || unnamed
-  const keepOpen = async (version: number, then: () => void): Promise<void> => {
+  const keepOpen = async (version: number, then: (id: string) => void): Promise<void> => {
     drafts.keep(null)
     const { packet } = await call('tasks.get', { suite, task: id })
     setForm(formOf(id, version, packet, forms))
-    then()
+    then(id)
   }
-  const save = (then?: () => void): void => {
+  const save = (then?: (id: string) => void): void => {
     const input = {
       suite,
       task: id,

@@ -70,7 +70,7 @@ export function JudgeDial({ share: { judge, reviewer, dial } }: { share: JudgeSh
           <p className="muted small">
             This only previews, and stores nothing: weights that are tuned after the ranks are seen prove
             nothing.
-            {dial.pending > 0 && ` Left out: ${counted(dial.pending, 'trace')} with a pending row.`}
+            {dial.pending > 0 && ` Left out: ${counted(dial.pending, 'trace')} with an undecided check.`}
           </p>
         </>
       )}

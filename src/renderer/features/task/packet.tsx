@@ -24,7 +24,7 @@ export function Packet({ task: { packet, rows } }: { task: TaskDetail }): ReactN
     <div key={path} title={`SHA-256 ${sha256}`}>
       <code>{path}</code>{' '}
       <span className="muted small">
-        {counted(bytes, 'byte')}, {input ? 'given to the model' : 'only sealed'}
+        {counted(bytes, 'byte')}, {input ? 'given to the model' : 'not given to the model'}
       </span>
     </div>
   ))

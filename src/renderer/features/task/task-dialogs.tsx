@@ -49,7 +49,7 @@ export function DiscloseDialog({ suite, task, writes, onClose }: Props & { write
   return (
     <JobDialog
       title="Disclose this task"
-      description="Writes the task in the clear, with the proof that it was sealed. The recipient checks it with holdfast verify. This is recorded as an exposure."
+      description="Writes the task in the clear, with the proof that it was sealed. The recipient checks it under “Verify a brief”, or with “holdfast verify”. This is recorded as an exposure."
       verb="Disclose"
       method="tasks.disclose"
       input={{ suite, task, to, out }}

@@ -42,7 +42,7 @@ export function ImportGradesDialog({ suite, onClose }: PackDialogProps): ReactNo
     >
       <PathField
         label="File"
-        hint="A table or workbook with the columns traceId, reviewer, outcome and, if you like, note."
+        hint="A table or workbook with the columns Trace id, Reviewer, Outcome and, if you like, Note."
         kind="files"
         autoFocus
         value={file}

@@ -9,7 +9,7 @@ import { ShortTable } from './short-table.tsx'
 export function JudgeCard({ calibration }: { calibration: Calibration }): ReactNode {
   const { judge, confusion, errors } = calibration
   return (
-    <Card title={`Judge calibration: ${judge}`} hint="Held against the reviewers." flush>
+    <Card title={`Judge calibration: ${judge}`} hint="Compared with the reviewers' grades." flush>
       <div className="section team-columns">
         <div className="stack">
           <p>{calibrationSummary(calibration)}</p>

@@ -123,7 +123,7 @@ export function PurgeDialog({ suite, onClose }: PackDialogProps): ReactNode {
   return (
     <JobDialog
       title={`Purge ${received?.find((work) => work.suite === suite)?.title ?? 'this job'}`}
-      description="Deletes its tasks, its traces and your work on them for good, and signs a receipt. Wait until the custodian has merged your last pack."
+      description="Deletes its tasks, its traces and your work on them for good, and signs a receipt. Wait until whoever sent the job has merged your last pack."
       verb="Purge and sign"
       method="packs.purge"
       input={{ suite, discard: unreturned === 'discard', out }}

@@ -4,7 +4,7 @@ import type { SuiteSummary } from '#shared/api/suites.ts'
 import type { TraceFilter } from '#shared/api/traces.ts'
 import { OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/model/grade.ts'
 import { MAX_SEARCH_LENGTH } from '#shared/model/search.ts'
-import { STATUSES, type Status } from '#shared/model/trace.ts'
+import { STATUS_LABELS, STATUSES, type Status } from '#shared/model/trace.ts'
 import { counted } from '#shared/text/display.ts'
 import { kindLabel } from '#shared/text/findings.ts'
 import { go, showTraces } from '../../app/navigation.ts'
@@ -22,13 +22,6 @@ export function searchFor({ text = '', model, task, split, result }: TraceFilter
       search: { text: text.trim(), isEverywhere: false, filter: { model, task, split, result }, pages: [0] },
     },
   )
-}
-
-const STATUS_LABELS: Record<Status, string> = {
-  completed: 'Ran to the end',
-  failed: 'Gave up or hit a limit',
-  timeout: 'Ran out of time',
-  error: "A provider's or harness's fault",
 }
 
 interface Props {

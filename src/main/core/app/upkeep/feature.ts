@@ -31,12 +31,12 @@ export const upkeepFeature = {
     }),
 
     async 'vault.restore'({ jobs, ports }, params) {
-      const { folder, key, backedUpAt } = await jobs.attend(params.job, (reporter) =>
+      const { folder, key, ...made } = await jobs.attend(params.job, (reporter) =>
         restoreBackup(params, ports.clock, reporter),
       )
       try {
         const check = await jobs.run({ folder, key }, checkJob, { briefs: [] }, params.job)
-        return { vault: folder, backedUpAt, syncedBy: syncServiceOf(folder), check }
+        return { vault: folder, ...made, syncedBy: syncServiceOf(folder), check }
       } catch (error) {
         const { code, message } = toFailure(error)
         throw new HoldfastError(code, `The vault was restored to ${folder}, but not checked. ${message}`)

@@ -20,6 +20,7 @@ export interface Restoration {
   folder: string
   key: Buffer
   backedUpAt: string
+  lacksRowsOf?: string[]
 }
 
 /** Makes a new vault from a backup. It never writes over one, so even a damaged vault stays as it is. */
@@ -40,6 +41,8 @@ export async function restoreBackup(
       'bad-input',
       `${folder} holds a vault, which a restore never replaces. Name a new folder.`,
     )
+  const { createdAt: backedUpAt, lacksRowsOf } = manifest
+  const made = { backedUpAt, ...(lacksRowsOf && { lacksRowsOf }) }
   const { key, keys } = await keysFor(backup, params)
   claimFolder(folder)
   // Created apart, so that a failure below removes only a file of this restore's making.
@@ -50,12 +53,12 @@ export async function restoreBackup(
     try {
       migrate(db, backup)
       fillTraits(db)
-      db.write((tx) => recordEvent(tx, 'restored', { backedUpAt: manifest.createdAt }))
+      db.write((tx) => recordEvent(tx, 'restored', made))
     } finally {
       db.close()
     }
     writeKeys(folder, keys)
-    return { folder, key, backedUpAt: manifest.createdAt }
+    return { folder, key, ...made }
   } catch (error) {
     for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true })
     throw error

@@ -7,7 +7,7 @@ import { NO_DETAIL } from '#shared/model/grade.ts'
 import type { LedgerRow } from '#shared/model/ledger.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import type { TraceDetail } from '#shared/model/trace.ts'
-import { requireTask } from '../tasks/tasks.ts'
+import { type CurrentTask, currentTasks, requireTask } from '../tasks/tasks.ts'
 import { recordExposure } from './exposures.ts'
 
 // The core does the masking, so a holdout's content never reaches the page until it is revealed.
@@ -31,6 +31,21 @@ export function mayShow({ unlocked, db, ports }: Context, suite: string, id: str
   db().write((tx) => recordExposure(tx, task, { kind: 'reveal', recipient: readOwner(tx).name, reason }))
   unlocked.shown.add(task.taskRef)
   return true
+}
+
+/** An exposure for each holdout, once after an unlock. The rest of each task stays masked. */
+export function recordTitlesShown({ unlocked, db }: Context, suite: string): void {
+  const keyFor = ({ taskRef }: CurrentTask): string => `title of ${taskRef}`
+  const tasks = currentTasks(db(), suite).filter(
+    (task) => task.packet.split === 'holdout' && !unlocked.revealed.has(keyFor(task)),
+  )
+  if (tasks.length === 0) return
+  const reason = "Its title was shown in the preview of an owner's edition"
+  db().write((tx) => {
+    const recipient = readOwner(tx).name
+    for (const task of tasks) recordExposure(tx, task, { kind: 'reveal', recipient, reason })
+  })
+  for (const task of tasks) unlocked.revealed.add(keyFor(task))
 }
 
 export function requireShown(context: Context, suite: string, id: string): void {

@@ -15,6 +15,13 @@ export const placeFeature = {
       return (row && place.safeParse(JSON.parse(row.place)).data) ?? null
     },
 
+    'places.unsavedReason': ({ db }, { a, b }) =>
+      db().get<{ why: string }>(
+        `SELECT place ->> '$.screen.why' AS why FROM places
+         WHERE place ->> '$.screen.a' = ? AND place ->> '$.screen.b' = ? AND why NOT NULL ORDER BY ref DESC LIMIT 1`,
+        a,
+        b,
+      )?.why ?? null,
     'places.keep'({ db }, params) {
       db().write((tx) => {
         const ref = tx.run(

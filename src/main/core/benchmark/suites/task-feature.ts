@@ -40,15 +40,20 @@ export const taskFeature = {
     'tasks.checkForms': () =>
       CHECK_TYPES.map(({ type, label, needsCode, fields }) => ({ type, label, needsCode, fields })),
 
-    'tasks.draft'(context, { suite, task }) {
+    'tasks.draft'(context, { suite, task, replaces }) {
       if (task !== '') requireShown(context, suite, task)
       const row = context
         .db()
-        .get<{ draft: string }>('SELECT draft FROM task_drafts WHERE suite = ? AND task = ?', suite, task)
+        .get<{ draft: string }>(
+          'SELECT draft FROM task_drafts WHERE suite = ? AND task = ?',
+          suite,
+          draftName(task, replaces),
+        )
       return row ? JSON.parse(row.draft) : null
     },
 
-    'tasks.keepDraft'({ db }, { suite, task, draft }) {
+    'tasks.keepDraft'({ db }, { suite, task: id, replaces, draft }) {
+      const task = draftName(id, replaces)
       db().write((tx) =>
         draft === null
           ? tx.run('DELETE FROM task_drafts WHERE suite = ? AND task = ?', suite, task)
@@ -59,3 +64,7 @@ export const taskFeature = {
   },
   records: [taskRecord, attestationRecord],
 } satisfies Feature
+
+function draftName(task: string, replaces: string | undefined): string {
+  return task || (replaces ? `replacing:${replaces}` : '')
+}

@@ -1,5 +1,4 @@
-import { mayShow, reveal } from '#core/benchmark/holdouts/mask.ts'
-import { taskStates } from '#core/benchmark/tasks/states.ts'
+import { recordTitlesShown } from '#core/benchmark/holdouts/mask.ts'
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
 import type { Context } from '#core/storage/features/context.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
@@ -38,15 +37,8 @@ export const briefFeature = {
   records: [briefRecord],
 } satisfies Feature
 
-/** An owner's edition shows the holdouts' titles, so its preview reveals them. */
 function preview(context: Context, params: Params<'briefs.preview'>): Promise<Output<'briefs.preview'>> {
-  const { suite, owner } = params
-  if (owner) {
-    reveal(context, suite)
-    context.db().write((tx) => {
-      for (const { id } of taskStates(tx, suite)) mayShow(context, suite, id)
-    })
-  }
+  if (params.owner) recordTitlesShown(context, params.suite)
   return context.runJob(previewBriefJob, params)
 }
 

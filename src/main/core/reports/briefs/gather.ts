@@ -55,7 +55,7 @@ export function gatherEvidence(
   const suite = requireSuite(db, suiteId)
   const { id, title, version, rubric = {} } = suite
   const { countersigner, names, volume, examples: picked, ...words } = draft
-  const prose = { ...words, client: words.client.trim() || (recipient ?? '') }
+  const prose = { ...words, client: recipient ?? words.client.trim() }
   const second = countersigner ? requireMember(db, countersigner) : null
   if (second) refuseIfRevoked(db, second.fingerprint, "they can't be named to countersign")
   const owner = readOwner(db)

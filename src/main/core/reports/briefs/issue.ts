@@ -87,7 +87,12 @@ export function previewBrief(job: Job, params: Params<'briefs.preview'>): BriefP
 export function prepareBrief(job: Job, params: Params<'briefs.issue'>): PreparedBrief {
   const prepared = prepare(job, params)
   refuseLeaks(prepared.leaks)
-  requireClientsFolder(job.vault.db, resolvePath(params.out), prepared.evidence.prose.client)
+  requireClientsFolder(
+    job.vault.db,
+    resolvePath(params.out),
+    prepared.evidence.prose.client,
+    Boolean(params.owner),
+  )
   return { ...prepared, html: renderHtml(prepared.document) }
 }
 

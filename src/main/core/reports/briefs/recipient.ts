@@ -12,10 +12,15 @@ import { BRIEF_FILE, BRIEF_FOLDER } from './manifest.ts'
 import { clientOfKept, isSameClient } from './store.ts'
 
 /** Refuses a folder that holds other files, or a brief for someone else, which would then be sent in its place. */
-export function requireClientsFolder(db: ReadDb, out: string, client: string): void {
+export function requireClientsFolder(db: ReadDb, out: string, client: string, isOwners: boolean): void {
   requireOwnFolder(BRIEF_FOLDER, out)
   const earlier = readIfFile(join(out, BRIEF_FILE))
   if (!earlier) return
+  if (isOwners)
+    throw new HoldfastError(
+      'bad-input',
+      `${out} holds a brief, so nothing was written. An owner's edition names the holdouts, and needs a new folder.`,
+    )
   const held = clientOfKept(db, sha256(earlier))
   if (held !== undefined && isSameClient(held, client)) return
   const whose = held === undefined ? 'that this vault did not issue' : `for ${held || 'an unnamed client'}`

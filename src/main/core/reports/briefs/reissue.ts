@@ -17,7 +17,7 @@ export function exportBrief(
   const { db } = job.vault
   const files = keptFiles(db, suite, number)
   const { owner, supersededBy } = listBriefs(db, suite).find((each) => each.number === number) as KeptBrief
-  requireClientsFolder(db, folder, clientsOf(db, suite)[number - 1] ?? '')
+  requireClientsFolder(db, folder, clientsOf(db, suite)[number - 1] ?? '', Boolean(owner))
   if (owner) {
     const { evidence, key } = openBrief(db, suite, number, 'saved')
     db.write((tx) => exposeToOwner(tx, evidence, key))

@@ -48,7 +48,7 @@ export function agentObstacle(db: ReadDb, { agent, id, provider, settings }: Mod
       remedy: { code: 'approve-agent' },
     }
   if (editionOf(db, agent) !== agent.edition)
-    return `${agentLabel(agent)} has been set up differently since. Check it in Settings, and start a new run.`
+    return `${agentLabel(agent)} has been set up differently since. Check its set-up, and start a new run.`
   if (agent.attemptCapUsd !== null && (settings.inputPrice === null || settings.outputPrice === null))
     return {
       message: `The cap on each attempt of ${agent.name} needs the prices of ${model}.`,

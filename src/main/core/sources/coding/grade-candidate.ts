@@ -25,7 +25,7 @@ export async function gradeCandidate(
   const broken = control.filter((name) => silent.includes(name))
   if (broken.length === 0) return grading
   throw new SandboxFault(
-    `${counted(broken.length, 'test')} did not report here, even with the reference solution. "holdfast suite check" says why.`,
+    `${counted(broken.length, 'test')} did not report here, even with the reference solution. Check the tasks to see why.`,
   )
 }
 

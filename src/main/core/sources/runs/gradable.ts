@@ -42,7 +42,7 @@ export async function refuseUngradable(
   if (found.length === 0) return
   const more =
     found.length > TASKS_NAMED ? `Nor can ${counted(found.length - TASKS_NAMED, 'other task')}. ` : ''
-  refuseObstacles([...found.slice(0, TASKS_NAMED), { message: `${more}Checking the suite says why.` }])
+  refuseObstacles([...found.slice(0, TASKS_NAMED), { message: `${more}Check the tasks to see why.` }])
 }
 
 function asObstacle(error: unknown): string {

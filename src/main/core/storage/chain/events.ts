@@ -10,7 +10,7 @@ export interface VaultEvents {
   configured: { idleMinutes: number }
   offline: { offline: boolean }
   'backed-up': { out: string; createdAt: string }
-  restored: { backedUpAt: string }
+  restored: { backedUpAt: string; lacksRowsOf?: string[] }
   checkpoint: { root: string; tasks: number }
 }
 

@@ -87,7 +87,7 @@ export function AttestDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
   return (
     <JobDialog
       title="Sign for a role"
-      description="Does the role's work on your copy of the suite, and signs the result for its custodian. The file names no task or test."
+      description="Does the role's work on your copy of the suite, and signs the result for the suite's owner. The file names no task or test."
       verb="Sign"
       method="suites.attest"
       input={{ suite: suite.id, role, out }}

@@ -31,7 +31,7 @@ export function SealDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
           <Facts
             facts={[
               ['Tasks', seal.tasks],
-              ['Root', <code key="root">{seal.root}</code>],
+              ['Root hash', <code key="root">{seal.root}</code>],
               ['Signer', <code key="signer">{seal.fingerprint}</code>],
             ]}
           />
@@ -47,7 +47,7 @@ export function ScanDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
   const [path, setPath] = useState('')
   return (
     <JobDialog
-      title="Scan outside text"
+      title="Look for the tasks in outside text"
       description="Looks for this suite's prompts, tests and canaries in a folder, such as a crawl or a vendor's published examples."
       verb="Scan"
       method="suites.scan"

@@ -67,8 +67,8 @@ export function MineDialog({ suite, onClose }: { suite?: string; onClose(): void
           </div>
           {due && (
             <Notice tone="warn">
-              The tests need dependencies. This runs with the network, and so does its like wherever a commit
-              needs others:
+              The tests need dependencies. This command runs with the network, as does a similar one for each
+              commit that needs others:
               <LongText text={due.command} limit={300} />
               {preparationLine(due)}
             </Notice>

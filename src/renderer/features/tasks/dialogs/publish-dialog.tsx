@@ -10,8 +10,8 @@ export function PublishDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
   const [out, setOut] = useChosenPath(`site-${suite.id}`)
   return (
     <JobDialog
-      title="Publish the public sample"
-      description={`Writes a static site with ${counted(suite.tasks - suite.holdouts, 'public task')}, their traces, and the notes marked for the buyer. Holdouts appear only as handles.`}
+      title="Publish the public tasks"
+      description={`Writes a static site with ${counted(suite.tasks - suite.holdouts, 'public task')}, their traces, and the notes marked for the buyer. Each holdout appears only as a handle: a code in place of its name.`}
       verb="Publish"
       method="suites.publish"
       input={{ suite: suite.id, out }}

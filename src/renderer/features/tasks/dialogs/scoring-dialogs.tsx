@@ -10,7 +10,7 @@ import type { SuiteDialogProps } from './dialog-props.ts'
 export function CheckDialog({ suite, onClose }: SuiteDialogProps): ReactNode {
   return (
     <JobDialog
-      title="Check the suite"
+      title="Check the tasks"
       description="Tries each task's sample answers or solutions, and looks for accidental passes, flaky tests, leaks, and holdouts that resemble a public task."
       verb="Check"
       method="suites.check"

@@ -76,8 +76,10 @@ function forChoice(content: BriefContent, { first, level, behind, unjudged }: Le
   const { evidence } = content
   const { achieved, costsLess, cheapestOf } = termsOf(content)
   const isRecommended = first.verdict === 'recommended'
-  const cheapest = [first, ...level].find((each, _, all) =>
-    all.every((other) => other === each || costsLess(each, other)),
+  const cheapest = [first, ...level].find(
+    (each, _, all) =>
+      ['recommended', 'pilot'].includes(each.verdict) &&
+      all.every((other) => other === each || costsLess(each, other)),
   )
   const headline =
     level.length > 0

@@ -34,8 +34,10 @@ export function certainty(content: BriefContent, lead: Lead): Block[] {
 }
 
 /** Whether a verdict's threshold lies within what chance allows, for the figures that the verdict rests on. */
-function isNearThreshold({ evidence: { thresholds } }: BriefContent, first: Standing): boolean {
-  const ranges = [first.interval, first.passInterval].filter((range) => range !== null)
+function isNearThreshold({ evidence: { thresholds }, figures }: BriefContent, first: Standing): boolean {
+  const ranges = [first.interval, figures.isScoreOnly ? null : first.passInterval].filter(
+    (range) => range !== null,
+  )
   if (first.verdict === 'not-ready') return ranges.every(([, high]) => high >= thresholds.pilotAt)
   const bar = first.verdict === 'recommended' ? thresholds.recommendAt : thresholds.pilotAt
   return ranges.some(([low]) => low < bar)

@@ -122,7 +122,9 @@ export function leadersFailures(content: BriefContent, { first, level, behind }:
     })
     .sort((a, b) => b.weight - a.weight)
     .map(({ text }) => text)
-  const isExplained = content.rates.length > 0 || content.traces.some(({ failureReason }) => failureReason)
+  // An anonymous brief is made without the findings and reviews, so it can't say whether there are any.
+  const isExplained =
+    content.anonymous || content.rates.length > 0 || content.traces.some(({ failureReason }) => failureReason)
   const ofPasses = content.figures.isScoreOnly ? [] : [unsteadiness(first), overlap(content, leaders)]
   const inferred = present(...leaders.map((each) => weakSpot(content, each)), ...ofPasses)
   const things = [...observed, ...inferred].slice(0, THINGS_ON_FIRST_PAGE - Number(!isExplained))
@@ -132,7 +134,10 @@ export function leadersFailures(content: BriefContent, { first, level, behind }:
     ...things,
     !isExplained &&
       'These results hold no transcripts or reviews that say why the failed attempts went wrong.',
-    isExplained && things.length === 0 && 'Their failures show no pattern that a scan or a reviewer found.',
+    isExplained &&
+      !content.anonymous &&
+      things.length === 0 &&
+      'Their failures show no pattern that a scan or a reviewer found.',
   )
 }
 

@@ -1,8 +1,9 @@
 import type { StoredImage } from '#core/benchmark/traces/images.ts'
+import { mean } from '#core/lib/statistics/statistics.ts'
 import { OUTCOME_LABELS, OUTCOMES, type Outcome } from '#shared/model/grade.ts'
 import type { Standing } from '#shared/model/leaderboard.ts'
 import { correctionSentences } from '#shared/text/comparison.ts'
-import { showCount, UNKNOWN } from '#shared/text/display.ts'
+import { showCount, showScore, UNKNOWN } from '#shared/text/display.ts'
 import type { EvidenceTask } from '../evidence.ts'
 import {
   aside,
@@ -78,7 +79,10 @@ export function reviewedPasses(content: BriefContent): Block[] {
   ])
 }
 
-export function examples({ evidence, traces }: BriefContent, pictures: Map<string, StoredImage>): Block[] {
+export function examples(
+  { evidence, traces, figures }: BriefContent,
+  pictures: Map<string, StoredImage>,
+): Block[] {
   return section(
     'Examples',
     2,
@@ -86,7 +90,13 @@ export function examples({ evidence, traces }: BriefContent, pictures: Map<strin
       const trace = traces.find((each) => each.digest === digest) as Trace
       const image = picture && pictures.get(picture)
       const result =
-        trace.passed === null ? 'has no result' : trace.passed ? 'finished it' : 'did not finish it'
+        trace.passed === null
+          ? 'has no result'
+          : figures.isScoreOnly
+            ? `scored ${showScore(trace.score)}`
+            : trace.passed
+              ? 'finished it'
+              : 'did not finish it'
       return [
         heading(`${title}: ${trace.model ?? 'an unnamed model'} ${result}`, 3),
         ...present<Block>(
@@ -111,6 +121,7 @@ export function tasksByModel(content: BriefContent): Block[] {
     const own = (byTask.get(task) ?? []).filter((trace) => trace.model === model && trace.score !== null)
     const passes = own.filter(({ passed }) => passed).length
     if (own.length === 0) return UNKNOWN
+    if (content.figures.isScoreOnly) return showScore(mean(own.map(({ score }) => Number(score))))
     const text = own.length > 1 ? `${passes} of ${own.length}` : passes ? 'Finished' : 'No'
     return passes === own.length ? { strong: text } : text
   }

@@ -45,7 +45,7 @@ export async function openGradeRows(
   const table = await openTable(await openDocument(file, bytes), { isHeader, sheet, warn })
   if (table) return table.items()
   throw new BadInput(
-    'Grades need a header row with the columns "traceId", "reviewer" and "outcome".',
+    'Grades need a header row with the columns "trace id", "reviewer" and "outcome".',
     'line 1',
   )
 }
