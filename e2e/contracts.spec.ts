@@ -39,7 +39,7 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
   await page.goto(atCustodian.url)
   await button(page, 'Start from a commit').click()
   await page.getByLabel('Repository', { exact: true }).fill(makeFixRepo().repo)
-  await page.getByLabel('Test command').fill('npm test')
+  await page.getByLabel('Test command').fill('node --test')
   await page.getByText('More options').click()
   await page.getByLabel('Runs of each side').fill('2')
   await button(page, 'Draft the task').click()

@@ -3,6 +3,7 @@ import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test, vi } from 'vitest'
+import { littleAgent } from '#test/agent.ts'
 import { soundRows } from '#test/briefs.ts'
 import { FAULTY, FIXED, HIDDEN_TESTS } from '#test/coding.ts'
 import { commandLine } from '#test/command.ts'
@@ -181,13 +182,15 @@ test('the walk from a repository ends in a brief on two agents, of which one men
   const { url } = await startFakeProvider()
   const { folder, call } = await openTestVault()
   const home = enterScratch()
+  const { command, reads } = littleAgent({ api: 'responses' })
   const agents = { codex: "sed -i 's/$1 - $2/$1 + $2/' src/sum.sh", 'mini-swe-agent': 'true' }
   const adapt = (words) => {
     const [first, second, third, ...rest] = words
     if (first === 'task') return [first, second, repo, ...rest, '--test', 'sh test/new.sh']
     if (first === 'provider' && second === 'add') return [...words.with(6, 'PATH'), '--base-url', url]
     if (first !== 'agent') return words
-    return [first, second, third, '--command', agents[rest[1]], '--agent-version', '1', ...rest.slice(2)]
+    const program = ['--command', `${command}; ${agents[rest[1]]}`, '--read', ...reads]
+    return [first, second, third, ...program, '--agent-version', '1', ...rest.slice(2)]
   }
   expect(await follower(folder, adapt)('walks', 'task mine')).toMatch(/sealed over 1 task.*is intact/s)
   expect((await call('suites.leaderboard', { suite: 'shop' })).models).toMatchObject([

@@ -55,9 +55,9 @@ test('a lab lives a month, from a commit to the next brief', { timeout: 600_000 
   const signer = ['--signer', lab.fingerprint]
 
   // A task from a real fix.
-  const { repo, commit, test: command, turnGreen, stayGreen } = makeFixRepo()
+  const { repo, commit, turnGreen, stayGreen } = makeFixRepo()
   const drafted = await lab.json(
-    ...['task', 'from-git', repo, commit, ...SUITE, '--id', 'backoff', '--test', command],
+    ...['task', 'from-git', repo, commit, ...SUITE, '--id', 'backoff', '--test', 'node --test'],
     ...['--repeats', '2', '--approve'],
   )
   expect(drafted).toMatchObject({ task: 'backoff', turnGreen, stayGreen })

@@ -26,6 +26,7 @@ vi.mock('#core/reports/briefs/document/blocks.ts', async (original) => {
 const RELEASED = [
   'brief-2',
   'brief-3',
+  'brief-4',
   'challenge-1/brief',
   'vault-9/brief',
   'vault-15/brief',

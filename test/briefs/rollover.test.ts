@@ -73,7 +73,7 @@ test('a rollover is all or nothing, and may keep what is unchanged and run only 
     server.calls.map(({ model, prompt, body }) => `${model} ${body.seed} ${prompt.slice(0, 5)}`).sort(),
   ).toEqual([...['large 1 Count', 'large 2 Count', 'small 1 Count', 'small 2 Count']])
   await expect(call('rollover.planMissing', { suite, keepResults: true })).rejects.toThrow(
-    'No cell is missing',
+    'No attempt is missing',
   )
 
   const next = await issue('next')
@@ -146,8 +146,8 @@ test('the months are compared by a paired test that verify recomputes, and a new
     return verify()
   }
   expect(
-    await problemsAfter('a', 'brief.md', (text) => text.replace(/(\| dear \| \d=? \|) [\d.]+/, '$1 99.0')),
-  ).toContain('"Score" of dear')
+    await problemsAfter('a', 'brief.md', (text) => text.replace(/(\| dear \|) [\d.]+/, '$1 99.0')),
+  ).toContain('"Score out of 100" of dear')
   expect(
     await problemsAfter('b', 'evidence.json', (text) =>
       text.replace(/("scores":\[\[\[[\d.]+,3\],\[)[\d.]+/, '$199'),

@@ -224,7 +224,7 @@ test('a task is accepted only by three different identities, and only as it then
 
   const path = join(out, 'suite-verifier.attestation.json')
   await expect(author.call('suites.accept', { ...suite, path, signer: 'SHA256:other' })).rejects.toThrow(
-    'not by SHA256:other',
+    'another key than SHA256:other',
   )
   const signed = readFileSync(path, 'utf8')
   writeFileSync(path, signed.replace('"verifier"', '"author"'))

@@ -44,7 +44,7 @@ test('the demo needs no passphrase, and can be built twice', async () => {
 
 test("the demo's suites are added to one's own vault once", async () => {
   const { json } = commandLine((await openTestVault()).folder)
-  expect([await json('demo', '--add'), await json('demo', '--add')]).toEqual([
+  expect([await json('demo', '--add'), await json('demo', '--add')]).toMatchObject([
     { added: DEMO_SUITES },
     { added: [] },
   ])

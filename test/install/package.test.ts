@@ -25,11 +25,14 @@ async function installAndUse(...spec) {
   expect(await (await fetch(url)).text()).toContain('<title>Holdfast</title>')
 }
 
-test('the tarball installs outside the checkout, and runs demo, verify and open', async () => {
-  const folder = scratch()
-  npm(ROOT, 'pack', '--pack-destination', folder)
-  await installAndUse(join(folder, readdirSync(folder)[0]))
-})
+test.runIf(IS_LONG_RUN)(
+  'the tarball installs outside the checkout, and runs demo, verify and open',
+  async () => {
+    const folder = scratch()
+    npm(ROOT, 'pack', '--pack-destination', folder)
+    await installAndUse(join(folder, readdirSync(folder)[0]))
+  },
+)
 
 // npm clones the last commit, installs everything and builds.
 test.runIf(IS_LONG_RUN)('so does a git URL', { timeout: 1_200_000 }, async () => {

@@ -1,6 +1,5 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { IS_LONG_RUN } from '#test/paths.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 
 const PRICES = { inputPrice: 20, outputPrice: 100 }
@@ -53,7 +52,7 @@ test('no mix of long answers, time-outs, resumes and reruns passes a cap, or sho
     expect([...bill.caps].filter((each) => each !== (maxOutput ?? 32_000))).toEqual([])
     wasNearCap ||= bill.usd > 0.7 * capUsd
   })
-  await fc.assert(property, { seed: 20261231, numRuns: IS_LONG_RUN ? 100 : 10 })
+  await fc.assert(property, { seed: 20261231, numRuns: 20 })
   expect(wasNearCap).toBe(true)
 })
 

@@ -36,7 +36,8 @@ const STAYS_INSIDE = words(`
   team.readIdentity team.enrol team.roster team.member team.reassign team.revoke packs.receive packs.list
   agreement.measure agreement.queue agreement.decide controls.read controls.setThresholds controls.planRepeats
   controls.planMissing audit.suite audit.task audit.decide audit.planRerun rollover.preview rollover.planMissing
-  places.get places.keep traces.choices controls.standing vault.addDemo briefs.preview briefs.draft briefs.saveDraft briefs.list briefs.lookUp
+  places.get places.keep places.unsavedReason traces.choices controls.standing vault.addDemo
+  briefs.preview briefs.draft briefs.saveDraft briefs.list briefs.lookUp
 `)
 
 /** These write or fetch something, and are given no task of this vault to put in it. */
