@@ -71,8 +71,8 @@ test.each(RELEASED)(
       return (await call('briefs.verify', { path })).problems.join()
     }
     expect(await problemsAfter()).toBe('')
-    expect(await problemsAfter('brief.md', /^(\| .+? \| \d=? \|) [\d.]+/m, '$1 12.3')).toMatch(
-      /"Score" of .*: it says "12\.3"/,
+    expect(await problemsAfter('brief.md', /^(\| [^|]+ \|(?: \d=? \|)?) \d+\.\d/m, '$1 12.3')).toMatch(
+      /"Score[^"]*" of .*: it says "12\.3"/,
     )
     expect(
       await problemsAfter('brief.md', /(No verdict|Not ready|pilot|Recommended)[^|\n]* \|\n/, 'Best |\n'),
