@@ -10,6 +10,8 @@ type Text = [place: string, text: string]
 // A shorter name or assertion could be met by chance.
 const SHORTEST_NAME = 12
 const SHORTEST_ASSERTION = 30
+// Such as the licence at the top of every file.
+const COMMENT = /^(\/\/|\/?\*|# )/
 
 /** Each way in which what the model can see gives away what it must not. */
 export function leaksIn(codingTask: LoadedCodingTask): string[] {
@@ -58,6 +60,11 @@ function leakedNames({ packet, coding, repo, hidden }: LoadedCodingTask, visible
   )
 }
 
+function holdsMostOf(text: string, lines: string[]): boolean {
+  const held = new Set(tellingLines(text))
+  return 2 * lines.filter((line) => held.has(line)).length > lines.length
+}
+
 function leakedLines({ coding, repo, hidden, reference }: LoadedCodingTask, visible: Text[]): string[] {
   const isTest = matching([...(coding.kind === 'reconstruction' ? [] : coding.testFiles), '*test*', '*spec*'])
   return [...textsOf(hidden, 'hidden/'), ...textsOf(reference, 'reference/')].flatMap(([source, text]) => {
@@ -66,15 +73,17 @@ function leakedLines({ coding, repo, hidden, reference }: LoadedCodingTask, visi
     const assertions = tellingLines(text).filter(
       (line) => line.length >= SHORTEST_ASSERTION && /\b(assert|expect)/i.test(line) && !old.has(line),
     )
+    const isHidden = source.startsWith('hidden/')
+    const isNew = (line: string): boolean => !old.has(line) && !(isHidden && COMMENT.test(line))
+    const added = [...new Set(tellingLines(text).filter(isNew))]
     return visible.flatMap(([place, shown]) => {
-      // Two tests may well assert the same thing, but a prompt or a README has no reason to.
-      const flat =
+      // Two tests may well share their set-up or assert the same thing, but a prompt or a README has no reason to.
+      const isVisibleTest =
         place.startsWith('repo/') && isTest(place.slice('repo/'.length)) && !/\.(md|txt)$/.test(place)
-          ? ''
-          : squeezed(shown)
+      if (isHidden && isVisibleTest && !holdsMostOf(shown, added)) return []
+      const flat = isVisibleTest ? '' : squeezed(shown)
       const line =
-        quotedStretch(text, shown, (each) => !old.has(each)) ??
-        assertions.find((each) => flat.includes(squeezed(each)))
+        quotedStretch(text, shown, isNew) ?? assertions.find((each) => flat.includes(squeezed(each)))
       return line ? [`Part of ${source} is in ${place}: ${excerpt(line)}`] : []
     })
   })
