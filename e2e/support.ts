@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { join } from 'node:path'
 import { test as base, expect, type Page } from '@playwright/test'
 import { PASSPHRASE } from '#test/command.ts'
 import { cleanUp } from '#test/scratch.ts'
