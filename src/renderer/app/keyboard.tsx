@@ -68,20 +68,22 @@ function KeySheet(): ReactNode {
       onClose={close}
     >
       <div className="key-sheet">
-        {groups.map(({ name, commands }) => (
-          <section key={name} className="stack tight">
-            <h3>{name}</h3>
-            {commands.map(
-              ({ label, keys }) =>
-                keys?.[0] && (
-                  <p key={label} className="row top">
-                    <span className="spacer">{label}</span>
-                    <kbd>{nameOf(keys[0])}</kbd>
-                  </p>
-                ),
-            )}
-          </section>
-        ))}
+        {groups
+          .filter(({ commands }) => commands.some(({ keys }) => keys?.[0]))
+          .map(({ name, commands }) => (
+            <section key={name} className="stack tight">
+              <h3>{name}</h3>
+              {commands.map(
+                ({ label, keys }) =>
+                  keys?.[0] && (
+                    <p key={label} className="row top">
+                      <span className="spacer">{label}</span>
+                      <kbd>{nameOf(keys[0])}</kbd>
+                    </p>
+                  ),
+              )}
+            </section>
+          ))}
       </div>
     </Dialog>
   )
