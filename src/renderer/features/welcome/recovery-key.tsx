@@ -71,13 +71,13 @@ export function NewRecoveryKeyForm(): ReactNode {
 export function LostRecoveryKey(): ReactNode {
   return (
     <Frame>
-      <header className="stack">
+      <div className="preface stack">
         <h2>You have no recovery key yet</h2>
         <p className="muted">
           The last one was shown, but not confirmed as kept. Without one, a forgotten passphrase loses the
           vault for good.
         </p>
-      </header>
+      </div>
       <NewRecoveryKeyForm />
     </Frame>
   )
