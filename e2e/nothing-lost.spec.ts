@@ -6,7 +6,7 @@ import { button, expect, inspect, showScreen, test } from './support.ts'
 const OUTCOMES = ['accepted', 'accepted-with-review', 'partial', 'rejected']
 const note = (page) => page.getByRole('textbox', { name: 'Note', exact: true })
 
-test('50 traces are graded by keyboard with no pause, ten on a slow processor, and every outcome and note is exact', async ({
+test('50 traces are graded by keyboard with no pause on a slow processor, and every outcome and note is exact', async ({
   page,
 }) => {
   const { call, importFiles, folder } = await openTestVault()
@@ -23,7 +23,7 @@ test('50 traces are graded by keyboard with no pause, ten on a slow processor, a
   await showScreen(page, 'Review')
   await button(page, 'Start').click()
   await expect(page.getByRole('tabpanel')).toContainText('Edited __init__.py')
-  const devtools = await page.context().newCDPSession(page)
+  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: 3 })
 
   // Every letter of these notes is also a shortcut.
   const given = items.map(({ task }, at) => ({
@@ -33,7 +33,6 @@ test('50 traces are graded by keyboard with no pause, ten on a slow processor, a
     failureReason: at % 10 === 3 ? 'Incomplete' : null,
   }))
   for (const [at, each] of given.entries()) {
-    if (at % 10 === 0) await devtools.send('Emulation.setCPUThrottlingRate', { rate: at === 0 ? 3 : 1 })
     await page.keyboard.press(`Digit${(at % 4) + 1}`)
     if (each.failureReason) await page.keyboard.type('rinc\n')
     await page.keyboard.type(`w${each.note}`)
