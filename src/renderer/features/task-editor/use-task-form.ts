@@ -57,11 +57,6 @@ export function useTaskForm(
       addFolder: form.addFolder || undefined,
       editFiles: form.editFiles,
     }
-    // A cancel stops only the scoring, which starts once the task is saved.
-    const onSettled = (saved: { version: number } | undefined, error: Error | null): unknown =>
-      then
-        ? saved && keepOpen(saved.version, then)
-        : (!error || (error instanceof HoldfastError && error.code === 'cancelled')) && leave(id)
     saving.mutate(input, {
       async onSettled(saved, error) {
         if (saved && retires)
@@ -71,7 +66,10 @@ export function useTaskForm(
             decision: 'retire',
             reason: `Replaced by ${id}.`,
           })
-        onSettled(saved, error)
+        // A cancel stops only the scoring, which starts once the task is saved.
+        const isStored = !error || (error instanceof HoldfastError && error.code === 'cancelled')
+        if (then && saved) await keepOpen(saved.version, then)
+        else if (!then && isStored) await leave(id)
       },
     })
   }

@@ -1,5 +1,5 @@
 import type { Destination } from './attach-task.ts'
-import type { RunImport } from './match-run.ts'
+import type { RunImport } from './fit.ts'
 import type { Naming } from './naming.ts'
 /** What the files of one import share. */
 export interface ImportBatch extends RunImport {
