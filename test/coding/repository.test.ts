@@ -240,15 +240,15 @@ test('a run that is killed or capped midway resumes without asking again for a r
     settings: { inputPrice: 0, outputPrice: 1e6, maxOutput: 400 },
   })
   const cli = commandLine(folder)
-  running = cli.start(['run', '--suite', 'suite', '--model', 'local/small'])
+  running = cli.start(['run', '--suite', 'suite', '--model', 'local/small', '--cap', '1000'])
   await running.ended
-  // Each reply costs 7, and the next could cost 400.
-  expect(await call('runs.execute', { run: 1, capUsd: 425 })).toMatchObject({
+  // Each reply costs 7. The next could cost 400, which is also charged for the call that the kill cut off.
+  expect(await call('runs.execute', { run: 1, capUsd: 825 })).toMatchObject({
     state: 'paused',
     spentUsd: 28,
     reasons: [expect.stringContaining('spending cap')],
   })
-  expect(await call('runs.execute', { run: 1, capUsd: 1000 })).toMatchObject({
+  expect(await call('runs.execute', { run: 1, capUsd: 1400 })).toMatchObject({
     state: 'finished',
     spentUsd: 42,
   })
