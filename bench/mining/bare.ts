@@ -4,9 +4,9 @@ import { basename, dirname, join } from 'node:path'
 import { parse } from 'yaml'
 import { resolveToolchain } from '#core/lib/sandbox/toolchain.ts'
 import type { Preparation, RepositoryTask } from '#shared/model/coding.ts'
-import { timed } from './timed.ts'
+import { onOneCore, timed } from './timed.ts'
 
-/** The processor time of exported tasks' test commands, with no sandbox: twice without the fix, and twice with it. */
+/** The seconds that exported tasks' test commands take on one core, with no sandbox: twice without the fix, and twice with it. */
 export function bareCost(taskFolders: string[], scratch: string): number {
   const installations = new Map<string, string>()
   let seconds = 0
@@ -37,8 +37,11 @@ export function bareCost(taskFolders: string[], scratch: string): number {
       value.replace(/\{(\w+)\}/g, (whole, place) => places[place] ?? whole),
     ])
     const run = (): number =>
-      timed(['bash', '-c', grade], workspace, { ...tools, HOME: scratch, ...Object.fromEntries(env) })
-        .processor
+      timed(onOneCore(['bash', '-c', grade]), workspace, {
+        ...tools,
+        HOME: scratch,
+        ...Object.fromEntries(env),
+      }).seconds
     cpSync(join(task, 'hidden'), workspace, { recursive: true })
     seconds += run() + run()
     execFileSync('git', ['apply', join(task, 'solution.patch')], {

@@ -3,12 +3,13 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import type { Mined } from '#shared/api/coding.ts'
+import type { SuiteReport } from '#shared/api/suites.ts'
 import { excerpt } from '#shared/text/display.ts'
 import { ROOT, say } from '../../scripts/setup/processes.js'
 import { vaultEnv } from '../measure.ts'
 import { figure, hardware, table } from '../report.ts'
 import { bareCost } from './bare.ts'
-import { type Timed, timed } from './timed.ts'
+import { onOneCore, type Timed, timed } from './timed.ts'
 
 const TARGETS = { share: 0.4, tasks: 50, cost: 1.5 }
 /** Tasks that are mined again, once their dependencies are installed, to set their cost against the bare commands. */
@@ -63,49 +64,75 @@ function rowOf({ name, candidates, sound, wall, ours, bare }: Yield): string[] {
 }
 
 function mine(clone: string, home: string): Yield {
-  const holdfast = (...args: string[]): Timed => {
-    const ran = timed(
-      [process.execPath, join(ROOT, 'bin/holdfast.js'), ...args, '--json'],
-      home,
-      vaultEnv(home),
-    )
+  const git = (...args: string[]): string => String(execFileSync('git', ['-C', clone, ...args])).trim()
+  const command = (...args: string[]): string[] => [
+    process.execPath,
+    join(ROOT, 'bin/holdfast.js'),
+    ...args,
+    '--json',
+  ]
+  const run = (line: string[]): Timed => {
+    const ran = timed(line, home, vaultEnv(home))
     if (!ran.stdout || JSON.parse(ran.stdout).error)
-      throw new Error(`holdfast ${args.join(' ')} failed:\n${ran.stdout}${ran.stderr.slice(-2000)}`)
+      throw new Error(`${line.join(' ')} failed:\n${ran.stdout}${ran.stderr.slice(-2000)}`)
     return ran
   }
-  const [year, ...day] = String(execFileSync('git', ['-C', clone, 'log', '-1', '--format=%cs']))
-    .trim()
-    .split('-')
-  const mineInto = (suite: string, ...more: string[]): Timed =>
-    holdfast(
-      'task',
-      'mine',
-      clone,
-      '--suite',
-      suite,
-      '--since',
-      [Number(year) - 2, ...day].join('-'),
-      '--approve',
-      ...more,
-    )
-  holdfast('init', '--name', 'Benchmark')
-  const first = mineInto('all')
-  const { candidates, tasks, skipped }: Mined = JSON.parse(first.stdout)
-  for (const { commit, reason } of skipped)
+  const since = git('log', '-1', '--format=%cs').replace(/^\d+/, (year) => String(Number(year) - 2))
+
+  run(command('init', '--name', 'Benchmark'))
+  const first = run(command('task', 'mine', clone, '--suite', 'all', '--since', since, '--approve'))
+  const mined: Mined = JSON.parse(first.stdout)
+  for (const { commit, reason } of mined.skipped)
     say(`${basename(clone)} ${commit.slice(0, 8)}: ${excerpt(reason, 400)}`)
-  const result = { name: basename(clone), candidates, sound: 0, wall: first.wall, ours: 0, bare: 0 }
-  if (tasks.length === 0) return result
-  const checked: {
-    trials: { ok: boolean }[]
-    findings: { task: string; severity: string; message: string }[]
-  } = JSON.parse(holdfast('suite', 'check', 'all', '--repeats', '1').stdout)
+  const result = {
+    name: basename(clone),
+    candidates: mined.candidates,
+    sound: 0,
+    wall: first.seconds,
+    ours: 0,
+    bare: 0,
+  }
+  if (mined.tasks.length === 0) return result
+
+  const checked: SuiteReport = JSON.parse(run(command('suite', 'check', 'all', '--repeats', '1')).stdout)
   for (const { task, severity, message } of checked.findings)
     if (severity === 'problem') say(`${result.name} ${task}: ${excerpt(message, 400)}`)
   result.sound = checked.trials.filter(({ ok }) => ok).length
   say(rowOf(result).join(', '))
-  holdfast('export', 'suite', '--suite', 'all', '--out', 'suite', '--include-holdouts', '--to', 'Benchmark')
-  const again = mineInto('sample', '--limit', String(SAMPLE))
-  const sample = (JSON.parse(again.stdout) as Mined).tasks.map(({ task }) => join(home, 'suite/tasks', task))
+
+  const sample = sampleOf(mined, git('rev-list', 'HEAD').split('\n'))
+  const earlier = join(home, 'earlier')
+  git('clone', '--quiet', '--shared', '--no-checkout', '.', earlier)
+  git('-C', earlier, 'update-ref', '--no-deref', 'HEAD', sample[0]?.commit ?? '')
+  const again = run(
+    onOneCore(
+      command('task', 'mine', earlier, '--suite', 'sample', '--limit', String(sample.length), '--approve'),
+    ),
+  )
+  run(
+    command(
+      'export',
+      'suite',
+      '--suite',
+      'sample',
+      '--out',
+      'suite',
+      '--include-holdouts',
+      '--to',
+      'Benchmark',
+    ),
+  )
+  const folders = (JSON.parse(again.stdout) as Mined).tasks.map(({ task }) => join(home, 'suite/tasks', task))
   mkdirSync(join(home, 'bare'))
-  return { ...result, ours: again.processor, bare: bareCost(sample, join(home, 'bare')) }
+  return { ...result, ours: again.seconds, bare: bareCost(folders, join(home, 'bare')) }
+}
+
+/** The longest stretch of tasks with no skipped commit among them, whose test runs the bare side could not repeat. */
+function sampleOf({ tasks, skipped }: Mined, history: string[]): Mined['tasks'] {
+  const skipsBefore = (commit: string): number =>
+    skipped.filter((each) => history.indexOf(each.commit) < history.indexOf(commit)).length
+  const stretches = Map.groupBy(tasks, ({ commit }) => skipsBefore(commit))
+    .values()
+    .map((each) => each.slice(0, SAMPLE))
+  return [...stretches].sort((a, b) => b.length - a.length)[0] ?? []
 }
