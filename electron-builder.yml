@@ -9,6 +9,7 @@ files:
   - examples
   - resources
   - LICENSE
+  - "!out/.compiled"
   - "!out/.holdfast-stamp"
   - "!node_modules/**/*.{map,md,ts,cts,mts}"
   - "!node_modules/**/{src,tests}/**"

@@ -9,6 +9,19 @@ export default defineConfig({
       license: { fileName: 'licences.md' },
       rolldownOptions: {
         input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts', worker: 'src/main/worker.ts' },
+        // What every start loads goes in one file, since finding two hundred takes longer than running them.
+        output: {
+          codeSplitting: {
+            groups: [
+              {
+                name: 'core',
+                tags: ['$initial'],
+                test: /src[\\/](main[\\/]core|shared)[\\/]/,
+                minShareCount: 3,
+              },
+            ],
+          },
+        },
       },
     },
   },

@@ -3,6 +3,7 @@ import { say, stop } from '../scripts/setup/processes.js'
 import { acceptance } from './acceptance/acceptance.ts'
 import type { Benchmark, Options } from './benchmark.ts'
 import { desk } from './desk/desk.ts'
+import { logs } from './inspect/logs.ts'
 import { ensureTools, requireLoopbackOnly, restartIsolated, SCRATCH } from './isolation.ts'
 import { mining } from './mining/mining.ts'
 import { runs } from './runs/runs.ts'
@@ -14,7 +15,7 @@ import { million } from './scale/million.ts'
 import { screens } from './scale/screens.ts'
 
 const SCALE = { import: imports, growth, everyday, leaderboard, 'big-log': bigLog, screens }
-const USUAL: Record<string, Benchmark> = { runs, acceptance, desk, ...SCALE }
+const USUAL: Record<string, Benchmark> = { runs, logs, acceptance, desk, ...SCALE }
 const BY_NAME = new Map<string, Benchmark[]>([
   ...Object.entries({ ...USUAL, million }).map(([name, each]): [string, Benchmark[]] => [name, [each]]),
   ['scale', Object.values(SCALE)],

@@ -6,6 +6,8 @@ import { ROOT } from '../scripts/setup/processes.js'
 export type Cost = { seconds: number; megabytes: number }
 
 export type Command = {
+  /** This Node, unless another is given. */
+  interpreter?: string
   script: string
   args: string[]
   /** Its working folder and its home. */
@@ -15,15 +17,22 @@ export type Command = {
   exits?: number[]
 }
 
-/** Runs a script with this Node, as a whole process under GNU time. */
-export function measure({ script, args, home, env, exits = [0] }: Command): Cost & { stdout: string } {
+/** Runs a script as a whole process under GNU time. */
+export function measure({
+  interpreter = process.execPath,
+  script,
+  args,
+  home,
+  env,
+  exits = [0],
+}: Command): Cost & { stdout: string } {
   const temporary = join(home, 'tmp')
   mkdirSync(temporary, { recursive: true })
   const read = (name: string): string => readFileSync(join(temporary, name), 'utf8')
   // Files, because a process that exits abruptly loses what a pipe has not yet taken.
   const outputs = ['stdout', 'stderr'].map((name) => openSync(join(temporary, name), 'w'))
   const timing = ['--quiet', '--format=%e %M', `--output=${join(temporary, 'cost')}`]
-  const { status, error } = spawnSync('time', [...timing, process.execPath, script, ...args], {
+  const { status, error } = spawnSync('time', [...timing, interpreter, script, ...args], {
     cwd: home,
     // Nothing else is inherited: the user's proxies, keys and Node options would change what is measured.
     env: { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, NO_COLOR: '1', ...env },

@@ -1,4 +1,5 @@
 import { availableParallelism, cpus, totalmem } from 'node:os'
+import type { Cost } from './measure.ts'
 
 export function hardware(): string {
   const processor = cpus()[0]?.model.trim() ?? 'unknown processor'
@@ -37,4 +38,37 @@ export function reportRatios(head: [string, string, string], rows: Comparison[])
   ])
   console.log(`\n${table([...head, 'Ratio', 'Target'], cells)}\n\n${hardware()}`)
   return rows.every(isMet)
+}
+
+/** Holdfast against another tool, on the same work. */
+export interface SpeedUp {
+  name: string
+  peer: string
+  ours: Cost
+  theirs: Cost
+  least: number
+  /** The target for Holdfast's share of the peer's memory, if there is one. */
+  mostMemory?: number
+}
+
+/** Prints how many times faster Holdfast is, and says whether it meets every target. */
+export function reportSpeedUps(rows: SpeedUp[]): boolean {
+  const isMet = ({ ours, theirs, least, mostMemory = Infinity }: SpeedUp): boolean =>
+    theirs.seconds / ours.seconds >= least && ours.megabytes / theirs.megabytes <= mostMemory
+  const cells = rows.map((row) => [
+    row.name,
+    row.peer,
+    costInWords(row.theirs),
+    costInWords(row.ours),
+    figure(row.theirs.seconds / row.ours.seconds, ''),
+    `${row.least}${row.mostMemory ? `, in ${row.mostMemory} of its memory` : ''}${isMet(row) ? '' : ', missed'}`,
+  ])
+  console.log(
+    `\n${table(['Work', 'Peer', 'The peer', 'Holdfast', 'Times faster', 'Target'], cells)}\n\n${hardware()}`,
+  )
+  return rows.every(isMet)
+}
+
+export function costInWords({ seconds, megabytes }: Cost): string {
+  return `${seconds.toFixed(2)} s, ${figure(megabytes, 'MB')}`
 }

@@ -9,5 +9,5 @@ export type Side = {
   /** Untimed: leaves in `home` all that a run needs. Each round gets a copy. */
   prepare(home: string, baseUrl: string): void
   /** Times one run of every task, and then reads the tool's own totals. */
-  run(home: string): Cost & { totals: Totals }
+  run(home: string, baseUrl: string): Cost & { totals: Totals }
 }

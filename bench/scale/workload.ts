@@ -7,7 +7,7 @@ type Random = () => number
 type Message = { role: string; content: string }
 
 export const MODELS = Array.from({ length: 10 }, (_, index) => `vendor-${index % 4}/model-${index}`)
-const EPOCHS = 5
+export const EPOCHS = 5
 /** Stands in the answers of five traces, whatever the size. */
 export const NEEDLE = 'quokka_overflow'
 
@@ -27,7 +27,7 @@ export function transcript(random: Random, steps = sizeFrom(random, STEPS)): Mes
   )
 }
 
-function promptOf(task: number): string {
+export function promptOf(task: number): string {
   return textOf(randomFrom(task), 150)
 }
 
@@ -88,7 +88,7 @@ function* samples(model: number, count: number): Generator<string> {
     yield JSON.stringify(sample(random, model, index, Math.ceil(count / EPOCHS)))
 }
 
-function writeLines(file: string, ...parts: Iterable<string>[]): string {
+export function writeLines(file: string, ...parts: Iterable<string>[]): string {
   const descriptor = openSync(file, 'w')
   for (const part of parts) for (const line of part) writeSync(descriptor, `${line}\n`)
   closeSync(descriptor)

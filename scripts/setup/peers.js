@@ -4,7 +4,13 @@ import { join } from 'node:path'
 import { installFromCondaForge, npm, onPath, say, stop, succeeds, TOOLCHAIN } from './processes.js'
 
 const PYTHON = {
-  inspect: ['inspect-ai==0.3.299', 'openai==3.76.1', 'anthropic==2.25.0', 'google-genai==3.12.0'],
+  inspect: [
+    'inspect-ai==0.3.299',
+    'inspect-scout==0.7.1',
+    'openai==3.76.1',
+    'anthropic==2.25.0',
+    'google-genai==3.12.0',
+  ],
   harbor: ['harbor==0.26.0'],
   swe: ['mini-swe-agent==2.4.6', 'swebench==5.0.2', 'litellm==1.115.1', 'opentelemetry-sdk==1.36.0'],
   'lm-eval': ['lm-eval[api]==0.4.13'],
@@ -19,16 +25,27 @@ export function binOf(name) {
   return join(TOOLCHAIN, 'peers', name, name === 'node' ? 'node_modules/.bin' : 'bin')
 }
 
+/** @param {keyof typeof PYTHON} name */
+export function ensurePythonPeer(name) {
+  installOnce(name, PYTHON[name], (folder) => {
+    const { uv, python } = ensureUv()
+    return (
+      succeeds(uv, ['venv', '--quiet', '--python', python, folder]) &&
+      succeeds(uv, ['pip', 'install', '--quiet', '--python', folder, ...PYTHON[name]])
+    )
+  })
+}
+
+/** @param {string} name Of a package. */
+export function versionOfPeer(name) {
+  return Object.values(PYTHON)
+    .flat()
+    .find((each) => each.startsWith(`${name}==`))
+    ?.slice(name.length + 2)
+}
+
 export function ensurePeers() {
-  for (const [name, packages] of Object.entries(PYTHON)) {
-    installOnce(name, packages, (folder) => {
-      const { uv, python } = ensureUv()
-      return (
-        succeeds(uv, ['venv', '--quiet', '--python', python, folder]) &&
-        succeeds(uv, ['pip', 'install', '--quiet', '--python', folder, ...packages])
-      )
-    })
-  }
+  for (const name of Object.keys(PYTHON)) ensurePythonPeer(/** @type {keyof typeof PYTHON} */ (name))
   installOnce('node', NODE, (folder) => {
     mkdirSync(folder, { recursive: true })
     writeFileSync(join(folder, 'package.json'), '{ "private": true }\n')

@@ -26,8 +26,13 @@ export function boardOf(rows, { labels, only = {}, completes = new Map() } = {})
   const tasks =
     labels ??
     new Map([...new Set(rows.map(({ task }) => task))].sort((a, b) => a - b).map((task) => [task, {}]))
+  const table = {
+    places: [...rows.keys()],
+    taskAt: (place) => rows[place].task,
+    rowAt: (place) => rows[place],
+  }
   return buildLeaderboard({
-    ...compare({ tasks, rows, completes, planned: new Map() }, only),
+    ...compare({ tasks, table, completes, planned: new Map() }, only),
     suiteTasks: tasks.size,
     thresholds: { recommendAt: 80, pilotAt: 60 },
     caveats: [],

@@ -1,13 +1,17 @@
-import { bundleAround } from '../bundle.ts'
-import { EXIT } from './cli.ts'
-import { runCommand } from './run-command.ts'
-import { warn, whenOutputIsLost } from './terminal.ts'
+import { parseArgs } from 'node:util'
+import { deriveAhead } from '#core/storage/vault/derive-key.ts'
 
-whenOutputIsLost(process.stdout, ({ message }) => {
-  warn(`holdfast: The output could not be written in full: ${message}`)
-  process.exitCode = EXIT.badInput
-})
-// A warning that nobody can read must not end a run.
-process.stderr.on('error', () => {})
+// Deriving the vault's key takes as long as loading the rest, so where the passphrase is at hand, both go on at once.
+const { values, positionals } = parseArgs({ strict: false, options: { vault: { type: 'string' } } })
+const vault = values.vault || process.env.HOLDFAST_VAULT
+const passphrase = process.env.HOLDFAST_PASSPHRASE
+if (
+  typeof vault === 'string' &&
+  passphrase &&
+  positionals.length > 0 &&
+  !values.help &&
+  !values['passphrase-file']
+)
+  deriveAhead(vault, passphrase)
 
-await runCommand(process.argv.slice(2), bundleAround(import.meta.url))
+await (await import('./main.ts')).main(import.meta.url)

@@ -27,7 +27,7 @@ export function addControlCommands(program: Command, cli: Cli): void {
     .action(async ({ suite, set, ...options }: SelectionOptions & { suite: string; set?: Settings }) => {
       await cli.unlock()
       if (set) await cli.call('controls.setThresholds', { suite, thresholds: set })
-      const report = await cli.callLong('controls.read', { suite, only: selectionOf(options) })
+      const report = await cli.callLong('controls.read', { suite, only: selectionOf(options), mostIds: cli.options().json ? undefined : IDS_LISTED })
       for (const warning of report.warnings) warn(`Warning: ${warning}`)
       if (!report.met && !set) process.exitCode = EXIT.refused
       cli.report(report, () => describe(report, suite))
@@ -76,10 +76,10 @@ function describeControl({ name, met, applies, summary, mend, culprits }: Contro
     repeats: `holdfast repeat --suite ${suite}`,
     retirement: `holdfast task decide TASK retire --reason TEXT --suite ${suite}`,
   }
-  const lists = culprits.map(({ what, ids }) => {
+  const lists = culprits.map(({ what, ids, unlisted }) => {
     const more =
-      ids.length > IDS_LISTED ? `, and ${showCount(ids.length - IDS_LISTED)} more that --json lists` : ''
-    return `${what}: ${ids.slice(0, IDS_LISTED).join(', ')}${more}`
+      unlisted ? `, and ${showCount(unlisted)} more that --json lists` : ''
+    return `${what}: ${ids.join(', ')}${more}`
   })
   return [
     `${CONTROL_LABELS[name]}: ${applies ? (met ? 'met' : 'NOT MET') : 'does not apply'}`,

@@ -1,3 +1,5 @@
+import { suitesWithWrongBlocks } from '#core/benchmark/traces/blocks.ts'
+import { suitesWithWrongCounts } from '#core/benchmark/traces/counts.ts'
 import { digestRemains, erasedTraces, isRemnant } from '#core/benchmark/traces/erasures.ts'
 import { purgedLinks } from '#core/review/teams/purge/store.ts'
 import { rootOfHeads } from '#core/storage/chain/checkpoint.ts'
@@ -25,7 +27,7 @@ interface Link {
 
 const MAX_PROBLEMS = 50
 
-/** Checks the database's pages, then every link in the order written, then that no row lacks a link. */
+/** Checks the database's pages, then every link in the order written, then that no row lacks a link, and last the stored summaries. */
 export async function checkVault(job: Job, { briefs }: Params<'vault.check'>): Promise<CheckReport> {
   const signed = await Promise.all(briefs.map(readSignedHead))
   const damage = surveyDamage(job)
@@ -57,6 +59,11 @@ function checkSnapshot(db: ReadDb, signed: SignedHead[], job: Job): CheckReport 
 function* findProblems(db: ReadDb, heads: Map<number, Head>, job: Job): Generator<ChainProblem> {
   yield* walkLinks(db, heads, job)
   yield* unrecordedRows(db, job.recordKinds.values())
+  for (const suite of new Set([...suitesWithWrongBlocks(db, job), ...suitesWithWrongCounts(db)]))
+    yield {
+      kind: 'altered-row',
+      message: `A stored summary of ${suite || 'the withdrawn traces'} differs from its traces, so its figures may be wrong. A backup that is restored is summed up afresh.`,
+    }
 }
 
 function* walkLinks(db: ReadDb, heads: Map<number, Head>, job: Job): Generator<ChainProblem> {

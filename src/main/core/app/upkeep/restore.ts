@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto'
 import { createReadStream, existsSync, rmSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { emptyAllBlocks } from '#core/benchmark/traces/blocks.ts'
+import { countAgain } from '#core/benchmark/traces/counts.ts'
 import { fillTraits } from '#core/benchmark/traces/fill-traits.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
 import { recordEvent } from '#core/storage/chain/events.ts'
@@ -53,7 +55,12 @@ export async function restoreBackup(
     try {
       migrate(db, backup)
       fillTraits(db)
-      db.write((tx) => recordEvent(tx, 'restored', made))
+      db.write((tx) => {
+        // A rescued backup may lack rows, of these summaries or of what they sum up.
+        emptyAllBlocks(tx)
+        countAgain(tx)
+        recordEvent(tx, 'restored', made)
+      })
     } finally {
       db.close()
     }

@@ -1,6 +1,6 @@
 import type { Db, WriteDb } from '#core/storage/database/database.ts'
+import { letOthersWrite } from '#core/storage/database/write-turn.ts'
 import type { PartOrigin } from '../traces/parts.ts'
-import { letOthersWrite } from './staging.ts'
 import { type KeptStatement, keepStatement } from './statements.ts'
 /** A part that a file held, and that was there already. */
 export interface HeldPart {

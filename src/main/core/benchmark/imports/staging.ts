@@ -3,6 +3,7 @@ import { tryLock } from '#core/lib/files/folder-lock.ts'
 import { countPending, recordFor, recordPending, takeNewestPending } from '#core/storage/chain/pending.ts'
 import { deleteBlobsOfImport } from '#core/storage/database/blobs.ts'
 import type { Db, Vault, WriteDb } from '#core/storage/database/database.ts'
+import { letOthersWrite } from '#core/storage/database/write-turn.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { taskRecord } from '../tasks/tasks.ts'
@@ -15,8 +16,6 @@ import { addReplacement, importRecord, nextImportRef, replacementRecord } from '
 // last step makes them visible. An import that ends before it is accepted is removed instead.
 
 const LINKS_PER_TRANSACTION = 4000
-// Lets a waiting writer, such as a reviewer's grade, take the database between two transactions.
-const PAUSE_MS = 3
 const STAGED_KINDS = [taskRecord, partRecord, replacementRecord, importRecord]
 
 export interface ImportedFile {
@@ -91,10 +90,6 @@ export async function settleImport(db: Db, report?: Job['report']): Promise<void
     db.write((tx) => (pending.accepted ? linkSome : removeSome)(tx, pending.ref))
     await letOthersWrite()
   }
-}
-
-export function letOthersWrite(): Promise<void> {
-  return pause(PAUSE_MS)
 }
 
 function linkSome(tx: WriteDb, importRef: number): void {

@@ -19,8 +19,15 @@ export interface AgainstTask {
 
 const CURRENT: AgainstTask = { earlier: false, stale: false, offPin: false }
 
-/** For one read of many traces. It reads each task once. */
-export function againstTaskReader(db: ReadDb): (trace: Answering, traits: Traits) => AgainstTask {
+/** For one read of many traces. It reads each task once, and given their suite, only those with pins or revisions. */
+export function againstTaskReader(
+  db: ReadDb,
+  suite?: string,
+): (trace: Answering, traits: Traits) => AgainstTask {
+  const sql = `SELECT k.ref FROM tasks k JOIN task_versions v ON v.task_ref = k.ref
+    WHERE suite = ? AND (version > 1 OR (import_ref = 0 AND packet -> 'pins' NOT NULL))`
+  const telling =
+    suite === undefined ? undefined : new Set(db.all<{ ref: number }>(sql, suite).map(({ ref }) => ref))
   const tasks = new Map<number, { history: TaskHistory; pins: Map<number, Pins> } | null>()
   function taskAt(taskRef: number): ReturnType<typeof tasks.get> {
     if (tasks.has(taskRef)) return tasks.get(taskRef)
@@ -39,7 +46,7 @@ export function againstTaskReader(db: ReadDb): (trace: Answering, traits: Traits
     return task
   }
   return ({ taskRef, taskVersion, model }, { scoredVersion = 0, modelVersion }) => {
-    const task = taskAt(taskRef)
+    const task = telling?.has(taskRef) !== false && taskAt(taskRef)
     if (!task) return CURRENT
     const earlier = task.history.earlier.has(taskVersion)
     return {

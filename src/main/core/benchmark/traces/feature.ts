@@ -4,6 +4,7 @@ import type { Params } from '#shared/api/index.ts'
 import type { Page } from '#shared/api/method.ts'
 import type { TraceSummary } from '#shared/model/trace.ts'
 import { requireSuite } from '../tasks/suites.ts'
+import { countByTask } from './counts.ts'
 import { erasureRecord } from './erasures.ts'
 import { filterChoices } from './filter-choices.ts'
 import { countTraces, listTraces, neighboursOf, scans } from './list.ts'
@@ -22,7 +23,9 @@ const neighboursJob = wideRead((db, { suite, filter, traceId }: Params<'traces.n
 export const traceFeature = {
   methods: {
     'traces.list': listPage,
-    'traces.count': (context, params) => readWide(context, countJob, params, scans(params.filter)),
+    'traces.count': (context, params) =>
+      countByTask(context.db(), params.suite, params.filter) ??
+      readWide(context, countJob, params, scans(params.filter)),
     'traces.choices': (context, params) => readWide(context, choicesJob, params),
     'traces.neighbours': (context, params) => readWide(context, neighboursJob, params, scans(params.filter)),
   },
@@ -42,5 +45,6 @@ async function listPage(context: Context, params: Params<'traces.list'>): Promis
     after,
   )
   const near = listTraces(db, suite, filter, after, limit, (first ?? 0) + THREAD_FROM_TRACES)
-  return near.next === null ? readWide(context, listJob, params) : near
+  if (near.next !== null || countByTask(db, suite, filter) === near.items.length) return near
+  return readWide(context, listJob, params)
 }

@@ -6,7 +6,7 @@ import type { TraceFilter } from '#shared/api/traces.ts'
 import { type Countable, countOf } from '#shared/model/counting.ts'
 import type { TraceResult, TraceSummary } from '#shared/model/trace.ts'
 import { type Answering, againstTaskReader } from './against-task.ts'
-import { keptCount } from './counts.ts'
+import { countByTask, keptCount } from './counts.ts'
 import { FINDING } from './findings.ts'
 import { OPINIONS, readOpinions } from './reviews.ts'
 import { AWAITS_REVIEW } from './scans.ts'
@@ -48,6 +48,7 @@ const RESULTS: Record<TraceResult, string> = {
 }
 
 const LABELS = ['domain', 'category', 'difficulty'] as const
+const NAMES = ['k.id', "iif(k.split = 'public', k.title, NULL)", 't.model', 't.trace_id']
 
 /** Built from fixed fragments; the user's values only ever travel as named parameters. */
 function where(filter: TraceFilter): string {
@@ -83,8 +84,7 @@ function where(filter: TraceFilter): string {
     filter.graded && 't.ref IN (SELECT trace_ref FROM grades)',
     filter.graded !== undefined &&
       `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM current_grades WHERE trace_ref = t.ref)`,
-    filter.text &&
-      "instr(lower(concat_ws(' ', k.id, iif(k.split = 'public', k.title, NULL), t.model, t.trace_id)), lower(@text)) > 0",
+    filter.text && `(${NAMES.map((name) => `instr(lower(${name}), lower(@text))`).join(' OR ')})`,
   ]
     .filter(Boolean)
     .join(' AND ')
@@ -129,7 +129,10 @@ export function countTraces(db: ReadDb, suite: string, filter: TraceFilter): num
     const graded = filter.graded === false ? countTraces(db, suite, { ...filter, graded: true }) : 0
     return keptCount(db, suite, filter) - graded
   }
-  return db.value<number>(`SELECT count(*) ${FROM} WHERE ${where(filter)}`, { ...filter, suite })
+  return (
+    countByTask(db, suite, filter) ??
+    db.value<number>(`SELECT count(*) ${FROM} WHERE ${where(filter)}`, { ...filter, suite })
+  )
 }
 
 export function matchingRefs(db: ReadDb, suite: string, filter: TraceFilter): number[] {

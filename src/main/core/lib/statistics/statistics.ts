@@ -6,7 +6,9 @@ export const Z_95 = 1.959963984540054
 const Z_POWER_80 = 0.8416212335729143
 
 export function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length
+  let sum = 0
+  for (let index = 0; index < values.length; index++) sum += values[index] as number
+  return sum / values.length
 }
 
 /** Those of the items' values that are known, in order. `flatMap` does the same several times slower. */
@@ -29,7 +31,9 @@ export function meanOrNull(values: number[]): number | null {
 /** Of a sample, or with `lost` 0, of a whole population. */
 export function variance(values: number[], lost = 1): number {
   const centre = mean(values)
-  return values.reduce((sum, value) => sum + (value - centre) ** 2, 0) / (values.length - lost)
+  let squares = 0
+  for (let index = 0; index < values.length; index++) squares += ((values[index] as number) - centre) ** 2
+  return squares / (values.length - lost)
 }
 
 export function standardError(values: number[]): number {
@@ -66,13 +70,13 @@ export function pairedT(differences: number[]): number {
  * mean is sure to be above zero.
  */
 export function weakestPairedT(ranges: Interval[]): number {
-  let sum = ranges.reduce((total, [low]) => total + low, 0)
-  let squares = ranges.reduce((total, [low]) => total + low ** 2, 0)
+  let sum = ranges.reduce((total, range) => total + range[0], 0)
+  let squares = ranges.reduce((total, range) => total + range[0] ** 2, 0)
   if (sum <= 1e-9) return 1
   // t falls as squares / sum² rises, and a higher difference can add more spread than lead. Raising the ranges in
   // this order gives the most squares for any sum; along each, the ratio has one peak.
   let ratio = squares / sum ** 2
-  const open = ranges.filter(([low, high]) => high > low).sort((a, b) => b[0] + b[1] - a[0] - a[1])
+  const open = ranges.filter((range) => range[1] > range[0]).sort((a, b) => b[0] + b[1] - a[0] - a[1])
   for (const [low, high] of open) {
     const slope = low + high
     const peak = slope > 0 ? Math.max(sum, Math.min(sum + high - low, 2 * (sum - squares / slope))) : sum
@@ -134,5 +138,5 @@ export function holm(ps: number[]): number[] {
 
 /** The 95th percentile by nearest rank. */
 export function p95(values: number[]): number | null {
-  return Float64Array.from(values).sort()[Math.ceil((95 * values.length) / 100) - 1] ?? null
+  return new Float64Array(values).sort()[Math.ceil((95 * values.length) / 100) - 1] ?? null
 }

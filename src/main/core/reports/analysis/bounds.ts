@@ -1,5 +1,5 @@
 import { mean } from '#core/lib/statistics/statistics.ts'
-import { type Count, countOf } from '#shared/model/counting.ts'
+import type { Count } from '#shared/model/counting.ts'
 import type { Interval } from '#shared/model/leaderboard.ts'
 import { automaticCount, type ScoreRow } from './results.ts'
 
@@ -17,33 +17,46 @@ export interface TaskBounds {
 
 export type Bounded = Exclude<keyof TaskBounds, 'reviewed'>
 
-export function boundsByTask(traces: ScoreRow[]): Map<number, TaskBounds> {
-  return new Map([...Map.groupBy(traces, ({ task }) => task)].map(([task, own]) => [task, boundsOf(own)]))
+/** `counts` are what the attempts count as. */
+export function boundsOf(attempts: ScoreRow[], counts: Count[]): TaskBounds {
+  const score = over(attempts, counts, scoreOf)
+  const pass = over(attempts, counts, passOf)
+  const reviewed = attempts.filter(isReviewed).length
+  // An interval is shared where it can be, since there are four for each task of each candidate.
+  return {
+    score,
+    pass,
+    bar: attempts.every(({ passDefined }) => passDefined) ? pass : over(attempts, counts, barOf),
+    unreviewed: reviewed > 0 ? over(attempts, counts, unreviewedOf) : score,
+    reviewed: reviewed / attempts.length,
+  }
 }
 
-function boundsOf(attempts: ScoreRow[]): TaskBounds {
-  const counts = attempts.map(countOf)
-  const over = (figure: (count: Count, attempt: ScoreRow) => number | null): Interval => {
-    let sum = 0
-    let missing = 0
-    for (const [index, count] of counts.entries()) {
-      const value = figure(count, attempts[index] as ScoreRow)
-      if (value === null) missing += 1
-      else sum += value
-    }
-    return [sum / counts.length, (sum + 100 * missing) / counts.length]
+function over(
+  attempts: ScoreRow[],
+  counts: Count[],
+  figure: (count: Count, attempt: ScoreRow) => number | null,
+): Interval {
+  let sum = 0
+  let missing = 0
+  for (let index = 0; index < counts.length; index++) {
+    const value = figure(counts[index] as Count, attempts[index] as ScoreRow)
+    if (value === null) missing += 1
+    else sum += value
   }
-  return {
-    score: over(({ score }) => score),
-    pass: over(passOf),
-    bar: over((count, { passDefined }) =>
-      passDefined || count.countedAs !== 'scored' ? passOf(count) : count.score,
-    ),
-    unreviewed: over(({ score }, attempt) =>
-      isReviewed(attempt) ? (automaticCount(attempt).score ?? score) : score,
-    ),
-    reviewed: attempts.filter(isReviewed).length / attempts.length,
-  }
+  return [sum / counts.length, (sum + 100 * missing) / counts.length]
+}
+
+function scoreOf({ score }: Count): number | null {
+  return score
+}
+
+function barOf(count: Count, { passDefined }: ScoreRow): number | null {
+  return passDefined || count.countedAs !== 'scored' ? passOf(count) : count.score
+}
+
+function unreviewedOf({ score }: Count, attempt: ScoreRow): number | null {
+  return isReviewed(attempt) ? (automaticCount(attempt).score ?? score) : score
 }
 
 function passOf({ passed }: Count): number | null {
@@ -62,5 +75,5 @@ export function overTasks(byTask: Map<number, TaskBounds>, figure: Bounded, task
 
 export function meanBounds(intervals: Interval[]): Interval {
   if (intervals.length === 0) return [0, 100]
-  return [mean(intervals.map(([low]) => low)), mean(intervals.map(([, high]) => high))]
+  return [mean(intervals.map((each) => each[0])), mean(intervals.map((each) => each[1]))]
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { boardOf, errored, row } from '#test/boards.ts'
 
-const on = (day) => ({ attemptedAt: `2026-03-${String(day).padStart(2, '0')}T00:00:00.000Z` })
+const on = (day) => ({ attemptedAt: Date.UTC(2026, 2, day) })
 const scores = (rows, options?) =>
   Object.fromEntries(boardOf(rows, options).models.map(({ model, score }) => [model, score]))
 

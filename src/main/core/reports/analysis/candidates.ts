@@ -1,6 +1,8 @@
+import { known } from '#core/lib/statistics/statistics.ts'
 import { isFault } from '#shared/model/counting.ts'
 import type { Candidate } from '#shared/model/leaderboard.ts'
-import type { StoredRow } from './score-rows.ts'
+import { isIrregular } from './replaced.ts'
+import type { StoredRow, TraceTable } from './score-rows.ts'
 
 /** What tells one candidate of a model from another. What no trace states is empty, or `null`. */
 interface Setup {
@@ -11,38 +13,75 @@ interface Setup {
 }
 
 export interface Group extends Setup {
-  rows: StoredRow[]
+  places: number[]
   replaced: boolean
 }
 
 /** Traces that belong together whatever versions they met: those of one run, or else those of one version. */
 interface Batch extends Setup {
   run: number | null
-  rows: StoredRow[]
+  places: number[]
+}
+
+/** The places of the traces that need a second look. */
+interface Unusual {
+  unnamed: number[]
+  /** Those for which an attempt at their task may be set aside. */
+  irregular: number[]
 }
 
 /** Sorts traces into candidates. `completes` gives the runs whose missing results a run was made for. */
-export function groupCandidates(rows: StoredRow[], completes: Map<number, number[]>): Group[] {
-  return [...Map.groupBy(rows, ({ model }) => model)].flatMap(([name, own]) => {
-    if (name === null) return []
-    const groups = joinUnstated(bySetup(withReruns(batchesOf(name, own), completes)))
-    const spans = groups.length > 1 ? groups.map(spanOf) : []
+export function groupCandidates(
+  table: TraceTable,
+  completes: Map<number, number[]>,
+): { groups: Group[] } & Unusual {
+  const { batches, ...unusual } = batchesIn(table)
+  const groups = [...Map.groupBy(batches, ({ name }) => name).values()].flatMap((own) => {
+    const kin = joinUnstated(bySetup(withReruns(own, completes)))
+    const spans = kin.length > 1 ? kin.map((group) => spanOf(group, table)) : []
     for (const span of spans) span.group.replaced = spans.some((other) => replaces(other, span))
-    return groups
+    return kin
   })
+  return { groups, ...unusual }
 }
 
-function batchesOf(name: string, rows: StoredRow[]): Batch[] {
-  const keyOf = ({ run, log, modelVersion, settings, agent }: StoredRow): string =>
-    `${run}\n${log}\n${(run ?? log) === null ? modelVersion : ''}\n${settings}\n${agent}`
-  return [...Map.groupBy(rows, keyOf).values()].map((own) => {
-    const { run, log, settings, agent } = own[0] as StoredRow
-    const answered = (run ?? log) === null ? own : own.filter((row) => !isFault(row))
-    const versions = [...new Set(answered.map(({ modelVersion }) => modelVersion))].filter(
-      (each) => typeof each === 'string',
-    )
-    return { name, run, settings, agent, versions: versions.sort(), rows: own }
-  })
+function batchesIn({ places, rowAt }: TraceTable): { batches: Batch[] } & Unusual {
+  const batches = new Map<string, Batch>()
+  const [unnamed, irregular]: [number[], number[]] = [[], []]
+  let last: { row: StoredRow; batch: Batch } | undefined
+  for (const place of places) {
+    const row = rowAt(place)
+    const { model: name, run, log, modelVersion: version, settings, agent } = row
+    if (name === null) {
+      unnamed.push(place)
+      continue
+    }
+    if (isIrregular(row)) irregular.push(place)
+    const isOfOneRun = (run ?? log) !== null
+    // Most traces follow one of their own batch, and making a key is the dearest step.
+    if (!last || !isAlike(row, last.row)) {
+      const key = JSON.stringify([name, run, log, isOfOneRun ? null : version, settings, agent])
+      last = { row, batch: batches.get(key) ?? { name, run, settings, agent, versions: [], places: [] } }
+      batches.set(key, last.batch)
+    }
+    const { versions, places: own } = last.batch
+    own.push(place)
+    if (typeof version === 'string' && !(isOfOneRun && isFault(row)) && !versions.includes(version))
+      versions.push(version)
+  }
+  for (const { versions } of batches.values()) versions.sort()
+  return { batches: [...batches.values()], unnamed, irregular }
+}
+
+function isAlike(a: StoredRow, b: StoredRow): boolean {
+  return (
+    a.model === b.model &&
+    a.run === b.run &&
+    a.log === b.log &&
+    a.modelVersion === b.modelVersion &&
+    a.settings === b.settings &&
+    a.agent === b.agent
+  )
 }
 
 /** A rerun belongs with the run that it completes, unless it met a version that the first run did not. */
@@ -64,7 +103,8 @@ function bySetup(batches: Batch[]): Group[] {
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, own]) => {
       const { name, versions, settings, agent } = own[0] as Batch
-      return { name, versions, settings, agent, rows: own.flatMap(({ rows }) => rows), replaced: false }
+      const places = own.length === 1 ? (own[0] as Batch).places : own.flatMap((batch) => batch.places)
+      return { name, versions, settings, agent, places, replaced: false }
     })
 }
 
@@ -76,7 +116,7 @@ function joinUnstated(groups: Group[]): Group[] {
   return groups.filter((group) => {
     const [only, second] = fullest.filter((other) => couldBe(group, other))
     if (!only || second) return true
-    only.rows = only.rows.concat(group.rows)
+    only.places = only.places.concat(group.places)
     return false
   })
 }
@@ -109,15 +149,17 @@ export function nameCandidates(groups: Group[]): Map<Group, Candidate> {
 /** When a candidate was in use: by its attempts' dates, and by the rollovers that came before its traces. */
 interface Span {
   group: Group
-  dates: string[]
+  dates: number[]
   periods: number[]
 }
 
-function spanOf(group: Group): Span {
+function spanOf(group: Group, { rowAt }: TraceTable): Span {
+  const ascending = (figure: (row: StoredRow) => number | null): number[] =>
+    [...new Set(known(group.places, (place) => figure(rowAt(place))))].sort((a, b) => a - b)
   return {
     group,
-    dates: group.rows.flatMap(({ attemptedAt }) => attemptedAt ?? []).sort(),
-    periods: [...new Set(group.rows.map(({ period }) => period))].sort((a, b) => a - b),
+    dates: ascending(({ attemptedAt }) => attemptedAt),
+    periods: ascending(({ period }) => period),
   }
 }
 
@@ -136,7 +178,7 @@ function replaces(later: Span, earlier: Span): boolean {
   )
 }
 
-function endsBefore(first: (string | number)[], second: (string | number)[]): boolean {
+function endsBefore(first: number[], second: number[]): boolean {
   const [end, start] = [first.at(-1), second[0]]
   return end !== undefined && start !== undefined && end < start
 }

@@ -3,16 +3,18 @@ import { HoldfastError } from '#shared/api/result.ts'
 import { countOf } from '#shared/model/counting.ts'
 import type { Candidate, Comparison, Narrowing } from '#shared/model/leaderboard.ts'
 import { type Group, groupCandidates, nameCandidates } from './candidates.ts'
-import { type SetAside, setAsideAmong } from './replaced.ts'
+import { type SetAside, setAsideRule } from './replaced.ts'
 import type { TaskLabels } from './results.ts'
-import type { StoredRow } from './score-rows.ts'
+import type { StoredRow, TraceTable } from './score-rows.ts'
 
 /** All of a suite that a comparison is chosen from. */
 export interface SuiteResults {
   /** The tasks that count, in the order of their ids. */
   tasks: Map<number, TaskLabels>
   /** Their traces. */
-  rows: StoredRow[]
+  table: TraceTable
+  /** When a trace reached the vault, in milliseconds. */
+  addedAt(row: StoredRow): number
   /** Each run, with the runs whose missing results it was made for. */
   completes: Map<number, number[]>
   /** The tasks that each unfinished run has set each of its models. */
@@ -21,56 +23,90 @@ export interface SuiteResults {
 
 export interface Compared {
   candidates: Candidate[]
-  /** The traces that count, with their candidate as their `model`, in an order that their arrival has no part in. */
-  rows: StoredRow[]
-  setAside: (StoredRow & { setAside: SetAside })[]
   tasks: Map<number, TaskLabels>
   comparison: Comparison
+  /** A candidate's traces of a task that count, with the candidate as their `model`, in an order that their arrival has no part in. */
+  attemptsAt(model: string | null, task: number): StoredRow[]
+  /** The same for each task that it attempted. `null` stands for the traces that name no model. */
+  attempts(model: string | null): Iterable<StoredRow[]>
+  setAside(): (StoredRow & { setAside: SetAside })[]
 }
+
+type PlacesByTask = Map<number, number[]>
 
 /** Decides which candidates, tasks and traces a leaderboard or a brief covers. Pure. */
 export function compare(suite: SuiteResults, only: Selection): Compared {
-  const all = groupCandidates(suite.rows, suite.completes)
-  const isKept = traceTest(suite, only)
-  const narrowed = ofModels(all, only.models)
-    .map((group) => ({ ...group, rows: group.rows.filter(isKept) }))
-    .filter(({ rows }) => rows.length > 0)
+  const { table } = suite
+  const { groups, unnamed, irregular } = groupCandidates(table, suite.completes)
+  const kept = traceFilter(suite, only)
+  const narrowed = ofModels(groups, only.models)
+    .map((group) => ({ ...group, places: kept(group.places) }))
+    .filter(({ places }) => places.length > 0)
+  const named = [...nameCandidates(narrowed)].map(([group, candidate]) => ({
+    candidate,
+    byTask: Map.groupBy(group.places, table.taskAt),
+    planned: plannedFor(group, suite),
+  }))
 
-  const sets = narrowed.map((group) => tasksSet(group, suite))
   const among = (test: (task: number) => boolean): Map<number, TaskLabels> =>
     new Map([...suite.tasks].filter(([task, { split }]) => (only.split ?? split) === split && test(task)))
-  const shared = among((task) => sets.length > 0 && sets.every((set) => set.has(task)))
-  const unnamed =
-    only.models || only.shared ? [] : suite.rows.filter((row) => row.model === null && isKept(row))
-  const tasks = only.shared ? shared : among((task) => sets.some((set) => set.has(task)))
+  const wasSet =
+    (task: number) =>
+    (each: (typeof named)[number]): boolean =>
+      each.byTask.has(task) || each.planned.has(task)
+  const shared = among((task) => named.length > 0 && named.every(wasSet(task)))
+  const tasks = only.shared ? shared : among((task) => named.some(wasSet(task)))
 
-  const named = nameCandidates(narrowed)
-  const rows: StoredRow[] = []
-  const setAside: Compared['setAside'] = []
-  for (const [group, { model }] of named) {
-    const byTask = Map.groupBy(group.rows, ({ task }) => task)
-    const own = [...tasks.keys()].map((task) => byTask.get(task)?.sort(inFixedOrder) ?? [])
-    const aside = setAsideAmong(own)
-    for (const row of own.flat()) {
-      const why = aside.get(row)
-      if (why) setAside.push({ ...row, model, setAside: why })
-      else rows.push(model === row.model ? row : { ...row, model })
+  const counting = new Map<string | null, PlacesByTask>()
+  const aside: { place: number; model: string | null; why: SetAside }[] = []
+  const isIrregular = new Set(irregular)
+  for (const {
+    candidate: { model },
+    byTask,
+  } of named) {
+    const setAsideAmong = setAsideRule(() =>
+      tasks.keys().map((task) => byTask.get(task)?.map(table.rowAt) ?? []),
+    )
+    const withoutSetAside = (places: number[]): number[] => {
+      const rows = places.map(table.rowAt)
+      const reasons = setAsideAmong(rows.toSorted(inFixedOrder))
+      return places.filter((place, index) => {
+        const why = reasons.get(rows[index] as StoredRow)
+        if (why) aside.push({ place, model, why })
+        return !why
+      })
     }
+    const counted: PlacesByTask = new Map()
+    for (const task of tasks.keys()) {
+      const all = byTask.get(task) ?? []
+      const places = all.some((place) => isIrregular.has(place)) ? withoutSetAside(all) : all
+      if (places.length > 0) counted.set(task, places)
+    }
+    counting.set(model, counted)
   }
-  for (const row of unnamed) {
-    if (row.earlier) setAside.push({ ...row, setAside: 'earlier' })
-    else rows.push(row)
-  }
+  const nameless = Object.groupBy(only.models || only.shared ? [] : kept(unnamed), (place) =>
+    table.rowAt(place).earlier ? 'earlier' : 'current',
+  )
+  counting.set(null, Map.groupBy(nameless.current ?? [], table.taskAt))
+  for (const place of nameless.earlier ?? []) aside.push({ place, model: null, why: 'earlier' })
 
-  const count = (why: SetAside): number => setAside.filter((row) => row.setAside === why).length
+  const rowAt = (place: number, model: string | null): StoredRow => {
+    const row = table.rowAt(place)
+    return row.model === model ? row : { ...row, model }
+  }
+  const rowsAt = (places: number[], model: string | null): StoredRow[] =>
+    places.map((place) => rowAt(place, model)).sort(inFixedOrder)
+  const count = (why: SetAside): number => aside.filter((each) => each.why === why).length
+  const covered = counting
+    .values()
+    .flatMap((byTask) => byTask.values())
+    .reduce((sum, { length }) => sum + length, aside.length)
   const leftOut = {
-    modelsLeftOut: all.length - narrowed.length,
-    tracesLeftOut: suite.rows.length - rows.length - setAside.length,
+    modelsLeftOut: groups.length - narrowed.length,
+    tracesLeftOut: table.places.length - covered,
   }
   return {
-    candidates: [...named.values()].sort((a, b) => (a.model < b.model ? -1 : 1)),
-    rows,
-    setAside,
+    candidates: named.map(({ candidate }) => candidate).sort((a, b) => (a.model < b.model ? -1 : 1)),
     tasks,
     comparison: {
       tasks: tasks.size,
@@ -78,7 +114,25 @@ export function compare(suite: SuiteResults, only: Selection): Compared {
       narrowed: narrowingOf(only, leftOut),
       setAside: { earlier: count('earlier'), rerun: count('rerun'), rollover: count('rollover') },
     },
+    attemptsAt: (model, task) => rowsAt(counting.get(model)?.get(task) ?? [], model),
+    *attempts(model) {
+      for (const places of counting.get(model)?.values() ?? []) yield rowsAt(places, model)
+    },
+    setAside: () => aside.map(({ place, model, why }) => ({ ...rowAt(place, model), setAside: why })),
   }
+}
+
+/** Every candidate's attempts at each task, and then those that name no model. */
+export function* allAttempts({ candidates, attempts }: Compared): Generator<StoredRow[]> {
+  for (const { model } of candidates) yield* attempts(model)
+  yield* attempts(null)
+}
+
+/** It holds a row for every trace that counts. */
+export function countedRows(compared: Compared): StoredRow[] {
+  const rows: StoredRow[] = []
+  for (const attempts of allAttempts(compared)) for (const row of attempts) rows.push(row)
+  return rows
 }
 
 function ofModels(groups: Group[], models: string[] | undefined): Group[] {
@@ -102,27 +156,27 @@ function ofModels(groups: Group[], models: string[] | undefined): Group[] {
   )
 }
 
-function traceTest(
-  { tasks, completes }: SuiteResults,
+function traceFilter(
+  { tasks, table, completes, addedAt }: SuiteResults,
   { split, runs, since }: Selection,
-): (row: StoredRow) => boolean {
+): (places: number[]) => number[] {
   const unknown = runs?.find((run) => !completes.has(run))
   if (unknown !== undefined) throw new HoldfastError('not-found', `The suite has no run ${unknown}.`)
+  if (!split && !runs && !since) return (places) => places
   const chosen = new Set<number | null>(runs)
   for (const [run, earlier] of completes) if (earlier.some((each) => chosen.has(each))) chosen.add(run)
-  const from = since && new Date(since).toISOString()
-  return (row) =>
+  const from = since ? Date.parse(since) : undefined
+  const isKept = (row: StoredRow): boolean =>
     (!split || tasks.get(row.task)?.split === split) &&
     (!runs || chosen.has(row.run)) &&
-    (!from || (row.attemptedAt ?? row.addedAt ?? '') >= from)
+    (from === undefined || (row.attemptedAt ?? addedAt(row)) >= from)
+  return (places) => places.filter((place) => isKept(table.rowAt(place)))
 }
 
-function tasksSet({ name, rows }: Group, { planned }: SuiteResults): Set<number> {
-  const runs = planned.size > 0 ? [...new Set(rows.map(({ run }) => run ?? 0))] : []
-  return new Set([
-    ...rows.map(({ task }) => task),
-    ...runs.flatMap((run) => planned.get(run)?.get(name) ?? []),
-  ])
+/** The tasks that a candidate's unfinished runs have set it. */
+function plannedFor({ name, places }: Group, { planned, table }: SuiteResults): Set<number> {
+  const runs = planned.size > 0 ? [...new Set(places.map((place) => table.rowAt(place).run ?? 0))] : []
+  return new Set(runs.flatMap((run) => planned.get(run)?.get(name) ?? []))
 }
 
 /** The order of a sum decides how it rounds. */

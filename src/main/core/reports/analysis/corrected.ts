@@ -1,4 +1,4 @@
-import { hasSpread, mean, variance, Z_95 } from '#core/lib/statistics/statistics.ts'
+import { hasSpread, known, mean, variance, Z_95 } from '#core/lib/statistics/statistics.ts'
 import { isFault } from '#shared/model/counting.ts'
 import type { Corrected, Interval } from '#shared/model/leaderboard.ts'
 import { automaticCount, type ScoreRow, scoreInterval } from './results.ts'
@@ -34,57 +34,66 @@ function bestWeight(reviewed: Reviewed[], unreviewed: number[]): number {
   return Math.max(0, Math.min(1, covariance / ((1 + reviewed.length / unreviewed.length) * variance(pooled))))
 }
 
-/** What reviewers would make of all of a candidate's traces, whatever else scores them. */
-export function reviewersEstimates(traces: ScoreRow[]): Corrected[] {
-  if (traces.every(({ sampledPass }) => typeof sampledPass !== 'number')) return []
-  const attempts = traces.filter((trace) => !isFault(trace))
-  const passes = attempts.map((trace) => trace.judgedPass ?? automaticCount(trace).passed)
+/** What reviewers would make of all of a candidate's traces, whatever else scores them. `byTask` gives its attempts. */
+export function reviewersEstimates(byTask: () => Iterable<ScoreRow[]>): Corrected[] {
+  const results = (): IteratorObject<ScoreRow[]> =>
+    Iterator.from(byTask()).map((all) => all.filter((trace) => !isFault(trace)))
+  const passOf = (trace: ScoreRow): number | boolean | null =>
+    trace.judgedPass ?? automaticCount(trace).passed
   // With nothing to predict from, any constant leaves the estimate as the sample's own mean.
-  const isUnscored = attempts.every((trace, index) => passes[index] === null || trace.score === null)
-  const predicted = attempts.map((trace, index) => {
-    const pass = passes[index] ?? null
-    return { ...trace, judgedPass: isUnscored ? 0 : pass === null ? null : Number(pass) }
-  })
-  return correctedEstimates(predicted).map((each) =>
+  const isUnscored = results().every((own) =>
+    own.every((trace) => passOf(trace) === null || trace.score === null),
+  )
+  const predicted = (trace: ScoreRow): Judged => {
+    const { judgedScore, sampledScore, sampledPass } = trace
+    const pass = isUnscored ? 0 : passOf(trace)
+    return { judgedScore, sampledScore, sampledPass, judgedPass: pass === null ? null : Number(pass) }
+  }
+  return correctedEstimates(results().map((own) => own.map(predicted))).map((each) =>
     isUnscored && each.of === 'pass rate' ? { ...each, byJudge: null } : each,
   )
 }
 
 /** Marks on the judge's rows correct the score, and outcomes the pass rate. Like every interval, these count tasks. */
-export function correctedEstimates(rows: ScoreRow[]): Corrected[] {
-  const traces = rows.filter((row) => typeof (row.judgedScore ?? row.judgedPass) === 'number')
-  return [
-    corrected(
-      'score',
-      traces.map((trace) => [trace.task, trace.judgedScore, trace.sampledScore]),
-      1,
-    ),
-    corrected(
-      'pass rate',
-      traces.map((trace) => [trace.task, trace.judgedPass, trace.sampledPass]),
-      100,
-    ),
-  ].filter((each) => each !== null)
+export function correctedEstimates(byTask: Iterable<Judged[]>): Corrected[] {
+  const [scores, passes]: [TaskFigures[], TaskFigures[]] = [[], []]
+  for (const attempts of byTask) {
+    scores.push(...figuresOf(attempts, 'judgedScore', 'sampledScore', 1))
+    passes.push(...figuresOf(attempts, 'judgedPass', 'sampledPass', 100))
+  }
+  return [corrected('score', scores), corrected('pass rate', passes)].filter((each) => each !== null)
 }
 
-type Figures = [task: number, byJudge: number | null | undefined, byReviewers: number | null | undefined]
+type Judged = Pick<ScoreRow, 'judgedScore' | 'judgedPass' | 'sampledScore' | 'sampledPass'>
 
-function corrected(of: Corrected['of'], traces: Figures[], scale: number): Corrected | null {
-  const meanOf = (group: Figures[], column: 1 | 2): number =>
-    scale * mean(group.map((each) => each[column] as number))
-  const tasks = [
-    ...Map.groupBy(
-      traces.filter(([, judged]) => typeof judged === 'number'),
-      ([task]) => task,
-    ).values(),
+interface TaskFigures {
+  byJudge: number
+  /** The means of its sampled attempts, if it has any. */
+  reviewed: Reviewed | undefined
+}
+
+function figuresOf(
+  attempts: Judged[],
+  byJudge: keyof Judged,
+  byReviewers: keyof Judged,
+  scale: number,
+): TaskFigures[] {
+  const meanOf = (group: Judged[], field: keyof Judged): number =>
+    scale * mean(group.map((each) => each[field] as number))
+  const judged = attempts.filter((each) => typeof each[byJudge] === 'number')
+  if (judged.length === 0) return []
+  const sample = judged.filter((each) => typeof each[byReviewers] === 'number')
+  return [
+    {
+      byJudge: meanOf(judged, byJudge),
+      reviewed: sample.length > 0 ? [meanOf(sample, byReviewers), meanOf(sample, byJudge)] : undefined,
+    },
   ]
-  const reviewed = [] as Reviewed[]
-  const unreviewed = [] as number[]
-  for (const group of tasks) {
-    const sample = group.filter(([, , truth]) => typeof truth === 'number')
-    if (sample.length > 0) reviewed.push([meanOf(sample, 2), meanOf(sample, 1)])
-    else unreviewed.push(meanOf(group, 1))
-  }
+}
+
+function corrected(of: Corrected['of'], tasks: TaskFigures[]): Corrected | null {
+  const reviewed = known(tasks, (task) => task.reviewed)
+  const unreviewed = tasks.filter((task) => !task.reviewed).map(({ byJudge }) => byJudge)
   if (reviewed.length < FEWEST_REVIEWED_TASKS) return null
   const { estimate, error } = poweredMean(reviewed, unreviewed)
   const within = (value: number): number => Math.max(0, Math.min(100, value))
@@ -95,7 +104,7 @@ function corrected(of: Corrected['of'], traces: Figures[], scale: number): Corre
     : scoreInterval(truths)
   return {
     of,
-    byJudge: mean(tasks.map((group) => meanOf(group, 1))),
+    byJudge: mean(tasks.map(({ byJudge }) => byJudge)),
     estimate: within(estimate),
     interval,
     tasks: tasks.length,

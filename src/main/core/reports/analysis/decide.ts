@@ -40,27 +40,34 @@ export function decidePairs(rivals: Rival[]): Pair[] {
 function psOf(pair: TestedPair, leader: Rival, other: Rival): Ps {
   const chance = pair.p as number
   if (chance >= SIGNIFICANCE) return { chance, missing: chance, 'uneven-review': chance }
-  const both = [...leader.byTask].flatMap(([task, ours]) => {
-    const theirs = other.byTask.get(task)
-    return theirs ? [{ ours, theirs }] : []
-  })
-  const lead = (ours: Interval, theirs: Interval): Interval => [ours[0] - theirs[1], ours[1] - theirs[0]]
-  const leads = both.map(({ ours, theirs }) => lead(ours.score, theirs.score))
-  const missing = leads.some(([low, high]) => high > low) ? Math.max(chance, weakestP(pair, leads)) : chance
-  if (both.every(({ ours, theirs }) => ours.reviewed === theirs.reviewed))
-    return { chance, missing, 'uneven-review': missing }
+  const leads: Interval[] = []
   // Reviews count only on the tasks where the two had as much of them.
-  const evenLeads = both.map(({ ours, theirs }) =>
-    ours.reviewed === theirs.reviewed
-      ? lead(ours.score, theirs.score)
-      : lead(ours.unreviewed, theirs.unreviewed),
-  )
-  return { chance, missing, 'uneven-review': Math.max(missing, weakestP(pair, evenLeads)) }
+  const evenLeads: Interval[] = []
+  let [hasMissing, isUneven] = [false, false]
+  for (const [task, ours] of leader.byTask) {
+    const theirs = other.byTask.get(task)
+    if (!theirs) continue
+    const lead = leadOf(ours.score, theirs.score)
+    hasMissing ||= lead[1] > lead[0]
+    isUneven ||= ours.reviewed !== theirs.reviewed
+    leads.push(lead)
+    evenLeads.push(ours.reviewed === theirs.reviewed ? lead : leadOf(ours.unreviewed, theirs.unreviewed))
+  }
+  const missing = hasMissing ? Math.max(chance, weakestP(pair, leads)) : chance
+  return {
+    chance,
+    missing,
+    'uneven-review': isUneven ? Math.max(missing, weakestP(pair, evenLeads)) : missing,
+  }
+}
+
+function leadOf(ours: Interval, theirs: Interval): Interval {
+  return [ours[0] - theirs[1], ours[1] - theirs[0]]
 }
 
 /** The highest p that any leads within these ranges would give, or 1 if they could turn the pair around. */
 function weakestP({ test }: TestedPair, leads: Interval[]): number {
-  const lows = leads.map(([low]) => low)
+  const lows = leads.map((lead) => lead[0])
   const wins = lows.filter((low) => low > 1e-9).length
   const losses = lows.filter((low) => low < -1e-9).length
   const bySigns = wins > losses ? exactSignP(wins, losses) : 1

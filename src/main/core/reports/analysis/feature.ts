@@ -1,7 +1,9 @@
 import { requireSuite } from '#core/benchmark/tasks/suites.ts'
+import { blocksToFill, fillBlocks } from '#core/benchmark/traces/blocks.ts'
 import { readWide, wideRead } from '#core/benchmark/traces/wide-reads.ts'
 import { scanIfDue } from '#core/review/findings/background.ts'
 import type { Feature } from '#core/storage/features/feature.ts'
+import { asJob } from '#core/storage/jobs/job.ts'
 import type { Params } from '#shared/api/index.ts'
 import { groupCandidates, nameCandidates } from './candidates.ts'
 import { gridPage } from './grid.ts'
@@ -16,16 +18,23 @@ const gridJob = wideRead((db, params: Params<'suites.grid'>) =>
 )
 
 const candidatesJob = wideRead((db, { suite }: Params<'suites.candidates'>) => {
-  const { rows, completes } = readResults(db, requireSuite(db, suite).id)
-  return [...nameCandidates(groupCandidates(rows, completes))]
-    .map(([group, { model }]) => ({ model, traces: group.rows.length }))
+  const { table, completes } = readResults(db, requireSuite(db, suite).id)
+  return [...nameCandidates(groupCandidates(table, completes).groups)]
+    .map(([group, { model }]) => ({ model, traces: group.places.length }))
     .sort((a, b) => a.model.localeCompare(b.model))
 })
+
+const fillBlocksJob = asJob(
+  async () =>
+    (job, { suite }: { suite: string }) =>
+      fillBlocks(job.vault.db, suite, job.progress),
+)
 
 export const analysisFeature = {
   methods: {
     async 'suites.leaderboard'(context, params) {
       await scanIfDue(context, { suite: params.suite, passesOnly: true })
+      if (blocksToFill(context.db(), params.suite).length > 0) await context.runJob(fillBlocksJob, params)
       return readWide(context, leaderboardJob, params)
     },
     'suites.grid': (context, params) => readWide(context, gridJob, params),
@@ -41,5 +50,5 @@ export const analysisFeature = {
       return null
     },
   },
-  jobs: { leaderboardJob, gridJob, candidatesJob },
+  jobs: { leaderboardJob, gridJob, candidatesJob, fillBlocksJob },
 } satisfies Feature

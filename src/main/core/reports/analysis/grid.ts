@@ -25,14 +25,12 @@ export function gridPage(
   const read = plain
     ? new Map(later.slice(0, limit).map((task) => [task.ref, task]))
     : taskLabels(db, suite, new Map())
-  const { rows, candidates, tasks, comparison } = readComparison(db, suite, only, read)
-  const byTask = Map.groupBy(rows, ({ task }) => task)
+  const { attemptsAt, candidates, tasks, comparison } = readComparison(db, suite, only, read)
   const listed = later.filter(({ ref }) => !comparison.narrowed || tasks.has(ref))
   return toPage(listed.slice(0, limit + 1), limit, ({ ref, ...task }) => {
-    const byModel = Map.groupBy(byTask.get(ref) ?? [], ({ model }) => model)
     const cells = candidates.flatMap((candidate) => {
-      const traces = byModel.get(candidate.model)
-      return traces ? cellOf(db, candidate, traces) : []
+      const traces = attemptsAt(candidate.model, ref)
+      return traces.length > 0 ? cellOf(db, candidate, traces) : []
     })
     return { ...withoutSecretTitle(task), cells }
   })

@@ -1,5 +1,4 @@
-import { mean, meanOrNull } from '#core/lib/statistics/statistics.ts'
-import { type Count, countOf, isFault } from '#shared/model/counting.ts'
+import { meanOrNull } from '#core/lib/statistics/statistics.ts'
 import {
   type Candidate,
   type Comparison,
@@ -8,21 +7,22 @@ import {
   type Standing,
 } from '#shared/model/leaderboard.ts'
 import { settled } from '#shared/text/display.ts'
-import { boundsByTask, meanBounds, overTasks } from './bounds.ts'
+import { meanBounds, overTasks } from './bounds.ts'
 import { breakDown, publicGaps } from './breakdowns.ts'
 import { reviewersEstimates } from './corrected.ts'
 import { decidePairs, type Rival, turnedRound } from './decide.ts'
-import { costIndexAmong, measure } from './measure.ts'
+import { costIndexAmong } from './measure.ts'
 import { powerOf } from './pairs.ts'
 import { type PreferenceTally, withPreferences } from './preferences.ts'
 import { ranksFrom } from './ranks.ts'
-import { asCounted, automaticCount, type ScoreRow, type TaskLabels } from './results.ts'
+import type { ScoreRow, TaskLabels } from './results.ts'
+import { summarise } from './summarise.ts'
 import { firstChoice, type VerdictThresholds, verdictOf } from './verdicts.ts'
 
 export interface LeaderboardInput {
   candidates: Candidate[]
-  /** The comparison's traces. Each one's `model` is a candidate's, or `null`. */
-  rows: ScoreRow[]
+  /** A candidate's attempts at each task that it attempted. `null` stands for the traces that name no model. */
+  attempts(model: string | null): Iterable<ScoreRow[]>
   /** The comparison's tasks. */
   tasks: Map<number, TaskLabels>
   /** How many of the suite's tasks count, attempted or not. */
@@ -37,11 +37,8 @@ type Entry = Rival & { standing: Standing }
 
 /** Pure, and free of Node, so that a buyer's browser can run it. */
 export function buildLeaderboard(input: LeaderboardInput): Leaderboard {
-  const { candidates, rows, tasks, comparison, caveats, preferences } = input
-  const byModel = Map.groupBy(rows, ({ model }) => model)
-  const entries = candidates
-    .map((each) => entryOf(each, byModel.get(each.model) ?? [], input))
-    .sort(byLowerBound)
+  const { candidates, attempts, tasks, comparison, caveats, preferences } = input
+  const entries = candidates.map((each) => entryOf(each, input)).sort(byLowerBound)
   const pairs = decidePairs(entries)
 
   const ranks = ranksFrom(pairs)
@@ -68,7 +65,7 @@ export function buildLeaderboard(input: LeaderboardInput): Leaderboard {
     power: powerOf(entries, FEWEST_TASKS),
     breakdowns: breakDown(entries, tasks),
     publicGaps: publicGaps(entries, tasks),
-    unattributed: byModel.get(null)?.length ?? 0,
+    unattributed: Iterator.from(attempts(null)).reduce((sum, { length }) => sum + length, 0),
     caveats,
   }
 }
@@ -81,13 +78,9 @@ function byLowerBound({ standing: a }: Entry, { standing: b }: Entry): number {
   )
 }
 
-function entryOf(
-  candidate: Candidate,
-  traces: ScoreRow[],
-  { tasks, suiteTasks, thresholds }: LeaderboardInput,
-): Entry {
-  const { model, measures, results } = measure(candidate.model, traces.map(asCounted), suiteTasks)
-  const byTask = boundsByTask(traces)
+function entryOf(candidate: Candidate, { attempts, tasks, suiteTasks, thresholds }: LeaderboardInput): Entry {
+  const { model } = candidate
+  const { measures, results, byTask, totals } = summarise(model, attempts(model), suiteTasks)
   const score = overTasks(byTask, 'score', tasks.size)
   const bar = overTasks(byTask, 'bar', tasks.size)
   const unattempted = tasks.size - byTask.size
@@ -98,33 +91,16 @@ function entryOf(
     ...candidate,
     ...measures,
     costPerPassUsd: meanCostUsd !== null && passRate > 0 ? (100 * meanCostUsd) / passRate : null,
-    corrected: reviewersEstimates(traces),
+    corrected: totals.isSampled ? reviewersEstimates(() => attempts(model)) : [],
     worstRank: null,
-    ...verdictOf({ traces, tasksWithResult: measures.tasks, score, bar }, thresholds),
-    scripted: traces.some(({ synthetic }) => synthetic),
+    ...verdictOf({ ...totals, tasksWithResult: measures.tasks, score, bar }, thresholds),
+    scripted: totals.isScripted,
     bounds: meanBounds(score),
     passBounds: meanBounds(overTasks(byTask, 'pass', tasks.size)),
     missing: errors + unscored + unattempted,
-    toRun: traces.filter(needsRerun).length + unattempted,
-    reviewed: traces.filter(({ review }) => review).length,
-    automatic: automaticFigures(traces),
+    toRun: totals.toRerun + unattempted,
+    reviewed: totals.reviewed,
+    automatic: { score: meanOrNull(totals.automaticScores), passRate: meanOrNull(totals.automaticPasses) },
   }
   return { model, results, byTask, standing }
-}
-
-/** Whether its result is missing for a fault, which another attempt would make up for. */
-export function needsRerun(trace: ScoreRow): boolean {
-  return isFault(trace) && ['fault', 'off-pin'].includes(countOf(trace).countedAs)
-}
-
-function automaticFigures(traces: ScoreRow[]): Standing['automatic'] {
-  const tasks = [...Map.groupBy(traces, ({ task }) => task).values()]
-    .map((attempts) => attempts.map(automaticCount).filter(({ score }) => score !== null))
-    .filter(({ length }) => length > 0)
-  const overAll = (figure: (count: Count) => number): number | null =>
-    meanOrNull(tasks.map((counts) => mean(counts.map(figure))))
-  return {
-    score: overAll(({ score }) => Number(score)),
-    passRate: overAll(({ passed }) => 100 * Number(passed)),
-  }
 }

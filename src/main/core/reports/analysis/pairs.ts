@@ -26,9 +26,7 @@ export function comparePairs(contenders: Contender[]): TestedPair[] {
 }
 
 export function testPair(a: Contender, b: Contender): TestedPair {
-  const shared = sharedBy(a, b)
-  const differences = differencesIn(shared)
-  const passOrFail = shared.every((both) => both.every(isSingleVerdict))
+  const { differences, passOrFail } = differencesBetween(a, b)
   const wins = differences.filter((each) => each > 1e-9).length
   const losses = differences.filter((each) => each < -1e-9).length
   const pair = { a: a.model, b: b.model, tasks: differences.length, wins, losses, decided: false }
@@ -38,24 +36,24 @@ export function testPair(a: Contender, b: Contender): TestedPair {
   return { ...pair, test, difference: mean(differences), interval: differenceInterval(differences), p }
 }
 
-function sharedBy(a: Contender, b: Contender): [TaskResult, TaskResult][] {
-  const shared: [TaskResult, TaskResult][] = []
-  for (const [task, ours] of a.results) {
+/** On the tasks where both have a result. */
+function differencesBetween(a: Contender, b: Contender): { differences: number[]; passOrFail: boolean } {
+  const differences: number[] = []
+  let passOrFail = true
+  a.results.forEach((ours, task) => {
     const theirs = b.results.get(task)
-    if (theirs) shared.push([ours, theirs])
-  }
-  return shared
-}
-
-function differencesIn(shared: [TaskResult, TaskResult][]): number[] {
-  return shared.map(([ours, theirs]) => ours.score - theirs.score)
+    if (!theirs) return
+    differences.push(ours.score - theirs.score)
+    passOrFail &&= isSingleVerdict(ours) && isSingleVerdict(theirs)
+  })
+  return { differences, passOrFail }
 }
 
 /** From neighbours in the ranking, as those are the comparisons in doubt: their mean variance, and their fewest shared tasks. */
 export function powerOf(ranked: Contender[], fewestTasks = 0): Power | null {
   const neighbours = ranked
     .slice(1)
-    .map((b, index) => differencesIn(sharedBy(ranked[index] as Contender, b)))
+    .map((b, index) => differencesBetween(ranked[index] as Contender, b).differences)
     .filter((differences) => differences.length >= fewestTasks && hasSpread(differences))
   if (neighbours.length === 0) return null
   const spread = mean(neighbours.map((differences) => variance(differences)))

@@ -18,10 +18,16 @@ export interface BlindChoice {
 
 export function tallyPreferences(
   choices: BlindChoice[],
-  rows: { ref: number; model: string | null }[],
+  attempts: Iterable<{ ref: number; model: string | null }[]>,
 ): PreferenceTally[] {
   if (choices.length === 0) return []
-  const models = new Map(rows.map(({ ref, model }) => [ref, model]))
+  const models = new Map<number, string | null>(
+    choices.flatMap(({ a, b }) => [
+      [a, null],
+      [b, null],
+    ]),
+  )
+  for (const rows of attempts) for (const { ref, model } of rows) if (models.has(ref)) models.set(ref, model)
   const tallies = new Map<string, PreferenceTally>()
   for (const each of choices) {
     const [a, b] = [models.get(each.a), models.get(each.b)].sort()

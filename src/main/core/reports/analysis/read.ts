@@ -8,11 +8,11 @@ import type { Selection } from '#shared/api/comparisons.ts'
 import { readThresholds } from '#shared/model/controls.ts'
 import type { Leaderboard } from '#shared/model/leaderboard.ts'
 import { counted } from '#shared/text/display.ts'
-import { type Compared, compare, type SuiteResults } from './comparison.ts'
+import { allAttempts, type Compared, compare, type SuiteResults } from './comparison.ts'
 import { buildLeaderboard } from './leaderboard.ts'
 import { tallyPreferences } from './preferences.ts'
 import type { TaskLabels } from './results.ts'
-import { readScoreRows } from './score-rows.ts'
+import { readTraceTable } from './score-rows.ts'
 
 /** Of the suite's tasks but for those left out, in the order of their ids. */
 export function taskLabels(
@@ -27,16 +27,16 @@ export function taskLabels(
   return new Map(tasks.filter(({ ref }) => !leftOut.has(ref)).map(({ ref, ...labels }) => [ref, labels]))
 }
 
-/** It holds a row for every trace, so it belongs in a job or a wide read. */
+/** It reads every trace's summary, so it belongs in a job or a wide read. */
 export function readResults(
   db: ReadDb,
   suite: string,
-  { since }: Selection = {},
   tasks: Map<number, TaskLabels> = taskLabels(db, suite),
 ): SuiteResults {
   return {
     tasks,
-    rows: readScoreRows(db, suite, tasks, since !== undefined),
+    table: readTraceTable(db, suite, tasks),
+    addedAt: ({ ref }) => Date.parse(db.value('SELECT min(created_at) FROM parts WHERE trace_ref = ?', ref)),
     completes: runsCompleted(db, suite),
     planned: plannedTasks(db, suite),
   }
@@ -48,7 +48,7 @@ export function readComparison(
   only: Selection = {},
   tasks?: Map<number, TaskLabels>,
 ): Compared {
-  return compare(readResults(db, suite, only, tasks), only)
+  return compare(readResults(db, suite, tasks), only)
 }
 
 /** What a reader must know of the suite's imports, and of the tasks that are left out. It names none. */
@@ -68,13 +68,13 @@ export function readCaveats(
 
 export function readLeaderboard(db: ReadDb, suite: string, only: Selection = {}): Leaderboard {
   const uncounted = uncountedTasks(db, suite)
-  const results = readResults(db, suite, only, taskLabels(db, suite, uncounted))
+  const results = readResults(db, suite, taskLabels(db, suite, uncounted))
   const compared = compare(results, only)
   return buildLeaderboard({
     ...compared,
     suiteTasks: results.tasks.size,
     thresholds: readThresholds(requireSuite(db, suite).controls).thresholds,
     caveats: readCaveats(db, suite, uncounted),
-    preferences: tallyPreferences(blindChoices(db, suite), compared.rows),
+    preferences: tallyPreferences(blindChoices(db, suite), allAttempts(compared)),
   })
 }

@@ -4,23 +4,42 @@ import type { StoredRow } from './score-rows.ts'
 
 export type SetAside = keyof Comparison['setAside']
 
-/** Which of one candidate's traces count as nothing, and why. `byTask` holds its traces of each task. */
-export function setAsideAmong(byTask: StoredRow[][]): Map<StoredRow, SetAside> {
-  const aside = new Map<StoredRow, SetAside>()
-  const without = (rows: StoredRow[], why: SetAside, isOut: (row: StoredRow) => boolean): StoredRow[] =>
-    rows.filter((row) => !(isOut(row) && aside.set(row, why)))
+/** How many attempts a candidate makes at a task. It is known where some of its tasks met no fault. */
+interface Due {
+  count: number
+  isKnown: boolean
+}
 
-  const tasks = byTask.map((all) => {
-    const current = without(all, 'earlier', ({ earlier }) => earlier)
-    const afterRollover = current.filter(({ period }) => period > 0)
-    return without(current, 'rollover', (row) => afterRollover.some((other) => isOfLaterPeriod(other, row)))
-  })
-  const sound = tasks.filter((attempts) => attempts.length > 0 && !attempts.some(isFault))
-  const isDueKnown = sound.length > 0
-  const due = attemptsDue(isDueKnown ? sound : tasks)
-  for (const attempts of tasks.filter((each) => each.some(isFault)))
-    for (const fault of faultsMadeUpFor(attempts, due, isDueKnown)) aside.set(fault, 'rerun')
-  return aside
+/** Where none of a task's attempts is, none is set aside. */
+export function isIrregular(row: StoredRow): boolean {
+  return row.earlier || row.period > 0 || isFault(row)
+}
+
+/** For one candidate: says which of its attempts at a task count as nothing, and why. `byTask` gives all of its attempts. */
+export function setAsideRule(
+  byTask: () => Iterable<StoredRow[]>,
+): (attempts: StoredRow[]) => Map<StoredRow, SetAside> {
+  let due: Due | undefined
+  const dueOf = (): Due => {
+    due ??= attemptsDue(byTask())
+    return due
+  }
+  return (attempts) => {
+    const aside = outdatedAmong(attempts)
+    const current = attempts.filter((row) => !aside.has(row))
+    if (current.some(isFault)) for (const fault of faultsMadeUpFor(current, dueOf)) aside.set(fault, 'rerun')
+    return aside
+  }
+}
+
+function outdatedAmong(attempts: StoredRow[]): Map<StoredRow, SetAside> {
+  const outdated = new Map<StoredRow, SetAside>()
+  const afterRollover = attempts.filter(({ earlier, period }) => !earlier && period > 0)
+  for (const row of attempts) {
+    if (row.earlier) outdated.set(row, 'earlier')
+    else if (afterRollover.some((other) => isOfLaterPeriod(other, row))) outdated.set(row, 'rollover')
+  }
+  return outdated
 }
 
 /** An old trace that is imported after a rollover replaces nothing newer, and a new one replaces it. */
@@ -32,9 +51,17 @@ function isBefore({ attemptedAt: a }: StoredRow, { attemptedAt: b }: StoredRow):
   return a !== null && b !== null && a < b
 }
 
-/** How many attempts the candidate makes at a task, going by the tasks on which nothing went wrong. */
-function attemptsDue(tasks: StoredRow[][]): number {
-  return tasks.reduce((most, attempts) => Math.max(most, attempts.filter((each) => !isFault(each)).length), 1)
+/** Goes by the tasks on which nothing went wrong, if there are any. */
+function attemptsDue(byTask: Iterable<StoredRow[]>): Due {
+  const most = { sound: 0, any: 1 }
+  for (const attempts of byTask) {
+    const outdated = outdatedAmong(attempts)
+    const current = attempts.filter((row) => !outdated.has(row))
+    const results = current.filter((row) => !isFault(row)).length
+    most.any = Math.max(most.any, results)
+    if (results === current.length) most.sound = Math.max(most.sound, results)
+  }
+  return { count: most.sound || most.any, isKnown: most.sound > 0 }
 }
 
 /**
@@ -42,17 +69,18 @@ function attemptsDue(tasks: StoredRow[][]): number {
  * so a fault is made up for only by a later result, once the task has all the results that it is due.
  * Without dates, a result from another file serves, where tasks without a fault show how many are due.
  */
-function faultsMadeUpFor(attempts: StoredRow[], due: number, isDueKnown: boolean): StoredRow[] {
+function faultsMadeUpFor(attempts: StoredRow[], due: () => Due): StoredRow[] {
   const isRerun = (fault: StoredRow, result: StoredRow): boolean =>
     isBefore(fault, result) ||
-    (isDueKnown && !(fault.attemptedAt && result.attemptedAt) && fault.file !== result.file)
+    (due().isKnown && !(fault.attemptedAt && result.attemptedAt) && fault.file !== result.file)
   const resultsAmong = (rows: StoredRow[]): StoredRow[] => rows.filter((row) => !isFault(row))
   return [...Map.groupBy(attempts, ({ runSeed, epoch }) => `${runSeed} ${epoch}`).values()].flatMap(
     (same) => {
       const faults = same.filter(isFault)
+      if (faults.length === 0) return []
       const results = resultsAmong(same)
       if (same.every(({ runSeed, epoch }) => runSeed === null && epoch === null))
-        return resultsAmong(attempts).length < due
+        return resultsAmong(attempts).length < due().count
           ? []
           : faults.filter((fault) => results.some((result) => isRerun(fault, result)))
       const open = faults.filter((fault) => results.every((result) => isBefore(result, fault)))

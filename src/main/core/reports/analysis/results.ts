@@ -29,8 +29,7 @@ export interface ScoreRow extends Countable {
 }
 
 /** With the score and pass that it counts as. */
-export function asCounted<Row extends Countable>(row: Row): Row {
-  const { score, passed } = countOf(row)
+export function withCount<Row extends Countable>(row: Row, { score, passed }: Count = countOf(row)): Row {
   return score === row.score && passed === row.passed ? row : { ...row, score, passed }
 }
 
@@ -72,4 +71,12 @@ export function scoreInterval(scores: number[]): Interval {
 
 export function percent([low, high]: Interval): Interval {
   return [low * 100, high * 100]
+}
+
+/** Each model's attempts at each of its tasks, in the order of the traces. */
+export function attemptsByModel<Row extends { model: string | null; task: unknown }>(
+  traces: Row[],
+): Map<string | null, Row[][]> {
+  const byModel = [...Map.groupBy(traces, ({ model }) => model)]
+  return new Map(byModel.map(([model, own]) => [model, [...Map.groupBy(own, ({ task }) => task).values()]]))
 }

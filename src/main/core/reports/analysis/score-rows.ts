@@ -1,12 +1,19 @@
 import { rolloverMarks } from '#core/benchmark/suites/rollovers.ts'
 import { againstTaskReader } from '#core/benchmark/traces/against-task.ts'
+import {
+  BLOCK_BITS,
+  blocksOfSuite,
+  blocksOfTasks,
+  type TraceBlock,
+  type TraceKind,
+} from '#core/benchmark/traces/blocks.ts'
 import { scoreFindings } from '#core/benchmark/traces/findings.ts'
 import { fold } from '#core/benchmark/traces/fold.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
 import { reviewsIn } from '#core/benchmark/traces/reviews.ts'
-import { type Traits, traitsReader } from '#core/benchmark/traces/traits.ts'
+import type { Traits } from '#core/benchmark/traces/traits.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
-import { byReviewers, type SampledGrade } from './judged.ts'
+import { byReviewers, type Sampled, type SampledGrade } from './judged.ts'
 import type { ScoreRow } from './results.ts'
 
 /** A trace, with what decides its candidate and whether a comparison takes it. */
@@ -16,7 +23,7 @@ export interface StoredRow extends ScoreRow {
   earlier: boolean
   settings: string | null
   agent: string | null
-  notSent: Traits['notSent']
+  traits: Traits
   /** The run that made it, or the imported log of one run that held it. */
   run: number | null
   log: number | null
@@ -24,121 +31,129 @@ export interface StoredRow extends ScoreRow {
   file: number
   runSeed: number | null
   epoch: number | null
-  attemptedAt: string | null
-  /** Read only for a trace without a date, and only where a comparison has one. */
-  addedAt: string | null
+  /** In milliseconds. */
+  attemptedAt: number | null
   /** How many rollovers came before it reached the vault, and how many of those before it was attempted. */
   period: number
   datedPeriod: number
 }
 
-type Columns = Pick<
-  StoredRow,
-  | 'ref'
-  | 'task'
-  | 'model'
-  | 'status'
-  | 'score'
-  | 'costUsd'
-  | 'latencyMs'
-  | 'runSeed'
-  | 'epoch'
-  | 'attemptedAt'
-  | 'addedAt'
-  | 'run'
-> & {
-  taskVersion: number
-  importRef: number
-  passed: number | null
-  pending: number
-  metFailure: number
-  traits: string
+/** Traces by their places. A row is made when it is asked for, so that a million are never held at once. */
+export interface TraceTable {
+  places: number[]
+  taskAt(place: number): number
+  rowAt(place: number): StoredRow
 }
 
 // Up to this many tasks, their index finds their traces sooner than a pass over the suite's.
 const FEW_TASKS = 200
 
 /** The traces of the given tasks. */
-export function readScoreRows(
-  db: ReadDb,
-  suite: string,
-  tasks: Map<number, unknown>,
-  dated = false,
-): StoredRow[] {
+export function readTraceTable(db: ReadDb, suite: string, tasks: Map<number, unknown>): TraceTable {
   const reviews = reviewsIn(db, suite)
   const findings = scoreFindings(db)
   const samples = sampledGrades(db, suite)
-  const rollovers = rolloverMarks(db, suite)
-  const traitsOf = traitsReader()
-  const againstTask = againstTaskReader(db)
-  const addedAt = dated
-    ? 'iif(attempted_at IS NULL, (SELECT min(created_at) FROM parts WHERE trace_ref = t.ref), NULL)'
-    : 'NULL'
+  const rollovers = rolloverMarks(db, suite).map(({ lastTrace, at }) => ({ lastTrace, at: Date.parse(at) }))
   const isFew =
     tasks.size <= FEW_TASKS &&
     tasks.size < db.value<number>('SELECT count(*) FROM tasks WHERE suite = ?', suite) / 2
-  const stored = db.all<Columns>(
-    `SELECT ref, task_ref AS task, task_version AS taskVersion, import_ref AS importRef, model, status, score, passed,
-       score_high NOT NULL AS pending, met_failure AS metFailure, cost_usd AS costUsd, latency_ms AS latencyMs,
-       run_seed AS runSeed, epoch, attempted_at AS attemptedAt, ${addedAt} AS addedAt, traits,
-       iif(import_ref = 0, (SELECT run_ref FROM run_cells WHERE trace_ref = t.ref), NULL) AS run
-     FROM visible_traces t WHERE ${isFew ? 'task_ref IN (SELECT value FROM json_each(?))' : 'suite = ?'} ORDER BY ref`,
-    isFew ? JSON.stringify([...tasks.keys()]) : suite,
-  )
-  return stored
-    .filter(({ task }) => tasks.has(task))
-    .map((trace): StoredRow => {
-      const { ref, task, model, attemptedAt } = trace
-      const traits = traitsOf(trace.traits)
-      const { earlier, stale, offPin } = againstTask(
-        { taskRef: task, taskVersion: trace.taskVersion, model },
-        traits,
-      )
-      const reviewed = reviews.get(ref)
-      const before = rollovers.filter(({ lastTrace }) => lastTrace < ref)
-      // A literal is several times faster than spreading, and this is made for every trace.
-      const row: StoredRow = {
-        ref,
-        task,
-        model,
-        status: trace.status,
-        score: trace.score,
-        passed: trace.passed === null ? null : trace.passed === 1,
-        pending: stale || trace.pending === 1,
-        offPin,
-        earlier,
-        review: reviewed?.review ?? null,
-        finding: findings.get(ref),
-        outcome: reviewed?.outcome ?? null,
-        metFailure: trace.metFailure === 1,
-        costUsd: trace.costUsd,
-        latencyMs: trace.latencyMs,
-        provider: traits.provider ?? null,
-        modelVersion: traits.modelVersion ?? null,
-        class: traits.class ?? null,
-        settings: traits.settings ?? null,
-        agent: traits.agent ?? null,
-        notSent: traits.notSent,
-        synthetic: traits.synthetic ?? false,
-        passDefined: traits.passDefined ?? false,
-        automatic: traits.automatic,
-        run: trace.run,
-        log: traits.logged ? trace.importRef : null,
-        file: trace.importRef,
-        runSeed: trace.runSeed,
-        epoch: trace.epoch,
-        attemptedAt,
-        addedAt: trace.addedAt,
-        period: before.length,
-        datedPeriod: before.filter(({ at }) => attemptedAt === null || at <= attemptedAt).length,
-      }
-      const sample = samples.get(ref)
-      // Marks are held against the ledger's rows, so the ledger of a judged trace in the sample is read.
-      const ledger = sample && traits.judged && fold(partsOf(db, ref)).scoredBy?.part.ledger
-      return sample || traits.judged
-        ? Object.assign(row, traits.judged, sample && byReviewers(ledger, sample))
-        : row
-    })
+  const againstTask = againstTaskReader(db, isFew ? undefined : suite)
+  const blocks = isFew ? blocksOfTasks(db, [...tasks.keys()]) : blocksOfSuite(db, suite)
+  const sampled = new Map<number, Sampled>()
+
+  /** Marks are held against the ledger's rows, so the ledger of a judged trace in the sample is read. */
+  function sampleOf(ref: number, { judged }: Traits): Sampled | undefined {
+    const grades = samples.get(ref)
+    if (grades && !sampled.has(ref))
+      sampled.set(ref, byReviewers(judged && fold(partsOf(db, ref)).scoredBy?.part.ledger, grades))
+    return grades && sampled.get(ref)
+  }
+
+  function rowAt(place: number): StoredRow {
+    const block = blocks[place >> BLOCK_BITS] as TraceBlock
+    const at = place & IN_BLOCK
+    const ref = block.ref[at] as number
+    const task = block.task[at] as number
+    const kind = block.kinds[block.kind[at] as number] as TraceKind
+    const { model, traits } = kind
+    const { earlier, stale, offPin } = againstTask(
+      { taskRef: task, taskVersion: kind.taskVersion, model },
+      traits,
+    )
+    const reviewed = reviews.get(ref)
+    const sample = sampleOf(ref, traits)
+    const attemptedAt = orNull(block.attemptedAt[at])
+    let period = 0
+    let datedPeriod = 0
+    for (const rollover of rollovers) {
+      if (rollover.lastTrace >= ref) continue
+      period += 1
+      if (attemptedAt === null || rollover.at <= attemptedAt) datedPeriod += 1
+    }
+    // A literal is several times faster than spreading, and this is made for every trace.
+    return {
+      ref,
+      task,
+      model,
+      traits,
+      status: kind.status,
+      score: orNull(block.score[at]),
+      passed: kind.passed === null ? null : kind.passed === 1,
+      pending: stale || kind.pending === 1,
+      offPin,
+      earlier,
+      review: reviewed?.review ?? null,
+      finding: findings.get(ref),
+      outcome: reviewed?.outcome ?? null,
+      metFailure: kind.metFailure === 1,
+      costUsd: orNull(block.costUsd[at]),
+      latencyMs: orNull(block.latencyMs[at]),
+      provider: traits.provider ?? null,
+      modelVersion: traits.modelVersion ?? null,
+      class: traits.class ?? null,
+      settings: traits.settings ?? null,
+      agent: traits.agent ?? null,
+      synthetic: traits.synthetic ?? false,
+      passDefined: traits.passDefined ?? false,
+      automatic: traits.automatic,
+      judgedScore: traits.judged?.judgedScore,
+      judgedPass: traits.judged?.judgedPass,
+      sampledScore: sample?.sampledScore,
+      sampledPass: sample?.sampledPass,
+      run: kind.run,
+      log: traits.logged ? kind.importRef : null,
+      file: kind.importRef,
+      runSeed: orNull(block.runSeed[at]),
+      epoch: kind.epoch,
+      attemptedAt,
+      period,
+      datedPeriod,
+    }
+  }
+
+  return {
+    places: visiblePlaces(db, blocks, tasks),
+    taskAt: (place) => blocks[place >> BLOCK_BITS]?.task[place & IN_BLOCK] as number,
+    rowAt,
+  }
+}
+
+const IN_BLOCK = 2 ** BLOCK_BITS - 1
+
+function orNull(figure = Number.NaN): number | null {
+  return Number.isNaN(figure) ? null : figure
+}
+
+function visiblePlaces(db: ReadDb, blocks: TraceBlock[], tasks: Map<number, unknown>): number[] {
+  const unfinished = new Set(db.all<{ ref: number }>('SELECT ref FROM pending_imports').map(({ ref }) => ref))
+  const places: number[] = []
+  for (const [index, { task, kind, kinds }] of blocks.entries()) {
+    const isHidden = kinds.map(({ importRef }) => unfinished.has(importRef))
+    for (let at = 0; at < task.length; at++)
+      if (tasks.has(task[at] as number) && !isHidden[kind[at] as number])
+        places.push((index << BLOCK_BITS) + at)
+  }
+  return places
 }
 
 function sampledGrades(db: ReadDb, suite: string): Map<number, SampledGrade[]> {

@@ -1,10 +1,11 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { hasSpread, pairedT, weakestPairedT } from '#core/lib/statistics/statistics.ts'
+import { countOf } from '#shared/model/counting.ts'
 import { showRank } from '#shared/text/comparison.ts'
 import { pairVerdict } from '#shared/text/readout.ts'
 import { boardOf, errored, row, seededRandom, times } from '#test/boards.ts'
-import { boundsByTask } from './bounds.ts'
+import { boundsOf } from './bounds.ts'
 import { decidePairs } from './decide.ts'
 
 const passing = (model, passes, tasks, more = {}) =>
@@ -261,7 +262,7 @@ function rivalOf(model, traces) {
     model,
     results: new Map(results),
     get byTask() {
-      bounds ??= boundsByTask(traces)
+      bounds ??= new Map(traces.map((trace) => [trace.task, boundsOf([trace], [countOf(trace)])]))
       return bounds
     },
   }

@@ -1,15 +1,18 @@
-import { hasSpread, known, mean, tInterval, wilson } from '#core/lib/statistics/statistics.ts'
+import { known, mean, tInterval, wilson } from '#core/lib/statistics/statistics.ts'
 import type { Thresholds } from '#shared/model/controls.ts'
-import { countOf } from '#shared/model/counting.ts'
 import { FEWEST_TASKS, type Interval, type Standing } from '#shared/model/leaderboard.ts'
 import { settled } from '#shared/text/display.ts'
 import { meanBounds } from './bounds.ts'
-import type { ScoreRow } from './results.ts'
 
 export type VerdictThresholds = Pick<Thresholds, 'recommendAt' | 'pilotAt'>
 
 export interface Earned {
-  traces: ScoreRow[]
+  /** A finding of tampering is confirmed. */
+  hasTampered: boolean
+  /** Its attempts earned different scores above 0. */
+  isGraded: boolean
+  /** Some attempt earned a score where nothing defines a pass. */
+  hasBareScore: boolean
   tasksWithResult: number
   /** For each of the comparison's tasks. */
   score: Interval[]
@@ -17,7 +20,7 @@ export interface Earned {
 }
 
 export function verdictOf(
-  { traces, tasksWithResult, score, bar }: Earned,
+  { hasTampered, isGraded, hasBareScore, tasksWithResult, score, bar }: Earned,
   { recommendAt, pilotAt }: VerdictThresholds,
 ): Pick<Standing, 'verdict' | 'limitedBy'> {
   if (tasksWithResult < FEWEST_TASKS) return { verdict: 'none', limitedBy: 'few-tasks' }
@@ -32,13 +35,9 @@ export function verdictOf(
   if (hopeless) return { verdict: 'not-ready', limitedBy: hopeless }
   if (shortOf(pilotAt, 0)) return { verdict: 'none', limitedBy: 'missing' }
   if (shortOf(recommendAt, 0)) return { verdict: 'pilot', limitedBy: shortOf(recommendAt, 1) ?? 'missing' }
-  if (traces.some(({ finding }) => finding === 'confirmed'))
-    return { verdict: 'pilot', limitedBy: 'tampering' }
+  if (hasTampered) return { verdict: 'pilot', limitedBy: 'tampering' }
 
-  const scored = traces.filter((trace) => countOf(trace).score)
-  const isGraded = hasSpread(known(scored, (trace) => countOf(trace).score))
-  const isBarGraded = isGraded && scored.some(({ passDefined, score: own }) => !passDefined && own !== null)
-  return Math.min(lowerLimit(score, isGraded), lowerLimit(bar, isBarGraded)) >= pilotAt
+  return Math.min(lowerLimit(score, isGraded), lowerLimit(bar, isGraded && hasBareScore)) >= pilotAt
     ? { verdict: 'recommended', limitedBy: null }
     : { verdict: 'pilot', limitedBy: 'interval' }
 }

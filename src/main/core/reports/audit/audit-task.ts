@@ -11,11 +11,13 @@ import type { AuditFinding, TaskAudit } from '#shared/model/audit.ts'
 import { readThresholds, type Thresholds } from '#shared/model/controls.ts'
 import type { Rubric } from '#shared/model/task.ts'
 import { counted, sentences } from '#shared/text/display.ts'
+import { countedRows } from '../analysis/comparison.ts'
 import { readComparison, taskLabels } from '../analysis/read.ts'
 import { type ModelScore, modelScores, tellingTraces } from '../controls/ranking.ts'
-import { readControlRows } from '../controls/read.ts'
-import { type ControlTask, countedTraces } from '../controls/rows.ts'
+import { readControlTasks } from '../controls/read.ts'
+import { type ControlTask, countsAmong } from '../controls/rows.ts'
 import type { TraceRow } from '../controls/trace-rows.ts'
+import { traceRowReader } from '../controls/trace-rows.ts'
 import { failuresAgree, flaky, gradedAnswers } from './answers.ts'
 import { type Cliff, findCliff } from './cliff.ts'
 import { budget, determinism, discrimination, reproducibility, seal, specificity } from './factors.ts'
@@ -56,14 +58,13 @@ export function readScope(db: ReadDb, suite: string, reporter: Reporter): AuditS
   const { rubric = {}, controls } = requireSuite(db, suite)
   // A retired task is audited too, and so is what a revision set aside.
   const compared = readComparison(db, suite, {}, taskLabels(db, suite, new Map()))
-  const earlier = compared.setAside.filter(({ setAside }) => setAside === 'earlier')
-  const rows = readControlRows(
-    db,
-    suite,
-    [...compared.rows, ...earlier].sort((a, b) => a.ref - b.ref),
-    reporter,
-  )
-  const traces = countedTraces(rows).filter((trace) => !trace.earlier)
+  const earlier = compared.setAside().filter(({ setAside }) => setAside === 'earlier')
+  const tasks = readControlTasks(db, suite, reporter)
+  const rowOf = traceRowReader(db, suite, reporter)
+  const rows = [...countedRows(compared), ...earlier]
+    .sort((a, b) => a.ref - b.ref)
+    .map((row) => rowOf(row, (tasks.get(row.task) as ControlTask).task))
+  const traces = rows.filter(countsAmong([...tasks.values()])).filter((trace) => !trace.earlier)
   const isLoopback = (url: string): boolean => /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname)
   return {
     rubric,
@@ -71,8 +72,8 @@ export function readScope(db: ReadDb, suite: string, reporter: Reporter): AuditS
     names: new Map(compared.candidates.map(({ model, name }) => [model, name])),
     ranking: modelScores(traces),
     realRanking: modelScores(traces.filter(({ synthetic }) => !synthetic)),
-    tasks: new Map(rows.tasks.map((each) => [each.task, each])),
-    byTask: Map.groupBy(rows.traces, ({ task }) => task),
+    tasks: new Map(tasks.values().map((each) => [each.task, each])),
+    byTask: Map.groupBy(rows, ({ task }) => task),
     uncounted: uncountedTasks(db, suite),
     hosted: new Map(listProviders(db).map(({ name, baseUrl }) => [name, !isLoopback(baseUrl)])),
   }

@@ -4,7 +4,7 @@ import { REVIEWS } from '#shared/model/counting.ts'
 import { OUTCOMES } from '#shared/model/grade.ts'
 import { isCounted, SPLITS } from '#shared/model/task.ts'
 import { SCRIPTED, STATUSES } from '#shared/model/trace.ts'
-import { asCounted } from '../analysis/results.ts'
+import { withCount } from '../analysis/results.ts'
 import { historyShape } from './history/schema.ts'
 
 // All that a brief is made from. Nothing else reaches its files, and all free text in it has met the gate.
@@ -287,7 +287,7 @@ export function isCompared(each: EvidenceTask): boolean {
 /** Each with the score and pass that it counts as. Before format 4, those were its ledger's. */
 export function countedIn({ format, traces }: Evidence): EvidenceTrace[] {
   return traces.map((each) =>
-    format >= 4 ? asCounted(each) : each.status === 'error' ? { ...each, score: null, passed: null } : each,
+    format >= 4 ? withCount(each) : each.status === 'error' ? { ...each, score: null, passed: null } : each,
   )
 }
 

@@ -3,6 +3,7 @@ import type { ControlResult } from '#shared/model/controls.ts'
 import type { Leaderboard } from '#shared/model/leaderboard.ts'
 import { isCounted } from '#shared/model/task.ts'
 import { buildLeaderboard } from '../analysis/leaderboard.ts'
+import { attemptsByModel } from '../analysis/results.ts'
 import { judgeControls } from '../controls/rules.ts'
 import { rateOf } from '../findings/rates.ts'
 import type { Evidence } from './evidence.ts'
@@ -67,17 +68,18 @@ function statusOf({ traces }: Evidence, controls: ControlResult[]): BriefStatus 
 }
 
 export function controlsIn(evidence: Evidence): ControlResult[] {
-  const traces = countedIn(evidence).map((trace) => ({ ...trace, traceId: trace.digest }))
-  return judgeControls({ tasks: evidence.tasks, traces }, evidence.thresholds, evidence.issuedAt)
+  const attempts = [...attemptsByModel(countedIn(evidence)).values()].flat()
+  return judgeControls({ tasks: evidence.tasks, attempts }, evidence.thresholds, evidence.issuedAt)
 }
 
 export function leaderboardOf({ tasks, traces, ...rest }: Evidence): Leaderboard {
   const compared = tasks.filter(isCompared)
   const numbers = new Map(compared.map(({ task }, index) => [task, index]))
+  const byModel = attemptsByModel(traces.map((each) => ({ ...each, task: numbers.get(each.task) as number })))
   return buildLeaderboard({
     ...rest,
     candidates: rest.candidates.map(({ shownAs: _, ...candidate }) => candidate),
-    rows: traces.map((each) => ({ ...each, task: numbers.get(each.task) as number })),
+    attempts: (model) => byModel.get(model) ?? [],
     tasks: new Map(compared.entries()),
     suiteTasks: tasks.filter(isCounted).length,
   })

@@ -3,10 +3,12 @@ import type { Measures, Verdict } from '#shared/model/leaderboard.ts'
 import { isCounted } from '#shared/model/task.ts'
 import { settled } from '#shared/text/display.ts'
 import { breakDown, publicGaps } from '../analysis/breakdowns.ts'
-import { costIndexAmong, measure } from '../analysis/measure.ts'
+import { correctedEstimates } from '../analysis/corrected.ts'
+import { costIndexAmong, type Measured, meterFor } from '../analysis/measure.ts'
 import { comparePairs, powerOf } from '../analysis/pairs.ts'
 import { withPreferences } from '../analysis/preferences.ts'
 import { ranksFrom } from '../analysis/ranks.ts'
+import { attemptsByModel, type ScoreRow } from '../analysis/results.ts'
 import { NOISE } from '../controls/ranking.ts'
 import { countedIn, type Evidence } from './evidence.ts'
 import type { ResultRow } from './results-table.ts'
@@ -25,9 +27,9 @@ export function format3Results(evidence: Evidence): {
   const labels = new Map(counted.entries())
   const numbers = new Map(counted.map(({ task }, index) => [task, index]))
   const rows = countedIn(evidence).map((each) => ({ ...each, task: numbers.get(each.task) as number }))
-  const byModel = Map.groupBy(rows, ({ model }) => model)
+  const byModel = attemptsByModel(rows)
   const entries = [...byModel]
-    .flatMap(([model, traces]) => (model === null ? [] : measure(model, traces, counted.length)))
+    .flatMap(([model, byTask]) => (model === null ? [] : measure(model, byTask, counted.length)))
     .sort(
       (a, b) =>
         settled(b.measures.score ?? -1) - settled(a.measures.score ?? -1) || (a.model < b.model ? -1 : 1),
@@ -43,7 +45,11 @@ export function format3Results(evidence: Evidence): {
   const models = measured.map((each) => ({
     ...each,
     verdict: verdictOf(each, thresholds),
-    scripted: byModel.get(each.model)?.some(({ synthetic }) => synthetic) ?? false,
+    scripted:
+      byModel
+        .get(each.model)
+        ?.flat()
+        .some(({ synthetic }) => synthetic) ?? false,
   }))
   return {
     leaderboard: {
@@ -52,12 +58,22 @@ export function format3Results(evidence: Evidence): {
       power: powerOf(entries),
       breakdowns: breakDown(entries, labels),
       publicGaps: publicGaps(entries, labels),
-      unattributed: byModel.get(null)?.length ?? 0,
+      unattributed: byModel.get(null)?.flat().length ?? 0,
       caveats,
     },
     models,
     choice: choose(models.filter(({ scripted }) => !scripted)) ?? choose(models),
   }
+}
+
+function measure(model: string, byTask: ScoreRow[][], taskCount: number): Measured {
+  const meter = meterFor(model, taskCount)
+  for (const attempts of byTask) meter.add(attempts)
+  const measured = meter.read()
+  const counted = byTask.map((attempts) =>
+    attempts.filter(({ status, score }) => status !== 'error' || score !== null),
+  )
+  return { ...measured, measures: { ...measured.measures, corrected: correctedEstimates(counted) } }
 }
 
 function verdictOf({ score, coverage }: Measures, { recommendAt, pilotAt }: Thresholds): Verdict {

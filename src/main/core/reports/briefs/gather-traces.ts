@@ -5,7 +5,7 @@ import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { SCRIPTED } from '#shared/model/trace.ts'
 import type { StoredRow } from '../analysis/score-rows.ts'
-import type { TraceRow } from '../controls/trace-rows.ts'
+import { controlTraceReader } from '../controls/trace-rows.ts'
 import type { EvidenceTrace } from './evidence.ts'
 import type { GatheredTask } from './gather-tasks.ts'
 import { buyerNotes, failureReasonsIn, overriddenTraces } from './reviews.ts'
@@ -26,10 +26,9 @@ export function gatherTraces(
   suite: string,
   tasks: Map<number, GatheredTask>,
   rows: StoredRow[],
-  controlTraces: TraceRow[],
   reporter: Reporter,
 ): GatheredTrace[] {
-  const controls = new Map(controlTraces.map((each) => [each.ref, each]))
+  const controlTraceOf = controlTraceReader(db)
   const grades = new Map(gradedTraces(db, suite, reporter).map((each) => [each.ref, each.opinions]))
   const reasons = failureReasonsIn(db, suite)
   const overridden = overriddenTraces(db, suite)
@@ -39,13 +38,13 @@ export function gatherTraces(
   const traces = rows.map((row, done): GatheredTrace => {
     if (done % 1000 === 0) reporter.progress({ label: 'Writing the evidence', done, total: rows.length })
     const task = tasks.get(row.task) as GatheredTask
-    const { traceId, runSeed, epoch, synthetic, earlier, lacks, sampled } = controls.get(row.ref) as TraceRow
+    const { runSeed, epoch, synthetic, earlier, lacks, sampled } = controlTraceOf(row, task.id)
     const isHoldout = task.outside.split === 'holdout'
     // A vendor's own logs hold the exact cost, time and seed of each prompt that it was sent.
     const blurred = (value: number | null): number | null =>
       isHoldout && value !== null ? Number(value.toPrecision(2)) : value
     const salt = salts.toString('hex', SALT_BYTES * done, SALT_BYTES * (done + 1))
-    const content = contents.get(row.ref) ?? ''
+    const { traceId, content } = contents.get(row.ref) as Content
     const outside: EvidenceTrace = {
       task: task.outside.task,
       split: task.outside.split,
@@ -92,16 +91,18 @@ export function gatherTraces(
   return traces
 }
 
+type Content = Pick<GatheredTrace, 'traceId' | 'content'>
+
 /** By each trace's ref. */
-function contentsOf(db: ReadDb, suite: string): Map<number, string> {
-  const contents = new Map<number, string>()
-  for (const { ref, digest } of db.iterate<{ ref: number; digest: string }>(
-    `SELECT t.ref, p.digest FROM visible_traces t CROSS JOIN visible_parts p ON p.trace_ref = t.ref
+function contentsOf(db: ReadDb, suite: string): Map<number, Content> {
+  const contents = new Map<number, Content>()
+  for (const { ref, traceId, digest } of db.all<{ ref: number; traceId: string; digest: string }>(
+    `SELECT t.ref, t.trace_id AS traceId, p.digest FROM visible_traces t CROSS JOIN visible_parts p ON p.trace_ref = t.ref
      WHERE t.suite = ? ORDER BY t.ref, p.ref`,
     suite,
   )) {
     const before = contents.get(ref)
-    contents.set(ref, before ? `${before} ${digest}` : digest)
+    contents.set(ref, { traceId, content: before ? `${before.content} ${digest}` : digest })
   }
   return contents
 }

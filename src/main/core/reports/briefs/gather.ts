@@ -15,9 +15,10 @@ import { HoldfastError } from '#shared/api/result.ts'
 import { readThresholds } from '#shared/model/controls.ts'
 import type { Candidate } from '#shared/model/leaderboard.ts'
 import { listed } from '#shared/text/display.ts'
+import { countedRows } from '../analysis/comparison.ts'
 import { tallyPreferences } from '../analysis/preferences.ts'
 import { readCaveats, readComparison } from '../analysis/read.ts'
-import { readControlRows } from '../controls/read.ts'
+import { readControlTasks } from '../controls/read.ts'
 import { countsOf, scansOf } from '../findings/counts.ts'
 import { BANDED, EXACT } from './document/volumes.ts'
 import { type Evidence, evidenceSchema, isCompared, NEWEST_FORMAT, nameTaken } from './evidence.ts'
@@ -63,10 +64,16 @@ export function gatherEvidence(
   const superseded = corrects && openBrief(db, id, corrects.number, 'corrected')
   const only = chosen ?? superseded?.key.only ?? {}
   const compared = readComparison(db, id, only)
-  const refs = compared.rows.map(({ ref }) => ref)
-  const controlRows = readControlRows(db, id, compared.rows, reporter)
-  const tasks = gatherTasks(db, id, controlRows.tasks, compared.tasks, reporter)
-  const traces = gatherTraces(db, id, tasks, compared.rows, controlRows.traces, reporter)
+  const rows = countedRows(compared)
+  const refs = rows.map(({ ref }) => ref)
+  const tasks = gatherTasks(
+    db,
+    id,
+    [...readControlTasks(db, id, reporter).values()],
+    compared.tasks,
+    reporter,
+  )
+  const traces = gatherTraces(db, id, tasks, rows, reporter)
   if (recipient)
     for (const task of tasks.values()) if (isCompared(task.outside)) task.outside.title = task.title
   const { examples, warnings } = gatherExamples(
@@ -98,17 +105,17 @@ export function gatherEvidence(
     caveats: readCaveats(db, id, uncountedTasks(db, id), (anonymous ? BANDED : EXACT).of),
     notSent: [
       ...Map.groupBy(
-        compared.rows.filter(({ notSent }) => notSent),
+        rows.filter(({ traits }) => traits.notSent),
         ({ model }) => model ?? '',
       ),
-    ].map(([model, rows]) => ({
+    ].map(([model, own]) => ({
       model,
-      settings: [...new Set(rows.flatMap(({ notSent = [] }) => notSent))].sort(),
+      settings: [...new Set(own.flatMap(({ traits }) => traits.notSent ?? []))].sort(),
     })),
-    findings: scansOf(db, id, compared.rows).map(countsOf),
+    findings: scansOf(db, id, rows).map(countsOf),
     seals: sealsInUse(db, refs),
     checks: checkHistory(db, id),
-    preferences: tallyPreferences(blindChoices(db, id), compared.rows),
+    preferences: tallyPreferences(blindChoices(db, id), [rows]),
     candidates: named(compared.candidates, names),
     comparison: compared.comparison,
     // A correction takes the place of the brief that it supersedes.

@@ -7,16 +7,11 @@ import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Selection } from '#shared/api/comparisons.ts'
 import type { Reporter } from '#shared/api/events.ts'
 import { type ControlsReport, readThresholds } from '#shared/model/controls.ts'
+import { allAttempts, type Compared } from '../analysis/comparison.ts'
 import { readComparison } from '../analysis/read.ts'
-import type { StoredRow } from '../analysis/score-rows.ts'
-import type { ControlTask } from './rows.ts'
+import type { ControlRows, ControlTask, ControlTrace } from './rows.ts'
 import { judgeControls } from './rules.ts'
-import { type TraceRow, traceRowReader } from './trace-rows.ts'
-
-export interface SuiteRows {
-  tasks: ControlTask[]
-  traces: TraceRow[]
-}
+import { controlTraceReader } from './trace-rows.ts'
 
 interface History {
   publicSince: string | null
@@ -26,40 +21,63 @@ interface History {
   keptAt: number | null
 }
 
+/** `mostIds` shortens each list of culprits. */
 export function controlsOf(
   db: ReadDb,
   suite: string,
   only: Selection,
   now: Date,
   reporter?: Reporter,
+  mostIds = Infinity,
 ): ControlsReport {
   const { thresholds, warnings } = readThresholds(requireSuite(db, suite).controls)
-  const rows = readControlRows(db, suite, readComparison(db, suite, only).rows, reporter)
-  const controls = judgeControls(rows, thresholds, now.toISOString())
+  const listing = {
+    most: mostIds,
+    idOf: ({ ref }: { ref: number }) => db.value<string>('SELECT trace_id FROM traces WHERE ref = ?', ref),
+  }
+  const rows = readControlRows(db, suite, readComparison(db, suite, only), reporter)
+  const controls = judgeControls<ControlTrace & { ref: number }>(
+    { ...rows, listing },
+    thresholds,
+    now.toISOString(),
+  )
+  for (const each of controls.flatMap(({ culprits }) => culprits))
+    if (each.ids.length > mostIds) each.unlisted = each.ids.splice(mostIds).length
   return { met: controls.every(({ met }) => met), controls, thresholds, warnings }
 }
 
-/** Every task of the suite, and the given traces in their order. */
+/** Every task of the suite, and the comparison's traces, which are read as they are taken. */
 export function readControlRows(
   db: ReadDb,
   suite: string,
-  traces: StoredRow[],
+  compared: Compared,
   reporter?: Reporter,
-): SuiteRows {
-  const states = taskStates(db, suite)
-  const rowOf = traceRowReader(db, suite, reporter)
-  const ids = new Map(states.map(({ taskRef, id }) => [taskRef, id]))
-  const copied = copiedHoldouts(db)
-  const tasks = states.map((state, done) => {
-    reporter?.progress({ label: 'Reading tasks', done, total: states.length })
-    const history = historyOf(db, state.taskRef)
-    const [revision = 1] = state.version > 1 ? revisionsOf(db, state.taskRef) : []
-    return { ...toTask(state, history, revision), copied: copied.has(state.taskRef) || undefined }
+): ControlRows<ControlTrace & { ref: number }> {
+  const tasks = readControlTasks(db, suite, reporter)
+  const traceOf = controlTraceReader(db)
+  const total = compared.candidates.length * compared.tasks.size
+  const attempts = allAttempts(compared).map((own, done) => {
+    if (done % 1000 === 0) reporter?.progress({ label: 'Reading traces', done, total: Math.max(done, total) })
+    return own.map((row) => traceOf(row, (tasks.get(row.task) as ControlTask).task))
   })
-  return {
-    tasks,
-    traces: traces.map((trace) => rowOf(trace, ids.get(trace.task) as string)),
-  }
+  return { tasks: [...tasks.values()], attempts }
+}
+
+/** By their refs. */
+export function readControlTasks(db: ReadDb, suite: string, reporter?: Reporter): Map<number, ControlTask> {
+  const states = taskStates(db, suite)
+  const copied = copiedHoldouts(db)
+  return new Map(
+    states.map((state, done) => {
+      reporter?.progress({ label: 'Reading tasks', done, total: states.length })
+      const history = historyOf(db, state.taskRef)
+      const [revision = 1] = state.version > 1 ? revisionsOf(db, state.taskRef) : []
+      return [
+        state.taskRef,
+        { ...toTask(state, history, revision), copied: copied.has(state.taskRef) || undefined },
+      ]
+    }),
+  )
 }
 
 function historyOf(db: ReadDb, taskRef: number): History {

@@ -1,5 +1,6 @@
+import { known } from '#core/lib/statistics/statistics.ts'
 import type { Thresholds } from '#shared/model/controls.ts'
-import { modelScores, NOISE } from './ranking.ts'
+import { type ModelScore, NOISE } from './ranking.ts'
 import type { ControlTrace } from './rows.ts'
 
 /** A task on which a close result has too few seeds. */
@@ -11,9 +12,8 @@ export interface Shortfall {
   usedSeeds: number[]
 }
 
-export function closeModels(traces: ControlTrace[], thresholds: Thresholds): string[] {
+export function closeModels(ranking: ModelScore[], thresholds: Thresholds): string[] {
   const { closePoints, recommendAt, pilotAt } = thresholds
-  const ranking = modelScores(traces)
   return ranking
     .filter(({ score }, index) =>
       [ranking[index - 1]?.score, ranking[index + 1]?.score, recommendAt, pilotAt].some(
@@ -23,17 +23,20 @@ export function closeModels(traces: ControlTrace[], thresholds: Thresholds): str
     .map(({ model }) => model)
 }
 
-/** `traces` are the counted ones. */
-export function shortfalls(traces: ControlTrace[], thresholds: Thresholds): Shortfall[] {
-  const byModel = Map.groupBy(traces, ({ model }) => model)
-  return closeModels(traces, thresholds).flatMap((model) =>
-    [...Map.groupBy(byModel.get(model) ?? [], ({ task }) => task)].flatMap(([task, trials]) => {
-      const scored = seedsAmong(trials.filter(({ score }) => score !== null))
-      if (scored === 0 || scored >= thresholds.seeds) return []
-      const missing = Math.max(0, thresholds.seeds - seedsAmong(trials))
-      return [{ model, task, missing, usedSeeds: trials.flatMap(({ runSeed }) => runSeed ?? []) }]
-    }),
-  )
+/** In the order of the models. */
+export function shortfallsOf(models: string[], all: Shortfall[]): Shortfall[] {
+  const byModel = Map.groupBy(all, ({ model }) => model)
+  return models.flatMap((model) => byModel.get(model) ?? [])
+}
+
+/** `trials` are one model's counted attempts at a task. */
+export function shortfallIn(trials: ControlTrace[], seeds: number): Shortfall | undefined {
+  const { model, task } = trials[0] ?? {}
+  if (typeof model !== 'string' || task === undefined) return undefined
+  const scored = seedsAmong(trials.filter(({ score }) => score !== null))
+  if (scored === 0 || scored >= seeds) return undefined
+  const missing = Math.max(0, seeds - seedsAmong(trials))
+  return { model, task, missing, usedSeeds: known(trials, ({ runSeed }) => runSeed) }
 }
 
 /** A harness's epochs are repeats too. Traces that state neither could be copies, so they count once. */

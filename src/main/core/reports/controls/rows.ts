@@ -30,7 +30,6 @@ export interface ControlTask {
 }
 
 export interface ControlTrace {
-  traceId: string
   task: string
   model: string | null
   status: Status
@@ -47,18 +46,16 @@ export interface ControlTrace {
   sampled?: boolean
 }
 
-export interface ControlRows {
+export interface ControlRows<Trace extends ControlTrace> {
   tasks: ControlTask[]
-  traces: ControlTrace[]
+  /** Each model's attempts at each task. */
+  attempts: Iterable<Trace[]>
+  /** Where traces are listed as culprits: how many of each kind, and by what id. */
+  listing?: { most: number; idOf(trace: Trace): string }
 }
 
-/** The traces that a score can rest on. */
-export function countedTraces<Trace extends ControlTrace>(rows: {
-  tasks: ControlTask[]
-  traces: Trace[]
-}): Trace[] {
-  const counted = new Set(rows.tasks.filter(isCounted).map(({ task }) => task))
-  return rows.traces.filter(
-    ({ task, status, score }) => counted.has(task) && (status !== 'error' || score !== null),
-  )
+/** Says of a trace whether a score can rest on it. */
+export function countsAmong(tasks: ControlTask[]): (trace: ControlTrace) => boolean {
+  const counted = new Set(tasks.filter(isCounted).map(({ task }) => task))
+  return ({ task, status, score }) => counted.has(task) && (status !== 'error' || score !== null)
 }

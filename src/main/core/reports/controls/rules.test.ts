@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { PROVENANCE_FIELDS, readThresholds, THRESHOLD_NAMES, THRESHOLDS } from '#shared/model/controls.ts'
+import { attemptsByModel } from '../analysis/results.ts'
 import { judgeControls } from './rules.ts'
 
 const NOW = '2026-03-01T00:00:00.000Z'
@@ -23,7 +24,11 @@ const trace = (model, score, more = {}) => ({
 const sample = (publicSince = NOW) => task('sample', { split: 'public', publicSince })
 
 function judge(name, { secret = {}, tasks = [sample()], traces = [trace('a', 40)], controls = {} } = {}) {
-  const rows = { tasks: [task('secret', secret), ...tasks], traces }
+  const rows = {
+    tasks: [task('secret', secret), ...tasks],
+    attempts: [...attemptsByModel(traces).values()].flat(),
+    listing: { most: Infinity, idOf: ({ traceId }) => traceId },
+  }
   const control = judgeControls(rows, readThresholds(controls).thresholds, NOW).find(
     (each) => each.name === name,
   )

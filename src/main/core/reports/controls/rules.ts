@@ -7,22 +7,28 @@ import {
 } from '#shared/model/controls.ts'
 import { isCounted } from '#shared/model/task.ts'
 import { counted, inWords, sentences, showCount } from '#shared/text/display.ts'
-import { atCeiling, modelScores, NOISE, tellingTraces } from './ranking.ts'
-import { closeModels, shortfalls } from './repeats.ts'
-import { type ControlRows, type ControlTask, type ControlTrace, countedTraces } from './rows.ts'
+import { atCeiling, type ModelScore, modelScores, NOISE, tellingTraces } from './ranking.ts'
+import { closeModels, shortfallsOf } from './repeats.ts'
+import type { ControlRows, ControlTask, ControlTrace } from './rows.ts'
+import { type Listed, type Survey, surveyTraces } from './survey.ts'
 
 const DAY_MS = 86_400_000
 
 /** Pure, and free of Node. `now` is in ISO form. */
-export function judgeControls(rows: ControlRows, thresholds: Thresholds, now: string): Control[] {
-  const traces = countedTraces(rows)
+export function judgeControls<Trace extends ControlTrace>(
+  rows: ControlRows<Trace>,
+  thresholds: Thresholds,
+  now: string,
+): Control[] {
+  const survey = surveyTraces(rows, thresholds)
+  const ranking = modelScores(survey.results)
   return [
     freshness(rows.tasks, thresholds, now),
     leakage(rows.tasks),
-    repeats(traces, thresholds),
-    retirement(rows.tasks, traces, thresholds),
-    provenance(traces, thresholds),
-    realResults(traces),
+    repeats(survey, ranking, thresholds),
+    retirement(rows.tasks, survey, ranking, thresholds),
+    provenance(survey, thresholds),
+    realResults(survey, ranking),
   ]
 }
 
@@ -34,7 +40,7 @@ function control(name: Control['name'], summary: string, mend: string, culprits:
     applies: true,
     summary,
     mend: met ? null : mend,
-    culprits: culprits.filter(({ ids }) => ids.length),
+    culprits: culprits.filter(({ ids, unlisted }) => ids.length > 0 || unlisted),
   }
 }
 
@@ -42,8 +48,8 @@ function ofTasks(what: string, tasks: { task: string }[]): Culprits {
   return { what, kind: 'task', ids: tasks.map(({ task }) => task) }
 }
 
-function ofTraces(what: string, traces: ControlTrace[]): Culprits {
-  return { what, kind: 'trace', ids: traces.map(({ traceId }) => traceId) }
+function ofTraces(what: string, { count, ids }: Listed): Culprits {
+  return { what, kind: 'trace', ids, ...(count > ids.length && { unlisted: count - ids.length }) }
 }
 
 function freshness(tasks: ControlTask[], { refreshDays }: Thresholds, now: string): Control {
@@ -100,15 +106,15 @@ export function benchmarksAmong(tasks: Pick<ControlTask, 'benchmark'>[]): string
   return inWords([...new Set(tasks.flatMap(({ benchmark }) => benchmark ?? []))].sort())
 }
 
-function repeats(traces: ControlTrace[], thresholds: Thresholds): Control {
-  const close = closeModels(traces, thresholds).length
-  const short = shortfalls(traces, thresholds)
+function repeats({ shortfalls }: Survey, ranking: ModelScore[], thresholds: Thresholds): Control {
+  const close = closeModels(ranking, thresholds)
+  const short = shortfallsOf(close, shortfalls)
   const byModel = Map.groupBy(short, ({ model }) => model)
   const missing = short.reduce((sum, each) => sum + each.missing, 0)
   const near = `within ${counted(thresholds.closePoints, 'point')} of a neighbour or a verdict threshold`
   const seeds = counted(thresholds.seeds, 'seed')
   const summary =
-    close === 0
+    close.length === 0
       ? `No result is ${near}.`
       : byModel.size === 0
         ? `Every result ${near} has ${seeds} on each task.`
@@ -121,9 +127,13 @@ function repeats(traces: ControlTrace[], thresholds: Thresholds): Control {
   return control('repeats', summary, mend, culprits)
 }
 
-function retirement(tasks: ControlTask[], traces: ControlTrace[], { ceiling }: Thresholds): Control {
-  const ranking = modelScores(traces)
-  const byTask = Map.groupBy(traces, ({ task }) => task)
+function retirement(
+  tasks: ControlTask[],
+  { results }: Survey,
+  ranking: ModelScore[],
+  { ceiling }: Thresholds,
+): Control {
+  const byTask = Map.groupBy(results, ({ task }) => task)
   const open = tasks.filter(({ retired, kept }) => !retired && !kept)
   const culprits = [
     ofTasks(
@@ -165,26 +175,23 @@ const FACT_LABELS: Record<ProvenanceField, string> = {
   retirementStatus: 'a retirement status',
 }
 
-function provenance(traces: ControlTrace[], { notedShare, sampleSize }: Thresholds): Control {
-  const lacking = (field: ProvenanceField): ControlTrace[] =>
-    traces.filter(({ lacks }) => lacks.includes(field))
+function provenance({ traces, sampled, lacking }: Survey, { notedShare, sampleSize }: Thresholds): Control {
   const gaps = PROVENANCE_FIELDS.filter((field) => field !== 'reviewerNote')
-    .map((field) => ({ fact: FACT_LABELS[field], without: lacking(field) }))
-    .filter(({ without }) => without.length > 0)
-  const unnoted = lacking('reviewerNote')
-  const sampled = traces.filter((trace) => trace.sampled).length
-  const wanted = Math.min(sampleSize, traces.length)
-  const isReviewed = sampled >= wanted || 100 * (1 - unnoted.length / traces.length) >= notedShare - NOISE
-  const unrecorded = [...Map.groupBy(gaps, ({ without }) => without.length)].map(
+    .map((field) => ({ fact: FACT_LABELS[field], without: lacking[field] }))
+    .filter(({ without }) => without.count > 0)
+  const unnoted = lacking.reviewerNote
+  const wanted = Math.min(sampleSize, traces)
+  const isReviewed = sampled >= wanted || 100 * (1 - unnoted.count / traces) >= notedShare - NOISE
+  const unrecorded = [...Map.groupBy(gaps, ({ without }) => without.count)].map(
     ([count, facts]) =>
-      `${count === traces.length ? 'No trace records' : `${counted(count, 'trace does', 'traces do')} not record`} ${inWords(
+      `${count === traces ? 'No trace records' : `${counted(count, 'trace does', 'traces do')} not record`} ${inWords(
         facts.map(({ fact }) => fact),
         'or',
       )}.`,
   )
   const summary = sentences(
     ...(gaps.length > 0 ? unrecorded : ["Every trace records its date, harness, seed and model's version."]),
-    `Reviewers graded ${showCount(sampled)} at random, and wrote a note on ${showCount(traces.length - unnoted.length)}, of ${counted(traces.length, 'trace')}.`,
+    `Reviewers graded ${showCount(sampled)} at random, and wrote a note on ${showCount(traces - unnoted.count)}, of ${counted(traces, 'trace')}.`,
     `The control asks for ${showCount(wanted)} at random, or for a note on ${notedShare < 100 ? `${notedShare}% of them` : 'each'}.`,
   )
   const mend = sentences(
@@ -193,18 +200,17 @@ function provenance(traces: ControlTrace[], { notedShare, sampleSize }: Threshol
   )
   return control('provenance', summary, mend, [
     ...gaps.map(({ fact, without }) => ofTraces(`Without ${fact}`, without)),
-    ofTraces(`Without ${FACT_LABELS.reviewerNote}`, isReviewed ? [] : unnoted),
+    ...(isReviewed ? [] : [ofTraces(`Without ${FACT_LABELS.reviewerNote}`, unnoted)]),
   ])
 }
 
-function realResults(traces: ControlTrace[]): Control {
-  const synthetic = traces.filter((trace) => trace.synthetic)
-  if (synthetic.length > 0) {
-    const summary = `${showCount(synthetic.length)} of ${counted(traces.length, 'counted trace')} ${synthetic.length === 1 ? 'is' : 'are'} scripted or synthetic, and not the work of a model.`
+function realResults({ traces, synthetic }: Survey, ranking: ModelScore[]): Control {
+  if (synthetic.count > 0) {
+    const summary = `${showCount(synthetic.count)} of ${counted(traces, 'counted trace')} ${synthetic.count === 1 ? 'is' : 'are'} scripted or synthetic, and not the work of a model.`
     const mend = "Report from a suite that holds only real models' traces."
     return control('real-results', summary, mend, [ofTraces('Scripted or synthetic', synthetic)])
   }
-  return modelScores(traces).length > 0
+  return ranking.length > 0
     ? control('real-results', 'No counted trace is marked as scripted or synthetic.', '', [])
     : control('real-results', 'No model has a score yet.', 'Run or import traces, and score them.', [])
 }

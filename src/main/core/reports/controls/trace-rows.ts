@@ -1,8 +1,7 @@
 import { keptCount } from '#core/benchmark/traces/counts.ts'
-import { traitsReader } from '#core/benchmark/traces/traits.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Reporter } from '#shared/api/events.ts'
-import { PROVENANCE_FIELDS, type ProvenanceField } from '#shared/model/controls.ts'
+import type { ProvenanceField } from '#shared/model/controls.ts'
 import { type CountReason, countOf } from '#shared/model/counting.ts'
 import type { StoredRow } from '../analysis/score-rows.ts'
 import type { ControlTrace } from './rows.ts'
@@ -10,6 +9,7 @@ import type { ControlTrace } from './rows.ts'
 /** A trace, with what an audit needs beyond the controls. Its `model` is its candidate. */
 export interface TraceRow extends ControlTrace {
   ref: number
+  traceId: string
   taskVersion: number
   passed: boolean | null
   countedAs: CountReason
@@ -22,66 +22,72 @@ export interface TraceRow extends ControlTrace {
   cutOff: boolean
 }
 
-type Details = Pick<TraceRow, 'ref' | 'traceId' | 'taskVersion' | 'inputTokens' | 'outputTokens'> & {
-  traits: string
-}
+type Details = Pick<
+  TraceRow,
+  'ref' | 'traceId' | 'taskVersion' | 'createdAt' | 'inputTokens' | 'outputTokens'
+>
 const NOTED = `SELECT trace_ref AS ref FROM current_grades WHERE trim(note) != '' UNION SELECT trace_ref FROM current_notes`
 const SAMPLED = 'SELECT trace_ref AS ref FROM current_grades WHERE sampled = 1'
 
-type Reader = (row: StoredRow, task: string) => TraceRow
-
-/** Reads a suite's traces in one pass, since a task's own lie on as many pages. */
-export function traceRowReader(db: ReadDb, suite: string, reporter?: Reporter): Reader {
+export function controlTraceReader(
+  db: ReadDb,
+): (row: StoredRow, task: string) => ControlTrace & { ref: number } {
   const noted = refsOf(db, NOTED)
   const sampled = refsOf(db, SAMPLED)
-  const traitsOf = traitsReader()
+  return (row, task) => {
+    const { ref, traits } = row
+    const isOwnRun = row.run !== null
+    const lacks: ProvenanceField[] = []
+    if (!isOwnRun && row.attemptedAt === null) lacks.push('createdAt')
+    if (!isOwnRun && traits.source === undefined) lacks.push('source')
+    if (traits.modelVersion === undefined) lacks.push('modelVersion')
+    if (!isOwnRun && row.runSeed === null && row.epoch === null) lacks.push('runSeed')
+    if (!traits.noted && !noted.has(ref)) lacks.push('reviewerNote')
+    return {
+      ref,
+      task,
+      model: row.model,
+      status: row.status,
+      score: countOf(row).score,
+      runSeed: row.runSeed,
+      epoch: row.epoch,
+      synthetic: traits.synthetic ?? false,
+      earlier: row.earlier,
+      lacks,
+      sampled: sampled.has(ref) || undefined,
+    }
+  }
+}
+
+/** Reads a suite's traces in one pass, since a task's own lie on as many pages. */
+export function traceRowReader(
+  db: ReadDb,
+  suite: string,
+  reporter: Reporter,
+): (row: StoredRow, task: string) => TraceRow {
+  const controlTraceOf = controlTraceReader(db)
   const total = keptCount(db, suite)
   const details = new Map<number, Details>()
   for (const each of db.iterate<Details>(
-    `SELECT ref, trace_id AS traceId, task_version AS taskVersion, input_tokens AS inputTokens,
-       output_tokens AS outputTokens, traits
+    `SELECT ref, trace_id AS traceId, task_version AS taskVersion, attempted_at AS createdAt, input_tokens AS inputTokens,
+       output_tokens AS outputTokens
      FROM visible_traces WHERE suite = ? ORDER BY ref`,
     suite,
   )) {
-    if (details.size % 1000 === 0) reporter?.progress({ label: 'Reading traces', done: details.size, total })
+    if (details.size % 1000 === 0) reporter.progress({ label: 'Reading traces', done: details.size, total })
     details.set(each.ref, each)
   }
   return (row, task) => {
-    const own = details.get(row.ref) as Details
-    const traits = traitsOf(own.traits)
-    const isOwnRun = row.run !== null
-    const has: Partial<Record<ProvenanceField, boolean>> = {
-      createdAt: isOwnRun || row.attemptedAt !== null,
-      source: isOwnRun || traits.source !== undefined,
-      modelVersion: traits.modelVersion !== undefined,
-      runSeed: isOwnRun || row.runSeed !== null || row.epoch !== null,
-      reviewerNote: traits.noted ?? noted.has(row.ref),
-    }
-    const { score, passed, countedAs } = countOf(row)
-    return {
-      ref: row.ref,
-      traceId: own.traceId,
-      task,
-      taskVersion: own.taskVersion,
-      model: row.model,
-      status: row.status,
-      score,
+    const { passed, countedAs } = countOf(row)
+    const { provider = null, modelVersion = null, source = null, cutOff = false } = row.traits
+    return Object.assign(controlTraceOf(row, task), details.get(row.ref) as Details, {
       passed,
       countedAs,
-      runSeed: row.runSeed,
-      epoch: row.epoch,
-      provider: traits.provider ?? null,
-      modelVersion: traits.modelVersion ?? null,
-      source: traits.source ?? null,
-      createdAt: row.attemptedAt,
-      inputTokens: own.inputTokens,
-      outputTokens: own.outputTokens,
-      synthetic: traits.synthetic ?? false,
-      earlier: row.earlier,
-      cutOff: traits.cutOff ?? false,
-      lacks: PROVENANCE_FIELDS.filter((field) => has[field] === false),
-      sampled: sampled.has(row.ref) || undefined,
-    }
+      provider,
+      modelVersion,
+      source,
+      cutOff,
+    })
   }
 }
 

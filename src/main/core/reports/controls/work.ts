@@ -9,33 +9,33 @@ import type { ProposedRun } from '#shared/api/audit.ts'
 import type { Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { type ControlsReport, readThresholds } from '#shared/model/controls.ts'
-import { needsRerun } from '../analysis/leaderboard.ts'
+import { countedRows } from '../analysis/comparison.ts'
 import { readComparison } from '../analysis/read.ts'
+import { needsRerun } from '../analysis/summarise.ts'
+import { modelScores } from './ranking.ts'
 import { controlsOf, readControlRows } from './read.ts'
-import { type Shortfall, shortfalls } from './repeats.ts'
-import { countedTraces } from './rows.ts'
+import { closeModels, type Shortfall, shortfallsOf } from './repeats.ts'
+import { surveyTraces } from './survey.ts'
 
-export function readControls(
-  job: Job,
-  { suite, only, mostIds = Infinity }: Params<'controls.read'>,
-): ControlsReport {
+export function readControls(job: Job, { suite, only, mostIds }: Params<'controls.read'>): ControlsReport {
   scanTraces(job, { suite, passesOnly: true })
-  const report = job.vault.db.snapshot((db) => controlsOf(db, suite, only, job.clock(), job))
-  for (const each of report.controls.flatMap(({ culprits }) => culprits))
-    if (each.ids.length > mostIds) each.unlisted = each.ids.splice(mostIds).length
-  return report
+  return job.vault.db.snapshot((db) => controlsOf(db, suite, only, job.clock(), job, mostIds))
 }
 
 export function planRepeats(job: Job, params: Params<'controls.planRepeats'>): ProposedRun {
   const { db } = job.vault
   const { id, controls } = requireSuite(db, params.suite)
-  const { candidates, rows } = db.snapshot((at) => {
+  const { thresholds } = readThresholds(controls)
+  const { candidates, results, shortfalls } = db.snapshot((at) => {
     const compared = readComparison(at, id, params.only)
-    return { ...compared, rows: readControlRows(at, id, compared.rows, job) }
+    return {
+      candidates: compared.candidates,
+      ...surveyTraces(readControlRows(at, id, compared, job), thresholds),
+    }
   })
   // A run of a model's name would reach its newest version.
   const names = new Map(candidates.flatMap(({ model, name, replaced }) => (replaced ? [] : [[model, name]])))
-  const wanted = shortfalls(countedTraces(rows), readThresholds(controls).thresholds).flatMap((each) => {
+  const wanted = shortfallsOf(closeModels(modelScores(results), thresholds), shortfalls).flatMap((each) => {
     const model = names.get(each.model)
     return model === undefined ? [] : freshSeeds(each).map((seed) => ({ task: each.task, model, seed }))
   })
@@ -45,7 +45,10 @@ export function planRepeats(job: Job, params: Params<'controls.planRepeats'>): P
 export function planMissing(job: Job, params: Params<'controls.planMissing'>): ProposedRun {
   const { db } = job.vault
   const { id } = requireSuite(db, params.suite)
-  const { candidates, rows, setAside, tasks } = db.snapshot((at) => readComparison(at, id, params.only))
+  const { candidates, rows, setAside, tasks } = db.snapshot((at) => {
+    const compared = readComparison(at, id, params.only)
+    return { ...compared, rows: countedRows(compared), setAside: compared.setAside() }
+  })
   const current = new Map(currentTasks(db, id).map((task) => [task.taskRef, task]))
   const completes = new Set<number>()
   const wanted = candidates

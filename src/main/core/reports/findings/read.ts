@@ -7,6 +7,7 @@ import type { Contrast, FindingsReport } from '#shared/api/findings.ts'
 import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import { countOf } from '#shared/model/counting.ts'
+import { countedRows } from '../analysis/comparison.ts'
 import { readComparison } from '../analysis/read.ts'
 import type { StoredRow } from '../analysis/score-rows.ts'
 import { countsOf, type Scan, scansOf } from './counts.ts'
@@ -16,7 +17,9 @@ export function reportFindings(job: Job, { suite, only, pair }: Params<'findings
   requireSuite(job.vault.db, suite)
   scanTraces(job, { suite })
   return job.vault.db.snapshot((db) => {
-    const { rows, candidates } = readComparison(db, suite, only)
+    const compared = readComparison(db, suite, only)
+    const { candidates } = compared
+    const rows = countedRows(compared)
     const groups = scansOf(db, suite, rows)
     const scans = groups.flat()
     const traces = Map.groupBy(rows, ({ model }) => model)
@@ -89,7 +92,7 @@ export function drawSample(
   const { db } = job.vault
   scanTraces(job, { suite: requireSuite(db, suite).id })
   const scans = db
-    .snapshot((at) => scansOf(at, suite, readComparison(at, suite).rows))
+    .snapshot((at) => scansOf(at, suite, countedRows(readComparison(at, suite))))
     .flat()
     .filter((each) => each.kind === kind)
   if (scans.length === 0)

@@ -3,7 +3,6 @@ import type { ScanScope } from '#core/benchmark/traces/scans.ts'
 import type { Context } from '#core/storage/features/context.ts'
 import { asJob } from '#core/storage/jobs/job.ts'
 import type { Jobs } from '#core/storage/jobs/jobs.ts'
-import { isScanDue } from './scan.ts'
 
 const LOOK_INTERVAL_MS = 2000
 
@@ -11,6 +10,7 @@ export const scanTracesJob = asJob(async () => (await import('./scan.ts')).scanT
 
 /** For work on the main thread whose answer findings could change. */
 export async function scanIfDue(context: Context, scope: ScanScope & { job?: string }): Promise<void> {
+  const { isScanDue } = await import('./scan.ts')
   if (isScanDue(context.db(), scope)) await context.runJob(scanTracesJob, scope)
 }
 
@@ -21,6 +21,7 @@ export function scanInBackground(
 ): { stop(): Promise<void>; close(): Promise<void> } {
   let triedAt = -1
   async function look(): Promise<void> {
+    const { isScanDue } = await import('./scan.ts')
     if (!unlocked.isOpen() || own.busy() || jobs.busy()) return
     const vault = unlocked.vault()
     if (lastLink(vault.db) === triedAt) return

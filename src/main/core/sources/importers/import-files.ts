@@ -7,6 +7,7 @@ import {
   type ImportedFile,
   settleImport,
 } from '#core/benchmark/imports/staging.ts'
+import { fillBlocks } from '#core/benchmark/traces/blocks.ts'
 import type { Db, ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { ImportReport } from '#shared/api/imports.ts'
@@ -72,6 +73,7 @@ export async function importFiles(
         await keepHoldings(db, await recordFile(db, file), holdings)
       report.import = shared.batchRef
     }
+    await fillBlocks(db, options.suite, job.report)
   } catch (error) {
     if (!(error instanceof HoldfastError && error.code === 'cancelled')) throw error
     report.cancelled = true

@@ -24,6 +24,7 @@ import { mining } from './migrations/020-mining.ts'
 import { scans } from './migrations/021-scans.ts'
 import { draftRoles } from './migrations/022-draft-roles.ts'
 import { places } from './migrations/023-places.ts'
+import { summaries } from './migrations/024-summaries.ts'
 
 /** SQL, or code where rows must be rewritten. Either runs on the schema of its own format. */
 export type Migration = string | ((tx: WriteDb) => void)
@@ -53,6 +54,7 @@ export const MIGRATIONS: readonly Migration[] = [
   scans,
   draftRoles,
   places,
+  summaries,
 ]
 
 const HISTORY = `

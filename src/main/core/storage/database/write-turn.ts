@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises'
 import type Sqlite from 'better-sqlite3'
 import { systemCode } from '#core/lib/errors/failure.ts'
 
@@ -27,4 +28,11 @@ export function inWriteTurn<T>(sqlite: Sqlite.Database, work: () => T): T {
   } finally {
     sqlite.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
   }
+}
+
+const PAUSE_MS = 3
+
+/** Lets a waiting writer, such as a reviewer's grade, take the database between two transactions. */
+export function letOthersWrite(): Promise<void> {
+  return pause(PAUSE_MS)
 }

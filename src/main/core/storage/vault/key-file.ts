@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, randomBytes, scrypt } from 'node:crypto'
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
@@ -7,11 +7,11 @@ import { systemCode } from '#core/lib/errors/failure.ts'
 import { writeFileAtomically } from '#core/lib/files/write-file.ts'
 import { canonicalJson, sha256 } from '#core/lib/signing/canonical.ts'
 import { HoldfastError } from '#shared/api/result.ts'
+import { deriveKey, SCRYPT } from './derive-key.ts'
 import { DATABASE_FILE, KEY_FILE } from './files.ts'
 
 const FORMAT = 1
 const MEND = `Nothing was changed. Copy ${KEY_FILE} from any backup of this vault, and use that backup's passphrase.`
-const SCRYPT = { N: 2 ** 17, r: 8, p: 1 } as const
 
 const wrappedKey = z.object({
   kdf: z.literal('scrypt'),
@@ -57,7 +57,7 @@ export function writeKeys(folder: string, value: Keys): void {
 export async function wrapKey(dataKey: Buffer, secret: string): Promise<WrappedKey> {
   const salt = randomBytes(16)
   const nonce = randomBytes(12)
-  const cipher = createCipheriv('aes-256-gcm', await derive(secret, salt), nonce)
+  const cipher = createCipheriv('aes-256-gcm', await deriveKey(secret, salt), nonce)
   const wrapped = Buffer.concat([cipher.update(dataKey), cipher.final(), cipher.getAuthTag()])
   return {
     kdf: 'scrypt',
@@ -70,7 +70,7 @@ export async function wrapKey(dataKey: Buffer, secret: string): Promise<WrappedK
 
 /** `null` where the secret is wrong. */
 export async function unwrapKey(slot: WrappedKey, secret: string): Promise<Buffer | null> {
-  const wrappingKey = await derive(secret, Buffer.from(slot.salt, 'base64'))
+  const wrappingKey = await deriveKey(secret, Buffer.from(slot.salt, 'base64'))
   const wrapped = Buffer.from(slot.wrapped, 'base64')
   const decipher = createDecipheriv('aes-256-gcm', wrappingKey, Buffer.from(slot.nonce, 'base64'))
   decipher.setAuthTag(wrapped.subarray(-16))
@@ -79,15 +79,6 @@ export async function unwrapKey(slot: WrappedKey, secret: string): Promise<Buffe
   } catch {
     return null
   }
-}
-
-function derive(secret: string, salt: Buffer): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    // Keyboards differ in whether "é" is one code point or two.
-    scrypt(secret.normalize('NFKC'), salt, 32, { ...SCRYPT, maxmem: 256 * 2 ** 20 }, (error, key) =>
-      error ? reject(error) : resolve(key),
-    )
-  })
 }
 
 function checksumOf(value: Keys): string {
