@@ -1,6 +1,7 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { releasedVault } from '#test/copies.ts'
 import { scratch } from '#test/scratch.ts'
 import { openTestVault, startCore } from '#test/vault.ts'
 
@@ -45,7 +46,7 @@ test.each(['vault-3'])('the vault, brief, seal and disclosure of %s still open w
 })
 
 // From format 9 on, a sample also holds what its own release answered about it.
-test.each(readdirSync(RELEASED).filter((name) => /^vault-(?!3$)/.test(name)))(
+test.each(['vault-9', 'vault-15'])(
   '%s gives the answers that its release gave, and its pack, attestation, brief and seal still count',
   async (name) => {
     const folder = scratch()
@@ -117,6 +118,17 @@ test.each(readdirSync(RELEASED).filter((name) => /^vault-(?!3$)/.test(name)))(
     })
   },
 )
+
+test('vault-24 keeps its findings, drafts, mined task, selection and brief', async () => {
+  const { call } = startCore()
+  await call('vault.unlock', { vault: await releasedVault('vault-24') })
+  await call('holdouts.reveal', { suite: 'suite' })
+  for (const line of readFileSync(join(RELEASED, 'vault-24/answers.jsonl'), 'utf8').trim().split('\n')) {
+    const [method, input, answer] = JSON.parse(line)
+    expect.soft({ answer: await call(method, input) }, method).toMatchObject({ answer })
+  }
+  expect((await call('vault.check', {})).problems).toEqual([])
+})
 
 test('a countersigned brief of the second format is still recomputed', async () => {
   const verification = await startCore().call('briefs.verify', { path: join(RELEASED, 'brief-2') })

@@ -1,12 +1,16 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { emptyAllBlocks, suitesWithWrongBlocks } from '#core/benchmark/traces/blocks.ts'
+import { countAgain, suitesWithWrongCounts } from '#core/benchmark/traces/counts.ts'
 import { fillTraits } from '#core/benchmark/traces/fill-traits.ts'
 import { listTraces } from '#core/benchmark/traces/list.ts'
 import { THREAD_FROM_TRACES } from '#core/benchmark/traces/wide-reads.ts'
 import { inTurn } from '#core/lib/concurrency/in-turn.ts'
 import { readLeaderboard } from '#core/reports/analysis/read.ts'
+import { compress, decompress } from '#core/storage/database/blobs.ts'
 import { resultOf, STATUSES, TRACE_RESULTS } from '#shared/model/trace.ts'
 import { scratch } from '#test/scratch.ts'
+import { suiteFolder } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
 
 const suite = 'suite'
@@ -189,4 +193,80 @@ test('sifting gives the steps of a range that failed or hold a text, and nothing
   expect(await sift({ text: 'needle' })).toEqual([1, 3])
   expect(await sift({ text: 'a needle', after: 1, limit: 1 })).toEqual([1])
   expect(await sift({ text: 'needle', after: 2, limit: 1 })).toEqual([])
+})
+
+test('stored summaries give what the traces give after any change, and check notices one that is wrong', async () => {
+  const { call, db, importFiles, traces } = await openTestVault()
+  const problems = async () => (await call('vault.check', {})).problems.map(({ message }) => message)
+  const stored = () => db.value('SELECT count(body) FROM trace_blocks')
+  const afresh = () => {
+    db.write(emptyAllBlocks)
+    return readLeaderboard(db, suite)
+  }
+  await importFiles({ 'rows.json': rowsOf(2100, described) })
+  expect(stored()).toBe(1)
+  const { traceId } = (await traces()).find(({ score }) => score === 100)
+  const changes = [
+    () => call('grades.save', { traceId, outcome: 'rejected' }),
+    () => importFiles({ 'late.json': rowsOf(9, { model: 'late', split: 'holdout' }) }),
+    () => call('imports.withdraw', { suite, import: 2, reason: 'Twice' }),
+    async () => db.write((tx) => tx.run('UPDATE traces SET cost_usd = 5 WHERE ref = 1')),
+  ]
+  for (const change of changes) {
+    await change()
+    const kept = await call('suites.leaderboard', { suite })
+    expect(stored()).toBe(1)
+    expect(kept).toEqual(afresh())
+    await call('suites.leaderboard', { suite })
+  }
+  db.write((tx) => tx.run('UPDATE traces SET cost_usd = NULL WHERE ref = 1'))
+  await call('suites.leaderboard', { suite })
+  expect(await problems()).toEqual([])
+
+  const body = decompress(db.value('SELECT body FROM trace_blocks WHERE body NOT NULL'))
+  body.writeDoubleLE(99, 8)
+  for (const [sql, ...values] of [
+    ['UPDATE trace_blocks SET body = ? WHERE body NOT NULL', compress(body)],
+    ['DELETE FROM trace_blocks WHERE block = 1'],
+    ['UPDATE task_summaries SET traces = traces + 1 WHERE task_ref = 1'],
+    ['UPDATE trace_counts SET traces = traces + 1'],
+  ]) {
+    db.write((tx) => tx.run(sql, ...values))
+    expect([...suitesWithWrongBlocks(db, { progress() {} }), ...suitesWithWrongCounts(db)], sql).toContain(
+      suite,
+    )
+    if (values.length > 0)
+      expect(await problems()).toEqual([expect.stringContaining('A stored summary of suite')])
+    db.write((tx) => [emptyAllBlocks(tx), countAgain(tx)])
+  }
+  expect([...suitesWithWrongBlocks(db, { progress() {} }), ...suitesWithWrongCounts(db)]).toEqual([])
+})
+
+test('a count by text finds it in a task, a public title, a model or an id', async () => {
+  const { call, importFiles } = await openTestVault()
+  const checks = [{ type: 'contains', value: 'done' }]
+  const tasks = {
+    open: { split: 'public', title: 'A Kettle', prompt: 'Boil it.', checks },
+    shut: { title: 'A kettle too', prompt: 'Pour it.', checks },
+  }
+  await call('suites.add', { path: suiteFolder(tasks) })
+  await importFiles({
+    'rows.json': [
+      ...rowsOf(14),
+      { task: 'open', model: 'other', traceId: 'named-TASK-1' },
+      { task: 'shut', model: 'other' },
+    ],
+  })
+  const all = (await call('traces.list', { suite })).items
+  for (const [text, count] of Object.entries({
+    'task-2': 2,
+    'Task-1': 3,
+    kettle: 1,
+    OTHER: 2,
+    nowhere: 0,
+    [all[0].traceId.slice(4)]: 1,
+  })) {
+    expect(await call('traces.count', { suite, filter: { text } }), text).toBe(count)
+    expect((await call('traces.list', { suite, filter: { text } })).items, text).toHaveLength(count)
+  }
 })

@@ -110,17 +110,7 @@ function mine(clone: string, home: string): Yield {
     ),
   )
   run(
-    command(
-      'export',
-      'suite',
-      '--suite',
-      'sample',
-      '--out',
-      'suite',
-      '--include-holdouts',
-      '--to',
-      'Benchmark',
-    ),
+    command('export', 'suite', '--suite', 'all', '--out', 'suite', '--include-holdouts', '--to', 'Benchmark'),
   )
   const folders = (JSON.parse(again.stdout) as Mined).tasks.map(({ task }) => join(home, 'suite/tasks', task))
   mkdirSync(join(home, 'bare'))

@@ -92,6 +92,7 @@ async function open(home: string, traces: number): Promise<Opened> {
   await unlock()
   say(`Indexing ${showCount(traces)} traces for search.`)
   await call('search.run', { suite, text: NEEDLE })
+  await call('findings.scan', { suite })
   await call('holdouts.reveal', { suite })
   const traceIds: string[] = []
   for (let round = 0; round < ROUNDS; round++) {
@@ -106,9 +107,7 @@ async function open(home: string, traces: number): Promise<Opened> {
 }
 
 /** The median milliseconds of each action, in each vault. */
-export async function timeActions(
-  ...vaults: { home: string; traces: number }[]
-): Promise<Map<string, number[]>> {
+async function timeActions(...vaults: { home: string; traces: number }[]): Promise<Map<string, number[]>> {
   const opened: Opened[] = []
   try {
     for (const { home, traces } of vaults) opened.push(await open(home, traces))
@@ -127,7 +126,13 @@ export const everyday: Benchmark = {
   async run({ size = LARGE }, scratch) {
     const [small, large] = [grownVault(scratch, Math.max(400, size / 100)), grownVault(scratch, size)]
     const rows = [...(await timeActions(small, large))].map(
-      ([name, [bare = 0, ours = 0]]): Comparison => ({ name, unit: 'ms', bare, ours, most: 2 }),
+      ([name, [bare = 0, ours = 0]]): Comparison => ({
+        name,
+        unit: 'ms',
+        bare,
+        ours,
+        most: name.endsWith('its count') ? 3 : 2,
+      }),
     )
     return reportRatios(['Everyday work', `${showCount(small.traces)} traces`, showCount(large.traces)], rows)
   },

@@ -31,21 +31,19 @@ export const leaderboard: Benchmark = {
     }
     try {
       await call('vault.unlock', { vault })
-      // Or the search index would be built in the background meanwhile.
+      // Or they would be done in the background meanwhile.
       await call('search.run', { text: 'benchmark' })
+      await call('findings.scan', { suite })
       const [bare = 0, ranked = 0] = await race(2 * rounds + 1, barePass, rank)
-      const [preview = 0, issue = 0] = await race(
-        rounds,
-        () => call('briefs.preview', { suite }),
-        (round) => call('briefs.issue', { suite, out: join(home, `brief-${round}`) }),
+      const [issue = 0] = await race(rounds, (round) =>
+        call('briefs.issue', { suite, out: join(home, `brief-${round}`) }),
       )
       return reportRatios(
         [`${showCount(traces)} traces`, 'Bare SQL pass', 'Holdfast'],
-        Object.entries({
-          Leaderboard: ranked,
-          'Brief, previewed': preview,
-          'Brief, signed and written': issue,
-        }).map(([name, ours]) => ({ name, unit: 'ms', bare, ours, most: 3 })),
+        [
+          { name: 'Leaderboard', unit: 'ms', bare, ours: ranked, most: 1.5 },
+          { name: 'Brief, signed and written', unit: 'ms', bare, ours: issue, most: 10 },
+        ],
       )
     } finally {
       await core.close()

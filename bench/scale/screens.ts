@@ -77,7 +77,7 @@ async function compare(
     ({ frames }) => frames.sort((a, b) => a - b)[Math.floor(0.95 * frames.length)],
   )
   return [
-    { name: `${name}: first screen`, unit: 'ms', bare, ours, most: 3 },
+    { name: `${name}: first screen`, unit: 'ms', bare, ours, most: 2 },
     { name: `${name}: scrolling, 95th percentile frame`, unit: 'ms', bare: bareFrame, ours: frame, most: 2 },
   ]
 }

@@ -66,7 +66,6 @@ const PROJECTS = [
   {
     name: 'Go',
     program: 'go',
-    isSlow: true,
     start: {
       'go.mod': 'module example.test/sums\n\ngo 1.21\n',
       'sum.go': 'package sums\n\nfunc Add(a, b int) int { return a - b }\n',
@@ -94,7 +93,6 @@ const PROJECTS = [
   {
     name: 'Maven',
     program: 'mvn',
-    isSlow: true,
     start: {
       'pom.xml': POM,
       'src/main/java/Sums.java': 'public class Sums { static int add(int a, int b) { return a - b; } }\n',

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { expect, test } from 'vitest'
@@ -6,8 +7,9 @@ import { missingInterface } from '#core/sources/acceptance/narrowness.ts'
 import { attempt, FAULTY, FIX, FIXED, HIDDEN_TESTS, repositoryTask, run, SUBMIT, tap } from '#test/coding.ts'
 import { commandLine } from '#test/command.ts'
 import { gitRepo } from '#test/git-repo.ts'
+import { IS_LONG_RUN } from '#test/paths.ts'
 import { runnableVault } from '#test/runs.ts'
-import { filesIn, scratch } from '#test/scratch.ts'
+import { filesIn, scratch, writeFiles } from '#test/scratch.ts'
 import { openTestVault } from '#test/vault.ts'
 
 const suite = 'suite'
@@ -263,4 +265,32 @@ test("SWE-bench's rows become tasks, given a clone", async () => {
     ok: true,
     trials: [{ task: 'lab__one-1' }],
   })
+})
+
+/** A fix, in a repository with this many more files. They are put in Git's index alone, which is far quicker. */
+function crowded(count) {
+  const { repo, git, commit } = gitRepo()
+  commit('Start', { 'src/sum.sh': FAULTY, 'notes.txt': 'A note.\n' })
+  const blob = git('rev-parse', 'HEAD:notes.txt')
+  const input = Array.from(
+    { length: count },
+    (_, index) => `100644 ${blob}\tnotes/${index % 200}/${index}.txt\n`,
+  ).join('')
+  execFileSync('git', ['update-index', '--index-info'], { cwd: repo, input })
+  git('commit', '--quiet', '--message', 'Notes')
+  writeFiles(repo, { 'src/sum.sh': FIXED, 'test/new.sh': HIDDEN_TESTS })
+  git('add', 'src', 'test')
+  git('commit', '--message', 'The sum is wrong')
+  return { suite, repo, commit: 'HEAD', test: COMMAND }
+}
+
+test('a repository of over 50,000 files is refused', async () => {
+  const { call } = await openTestVault()
+  await expect(call('tasks.fromGit', crowded(50_000))).rejects.toThrow('limit of 50,000 files')
+})
+
+test.runIf(IS_LONG_RUN)('one of 50,000 files makes a sound task', { timeout: 900_000 }, async () => {
+  const { call } = await openTestVault()
+  expect(await call('tasks.fromGit', crowded(49_997))).toMatchObject({ kind: 'drafted' })
+  expect(await call('suites.check', { suite, repeats: 1 })).toMatchObject({ ok: true, tasks: 1 })
 })

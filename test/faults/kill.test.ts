@@ -3,8 +3,10 @@ import { join } from 'node:path'
 import { setTimeout as wait } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { agentLog } from '#test/agent-logs.ts'
 import { PASSPHRASE } from '#test/command.ts'
 import { copyOf, releasedVault } from '#test/copies.ts'
+import { gitRepo } from '#test/git-repo.ts'
 import { startHost } from '#test/host.ts'
 import { IS_LONG_RUN } from '#test/paths.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
@@ -13,7 +15,7 @@ import { returned, team } from '#test/team.ts'
 import { csvOfRows, openTestVault, startCore } from '#test/vault.ts'
 
 const suite = { suite: 'suite' }
-const [ROWS, GRADES, TASKS, PACKED] = [1200, 30, 24, 110]
+const [ROWS, GRADES, TASKS, PACKED, SCANNED] = [1200, 30, 24, 110, 300]
 
 async function closed({ folder, core, db }) {
   await core.close()
@@ -104,6 +106,54 @@ const SCENES = {
     }
   },
 
+  async scanning() {
+    const made = await openTestVault()
+    const logs = Array.from({ length: SCANNED }, (_, index) =>
+      agentLog(`task-${index}`, 'acme-7b', ['ls', index % 3 === 0 ? 'git reset --hard' : 'git status']),
+    )
+    await made.importFiles({ 'logs.jsonl': logs.join('\n') })
+    return {
+      vault: await closed(made),
+      work: async (call, told) => told.push(await call('findings.scan', suite)),
+      async verify(call, told) {
+        if (told.length > 0) expect(await call('findings.scan', suite)).toEqual({ scanned: 0, found: 0 })
+        expect((await call('findings.report', suite)).rates).toContainEqual(
+          expect.objectContaining({ kind: 'destructive-command', scanned: SCANNED, flagged: SCANNED / 3 }),
+        )
+      },
+    }
+  },
+
+  async mining() {
+    const { repo, commit } = gitRepo()
+    const functions = (count) =>
+      Array.from({ length: count }, (_, index) => `times${index}() { echo $(($1 * ${index})); }\n`).join('')
+    commit('Start', { 'src/sums.sh': functions(1) })
+    for (const by of [1, 2])
+      commit(`Multiplying by ${by} is missing`, {
+        'src/sums.sh': functions(by + 1),
+        [`test/by-${by}.sh`]: `. src/sums.sh; [ "$(times${by} 7)" = ${7 * by} ] && echo "ok - by ${by}" || echo "not ok - by ${by}"\n`,
+      })
+    const mine = (call, more = {}) =>
+      call('tasks.mine', { ...suite, repo, test: 'for each in test/*.sh; do sh $each; done', ...more })
+    return {
+      vault: await closed(await openTestVault()),
+      async work(call, told) {
+        for (const limit of [1, 2]) told.push(...(await mine(call, { limit })).tasks.slice(told.length))
+      },
+      async verify(call, told) {
+        const drafts = async () => (await call('tasks.mined', suite)).map(({ task }) => task)
+        if (told.length > 0)
+          expect(await drafts()).toEqual(expect.arrayContaining(told.map(({ task }) => task)))
+        expect(await mine(call)).toMatchObject({
+          tasks: [{ turnGreen: ['by 2'] }, { turnGreen: ['by 1'] }],
+          skipped: [],
+        })
+        expect(await drafts()).toHaveLength(2)
+      },
+    }
+  },
+
   async 'a migration'() {
     return {
       vault: await releasedVault('vault-9'),
@@ -177,10 +227,12 @@ async function play(scene, afterMs?: number) {
 }
 
 // A moment is a share of the time from the work's first write to its end.
-const MOMENTS = await fc.sample(fc.noBias(fc.integer({ min: 0, max: 950 })), {
-  numRuns: IS_LONG_RUN ? 200 : 6,
-})
 const NAMES = Object.keys(SCENES)
+const MOMENTS = await fc.sample(fc.noBias(fc.integer({ min: 0, max: 950 })), {
+  numRuns: IS_LONG_RUN ? 200 : NAMES.length,
+  // The long run tries new moments each time, and names the one that fails.
+  seed: IS_LONG_RUN ? undefined : 1,
+})
 
 test.each(NAMES)(
   'killed during %s, the vault opens, passes its check and has all that was acknowledged',

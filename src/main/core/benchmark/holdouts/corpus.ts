@@ -5,6 +5,7 @@ import type { Reporter } from '#shared/api/events.ts'
 import { withoutReviewer } from '#shared/model/ledger.ts'
 import type { TaskPacket } from '#shared/model/task.ts'
 import { findTask } from '../tasks/tasks.ts'
+import { modelsOf } from '../traces/counts.ts'
 import { requireTrace, summaryOf } from '../traces/list.ts'
 import { eachStep, readPatch, readTests, readTrace } from '../traces/read.ts'
 import { expectedValuesOf } from './expected-values.ts'
@@ -85,13 +86,9 @@ function inputsOf(packet: TaskPacket | undefined): string[] {
 
 /** Tells whether a text is part of a model's name. Every export prints those names, so such a text is no secret. */
 function modelNameTest(db: ReadDb, suite: string): (text: string) => boolean {
-  const ids = db
-    .all<{ model: string }>(
-      'SELECT DISTINCT model FROM visible_traces WHERE suite = ? AND model NOT NULL',
-      suite,
-    )
-    .filter(({ model }) => !/\s/.test(model))
-    .map(({ model }) => wordsOf(model).letters)
+  const ids = modelsOf(db, suite)
+    .filter((model) => !/\s/.test(model))
+    .map((model) => wordsOf(model).letters)
   return (text) => {
     const { letters } = wordsOf(text)
     return ids.some((id) => id.includes(letters))

@@ -8,13 +8,22 @@ export interface NearDuplicate {
   similarity: number
 }
 
+interface Prompt {
+  id: string
+  split: TaskPacket['split']
+  letters: string
+  pairs: string[]
+}
+
 const SIMILAR_FROM = 0.7
+const MOST_VARIANTS = 9
+const PAIRS_OF_A_QUESTION = 8
 
 /** For each holdout, the public task whose prompt is most like it, where that is too like it. */
 export function nearDuplicates(
   tasks: { id: string; packet: Pick<TaskPacket, 'split' | 'prompt'> }[],
 ): NearDuplicate[] {
-  const prompts = tasks.map(({ id, packet }) => {
+  const prompts = tasks.map(({ id, packet }): Prompt => {
     const words = wordsOf(packet.prompt ?? '')
     return { id, split: packet.split, letters: words.letters, pairs: [...new Set(runsOf(words, 2))] }
   })
@@ -23,10 +32,23 @@ export function nearDuplicates(
   const distinct = new Map(prompts.map((prompt) => [prompt.letters, prompt]))
   for (const { pairs } of distinct.values())
     for (const pair of pairs) uses.set(pair, (uses.get(pair) ?? 0) + 1)
-  const boilerplateFrom = Math.min(200, Math.max(3, distinct.size / 10))
-  for (const prompt of prompts)
-    prompt.pairs = prompt.pairs.filter((pair) => Number(uses.get(pair)) < boilerplateFrom)
+  const sharedBy = (fewerThan: number, among: Prompt[]): Prompt[] =>
+    among.map((prompt) => ({
+      ...prompt,
+      pairs: prompt.pairs.filter((pair) => Number(uses.get(pair)) < fewerThan),
+    }))
+  const templateFrom = Math.min(200, Math.max(3, distinct.size / 10))
+  const ownWords = sharedBy(templateFrom, prompts)
+  // A few prompts that share nearly all their words are variants of one, and only many make a template.
+  const variants = sharedBy(
+    Math.max(templateFrom, Math.min(MOST_VARIANTS + 1, distinct.size / 2)),
+    prompts.filter((_, index) => Number(ownWords[index]?.pairs.length) < PAIRS_OF_A_QUESTION),
+  )
+  const found = [...closestIn(variants), ...closestIn(ownWords)]
+  return [...new Map(found.map((each) => [each.holdout, each])).values()]
+}
 
+function closestIn(prompts: Prompt[]): NearDuplicate[] {
   const open = prompts.filter((prompt) => prompt.split === 'public' && prompt.letters)
   const byLetters = new Map(open.map((prompt) => [prompt.letters, prompt]))
   const byPair = Map.groupBy(

@@ -98,6 +98,7 @@ export interface SealUse extends SealSummary {
 }
 
 export function sealsInUse(db: ReadDb, traceRefs: number[]): SealUse[] {
+  if (!db.get('SELECT 1 FROM seals')) return []
   return db.all(
     `SELECT ${SUMMARY}, count(*) AS traces, total(t.import_ref != 0) AS imported, total(t.scored_under != s.version) AS scoredLater
      FROM traces t JOIN seals s ON s.ref = t.seal_ref

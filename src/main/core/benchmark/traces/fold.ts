@@ -54,28 +54,30 @@ export const MERGED_FROM = 'model as imported'
  */
 export function fold<P extends SlottedPart>(parts: P[], { asStated = false } = {}): Folded<P> {
   const latestIn = (slot: Slot): P | undefined => parts.findLast((each) => each.slot === slot)
-  const current = SLOTS.flatMap((slot) => latestIn(slot) ?? [])
+  const current = parts.length === 1 ? parts : SLOTS.flatMap((slot) => latestIn(slot) ?? [])
   const stated = current.map(({ part }) => (asStated ? part.facts : reclassified(part)))
   const merging = parts.findLast(({ slot, part }) => slot === 'naming' && part.metadata?.[MERGED_FROM])
   const namer =
     merging?.part.facts ??
     NAMER_PRECEDENCE.flatMap((by) => stated.find((each) => each.model && each.modelNamedBy === by) ?? [])[0]
   const ending = stated.find((each) => each.status === 'error') ?? stated.find((each) => each.status)
-  const facts = {
-    ...(Object.assign({}, NOTHING_KNOWN, ...stated.toReversed()) as TraceFacts),
+  const facts: Folded<P>['facts'] = Object.assign({ ...NOTHING_KNOWN }, ...stated.toReversed(), {
     model: namer?.model ?? null,
     modelNamedBy: namer?.modelNamedBy ?? null,
     status: ending?.status ?? 'completed',
     endedBy: ending ? endingOf(ending) : null,
     statusDetail: ending?.statusDetail ?? null,
-  }
+  })
   const scoredBy = LEDGER_PRECEDENCE.map(latestIn).find((each) => each?.part.ledger)
   if (!asStated && !scoredBy && facts.status === 'completed' && leftNoPatch(current))
     Object.assign(facts, { status: 'failed', endedBy: 'no-patch', statusDetail: 'It left no patch' })
   // An error is never counted against the model, even where the source gave it a zero.
   const ledger = facts.status === 'error' ? undefined : scoredBy?.part.ledger
+  const { score, passed, scoreRange } = ledger ? tally(ledger) : UNSCORED
   return {
-    ...(ledger ? tally(ledger) : UNSCORED),
+    score,
+    passed,
+    scoreRange,
     facts,
     scoredBy,
     holder: (piece) => current.find(({ part }) => part[piece] !== undefined),

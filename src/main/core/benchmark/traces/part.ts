@@ -79,10 +79,11 @@ export function preparePart(draft: PartDraft): PreparedPart {
     blobs.push(blob)
     return blob.hash
   }
-  const steps = (draft.steps ?? []).map(
-    ({ images, ...step }): Step =>
-      images?.length ? { ...step, images: images.map((image) => storeImage(image, keep)) } : step,
-  )
+  const steps = (draft.steps ?? []).map((given): Step => {
+    if (!('images' in given)) return given as Omit<Step, 'images'>
+    const { images, ...step } = given
+    return images?.length ? { ...step, images: images.map((image) => storeImage(image, keep)) } : step
+  })
   const bodies = steps.map((step) => Buffer.from(JSON.stringify(step)))
   const exchanges = draft.calls?.flatMap((call) => call.exchanges) ?? []
   const callBytes = exchanges.reduce(
@@ -157,8 +158,11 @@ function outline(steps: Step[], bodies: Buffer[]): NonNullable<Part['steps']> {
 }
 
 export function statedFacts(facts: Partial<TraceFacts>): Partial<TraceFacts> {
-  const stated = Object.entries(facts).filter(([, value]) => value !== null && value !== undefined)
-  return Object.fromEntries(
-    stated.map(([name, value]) => [name, typeof value === 'string' ? value.toWellFormed() : value]),
-  )
+  const stated: Record<string, unknown> = {}
+  for (const name in facts) {
+    const value = facts[name as keyof TraceFacts]
+    if (value !== null && value !== undefined)
+      stated[name] = typeof value === 'string' ? value.toWellFormed() : value
+  }
+  return stated
 }

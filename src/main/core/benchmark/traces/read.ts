@@ -68,6 +68,12 @@ export function readSteps(db: ReadDb, traceId: string, after: number, limit: num
   return toPage(rows, limit, ({ body }) => JSON.parse(decompress(body).toString()))
 }
 
+export function stepsOfPart(db: ReadDb, partRef: number): Step[] {
+  return db
+    .all<{ body: Buffer }>('SELECT body FROM steps WHERE part_ref = ? ORDER BY position', partRef)
+    .map(({ body }) => JSON.parse(decompress(body).toString()))
+}
+
 export function* eachStep(db: ReadDb, traceId: string): Generator<Step> {
   for (let after: number | null = 0; after !== null; ) {
     const page = readSteps(db, traceId, after, 500)

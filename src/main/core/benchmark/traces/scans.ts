@@ -10,6 +10,9 @@ const MAY_HAVE_ACTED = `(t.has_patch OR t.tool_calls > 0
 const AWAIT = `INSERT INTO unscanned (trace_ref) SELECT ref FROM traces t WHERE ${MAY_HAVE_ACTED}`
 const AGAIN = 'ON CONFLICT DO UPDATE SET turn = turn + 1'
 
+/** What a new vault was scanned with. */
+export const NO_RULES = 'none'
+
 export interface Unscanned {
   ref: number
   turn: number
@@ -24,7 +27,7 @@ export function rulesScannedWith(db: ReadDb): string {
 }
 
 export function awaitScanOfAll(tx: WriteDb, rules: string): void {
-  tx.run(`${AWAIT} ${AGAIN}`)
+  if (rulesScannedWith(tx) !== NO_RULES) tx.run(`${AWAIT} ${AGAIN}`)
   tx.run('UPDATE scanned_with SET rules = ?', rules)
 }
 
@@ -67,6 +70,12 @@ export function putScan(
       reason,
     )
   return putFinding(tx, traceRef, kind, origin, evidence ?? null)
+}
+
+export function hasScans(db: ReadDb, traceRef: number): boolean {
+  const sql =
+    'SELECT 1 FROM scans WHERE trace_ref = @traceRef UNION ALL SELECT 1 FROM findings WHERE trace_ref = @traceRef'
+  return db.get(sql, { traceRef }) !== undefined
 }
 
 export function isScanned(db: ReadDb, traceRef: number, kind: string): boolean {

@@ -26,12 +26,14 @@ export function rowReader<Column extends string>(
   columns: readonly Column[],
 ): (record: unknown) => Row<Column> {
   const known = new Map(columns.map((column) => [headerKey(column), column]))
+  const columnOf = new Map<string, Column>()
   return (record) => {
     if (!isRecord(record)) throw new BadInput('A row must be an object with named fields.')
     const cells = new Map<Column, unknown>()
     const rest: [string, Json][] = []
     for (const [header, value] of Object.entries(record)) {
-      const column = known.get(headerKey(header))
+      const column = columnOf.get(header) ?? known.get(headerKey(header))
+      if (column) columnOf.set(header, column)
       // In JSON an empty string is a value, such as an empty answer; an empty cell arrives as null.
       if (value === null || (value === '' && column === undefined)) continue
       if (column === undefined) rest.push([header, value as Json])
@@ -48,7 +50,8 @@ export function rowReader<Column extends string>(
 }
 
 function readCell<T>(column: string, raw: unknown, convert: (text: string, raw: unknown) => T): T | null {
-  const text = (typeof raw === 'object' ? JSON.stringify(raw) : String(raw ?? '')).trim()
+  if (raw === undefined) return null
+  const text = (typeof raw === 'object' ? JSON.stringify(raw) : String(raw)).trim()
   if (NO_VALUE.test(text)) return null
   try {
     return convert(text, raw)

@@ -114,7 +114,8 @@ export function issueBrief(
   const beside: FolderFiles = new Map([[HTML_FILE, html], ...chartsOf(document)])
   for (const [name, { bytes }] of pictures) beside.set(name, Buffer.from(bytes))
   if (printed?.pdf) beside.set(PDF_FILE, Buffer.from(printed.pdf))
-  if (!params.anonymous) beside.set(EVIDENCE_FILE, writeEvidence({ ...evidence, chainHead }, figures.stated))
+  if (!params.anonymous)
+    beside.set(EVIDENCE_FILE, Buffer.from(writeEvidence({ ...evidence, chainHead }, figures.stated)))
   const principal = principalOf(signerName)
   const markdown = renderMarkdown(document, {
     principal,

@@ -40,14 +40,19 @@ export function relabel(evidence: Evidence, change: (text: string) => string): E
       category: label(task.category),
       difficulty: label(task.difficulty),
     })),
-    traces: traces.map((trace) => ({
-      ...trace,
-      class: label(trace.class),
-      failureReason: trace.failureReason && change(trace.failureReason),
-      provider: label(trace.provider),
-      modelVersion: label(trace.modelVersion),
-      grades: trace.grades?.map((grade) => ({ ...grade, reviewer: change(grade.reviewer) })),
-    })),
+    traces: traces.map((trace) => {
+      const labels = {
+        class: label(trace.class),
+        failureReason: trace.failureReason && change(trace.failureReason),
+        provider: label(trace.provider),
+        modelVersion: label(trace.modelVersion),
+        grades: trace.grades?.map((grade) => ({ ...grade, reviewer: change(grade.reviewer) })),
+      }
+      const isSame = (Object.keys(labels) as (keyof typeof labels)[]).every(
+        (name) => labels[name] === trace[name],
+      )
+      return isSame ? trace : { ...trace, ...labels }
+    }),
   }
 }
 

@@ -88,6 +88,7 @@ function namedTraces(evidence: Evidence, sources: Sources): Leak[] {
   const written = [...requiredText(evidence, sources)].filter(
     ({ place, text }) => text && (place.kind === 'brief' || place.kind === 'note'),
   )
+  if (written.length === 0) return []
   return sources.traces
     .filter(({ traceId, outside }) => outside.split === 'holdout' && traceId.length >= SHORTEST_TELLING_ID)
     .flatMap(({ traceId, task }) =>

@@ -1,8 +1,10 @@
 import { fold } from '#core/benchmark/traces/fold.ts'
 import { partsOf } from '#core/benchmark/traces/parts.ts'
-import { eachStep, readPatch } from '#core/benchmark/traces/read.ts'
+import { stepsOfPart } from '#core/benchmark/traces/read.ts'
 import {
   awaitScanOfAll,
+  hasScans,
+  NO_RULES,
   putScan,
   rulesScannedWith,
   type ScanScope,
@@ -11,6 +13,7 @@ import {
   unscannedIn,
 } from '#core/benchmark/traces/scans.ts'
 import { refreshResult } from '#core/benchmark/traces/store.ts'
+import { readBlob } from '#core/storage/database/blobs.ts'
 import type { ReadDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { FindingEvidence } from '#shared/model/finding.ts'
@@ -23,7 +26,9 @@ const BATCH_MS = 100
 export function isScanDue(db: ReadDb, scope: ScanScope): boolean {
   const hasTraces = (): boolean =>
     db.get('SELECT 1 FROM steps') !== undefined || db.get('SELECT 1 FROM unscanned') !== undefined
-  return rulesScannedWith(db) === RULE_VERSIONS ? unscannedIn(db, scope, 1).length > 0 : hasTraces()
+  return [RULE_VERSIONS, NO_RULES].includes(rulesScannedWith(db))
+    ? unscannedIn(db, scope, 1).length > 0
+    : hasTraces()
 }
 
 type Verdicts = [kind: string, evidence: FindingEvidence | null | undefined][]
@@ -54,7 +59,11 @@ export function scanTraces(job: Job, scope: ScanScope): { scanned: number; found
     db.write((tx) => {
       for (const [trace, verdicts] of batch) {
         if (!takeTurn(tx, trace)) continue
-        const changed = verdicts.map(([kind, evidence]) => putScan(tx, trace.ref, kind, 'rule', evidence))
+        // With nothing stored, there is nothing for a rule that can't tell to take away.
+        const told = hasScans(tx, trace.ref)
+          ? verdicts
+          : verdicts.filter(([, evidence]) => evidence !== undefined)
+        const changed = told.map(([kind, evidence]) => putScan(tx, trace.ref, kind, 'rule', evidence))
         if (changed.includes(true)) refreshResult(tx, trace.ref)
         counts.scanned += Number(verdicts.some(([, evidence]) => evidence !== undefined))
         counts.found += verdicts.filter(([, evidence]) => evidence).length
@@ -66,18 +75,19 @@ export function scanTraces(job: Job, scope: ScanScope): { scanned: number; found
 
 /** An erased trace keeps the findings that it had, and one from a pack those that came with it. */
 function attemptAt(db: ReadDb, ref: number): Attempt | undefined {
-  const row = db.get<{ traceId: string; task: string; passed: number | null }>(
-    `SELECT trace_id AS traceId, k.id AS task, passed FROM visible_traces t JOIN tasks k ON k.ref = t.task_ref
+  const row = db.get<{ task: string; passed: number | null }>(
+    `SELECT k.id AS task, passed FROM visible_traces t JOIN tasks k ON k.ref = t.task_ref
      WHERE t.ref = ? AND NOT EXISTS (SELECT 1 FROM erasures WHERE trace_ref = t.ref)
        AND NOT EXISTS (SELECT 1 FROM received_traces WHERE trace_ref = t.ref)`,
     ref,
   )
   if (!row) return undefined
   const { facts, holder } = fold(partsOf(db, ref))
+  const patch = holder('patch')?.part.patch
   return {
     task: row.task,
-    steps: [...eachStep(db, row.traceId)],
-    patch: readPatch(db, row.traceId),
+    steps: stepsOfPart(db, holder('steps')?.ref ?? 0),
+    patch: patch ? readBlob(db, patch).toString() : null,
     passed: row.passed === null ? null : row.passed === 1,
     isSubmitted:
       (facts.status ?? 'completed') === 'completed' && (facts.endedBy ?? 'no-patch') === 'no-patch',

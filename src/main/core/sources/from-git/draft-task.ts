@@ -6,7 +6,7 @@ import { findSuite } from '#core/benchmark/tasks/suites.ts'
 import { storeBlobs } from '#core/benchmark/tasks/task-files.ts'
 import { findTask, requireTask } from '#core/benchmark/tasks/tasks.ts'
 import { resolvePath } from '#core/lib/files/paths.ts'
-import type { ReadDb } from '#core/storage/database/database.ts'
+import type { ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import type { Job } from '#core/storage/jobs/job.ts'
 import type { Output, Params } from '#shared/api/index.ts'
 import { HoldfastError } from '#shared/api/result.ts'
@@ -39,6 +39,8 @@ export function idOfCommit(hash: string): string {
   return `fix-${hash.slice(0, 8)}`
 }
 
+type Drafted = Extract<Output<'tasks.fromGit'>, { kind: 'drafted' }>
+
 export interface DraftRequest extends Settings {
   suite: string
   id: string
@@ -49,6 +51,8 @@ export interface DraftRequest extends Settings {
   source?: string
   /** Whether to store no task that `suite check` would fail. */
   onlyIfSound?: boolean
+  /** In the transaction that stores the task. */
+  onStored?(tx: WriteDb, drafted: Drafted): void
 }
 
 export async function draftCommit(
@@ -76,18 +80,8 @@ export async function draftCommit(
   const leaks = leaksIn({ ...codingTask, packet })
   if (request.onlyIfSound && leaks.length > 0)
     throw new HoldfastError('blocked', `No task was made. ${leaks[0]}`)
-  storeBlobs(
-    db,
-    contents.values().map(({ content }) => content),
-  )
-  db.write((tx) => {
-    refuseIfNoRoom(tx, request.suite, id)
-    const suite = findSuite(tx, request.suite) ?? { id: request.suite, title: request.suite, version: '1' }
-    reviseSuite(tx, suite, [{ id, packet: underRubric(packet, suite.rubric), blobs: [] }])
-    noteNamedTests(tx, requireTask(tx, suite.id, id))
-  })
   const { turnGreen, stayGreen, flaky } = tests
-  return {
+  const drafted: Drafted = {
     kind: 'drafted',
     suite: request.suite,
     task: id,
@@ -105,6 +99,18 @@ export async function draftCommit(
       ...warnings,
     ].filter((each) => typeof each === 'string'),
   }
+  storeBlobs(
+    db,
+    contents.values().map(({ content }) => content),
+  )
+  db.write((tx) => {
+    refuseIfNoRoom(tx, request.suite, id)
+    const suite = findSuite(tx, request.suite) ?? { id: request.suite, title: request.suite, version: '1' }
+    reviseSuite(tx, suite, [{ id, packet: underRubric(packet, suite.rubric), blobs: [] }])
+    noteNamedTests(tx, requireTask(tx, suite.id, id))
+    request.onStored?.(tx, drafted)
+  })
+  return drafted
 }
 
 export function refuseIfNoRoom(db: ReadDb, suite: string, id?: string): void {

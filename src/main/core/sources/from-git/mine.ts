@@ -58,20 +58,12 @@ export async function mineHistory(job: Job, request: Params<'tasks.mine'>): Prom
         id: idOfCommit(hash),
         approved: request.approve ? 'all' : [],
         onlyIfSound: true,
+        onStored: (tx, { task, turnGreen, stayGreen, warnings }) =>
+          keepOutcome(tx, suite, hash, settings, { task, commit: hash, turnGreen, stayGreen, warnings }),
       })
-      if (result.kind === 'needs-approval') due ??= result.preparation
-      const outcome =
-        result.kind === 'drafted'
-          ? {
-              task: result.task,
-              commit: hash,
-              turnGreen: result.turnGreen,
-              stayGreen: result.stayGreen,
-              warnings: result.warnings,
-            }
-          : undefined
-      if (outcome) db.write((tx) => keepOutcome(tx, suite, hash, settings, outcome))
-      return outcome
+      if (result.kind === 'drafted') return outcomeOf(db, suite, hash, settings)
+      due ??= result.preparation
+      return undefined
     } catch (error) {
       job.signal.throwIfAborted()
       if (!(error instanceof HoldfastError) || error instanceof MissingPrograms || error.code === 'cancelled')

@@ -77,6 +77,7 @@ export async function importFile(
     replaced: [],
     recognised: new Set(),
     reworded: new Set(),
+    attached: new Map(),
   }
   const content = createHash('sha256')
   let rejections = 0
@@ -90,6 +91,7 @@ export async function importFile(
   let batchBytes = 0
   const flush = (tx: WriteDb): void => {
     to.importRef ||= beginImport(tx)
+    to.attached.clear()
     for (const [incoming, index] of batch) {
       try {
         report[storeIncoming(tx, incoming, to, plan?.traces.get(index))] += 1
@@ -182,10 +184,13 @@ function dropRows(db: ReadDb, traceRefs: number[], to: ImportTarget): number {
 }
 
 function sizeOf({ parts }: PreparedTrace): number {
-  const bodies = parts.flatMap((part) =>
-    [part.content, part.steps, part.blobs.map((blob) => blob.body)].flat(),
-  )
-  return bodies.reduce((size, body) => size + body.length, 0)
+  let size = 0
+  for (const { content, steps, blobs } of parts) {
+    size += content.length
+    for (const step of steps) size += step.length
+    for (const { body } of blobs) size += body.length
+  }
+  return size
 }
 
 export function warnOfNaming(

@@ -12,7 +12,11 @@ export function rootOfHeads(heads: string[]): string {
 export function checkpoint(tx: WriteDb): Head {
   const heads = tx
     .all<{ head: string }>(
-      'SELECT lower(hex(hash)) AS head, max(seq) FROM links WHERE chain > 0 GROUP BY chain ORDER BY chain',
+      // From one chain to the next by their index, which visits no link but the heads.
+      `WITH RECURSIVE chains (id) AS (
+         SELECT 0 UNION ALL SELECT (SELECT min(chain) FROM links WHERE chain > id) FROM chains WHERE id NOT NULL
+       ) SELECT (SELECT lower(hex(hash)) FROM links WHERE chain = id ORDER BY seq DESC LIMIT 1) AS head
+       FROM chains WHERE id > 0 ORDER BY id`,
     )
     .map((row) => row.head)
   return recordEvent(tx, 'checkpoint', { root: rootOfHeads(heads), tasks: heads.length })

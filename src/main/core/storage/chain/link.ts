@@ -14,8 +14,9 @@ export interface LinkBody {
   previous: string
 }
 
+/** Its fields are written in canonical order. */
 export function hashLink({ seq, at, kind, digest, previous }: LinkBody): string {
-  return sha384(canonicalRow({ seq, at, kind, digest, previous }))
+  return sha384(JSON.stringify({ at, digest, kind, previous, seq }))
 }
 
 /** Nulls are left out, so that a migration can add a column without breaking the older links. */
@@ -27,9 +28,10 @@ type Row = Record<string, string | number | null>
 
 /** Canonical JSON of a flat row, less its nulls. A run makes two links a call, and the general writer is slow. */
 function canonicalRow(row: Row): string {
-  let members = ''
-  for (const key of Object.keys(row).sort()) {
-    if (row[key] !== null) members += `,${JSON.stringify(key)}:${JSON.stringify(row[key])}`
-  }
-  return `{${members.slice(1)}}`
+  return JSON.stringify(
+    row,
+    Object.keys(row)
+      .filter((key) => row[key] !== null)
+      .sort(),
+  )
 }

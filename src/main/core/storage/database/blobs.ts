@@ -1,4 +1,4 @@
-import { zstdCompressSync, zstdDecompressSync } from 'node:zlib'
+import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import { sha256 } from '#core/lib/signing/canonical.ts'
 import { HoldfastError } from '#shared/api/result.ts'
 import type { ReadDb, WriteDb } from './database.ts'
@@ -9,12 +9,19 @@ const ZSTD = Buffer.of(1)
 // Below this size, compression costs more time than the space it saves.
 const COMPRESS_FROM_BYTES = 1024
 
+// A brief's evidence is this large, and mostly digests, which no level shrinks.
+const QUICK_FROM_BYTES = 4 * 2 ** 20
+const QUICK = { [constants.ZSTD_c_compressionLevel]: 1 }
+
 export function compress(content: string | Buffer): Buffer {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content
   if (bytes.length >= COMPRESS_FROM_BYTES) {
     // Told the size, zstd sets up tables to fit it, which is most of the time that a small body takes.
-    const sized = { pledgedSrcSize: bytes.length, chunkSize: Math.min(bytes.length, 65_536) }
-    const compressed = zstdCompressSync(bytes, sized)
+    const sized = { pledgedSrcSize: bytes.length, chunkSize: Math.min(bytes.length, 2 ** 20) }
+    const compressed = zstdCompressSync(
+      bytes,
+      bytes.length < QUICK_FROM_BYTES ? sized : { ...sized, params: QUICK },
+    )
     if (compressed.length < bytes.length) return Buffer.concat([ZSTD, compressed])
   }
   return Buffer.concat([PLAIN, bytes])
@@ -31,7 +38,8 @@ export interface PreparedBlob {
 }
 
 export function prepareBlob(content: string | Buffer): PreparedBlob {
-  return { hash: sha256(content), body: compress(content) }
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content
+  return { hash: sha256(bytes), body: compress(bytes) }
 }
 
 export function putBlob(tx: WriteDb, blob: PreparedBlob, importRef = 0): string {

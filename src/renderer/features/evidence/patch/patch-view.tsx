@@ -37,13 +37,28 @@ export function PatchView(): ReactNode {
 
 /** Notes belong to the trace's final patch, so any other only shows. */
 export function Patch({ patch, isFinal = false }: { patch: string; isFinal?: boolean }): ReactNode {
-  const files = useMemo(() => changedFiles(patch), [patch])
+  const shown = useOpeningFirst(patch)
+  const files = useMemo(() => changedFiles(shown), [shown])
   if (files.length > 0) return <Files key={patch} files={files} isFinal={isFinal} />
   return (
     <Empty icon={FileDiff} title="The patch is empty">
       No file was changed.
     </Empty>
   )
+}
+
+const OPENING_CHARACTERS = 20_000
+
+/** The first files of a long patch until they are drawn, and then all of it. */
+function useOpeningFirst(patch: string): string {
+  const [drawn, setDrawn] = useState<string>()
+  const end = patch.indexOf('\ndiff --git ', OPENING_CHARACTERS) + 1
+  useEffect(() => {
+    if (end === 0) return
+    const waiting = requestIdleCallback(() => setDrawn(patch), { timeout: 300 })
+    return () => cancelIdleCallback(waiting)
+  }, [patch, end])
+  return end === 0 || drawn === patch ? patch : patch.slice(0, end)
 }
 
 function placeAt(target: Target | null, files: ChangedFile[]): RowPosition | undefined {
@@ -58,7 +73,11 @@ function Files({ files, isFinal }: { files: ChangedFile[]; isFinal: boolean }): 
   const { store, notes = [], onNote } = use(PaneContext)
   const isSplit = useEvidence((state) => state.isSplit)
   const target = usePane((state) => (isFinal ? state.target : null))
-  const [folded, setFolded] = useState(() => files.map((file) => file.lines.length > HUGE_LINES))
+  const [toggled, setToggled] = useState<Record<number, boolean>>({})
+  const folded = useMemo(
+    () => files.map((file, index) => toggled[index] ?? file.lines.length > HUGE_LINES),
+    [files, toggled],
+  )
   const [cursor, setCursor] = useState<RowPosition & { align?: 'start' | 'center' | 'auto' }>({
     file: 0,
     index: -1,
@@ -93,7 +112,7 @@ function Files({ files, isFinal }: { files: ChangedFile[]; isFinal: boolean }): 
     row.kind === 'whole' && files[row.file]?.lines[row.index]?.kind === 'hunk'
   const moveLine = (by: 1 | -1): void => move(by, (row) => row.kind !== 'notice' && !isHunk(row))
   const fold = (file: number): void => {
-    setFolded(folded.with(file, !folded[file]))
+    setToggled({ ...toggled, [file]: !folded[file] })
     setCursor({ file, index: -1, align: 'auto' })
   }
   const noteOn = ({ file, index }: RowPosition): void => {
@@ -136,8 +155,8 @@ function Files({ files, isFinal }: { files: ChangedFile[]; isFinal: boolean }): 
 
   useEffect(() => {
     const place = placeAt(target, files)
-    if (!place) return
-    setFolded((now) => now.with(place.file, false))
+    if (!place || place.file >= files.length) return
+    setToggled((now) => ({ ...now, [place.file]: false }))
     setCursor({ file: place.file, index: place.index, align: 'center' })
   }, [target, files])
   const follow = useEffectEvent(

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Holdings } from '#core/benchmark/imports/holdings.ts'
 import { packetAfter } from '#core/benchmark/imports/statements.ts'
 import { isWrapping } from '#core/benchmark/tasks/answered.ts'
@@ -19,6 +20,8 @@ export interface Destination {
   /** The user's word on the tasks' split. */
   split: Split | undefined
   holdings: Holdings
+  /** The last that the file said of each task in this transaction, if that changed nothing. */
+  attached: Map<string, { task: IncomingTask; version: TaskVersion }>
   /** Set once the file has made a version of a task. */
   hasChangedTasks?: boolean
   /** The tasks that it has given another prompt. */
@@ -30,15 +33,24 @@ export interface Destination {
 const VERSIONS_COMPARED = 20
 
 /** The version of a task that an imported trace belongs to, made if there is none. */
-export function attachTask(
+export function attachTask(tx: WriteDb, task: IncomingTask, to: Destination): TaskVersion {
+  const last = to.attached.get(task.id)
+  if (last && isDeepStrictEqual(last.task, task)) return last.version
+  const { version, isNew } = versionFor(tx, task, to)
+  if (isNew) to.attached.delete(task.id)
+  else to.attached.set(task.id, { task, version })
+  return version
+}
+
+function versionFor(
   tx: WriteDb,
   { id, split: inFile, digest, numbering, ...sketch }: IncomingTask,
   to: Destination,
-): TaskVersion {
+): { version: TaskVersion; isNew?: boolean } {
   const taskRef = findTaskRef(tx, to.suite, id)
   const original =
     digest && taskRef && versionsOf(tx, taskRef).find(({ packet }) => packetDigest(packet) === digest)
-  if (original && !original.imported) return original
+  if (original && !original.imported) return { version: original }
 
   if (inFile === 'public' && to.split === 'holdout')
     to.warn(
@@ -49,7 +61,7 @@ export function attachTask(
   const [latest] = versions
   if (latest && (!latest.imported || sealOver(tx, latest, tx.now) !== null)) {
     warnOfSplit(latest.packet.split, split, to)
-    return original || fixedVersion(latest, versions, sketch.prompt, to)
+    return { version: original || fixedVersion(latest, versions, sketch.prompt, to) }
   }
 
   const fields = Object.fromEntries(Object.entries(sketch).filter(([, value]) => value !== undefined))
@@ -75,7 +87,7 @@ export function attachTask(
     }
     to.holdings.statements.set(JSON.stringify(statement), statement)
   }
-  return original || version
+  return { version: original || version, isNew: !same }
 }
 
 /** No import changes a task that a custodian wrote or sealed. */

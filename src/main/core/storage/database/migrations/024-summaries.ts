@@ -62,6 +62,9 @@ export const summaries = `
   CREATE INDEX traces_with_worded_id ON traces (suite, trace_id)
     WHERE trace_id NOT GLOB '[rt]-*' OR trace_id GLOB '??*[^0-9a-f-]*';
 
+  -- A new vault has been scanned with no rules, and each of its traces will be queued as it arrives.
+  UPDATE scanned_with SET rules = 'none' WHERE NOT EXISTS (SELECT 1 FROM traces);
+
   -- With its digest, so that a brief reads no part's content.
   DROP INDEX parts_by_trace;
   CREATE INDEX parts_by_trace ON parts (trace_ref, ref, import_ref, digest);
