@@ -100,6 +100,9 @@ function mine(clone: string, home: string): Yield {
   result.sound = checked.trials.filter(({ ok }) => ok).length
   say(rowOf(result).join(', '))
 
+  run(
+    command('export', 'suite', '--suite', 'all', '--out', 'suite', '--include-holdouts', '--to', 'Benchmark'),
+  )
   const sample = sampleOf(mined, git('rev-list', 'HEAD').split('\n'))
   const earlier = join(home, 'earlier')
   git('clone', '--quiet', '--shared', '--no-checkout', '.', earlier)
@@ -108,9 +111,6 @@ function mine(clone: string, home: string): Yield {
     onOneCore(
       command('task', 'mine', earlier, '--suite', 'sample', '--limit', String(sample.length), '--approve'),
     ),
-  )
-  run(
-    command('export', 'suite', '--suite', 'all', '--out', 'suite', '--include-holdouts', '--to', 'Benchmark'),
   )
   const folders = (JSON.parse(again.stdout) as Mined).tasks.map(({ task }) => join(home, 'suite/tasks', task))
   mkdirSync(join(home, 'bare'))

@@ -23,6 +23,9 @@ export interface TaskState extends Row {
 
 /** Why each task that has no part in any score is left out, by its ref. */
 export function uncountedTasks(db: ReadDb, suite: string): Map<number, string> {
+  const mayBeLeftOut = `SELECT 1 FROM tasks k JOIN task_versions v ON v.task_ref = k.ref
+    WHERE suite = ? AND coalesce(retirement_status, packet ->> 'drawnFrom', packet ->> 'source') NOT NULL`
+  if (!db.get(mayBeLeftOut, suite)) return new Map()
   return new Map(
     taskStates(db, suite)
       .filter((task) => !isCounted(task))

@@ -33,6 +33,7 @@ const KEYS = ['ref', 'task', 'kind'] as const
 /** `attemptedAt` is in milliseconds. */
 const FIGURES = ['score', 'costUsd', 'latencyMs', 'runSeed', 'attemptedAt'] as const
 const HEAD_BYTES = 8
+const USUAL_BYTES = 56 * BLOCK_SIZE
 
 type Row = Record<'ref' | 'task', number> &
   Record<'score' | 'costUsd' | 'latencyMs' | 'runSeed', number | null> & {
@@ -118,7 +119,7 @@ function storedBody(db: ReadDb, suite: string, block: number): Buffer | null {
     suite,
     block,
   )
-  return body && decompress(body)
+  return body && decompress(body, USUAL_BYTES)
 }
 
 function freshBody(db: ReadDb, suite: string, block: number): Buffer {
@@ -150,8 +151,8 @@ function unpack(body: Buffer): TraceBlock {
   const count = body.readDoubleLE()
   const keysAt = HEAD_BYTES + 8 * count * FIGURES.length
   const kindsAt = keysAt + 4 * count * KEYS.length
-  // A copy, since a column of numbers must begin at a multiple of their size.
-  const { buffer } = new Uint8Array(body.subarray(0, kindsAt))
+  // A column of numbers must begin at a multiple of their size.
+  const { buffer } = body.byteOffset === 0 ? body : new Uint8Array(body)
   return Object.fromEntries([
     ['kinds', JSON.parse(body.toString('utf8', kindsAt))],
     ...FIGURES.map((name, index) => [name, new Float64Array(buffer, HEAD_BYTES + 8 * count * index, count)]),

@@ -5,6 +5,8 @@ import { asJob, type JobKind } from '#core/storage/jobs/job.ts'
 import { keptCount } from './counts.ts'
 // Below this, a pass over a suite's traces is over before a thread could start.
 export const THREAD_FROM_TRACES = 5000
+// A command has no window to keep in use, but a thread's heap is held to less memory than the process's own.
+const COMMANDS_THREAD_FROM_TRACES = 200_000
 
 /** A read whose cost can grow with a suite. It is also a job, for when the suite is large. */
 export interface WideRead<Input, Output> extends JobKind<Input, Output> {
@@ -22,7 +24,10 @@ export async function readWide<Input extends { suite: string }, Output>(
   input: Input,
   isWide = true,
 ): Promise<Output> {
-  if (!isWide || !ports.window || keptCount(db(), input.suite) < THREAD_FROM_TRACES)
+  if (
+    !isWide ||
+    keptCount(db(), input.suite) < (ports.window ? THREAD_FROM_TRACES : COMMANDS_THREAD_FROM_TRACES)
+  )
     return db().snapshot((at) => kind.read(at, input))
   const key = JSON.stringify([jobs.nameOf(kind), input])
   return inTurn(jobs, key, () => runJob(kind, input)) as Promise<Output>

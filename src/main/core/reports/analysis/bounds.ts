@@ -1,4 +1,3 @@
-import { mean } from '#core/lib/statistics/statistics.ts'
 import type { Count } from '#shared/model/counting.ts'
 import type { Interval } from '#shared/model/leaderboard.ts'
 import { automaticCount, type ScoreRow } from './results.ts'
@@ -22,11 +21,12 @@ export function boundsOf(attempts: ScoreRow[], counts: Count[]): TaskBounds {
   const score = over(attempts, counts, scoreOf)
   const pass = over(attempts, counts, passOf)
   const reviewed = attempts.filter(isReviewed).length
+  const bar = over(attempts, counts, barOf)
   // An interval is shared where it can be, since there are four for each task of each candidate.
   return {
     score,
     pass,
-    bar: attempts.every(({ passDefined }) => passDefined) ? pass : over(attempts, counts, barOf),
+    bar: isSame(bar, pass) ? pass : isSame(bar, score) ? score : bar,
     unreviewed: reviewed > 0 ? over(attempts, counts, unreviewedOf) : score,
     reviewed: reviewed / attempts.length,
   }
@@ -45,6 +45,10 @@ function over(
     else sum += value
   }
   return [sum / counts.length, (sum + 100 * missing) / counts.length]
+}
+
+function isSame(a: Interval, b: Interval): boolean {
+  return a[0] === b[0] && a[1] === b[1]
 }
 
 function scoreOf({ score }: Count): number | null {
@@ -69,11 +73,15 @@ function isReviewed({ review, automatic }: ScoreRow): boolean {
 
 /** One interval for each of the comparison's tasks. A task that was not attempted could have gone any way. */
 export function overTasks(byTask: Map<number, TaskBounds>, figure: Bounded, taskCount: number): Interval[] {
-  const attempted = [...byTask.values()].map((bounds) => bounds[figure])
-  return attempted.concat(Array.from({ length: taskCount - attempted.length }, (): Interval => [0, 100]))
+  const intervals = new Array<Interval>(taskCount).fill([0, 100])
+  let index = 0
+  for (const bounds of byTask.values()) intervals[index++] = bounds[figure]
+  return intervals
 }
 
 export function meanBounds(intervals: Interval[]): Interval {
   if (intervals.length === 0) return [0, 100]
-  return [mean(intervals.map((each) => each[0])), mean(intervals.map((each) => each[1]))]
+  const meanAt = (end: 0 | 1): number =>
+    intervals.reduce((sum, each) => sum + each[end], 0) / intervals.length
+  return [meanAt(0), meanAt(1)]
 }

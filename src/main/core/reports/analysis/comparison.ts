@@ -44,7 +44,7 @@ export function compare(suite: SuiteResults, only: Selection): Compared {
     .filter(({ places }) => places.length > 0)
   const named = [...nameCandidates(narrowed)].map(([group, candidate]) => ({
     candidate,
-    byTask: Map.groupBy(group.places, table.taskAt),
+    byTask: placesByTask(group.places, table),
     planned: plannedFor(group, suite),
   }))
 
@@ -82,12 +82,13 @@ export function compare(suite: SuiteResults, only: Selection): Compared {
       const places = all.some((place) => isIrregular.has(place)) ? withoutSetAside(all) : all
       if (places.length > 0) counted.set(task, places)
     }
+    byTask.clear()
     counting.set(model, counted)
   }
   const nameless = Object.groupBy(only.models || only.shared ? [] : kept(unnamed), (place) =>
     table.rowAt(place).earlier ? 'earlier' : 'current',
   )
-  counting.set(null, Map.groupBy(nameless.current ?? [], table.taskAt))
+  counting.set(null, placesByTask(nameless.current ?? [], table))
   for (const place of nameless.earlier ?? []) aside.push({ place, model: null, why: 'earlier' })
 
   const rowAt = (place: number, model: string | null): StoredRow => {
@@ -120,6 +121,13 @@ export function compare(suite: SuiteResults, only: Selection): Compared {
     },
     setAside: () => aside.map(({ place, model, why }) => ({ ...rowAt(place, model), setAside: why })),
   }
+}
+
+function placesByTask(places: number[], { taskAt }: TraceTable): PlacesByTask {
+  const byTask = Map.groupBy(places, taskAt)
+  // A copy has no room to grow, which is most of a short list's memory.
+  for (const [task, own] of byTask) byTask.set(task, own.slice())
+  return byTask
 }
 
 /** Every candidate's attempts at each task, and then those that name no model. */

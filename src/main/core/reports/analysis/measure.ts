@@ -1,4 +1,4 @@
-import { allOf, known, mean, meanOrNull, p95, wilson } from '#core/lib/statistics/statistics.ts'
+import { allOf, known, meanOrNull, p95, wilson } from '#core/lib/statistics/statistics.ts'
 import { OUTCOMES, type Outcome } from '#shared/model/grade.ts'
 import type { Measures, PassAtK } from '#shared/model/leaderboard.ts'
 import { type Contender, percent, type ScoreRow, scoreInterval, type TaskResult } from './results.ts'
@@ -101,12 +101,12 @@ function passAtK(tasks: TaskResult[]): PassAtK[] {
   if (most === undefined) return []
   return [...USUAL_K.filter((k) => k < most), most].map((k) => {
     const enough = tasks.filter(({ trials }) => trials >= k)
-    return {
-      k,
-      tasks: enough.length,
-      any: mean(enough.map(({ trials, passes }) => 100 * (1 - allOf(trials, trials - passes, k)))),
-      all: mean(enough.map(({ trials, passes }) => 100 * allOf(trials, passes, k))),
+    let [any, all] = [0, 0]
+    for (const { trials, passes } of enough) {
+      any += 100 * (1 - allOf(trials, trials - passes, k))
+      all += 100 * allOf(trials, passes, k)
     }
+    return { k, tasks: enough.length, any: any / enough.length, all: all / enough.length }
   })
 }
 

@@ -27,8 +27,9 @@ export function compress(content: string | Buffer): Buffer {
   return Buffer.concat([PLAIN, bytes])
 }
 
-export function decompress(body: Buffer): Buffer {
-  return body[0] === ZSTD[0] ? zstdDecompressSync(body.subarray(1)) : body.subarray(1)
+/** A body that fits in `chunkSize` is unpacked without a copy. */
+export function decompress(body: Buffer, chunkSize?: number): Buffer {
+  return body[0] === ZSTD[0] ? zstdDecompressSync(body.subarray(1), { chunkSize }) : body.subarray(1)
 }
 
 /** Hashed and compressed ahead of the transaction that stores it. */
