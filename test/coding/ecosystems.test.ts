@@ -42,7 +42,7 @@ const PROJECTS = [
       'src/sums/__init__.py':
         'from ._version import __version__\n\ndef add(a, b):\n    return a + b\n\ndef main():\n    print(add(2, 3))\n',
       'tests/test_add.py':
-        'import importlib.metadata, subprocess\n\ndef test_adds():\n    assert importlib.metadata.version("sums")\n    assert subprocess.check_output("sums") == b"5\\n"\n',
+        'import importlib.metadata, os, pytest, subprocess\n\ndef test_adds():\n    assert importlib.metadata.version("sums")\n    assert subprocess.check_output("sums") == b"5\\n"\n    # Or every start would compile the packages again.\n    compiled = open(pytest.__cached__, "rb").read()\n    assert int.from_bytes(compiled[8:12], "little") == int(os.stat(pytest.__file__).st_mtime)\n',
     },
   },
   { name: 'npm with workspaces', program: 'npm', ...workspaces({}) },

@@ -1,4 +1,4 @@
-import { mkdirSync, readlinkSync, symlinkSync } from 'node:fs'
+import { lstatSync, mkdirSync, readlinkSync, symlinkSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { CodingPacket } from '#core/benchmark/tasks/coding-task.ts'
 import { isWithin, readInside, walk, writeTree } from '#core/lib/patches/tree.ts'
@@ -19,7 +19,15 @@ import type { Preparation } from '#shared/model/coding.ts'
 
 // What a preparation installed is kept in the vault, where it is encrypted and travels with the traces that need it.
 
-type Installed = { path: string } & ({ blob: string; executable: boolean } | { link: string })
+type Installed = { path: string } & (
+  | {
+      blob: string
+      executable: boolean
+      /** In seconds. Python compiles a file again, at every start, if this differs from what its compiled form states. */
+      modified?: number
+    }
+  | { link: string }
+)
 
 const PACKAGE_PATHS = [
   /\/([\w.]+)-(\d[^/-]*)\.dist-info\/METADATA$/,
@@ -81,7 +89,9 @@ export function keepPrepared(
     if (!entry)
       throw new HoldfastError('bad-input', `"${command}" made ${path}, which is unreadable or over 500 MB.`)
     const hash = sha256(entry.content)
-    if (hasBlob(db, hash)) return { path, blob: hash, executable: entry.executable }
+    const modified = Math.floor(lstatSync(join(workspace, path)).mtimeMs / 1000)
+    const installed = { path, blob: hash, executable: entry.executable, modified }
+    if (hasBlob(db, hash)) return installed
     const blob = prepareBlob(entry.content)
     batch.push(blob)
     bytes += blob.body.length
@@ -89,7 +99,7 @@ export function keepPrepared(
       flush()
       bytes = 0
     }
-    return { path, blob: blob.hash, executable: entry.executable }
+    return installed
   })
   flush()
   db.write((tx) => {
@@ -115,6 +125,8 @@ export function restorePrepared(db: ReadDb, ref: number, workspace: string): voi
           : [],
       ),
   )
+  for (const file of manifest)
+    if ('blob' in file && file.modified) utimesSync(join(workspace, file.path), file.modified, file.modified)
   // Links are made last, so that no file is written through one.
   for (const file of manifest) {
     if (!('link' in file)) continue
