@@ -100,7 +100,10 @@ const PROJECTS = [
     fix: {
       'src/main/java/Sums.java': 'public class Sums { static int add(int a, int b) { return a + b; } }\n',
       'src/test/java/SumsTest.java':
-        'import org.junit.*;\n\npublic class SumsTest {\n  @Test public void adds() { Assert.assertEquals(5, Sums.add(2, 3)); }\n}\n',
+        'import org.junit.*;\n\npublic class SumsTest {\n  @Test public void adds() { Assert.assertEquals(5, Sums.add(2, 3)); }\n  String joined(String each) { return each PIECES; }\n}\n'.replace(
+          'PIECES',
+          '+ each'.repeat(2500),
+        ),
     },
   },
 ]

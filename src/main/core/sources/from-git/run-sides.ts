@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { someOf } from '#core/benchmark/scoring/checks/code.ts'
 import { testStatusesIn } from '#core/lib/test-reports/results.ts'
 import type { Reporter } from '#shared/api/events.ts'
@@ -87,7 +88,7 @@ function refuseIfUnread(grading: Grading): void {
   if (grading.obstacle) throw refusal(`The tests did not finish with the fix. ${grading.obstacle}`, grading)
   if (grading.results.some(({ name }) => !name.startsWith(STEP_PREFIX))) return
   const error = /^.*(\berror\b|Error\b|not found|build failed).*$/im.exec(
-    grading.log.replace(/^\$ .*/, ''),
+    stripVTControlCharacters(grading.log).replace(/^\$ .*/, ''),
   )?.[0]
   if (error) throw refusal(`With the fix, no test ran: ${excerpt(error.trim(), 300)}`, grading)
   throw refusal(

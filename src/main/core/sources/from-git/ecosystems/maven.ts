@@ -42,7 +42,8 @@ export const maven: Ecosystem = {
         inputs: poms,
         outputs: [INSTALLED],
         env: {
-          MAVEN_OPTS: `-Dmaven.repo.local={dependencies}/${INSTALLED}/maven -XX:TieredStopAtLevel=1 -XX:+UseSerialGC`,
+          // The compiler overflows the usual stack on a string that is joined from hundreds of pieces, as tests' often are.
+          MAVEN_OPTS: `-Dmaven.repo.local={dependencies}/${INSTALLED}/maven -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xss16m`,
         },
         digest: digestOf(dependencies(tree)),
       },
