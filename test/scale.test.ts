@@ -263,6 +263,7 @@ test('a count by text finds it in a task, a public title, a model or an id', asy
     'Task-1': 3,
     kettle: 1,
     OTHER: 2,
+    'shut other': 1,
     nowhere: 0,
     [all[0].traceId.slice(4)]: 1,
   })) {

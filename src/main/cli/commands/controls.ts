@@ -27,7 +27,11 @@ export function addControlCommands(program: Command, cli: Cli): void {
     .action(async ({ suite, set, ...options }: SelectionOptions & { suite: string; set?: Settings }) => {
       await cli.unlock()
       if (set) await cli.call('controls.setThresholds', { suite, thresholds: set })
-      const report = await cli.callLong('controls.read', { suite, only: selectionOf(options), mostIds: cli.options().json ? undefined : IDS_LISTED })
+      const report = await cli.callLong('controls.read', {
+        suite,
+        only: selectionOf(options),
+        mostIds: cli.options().json ? undefined : IDS_LISTED,
+      })
       for (const warning of report.warnings) warn(`Warning: ${warning}`)
       if (!report.met && !set) process.exitCode = EXIT.refused
       cli.report(report, () => describe(report, suite))
@@ -77,8 +81,7 @@ function describeControl({ name, met, applies, summary, mend, culprits }: Contro
     retirement: `holdfast task decide TASK retire --reason TEXT --suite ${suite}`,
   }
   const lists = culprits.map(({ what, ids, unlisted }) => {
-    const more =
-      unlisted ? `, and ${showCount(unlisted)} more that --json lists` : ''
+    const more = unlisted ? `, and ${showCount(unlisted)} more that --json lists` : ''
     return `${what}: ${ids.join(', ')}${more}`
   })
   return [

@@ -44,8 +44,8 @@ export function nearDuplicates(
     Math.max(templateFrom, Math.min(MOST_VARIANTS + 1, distinct.size / 2)),
     prompts.filter((_, index) => Number(ownWords[index]?.pairs.length) < PAIRS_OF_A_QUESTION),
   )
-  const found = [...closestIn(variants), ...closestIn(ownWords)]
-  return [...new Map(found.map((each) => [each.holdout, each])).values()]
+  const found = new Map([...closestIn(variants), ...closestIn(ownWords)].map((each) => [each.holdout, each]))
+  return tasks.flatMap(({ id }) => found.get(id) ?? [])
 }
 
 function closestIn(prompts: Prompt[]): NearDuplicate[] {

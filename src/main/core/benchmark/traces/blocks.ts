@@ -1,3 +1,4 @@
+import { toFailure } from '#core/lib/errors/failure.ts'
 import { compress, decompress } from '#core/storage/database/blobs.ts'
 import type { Db, ReadDb, WriteDb } from '#core/storage/database/database.ts'
 import { letOthersWrite } from '#core/storage/database/write-turn.ts'
@@ -70,18 +71,18 @@ export function blocksToFill(db: ReadDb, suite: string): number[] {
   return db.all<{ block: number }>(sql, suite).map(({ block }) => block)
 }
 
+/** It only saves time, so a vault that can't be written to is left as it is. */
 export async function fillBlocks(db: Db, suite: string, report: (progress: Progress) => void): Promise<void> {
   const blocks = blocksToFill(db, suite)
+  const sql = 'UPDATE trace_blocks SET body = ? WHERE suite = ? AND block = ?'
   for (const [done, block] of blocks.entries()) {
     report({ label: 'Summing up the traces', done, total: blocks.length })
-    db.write((tx) =>
-      tx.run(
-        'UPDATE trace_blocks SET body = ? WHERE suite = ? AND block = ?',
-        compress(freshBody(tx, suite, block)),
-        suite,
-        block,
-      ),
-    )
+    try {
+      db.write((tx) => tx.run(sql, compress(freshBody(tx, suite, block)), suite, block))
+    } catch (error) {
+      if (toFailure(error).code === 'storage') return
+      throw error
+    }
     await letOthersWrite()
   }
 }

@@ -31,7 +31,8 @@ export function countByTask(db: ReadDb, suite: string, filter: TraceFilter): num
     ([name, value]) => value !== undefined && ![...OF_TASKS, 'text'].includes(name),
   )
   if (asksMore || db.get('SELECT 1 FROM pending_imports')) return undefined
-  if (text && isInModelOrId(db, suite, text)) return undefined
+  // With a space, it may run from one name into the next.
+  if (text && (text.includes(' ') || isInModelOrId(db, suite, text))) return undefined
   const conditions = [
     ...OF_TASKS.map((name) => filter[name] && `${name} = @${name}`),
     text && '(instr(id, lower(@text)) OR instr(title, lower(@text)))',
@@ -55,7 +56,8 @@ const FRESH_COUNTS = {
   task_summaries: `SELECT suite, k.ref, (SELECT count(*) FROM traces WHERE task_ref = k.ref AND suite != ''), lower(id), split,
       iif(split = 'public', lower(title), NULL), domain, category, difficulty
     FROM tasks k LEFT JOIN task_versions v ON v.task_ref = k.ref
-      AND version = (SELECT max(version) FROM task_versions WHERE task_ref = k.ref AND NOT withdrawn)`,
+      AND version = (SELECT max(version) FROM task_versions WHERE task_ref = k.ref AND NOT withdrawn)
+    WHERE suite != ''`,
 }
 
 /** The suites whose kept counts differ from their traces. */

@@ -48,7 +48,6 @@ const RESULTS: Record<TraceResult, string> = {
 }
 
 const LABELS = ['domain', 'category', 'difficulty'] as const
-const NAMES = ['k.id', "iif(k.split = 'public', k.title, NULL)", 't.model', 't.trace_id']
 
 /** Built from fixed fragments; the user's values only ever travel as named parameters. */
 function where(filter: TraceFilter): string {
@@ -84,7 +83,8 @@ function where(filter: TraceFilter): string {
     filter.graded && 't.ref IN (SELECT trace_ref FROM grades)',
     filter.graded !== undefined &&
       `${filter.graded ? '' : 'NOT'} EXISTS (SELECT 1 FROM current_grades WHERE trace_ref = t.ref)`,
-    filter.text && `(${NAMES.map((name) => `instr(lower(${name}), lower(@text))`).join(' OR ')})`,
+    filter.text &&
+      "instr(lower(concat_ws(' ', k.id, iif(k.split = 'public', k.title, NULL), t.model, t.trace_id)), lower(@text)) > 0",
   ]
     .filter(Boolean)
     .join(' AND ')

@@ -88,12 +88,6 @@ export function summedUp(parts: SourcedPart[]): Record<string, string | number |
   return Object.assign(summaryColumns(folded), traitColumns(parts, folded))
 }
 
-/** A run's traces mostly have the same traits, so each distinct text is parsed once. */
-export function traitsReader(): (stored: string) => Traits {
-  const known = new Map<string, Traits>()
-  return (stored) => known.get(stored) ?? (known.set(stored, JSON.parse(stored)).get(stored) as Traits)
-}
-
 const SYNTHETIC = /(?<![a-z]|non-|not )(synthetic|scripted)(?![a-z])/i
 
 function isSynthetic(parts: SourcedPart[], model: string | null, source: string | null): boolean {

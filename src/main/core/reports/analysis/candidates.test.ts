@@ -131,3 +131,12 @@ test('after a rollover, new traces of a task replace the earlier ones, whichever
   expect(scores([fresh, { ...old, period: 1 }])).toEqual({ m: 0 })
   expect(boardOf([old, errored(fresh)]).models[0]).toMatchObject({ score: null, missing: 1 })
 })
+
+test('a result dated at the very start of 1970 does not make up for a later fault', () => {
+  const rows = [
+    row('m', 1, 100),
+    row('m', 2, 100, { attemptedAt: 0, file: 1 }),
+    errored(row('m', 2, 0, { ...on(1), file: 2 })),
+  ]
+  expect(boardOf(rows).models[0].errors).toBe(1)
+})

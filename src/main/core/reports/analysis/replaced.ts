@@ -72,7 +72,9 @@ function attemptsDue(byTask: Iterable<StoredRow[]>): Due {
 function faultsMadeUpFor(attempts: StoredRow[], due: () => Due): StoredRow[] {
   const isRerun = (fault: StoredRow, result: StoredRow): boolean =>
     isBefore(fault, result) ||
-    (due().isKnown && !(fault.attemptedAt && result.attemptedAt) && fault.file !== result.file)
+    (due().isKnown &&
+      (fault.attemptedAt === null || result.attemptedAt === null) &&
+      fault.file !== result.file)
   const resultsAmong = (rows: StoredRow[]): StoredRow[] => rows.filter((row) => !isFault(row))
   return [...Map.groupBy(attempts, ({ runSeed, epoch }) => `${runSeed} ${epoch}`).values()].flatMap(
     (same) => {

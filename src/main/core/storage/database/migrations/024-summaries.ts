@@ -39,14 +39,12 @@ export const summaries = `
     PRIMARY KEY (suite, task_ref)
   ) STRICT, WITHOUT ROWID;
   INSERT INTO task_summaries (suite, task_ref, id, traces)
-    SELECT suite, ref, lower(id), (SELECT count(*) FROM traces WHERE task_ref = k.ref AND suite != '') FROM tasks k;
+    SELECT suite, ref, lower(id), (SELECT count(*) FROM traces WHERE task_ref = k.ref AND suite != '') FROM tasks k
+    WHERE suite != '';
   ${LABEL('true')}
 
   CREATE TRIGGER summary_of_task AFTER INSERT ON tasks BEGIN
     INSERT INTO task_summaries (suite, task_ref, id) VALUES (new.suite, new.ref, lower(new.id));
-  END;
-  CREATE TRIGGER summary_renamed AFTER UPDATE OF suite, id ON tasks BEGIN
-    UPDATE task_summaries SET suite = new.suite, id = lower(new.id) WHERE task_ref = new.ref;
   END;
   CREATE TRIGGER version_added AFTER INSERT ON task_versions BEGIN ${LABEL('task_ref = new.task_ref')} END;
   CREATE TRIGGER version_changed AFTER UPDATE ON task_versions BEGIN ${LABEL('task_ref IN (old.task_ref, new.task_ref)')} END;
