@@ -23,3 +23,27 @@ test.each([
     count,
   )
 })
+
+test('a helper that moved out of a visible test is no leak, and nor is a test of the same name in another class', () => {
+  const helper =
+    'class CountedLock:\n    def __init__(self):\n        self.count = 0\n    def __enter__(self):\n        self.count += 1\n    def __exit__(self, *exception):\n        self.released = True\n'
+  const method = (name) => `class ${name}:\n    def test_decorator(self):\n        pass\n`
+  const leaks = (visible) =>
+    leaksIn({
+      packet: {
+        checks: [
+          {
+            type: 'tests',
+            expect: 'turn-green',
+            names: ['pytest > tests.test_new.MethodTest > test_decorator'],
+          },
+        ],
+      },
+      coding: { kind: 'repository', testFiles: [] },
+      reference: new Map(),
+      repo: treeOf({ 'tests/test_old.py': helper + visible }),
+      hidden: treeOf({ 'tests/__init__.py': helper, 'tests/test_new.py': method('MethodTest') }),
+    })
+  expect(leaks(method('FunctionTest'))).toEqual([])
+  expect(leaks(method('MethodTest'))).toContainEqual(expect.stringContaining('The name of the hidden test'))
+})

@@ -13,6 +13,9 @@ const SHORTEST_ASSERTION = 30
 // Such as the licence at the top of every file.
 const COMMENT = /^(\/\/|\/?\*|# )/
 
+const TEST_CODE = /^(repo|hidden)\/.*(test|spec).*\.(py|java|kt|go|rs|[cm]?[jt]sx?)$/i
+const TESTS_SOMETHING = /assert|expect|should|test|\bit\(|\bt\./i
+
 /** Each way in which what the model can see gives away what it must not. */
 export function leaksIn(codingTask: LoadedCodingTask): string[] {
   const prompt: Text = ['the prompt', codingTask.packet.prompt ?? '']
@@ -43,10 +46,13 @@ function leakedNames({ packet, coding, repo, hidden }: LoadedCodingTask, visible
   return testSetsOf(packet).flatMap(({ names, mustStayGreen }) =>
     names.flatMap((full) => {
       const name = squeezed(full.split(' > ').at(-1) ?? '')
+      const group = /\w+(?= > [^>]*$)/.exec(full)?.[0].toLowerCase() ?? ''
+      // Another class's test may well have the same name.
+      const isNamesake = ([place, text]: Text): boolean => TEST_CODE.test(place) && !text.includes(group)
       const places =
         name.length < SHORTEST_NAME
           ? []
-          : seen.filter(([, text]) => text.includes(name)).map(([place]) => place)
+          : seen.filter((each) => each[1].includes(name) && !isNamesake(each)).map(([place]) => place)
       const isHidden = (): boolean =>
         coding.kind === 'reconstruction' || secret.some((text) => text.includes(name))
       // A hidden file may repeat the repository's own tests, beside its new ones, and may be unable to load without the fix.
@@ -76,11 +82,12 @@ function leakedLines({ coding, repo, hidden, reference }: LoadedCodingTask, visi
     const isHidden = source.startsWith('hidden/')
     const isNew = (line: string): boolean => !old.has(line) && !(isHidden && COMMENT.test(line))
     const added = [...new Set(tellingLines(text).filter(isNew))]
+    const isHelper = TEST_CODE.test(source) && !added.some((line) => TESTS_SOMETHING.test(line))
     return visible.flatMap(([place, shown]) => {
       // Two tests may well share their set-up or assert the same thing, but a prompt or a README has no reason to.
       const isVisibleTest =
         place.startsWith('repo/') && isTest(place.slice('repo/'.length)) && !/\.(md|txt)$/.test(place)
-      if (isHidden && isVisibleTest && !holdsMostOf(shown, added)) return []
+      if (isHidden && isVisibleTest && (isHelper || !holdsMostOf(shown, added))) return []
       const flat = isVisibleTest ? '' : squeezed(shown)
       const line =
         quotedStretch(text, shown, isNew) ?? assertions.find((each) => flat.includes(squeezed(each)))

@@ -20,6 +20,8 @@ const manifestSchema = z.object({
     ])
     .default([]),
 })
+const RUNS_TESTS =
+  /\b(vitest(?! bench)|jest|mocha|react-scripts test|ava|tape?|uvu)\b|\s--test\b|^(node|tsx|sh|bash) \S*test/
 const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock']
 const SETTINGS = /^(pnpm-workspace\.yaml|patches\/.*\.patch|\.yarn\/patches\/.*)$/
 
@@ -96,11 +98,11 @@ export const node: Ecosystem = {
       ),
     )
     const hasScript = scripts.test !== undefined && !scripts.test.includes('no test specified')
+    const runner = ['vitest', 'jest', 'mocha'].find((name) => dependencies(tree).includes(`"${name}"`))
+    // A wrapper such as ts-scripts starts the runner itself, and passes on no option to report each test.
+    const isWrapped = hasScript && runner && !Object.values(scripts).some((script) => RUNS_TESTS.test(script))
     return {
-      test: hasScript
-        ? 'npm test'
-        : (['vitest', 'jest', 'mocha'].find((name) => dependencies(tree).includes(`"${name}"`)) ??
-          'node --test'),
+      test: hasScript && !isWrapped ? 'npm test' : (runner ?? 'node --test'),
       toolchain: ['node'],
       prepare: isNeeded
         ? {
