@@ -30,9 +30,12 @@ function foldersOf(parent, names) {
 }
 
 const ELECTRON = '(^|node_modules/)electron(/|$)'
-const HOST_ENTRIES = ['app/create-core.ts', 'storage/features/ports.ts', 'lib/'].map(
-  (path) => `^src/main/core/${path}`,
-)
+const HOST_ENTRIES = [
+  'app/create-core.ts',
+  'storage/features/ports.ts',
+  'storage/vault/derive-key.ts',
+  'lib/',
+].map((path) => `^src/main/core/${path}`)
 
 export default {
   forbidden: [

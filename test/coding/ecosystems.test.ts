@@ -66,9 +66,11 @@ const PROJECTS = [
   {
     name: 'Go',
     program: 'go',
+    isCostly: true,
     start: {
       'go.mod': 'module example.test/sums\n\ngo 1.21\n',
       'sum.go': 'package sums\n\nfunc Add(a, b int) int { return a - b }\n',
+      'sum_test.go': 'package sums\n\nimport "testing"\n\nfunc TestOld(t *testing.T) {}\n',
     },
     fix: {
       'sum.go': 'package sums\n\nfunc Add(a, b int) int { return a + b }\n',
@@ -93,6 +95,7 @@ const PROJECTS = [
   {
     name: 'Maven',
     program: 'mvn',
+    isCostly: true,
     start: {
       'pom.xml': POM,
       'src/main/java/Sums.java': 'public class Sums { static int add(int a, int b) { return a - b; } }\n',
@@ -108,7 +111,7 @@ const PROJECTS = [
   },
 ]
 
-for (const { name, program, start, fix, isSlow } of PROJECTS) {
+for (const { name, program, start, fix, isSlow, isCostly } of PROJECTS) {
   test.skipIf(!findProgram(program) || (isSlow && !IS_LONG_RUN))(
     `${name} is mined with nothing but an approval`,
     { timeout: 400_000 },
@@ -121,6 +124,8 @@ for (const { name, program, start, fix, isSlow } of PROJECTS) {
         skipped: [],
         tasks: [{ turnGreen: [expect.stringMatching(/adds$/)], stayGreen: [] }],
       })
+      // The check compiles everything as often again.
+      if (isCostly && !IS_LONG_RUN) return
       expect(await call('suites.check', { suite, repeats: 1 })).toMatchObject({
         findings: [],
         trials: [{ hasControls: true }],

@@ -47,7 +47,7 @@ function sortKey(value: string | null): string {
 
 /** Each task counts as the model's lead over the others on it, so holdouts that are simply harder flag nobody. */
 export function publicGaps(contenders: Contender[], tasks: Map<number, TaskLabels>): PublicGap[] {
-  if (!tasks.values().some(({ split }) => split === 'public')) return []
+  if (![...tasks.values()].some(({ split }) => split === 'public')) return []
   const gaps = contenders.flatMap(({ model, results }) => {
     const leads = { public: [] as number[], holdout: [] as number[] }
     const rivals = contenders.filter((other) => other.model !== model)

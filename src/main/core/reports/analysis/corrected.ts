@@ -36,20 +36,20 @@ function bestWeight(reviewed: Reviewed[], unreviewed: number[]): number {
 
 /** What reviewers would make of all of a candidate's traces, whatever else scores them. `byTask` gives its attempts. */
 export function reviewersEstimates(byTask: () => Iterable<ScoreRow[]>): Corrected[] {
-  const results = (): IteratorObject<ScoreRow[]> =>
-    Iterator.from(byTask()).map((all) => all.filter((trace) => !isFault(trace)))
+  const eachTask = <Value>(read: (results: ScoreRow[]) => Value): Value[] =>
+    Array.from(byTask(), (attempts) => read(attempts.filter((trace) => !isFault(trace))))
   const passOf = (trace: ScoreRow): number | boolean | null =>
     trace.judgedPass ?? automaticCount(trace).passed
   // With nothing to predict from, any constant leaves the estimate as the sample's own mean.
-  const isUnscored = results().every((own) =>
+  const isUnscored = !eachTask((own) =>
     own.every((trace) => passOf(trace) === null || trace.score === null),
-  )
+  ).includes(false)
   const predicted = (trace: ScoreRow): Judged => {
     const { judgedScore, sampledScore, sampledPass } = trace
     const pass = isUnscored ? 0 : passOf(trace)
     return { judgedScore, sampledScore, sampledPass, judgedPass: pass === null ? null : Number(pass) }
   }
-  return correctedEstimates(results().map((own) => own.map(predicted))).map((each) =>
+  return correctedEstimates(eachTask((own) => own.map(predicted))).map((each) =>
     isUnscored && each.of === 'pass rate' ? { ...each, byJudge: null } : each,
   )
 }

@@ -65,7 +65,7 @@ export function buildLeaderboard(input: LeaderboardInput): Leaderboard {
     power: powerOf(entries, FEWEST_TASKS),
     breakdowns: breakDown(entries, tasks),
     publicGaps: publicGaps(entries, tasks),
-    unattributed: Iterator.from(attempts(null)).reduce((sum, { length }) => sum + length, 0),
+    unattributed: Array.from(attempts(null), ({ length }) => length).reduce((sum, count) => sum + count, 0),
     caveats,
   }
 }
