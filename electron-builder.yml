@@ -76,4 +76,4 @@ linux:
   files: [out, "!node_modules/better-sqlite3/prebuilds/!(linux-${arch}).node"]
 
 deb:
-  recommends: [bubblewrap, socat, ripgrep]
+  recommends: [bubblewrap, socat]

@@ -1,8 +1,7 @@
 import { LITTLE, littleAgent } from '#test/agent.ts'
 import { repositoryTask, run, saying } from '#test/coding.ts'
-import { commandLine } from '#test/command.ts'
 import { runnableVault } from '#test/runs.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 test('a custodian adds an agent, runs it, and reads its steps and calls', async ({ page }) => {
   const replies = [
@@ -16,7 +15,7 @@ test('a custodian adds an agent, runs it, and reads its steps and calls', async 
     settings: { inputPrice: 100, outputPrice: 400 },
   })
   const { command, versionCommand, reads } = littleAgent()
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
 
   await button(page, 'Settings').click()
   await button(page, 'Add an agent').click()

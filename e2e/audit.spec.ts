@@ -1,9 +1,8 @@
 import { join } from 'node:path'
-import { commandLine } from '#test/command.ts'
 import { runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
 import { suiteFolder } from '#test/suites.ts'
-import { button, choose, expect, inspect, showScreen, test } from './support.ts'
+import { button, choose, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 const task = (prompt, difficulty, ...values) => ({
   ...{ prompt, difficulty, pins: { seed: 1, temperature: 0, tokenBudget: 300 } },
@@ -22,7 +21,7 @@ test('a custodian mends a control, audits a revised task, decides on it and sign
     { respond: ({ model }) => ({ text: answers[model] }) },
   )
   await run({ models: Object.keys(answers).map((name) => `local/${name}`) })
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
 
   const repeats = page.getByRole('group', { name: 'Repeats' })
   await expect(repeats).toContainText('Make the 12 missing runs.')

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { editAndSign, soundRows } from '#test/briefs.ts'
 import { commandLine } from '#test/command.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 test('an author signs a brief, and a buyer with only its folder and a fingerprint verifies it, in the app and offline', async ({
   page,
@@ -14,7 +14,7 @@ test('an author signs a brief, and a buyer with only its folder and a fingerprin
   await importFiles({ 'r.json': soundRows() })
   const cli = commandLine(folder)
   const out = join(cli.home, 'brief')
-  await page.goto((await cli.serve()).url)
+  await page.goto(await serveHere(folder))
   await showScreen(page, 'Brief')
   const preview = page.getByRole('region', { name: 'Preview' })
   await expect(preview).toContainText("cheap and dear can't be told apart")

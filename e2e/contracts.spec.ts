@@ -1,14 +1,10 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { commandLine } from '#test/command.ts'
 import { makeFixRepo } from '#test/git-repo.ts'
 import { scratch } from '#test/scratch.ts'
 import { vaultOf } from '#test/team.ts'
-import { button, choose, drop, expect, inspect, showScreen, test } from './support.ts'
+import { button, choose, drop, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
-const NETWORK = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => /proxy|registry|cert/i.test(name)),
-)
 const SLOW = { timeout: 90_000 }
 
 test('a task is drafted from a commit and verified by a contractor, who purges it and is revoked', async ({
@@ -19,11 +15,11 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
   await custodian.call('team.enrol', { file: await reviewer.identity() })
   await reviewer.call('team.enrol', { file: await custodian.identity() })
   const [atCustodian, atReviewer] = await Promise.all(
-    [custodian, reviewer].map(({ folder }) => commandLine(folder).serve(NETWORK)),
+    [custodian, reviewer].map(({ folder }) => serveHere(folder)),
   )
   const dialog = page.getByRole('dialog')
   async function showTeam() {
-    await page.goto(atCustodian.url)
+    await page.goto(atCustodian)
     await showScreen(page, 'Review')
     await page.getByRole('navigation', { name: 'Review' }).getByRole('button', { name: 'Team' }).click()
   }
@@ -36,7 +32,7 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
     return join(folder, readdirSync(folder)[0])
   }
 
-  await page.goto(atCustodian.url)
+  await page.goto(atCustodian)
   await button(page, 'Start from a commit').click()
   await page.getByLabel('Repository', { exact: true }).fill(makeFixRepo().repo)
   await page.getByLabel('Test command').fill('node --test')
@@ -62,7 +58,7 @@ test('a task is drafted from a commit and verified by a contractor, who purges i
   await choose(page, 'More', 'Send tasks to verify')
   const pack = await save('Make the pack', 'team-send-tasks')
 
-  await page.goto(atReviewer.url)
+  await page.goto(atReviewer)
   await expect(button(page, 'Review for a team')).toBeVisible()
   await drop(page, [pack])
   await button(page, 'Open').click()

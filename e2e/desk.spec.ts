@@ -3,7 +3,7 @@ import { commandLine } from '#test/command.ts'
 import { LACKS_REAL_TRACES, REAL_TRACES } from '#test/paths.ts'
 import { PIXEL, reviewVault } from '#test/review.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, expect, inspect, test } from './support.ts'
+import { button, expect, inspect, serveHere, test } from './support.ts'
 
 async function command(page, words) {
   await page.keyboard.press('ControlOrMeta+k')
@@ -13,12 +13,9 @@ async function command(page, words) {
   await expect(page.getByRole('dialog', { name: 'Type a command' })).toBeHidden()
 }
 
-async function serve(page, vault) {
-  const cli = commandLine(vault.folder)
-  const host = await cli.serve()
-  await page.goto(host.url)
+async function show(page, url) {
+  await page.goto(url)
   await expect(page.getByLabel('Current suite')).toBeVisible()
-  return { cli, host }
 }
 
 async function openQueue(page, label = 'Start') {
@@ -54,7 +51,7 @@ test('20 real traces are graded without the mouse, and no blind field reaches th
     paths: [join(REAL_TRACES, 'mini-swe-agent/gemini-3-pro')],
   })
   await page.addInitScript(() => addEventListener('pointerdown', () => reportViolation('the mouse was used')))
-  await serve(page, vault)
+  await show(page, await serveHere(vault.folder))
   await command(page, 'review queues')
   await expect(page.getByText('No queue yet')).toBeVisible()
   await press(page, 'n')
@@ -117,7 +114,7 @@ test('keys keep their places on any layout, are off while typing or held, and un
 }) => {
   const vault = await reviewVault()
   await vault.call('queues.create', { suite: 'suite' })
-  await serve(page, vault)
+  await show(page, await serveHere(vault.folder))
   await openQueue(page)
   await expect(gradeForm(page)).toBeVisible()
   const devtools = await page.context().newCDPSession(page)
@@ -186,7 +183,9 @@ test('keys wait for the evidence, a refused grade comes back, and a draft and it
 }) => {
   const vault = await reviewVault()
   await vault.call('queues.create', { suite: 'suite' })
-  const { cli, host } = await serve(page, vault)
+  const cli = commandLine(vault.folder)
+  const host = await cli.serve()
+  await show(page, host.url)
   const held = Promise.withResolvers()
   await page.route('**/call', async (route) => {
     if (route.request().postData().includes('queues.steps')) await held.promise
@@ -264,7 +263,7 @@ test('a blind choice reaches the leaderboard, and an override shows beside what 
   await vault.call('queues.create', { suite: 'suite', kind: 'compare' })
   // Indexed now, or the end of that would refresh the list of queues, and with it the suite's models.
   await vault.call('search.run', { text: 'escalate' })
-  await serve(page, vault)
+  await show(page, await serveHere(vault.folder))
   await command(page, 'review queues')
   await expect(button(page, 'Start')).toBeFocused()
   const answers = recordAnswers(page)

@@ -1,9 +1,8 @@
 import type { Page } from '@playwright/test'
 import { preparePart } from '#core/benchmark/traces/part.ts'
 import { appendParts } from '#core/benchmark/traces/store.ts'
-import { commandLine } from '#test/command.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, showScreen } from './support.ts'
+import { button, serveHere, showScreen } from './support.ts'
 
 export const PATCH = `diff --git a/src/auth/check.py b/src/auth/check.py
 --- a/src/auth/check.py
@@ -92,7 +91,7 @@ export async function openEvidence(page: Page, stepCount = 3000) {
     screenshots: [{ name: 'home', before, after }],
   })
   vault.db.write((tx) => appendParts(tx, 1, [part], { format: 'test', file: null, where: null }))
-  await page.goto((await commandLine(vault.folder).serve()).url)
+  await page.goto(await serveHere(vault.folder))
   await showScreen(page, 'Traces')
   await button(page, /gate/).click()
   return vault

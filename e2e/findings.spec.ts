@@ -1,8 +1,7 @@
 import { agentLog } from '#test/agent-logs.ts'
-import { commandLine } from '#test/command.ts'
 import { startFakeProvider } from '#test/fake-provider.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 test('an import leads to a confirmed finding and its corrected rate, and to the answers to a question', async ({
   page,
@@ -20,7 +19,7 @@ test('an import leads to a confirmed finding and its corrected rate, and to the 
   const { url } = await startFakeProvider({ respond: () => ({ text }) })
   await call('providers.save', { name: 'local', kind: 'openai-compatible', baseUrl: url })
   await call('providers.setModel', { name: 'local', model: 'large', settings: {} })
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
   const showFindings = async () => {
     await showScreen(page, 'Review')
     await page.getByRole('navigation', { name: 'Review' }).getByRole('button', { name: 'Findings' }).click()

@@ -1,8 +1,7 @@
 import { FAULTY, FIXED, HIDDEN_TESTS, tap } from '#test/coding.ts'
-import { commandLine } from '#test/command.ts'
 import { gitRepo } from '#test/git-repo.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 test('a custodian mines a history, goes through the drafts by keyboard, and edits a hidden test', async ({
   page,
@@ -16,7 +15,7 @@ test('a custodian mines a history, goes through the drafts by keyboard, and edit
   })
   const { folder, call } = await openTestVault()
   await call('suites.save', { suite: 'fixes', isNew: true, title: 'Fixes', version: '1', rubric: {} })
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
 
   await showScreen(page, 'Tasks')
   await button(page, 'Mine a repository').click()

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { commandLine } from '#test/command.ts'
 import { briefedMonth, NEW_TASK } from '#test/month.ts'
 import { suiteFolder } from '#test/suites.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 test('a buyer challenges a brief, and its author answers, corrects it and rolls over', async ({
   page,
@@ -12,7 +12,7 @@ test('a buyer challenges a brief, and its author answers, corrects it and rolls 
 }) => {
   test.slow()
   const { call, folder, at, first, disputed } = await briefedMonth()
-  const [lab, laptop] = await Promise.all([commandLine(folder).serve(), commandLine().serve()])
+  const [lab, laptop] = await Promise.all([serveHere(folder), commandLine().serve()])
   const context = await browser.newContext()
   const buyer = await context.newPage()
   await buyer.goto(laptop.url)
@@ -22,7 +22,7 @@ test('a buyer challenges a brief, and its author answers, corrects it and rolls 
   const recipient = await buyer.getByText(/^age1/).innerText()
   await inspect(buyer, 'challenge-key')
 
-  await page.goto(lab.url)
+  await page.goto(lab)
   await showScreen(page, 'Brief')
   await button(page, 'Issued').click()
   await button(page, 'Answer a challenge to brief 1').click()

@@ -1,7 +1,7 @@
 import { commandLine, PASSPHRASE } from '#test/command.ts'
 import { reviewVault } from '#test/review.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, expect, inspect, showScreen, test } from './support.ts'
+import { button, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 const OUTCOMES = ['accepted', 'accepted-with-review', 'partial', 'rejected']
 const note = (page) => page.getByRole('textbox', { name: 'Note', exact: true })
@@ -19,7 +19,7 @@ test('50 traces are graded by keyboard with no pause on a slow processor, and ev
   await importFiles({ 'r.json': rows }, { split: 'public' })
   const queue = await call('queues.create', { suite: 'suite' })
   const { items } = await call('queues.open', { queue: queue.id })
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
   await showScreen(page, 'Review')
   await button(page, 'Start').click()
   await expect(page.getByRole('tabpanel')).toContainText('Edited __init__.py')
@@ -47,7 +47,7 @@ test('50 traces are graded by keyboard with no pause on a slow processor, and ev
 
 test("a second tab keeps the first one's draft, and a note is discarded only on asking", async ({ page }) => {
   const { call, folder, db } = await reviewVault()
-  const { url } = await commandLine(folder).serve()
+  const url = await serveHere(folder)
   const second = await page.context().newPage()
   for (const tab of [page, second]) {
     await tab.goto(url)

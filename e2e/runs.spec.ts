@@ -1,10 +1,9 @@
 import { join } from 'node:path'
-import { commandLine } from '#test/command.ts'
 import { startFakeProvider } from '#test/fake-provider.ts'
 import { ROOT } from '#test/paths.ts'
 import { ANSWERS } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, choose, expect, inspect, showScreen, test } from './support.ts'
+import { button, choose, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 const KEY = 'sk-window-0123456789'
 
@@ -31,7 +30,7 @@ test('a custodian sets up a provider, runs two models through faults, pauses, re
     'response',
     (response) => response.url().endsWith('/call') && answers.push(response.text().catch(() => '')),
   )
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
 
   await test.step('set up a provider and its models', async () => {
     await showScreen(page, 'Runs')

@@ -6,7 +6,17 @@ import { ROOT } from '#test/paths.ts'
 import { filesHolding, writeFiles } from '#test/scratch.ts'
 import { ANSWERS } from '#test/suites.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, choose, expect, inspect, runDialog, showScreen, test, typeInMonaco } from './support.ts'
+import {
+  button,
+  choose,
+  expect,
+  inspect,
+  runDialog,
+  serveHere,
+  showScreen,
+  test,
+  typeInMonaco,
+} from './support.ts'
 
 const PROMPT =
   'The inventory lookup failed on both attempts this morning. Answer in JSON with action and backoff_ms.'
@@ -14,7 +24,7 @@ const PROMPT =
 async function openApp(page) {
   const vault = await openTestVault()
   const cli = commandLine(vault.folder)
-  await page.goto((await cli.serve()).url)
+  await page.goto(await serveHere(vault.folder))
   return { ...vault, cli }
 }
 

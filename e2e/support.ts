@@ -3,7 +3,11 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { test as base, expect, type Page } from '@playwright/test'
 import { PASSPHRASE } from '#test/command.ts'
-import { cleanUp } from '#test/scratch.ts'
+import { ROOT } from '#test/paths.ts'
+import '#test/reused-threads.ts'
+import { afterTest, cleanUp, scratch } from '#test/scratch.ts'
+import { startCore } from '#test/vault.ts'
+import { startBrowserHost } from '../src/main/browser/server.ts'
 import { layoutFaults } from './layout.ts'
 
 /** Notes every request that leaves the host, breach of the page's policy and uncaught error. */
@@ -47,6 +51,15 @@ export const test = base.extend({
 })
 
 export { expect }
+
+/** Serves a vault that has no passphrase from this process, whose code is loaded already. Returns the app's address. */
+export async function serveHere(vault: string) {
+  const { core, call } = startCore({ window: { settingsFolder: scratch(), requestedVault: vault } })
+  await call('vault.unlock', { vault })
+  const host = await startBrowserHost(core, join(ROOT, 'out/renderer'))
+  afterTest(() => core.close().then(host.close))
+  return host.url
+}
 
 export function button(page: Page, name: string | RegExp) {
   return page.getByRole('button', { name, exact: true })
@@ -108,7 +121,9 @@ export async function inspect(page: Page, name: string) {
   for (const colorScheme of wantsBoth ? THEMES : [THEMES[name.length % 2]]) {
     await page.emulateMedia({ colorScheme })
     const serious = await page.evaluate(async () => {
-      const options = { iframes: false, resultTypes: ['violations'] }
+      // These two visit every element, and find nothing that is serious.
+      const rules = { region: { enabled: false }, 'aria-allowed-role': { enabled: false } }
+      const options = { rules, iframes: false, resultTypes: ['violations'] }
       const { violations } = await window.axe.run({ exclude: ['.monaco-editor'] }, options)
       return violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -1,10 +1,9 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { commandLine } from '#test/command.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
 import { team, vaultOf } from '#test/team.ts'
-import { button, drop, expect, inspect, showScreen, test } from './support.ts'
+import { button, drop, expect, inspect, serveHere, showScreen, test } from './support.ts'
 
 const tab = (page, name) =>
   page.getByRole('navigation', { name: 'Review' }).getByRole('button', { name }).click()
@@ -26,7 +25,7 @@ test('a reviewer gets a pack, grades it offline and returns it, and the custodia
   const reviewer = await vaultOf('Reviewer A')
   await queue({ name: 'Late parcels', filter: { task: 'late' } })
   const [atCustodian, atReviewer] = await Promise.all(
-    [custodian, reviewer].map(({ folder }) => commandLine(folder).serve()),
+    [custodian, reviewer].map(({ folder }) => serveHere(folder)),
   )
   const showTeam = async ({ url }) => {
     await page.goto(url)
@@ -34,7 +33,7 @@ test('a reviewer gets a pack, grades it offline and returns it, and the custodia
     await tab(page, 'Team')
   }
 
-  await page.goto(atReviewer.url)
+  await page.goto(atReviewer)
   await button(page, 'Review for a team').click()
   await button(page, 'Save identity file').click()
   const identity = await saveIn(page, 'Save', 'team-identity')
@@ -49,7 +48,7 @@ test('a reviewer gets a pack, grades it offline and returns it, and the custodia
   await button(page, 'Make a pack for Reviewer A').click()
   const pack = await saveIn(page, 'Make the pack', 'team-make')
 
-  await page.goto(atReviewer.url)
+  await page.goto(atReviewer)
   await expect(button(page, 'Save identity file')).toBeVisible()
   await drop(page, [pack])
   await button(page, 'Open').click()
@@ -122,7 +121,7 @@ test('the agreement screen starts empty, then shows pairs, disagreements and whe
   const text = JSON.stringify({ reason: 'So it reads.', quote: '', met: true })
   await vault.addProvider('judge', { respond: () => ({ text }) })
   await vault.run({ judge: 'judge/big' })
-  await page.goto((await commandLine(vault.folder).serve()).url)
+  await page.goto(await serveHere(vault.folder))
   await showScreen(page, 'Review')
   await tab(page, 'Agreement')
   await expect(page.getByText('No trace has two grades yet')).toBeVisible()

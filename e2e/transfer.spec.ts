@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { commandLine } from '#test/command.ts'
 import { zipped } from '#test/harnesses.ts'
 import { scratch } from '#test/scratch.ts'
 import { openTestVault } from '#test/vault.ts'
-import { button, drop, expect, inspect, showScreen, startImport, test } from './support.ts'
+import { button, drop, expect, inspect, serveHere, showScreen, startImport, test } from './support.ts'
 
 test('a zipped table is previewed, mapped, imported, exported and withdrawn', async ({ page }) => {
   const { folder } = await openTestVault()
@@ -16,7 +15,7 @@ test('a zipped table is previewed, mapped, imported, exported and withdrawn', as
     'tests.yaml': '- vars: { text: Say hello }\n  assert: [{ type: javascript, value: "output.length < 9" }]',
     'cases.csv': 'id,Case,Gold\ngreet,Say hello,hello',
   })
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
   await expect(page.getByText('What do you start from?')).toBeVisible()
   await drop(page, [join(files, 'march.zip')])
   const dialog = page.getByRole('dialog')
@@ -104,7 +103,7 @@ test('the window asks for a scale, a model and whether a sheet corrects, and for
     )
   const verdicts = (first) =>
     join(scratch({ 'eval_results.json': { 'x-1': first, 'x-2': true } }), 'eval_results.json')
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
   await expect(page.getByText('What do you start from?')).toBeVisible()
   const dialog = page.getByRole('dialog')
   const more = async (file) => {

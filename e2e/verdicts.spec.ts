@@ -1,8 +1,7 @@
 import { join } from 'node:path'
-import { commandLine } from '#test/command.ts'
 import { numberedTasks, runnableVault } from '#test/runs.ts'
 import { scratch } from '#test/scratch.ts'
-import { button, choose, expect, inspect, showScreen, test, typeInMonaco } from './support.ts'
+import { button, choose, expect, inspect, serveHere, showScreen, test, typeInMonaco } from './support.ts'
 
 test('a custodian leaves out a smoke test, runs what is missing, rejects a pass and rewrites a sealed task', async ({
   page,
@@ -18,7 +17,7 @@ test('a custodian leaves out a smoke test, runs what is missing, rejects a pass 
   await call('suites.seal', { ...suite, out: join(scratch(), 'seal.json') })
   await run({ models: ['local/smoke'], tasks: ['task-0', 'task-1'] })
   await run({ models: ['local/heron', 'local/otter'], maxRetries: 0 })
-  await page.goto((await commandLine(folder).serve()).url)
+  await page.goto(await serveHere(folder))
   const main = page.getByRole('main')
   const board = page.getByRole('table', { name: 'Leaderboard' })
 

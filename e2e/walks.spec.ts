@@ -20,10 +20,10 @@ import {
 } from './support.ts'
 
 async function openEmptyVault(page) {
-  const cli = commandLine((await openTestVault()).folder)
-  await page.goto((await cli.serve()).url)
+  const { folder } = await openTestVault()
+  await page.goto(await serveHere(folder))
   await expect(button(page, 'Write a new suite')).toBeVisible()
-  return cli
+  return commandLine(folder)
 }
 
 const CAPITALS = { peru: 'Lima', ghana: 'Accra', nepal: 'Kathmandu' }

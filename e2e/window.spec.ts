@@ -2,19 +2,20 @@ import { join } from 'node:path'
 import { commandLine, PASSPHRASE } from '#test/command.ts'
 import { scratch, writeFiles } from '#test/scratch.ts'
 import { csvOfRows, openTestVault } from '#test/vault.ts'
-import { button, expect, inspect, showScreen, startImport, test, unlock } from './support.ts'
+import { button, expect, inspect, serveHere, showScreen, startImport, test, unlock } from './support.ts'
 
 const PIXEL =
   'data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=='
 
-async function openWith(page, rows) {
+async function vaultWith(rows) {
   const vault = await openTestVault()
   await vault.importFiles({ 'rows.json': rows }, { split: 'public' })
-  const cli = commandLine(vault.folder)
-  const host = await cli.serve()
-  await page.goto(host.url)
+  return vault
+}
+
+async function openWith(page, rows) {
+  await page.goto(await serveHere((await vaultWith(rows)).folder))
   await showScreen(page, 'Traces')
-  return { ...vault, cli, host }
 }
 
 test('text from a trace stays text, stored images show, and remote ones are never fetched', async ({
@@ -53,7 +54,10 @@ test('text from a trace stays text, stored images show, and remote ones are neve
 })
 
 test('"Saved" waits for the commit, and a failed save keeps the note on screen', async ({ page }) => {
-  const { host, call } = await openWith(page, [{ traceId: 't', task: 'one', model: 'm', output: 'x' }])
+  const { call, folder } = await vaultWith([{ traceId: 't', task: 'one', model: 'm', output: 'x' }])
+  const host = await commandLine(folder).serve()
+  await page.goto(host.url)
+  await showScreen(page, 'Traces')
   await button(page, /^one/).click()
   const note = page.getByLabel('Note', { exact: true })
   await page.getByLabel('Partial').check()
@@ -119,7 +123,7 @@ test('the window follows the command line, and a lock clears the screen but keep
 
 test('an import shows its progress, can be cancelled, and names what it rejects', async ({ page }) => {
   await openWith(page, [{ task: 'one', model: 'm' }])
-  const folder = scratch({ 'big.csv': csvOfRows(100_000), 'bad.csv': 'task,model,score\na,m,50\nb,m,high' })
+  const folder = scratch({ 'big.csv': csvOfRows(30_000), 'bad.csv': 'task,model,score\na,m,50\nb,m,high' })
   const start = async (name) => {
     const chooser = page.waitForEvent('filechooser')
     await button(page, 'Choose files…').click()

@@ -8,7 +8,6 @@ const PACKAGES = {
   ...(process.platform === 'linux' && {
     bubblewrap: () => onPath('bwrap').length > 0,
     socat: () => onPath('socat').length > 0,
-    ripgrep: () => onPath('rg').length > 0,
   }),
 }
 

@@ -188,13 +188,13 @@ test('when Holdfast is killed its commands die too, and the next start sweeps th
 /** A PATH that has the sandbox's other needs, and this in bubblewrap's place. */
 function pathWith(bubblewrap: string | null) {
   const bin = scratch()
-  for (const name of ['socat', 'rg', 'sh', 'which']) symlinkSync(findProgram(name), join(bin, name))
+  for (const name of ['socat', 'sh', 'which']) symlinkSync(findProgram(name), join(bin, name))
   if (bubblewrap) writeFileSync(join(bin, 'bwrap'), `#!/bin/sh\n${bubblewrap}`, { mode: 0o755 })
   return { PATH: bin }
 }
 
 test.each([
-  ['missing', null, /apt-get install bubblewrap socat ripgrep/],
+  ['missing', null, /apt-get install bubblewrap socat\./],
   [
     'unable to start',
     'echo "bwrap: No permissions to create a new namespace" >&2; exit 1',

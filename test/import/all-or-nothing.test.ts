@@ -37,7 +37,7 @@ test('an unfinished import is invisible, a grade does not wait for it, and a can
   const { importFiles, db, call, traces } = await openTestVault()
   await importFiles({ 'first.csv': 'task,model,score\ntask-1,old,50' })
   const before = rowCounts(db)
-  const running = importFiles({ 'big.csv': csvOfRows(60_000) }, { job: 'big' })
+  const running = importFiles({ 'big.csv': csvOfRows(16_000) }, { job: 'big' })
   await staged(db)
   const [only, ...others] = await traces()
   await call('grades.save', { traceId: only.traceId, outcome: 'partial' })

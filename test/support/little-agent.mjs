@@ -1,5 +1,6 @@
 // A small coding agent with one tool. Usage: little-agent.mjs [chat|responses|messages] [stream|plain] [URL to try first]
 import { spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import { text } from 'node:stream/consumers'
 
 const [api = 'chat', mode, probe] = process.argv.slice(2)
@@ -64,23 +65,29 @@ const APIS = {
   },
 }
 
+// Not fetch, which takes longer to load than all the rest takes to run.
+async function post(url, headers, body) {
+  const request = process.getBuiltinModule('node:http').request(url, { method: 'POST', headers })
+  const [response] = await once(request.end(body), 'response')
+  return { ok: response.statusCode < 300, sent: await text(response) }
+}
+
 const { path, body, read, result } = APIS[api]
 const reached =
   probe &&
-  (await fetch(probe).then(
+  (await post(probe).then(
     () => 'answered',
     () => 'refused',
   ))
 const system = `You mend code with the tool run.${probe ? ` Probe: ${reached}` : ''}`
 const messages = [{ role: 'user', content: await text(process.stdin) }]
 for (;;) {
-  const response = await fetch(`${HOLDFAST_GATEWAY}/v1/${path}`, {
-    method: 'POST',
-    headers: { authorization: `Bearer ${HOLDFAST_TOKEN}` },
-    body: JSON.stringify({ model: HOLDFAST_MODEL, stream: mode === 'stream', ...body(system, messages) }),
-  })
-  const sent = await response.text()
-  if (!response.ok) {
+  const { ok, sent } = await post(
+    `${HOLDFAST_GATEWAY}/v1/${path}`,
+    { authorization: `Bearer ${HOLDFAST_TOKEN}` },
+    JSON.stringify({ model: HOLDFAST_MODEL, stream: mode === 'stream', ...body(system, messages) }),
+  )
+  if (!ok) {
     console.error(sent)
     process.exit(1)
   }

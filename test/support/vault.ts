@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import { join } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { createCore } from '#core/app/create-core.ts'
 import { openDatabase } from '#core/storage/database/database.ts'
@@ -8,7 +9,7 @@ import type { Call } from '#shared/api/index.ts'
 import { unwrap } from '#shared/api/result.ts'
 import { bundleAround, portsFor } from '../../src/main/bundle.ts'
 import { ROOT } from './paths.ts'
-import { afterTest, scratch } from './scratch.ts'
+import { afterTest, filesIn, scratch, writeFiles } from './scratch.ts'
 
 export function startCore(ports = {}) {
   const core = createCore({
@@ -20,11 +21,28 @@ export function startCore(ports = {}) {
   return { core, call }
 }
 
+let template: { key: Buffer; files: Record<string, Buffer> }
+let isTemplateTaken = false
+
+/** A test's first vault is a copy of one that is founded once. Any other has a key and an identity of its own. */
+function foundVault(folder: string) {
+  if (template && !isTemplateTaken) writeFiles(folder, template.files)
+  else {
+    const { db, key } = createDemoVault(folder, 'Test lab', () => new Date())
+    db.close()
+    if (template) return key
+    const files = filesIn(folder).map((file) => [relative(folder, file), readFileSync(file)])
+    template = { key, files: Object.fromEntries(files) }
+  }
+  isTemplateTaken = true
+  afterTest(() => (isTemplateTaken = false))
+  return template.key
+}
+
 /** A real, unlocked vault. It has no passphrase, which spares each test a second of key derivation. */
 export async function openTestVault(ports = {}) {
   const folder = join(scratch(), 'vault')
-  const { db: founding, key } = createDemoVault(folder, 'Test lab', () => new Date())
-  founding.close()
+  const key = foundVault(folder)
   const { core, call } = startCore(ports)
   await call('vault.unlock', { vault: folder })
   // A second connection, for looking behind the core's back.

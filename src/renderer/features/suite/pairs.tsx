@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import type { TraceFilter } from '#shared/api/traces.ts'
 import type { Leaderboard, Pair } from '#shared/model/leaderboard.ts'
 import { counted, showCount, showInterval, showScore } from '#shared/text/display.ts'
 import { pairVerdict, showPreferences } from '#shared/text/readout.ts'
@@ -17,6 +18,12 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
   if (pairs.length === 0) return null
   const nameOf = (model: string): string =>
     leaderboard.models.find((each) => each.model === model)?.name ?? model
+  const split = leaderboard.comparison.narrowed?.split ?? undefined
+  const lostBy = (loser: string, winner: string): TraceFilter => ({
+    model: nameOf(loser),
+    outscoredBy: nameOf(winner),
+    split,
+  })
   const isCompared = pairs.some((pair) => pair.preferences)
   return (
     <Card
@@ -57,12 +64,8 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
               {isCompared && <td className="muted">{showPreferences(pair)}</td>}
               <td>
                 <span className="row">
-                  <LostTasks label={counted(pair.wins, 'win')} of={nameOf(pair.b)} winner={nameOf(pair.a)} />
-                  <LostTasks
-                    label={counted(pair.losses, 'loss', 'losses')}
-                    of={nameOf(pair.a)}
-                    winner={nameOf(pair.b)}
-                  />
+                  <LostTasks label={counted(pair.wins, 'win')} filter={lostBy(pair.b, pair.a)} />
+                  <LostTasks label={counted(pair.losses, 'loss', 'losses')} filter={lostBy(pair.a, pair.b)} />
                 </span>
               </td>
             </tr>
@@ -73,13 +76,13 @@ export function Pairs({ leaderboard }: { leaderboard: Leaderboard }): ReactNode 
   )
 }
 
-function LostTasks({ label, of, winner }: { label: string; of: string; winner: string }): ReactNode {
+function LostTasks({ label, filter }: { label: string; filter: TraceFilter }): ReactNode {
   return (
     <button
       type="button"
       className="link figure"
-      title={`Where ${winner} did better than ${of}`}
-      onClick={() => showTraces({ model: of, outscoredBy: winner })}
+      title={`Where ${filter.outscoredBy} did better than ${filter.model}`}
+      onClick={() => showTraces(filter)}
     >
       {label}
     </button>

@@ -65,13 +65,17 @@ export function readSteps(db: ReadDb, traceId: string, after: number, limit: num
     after,
     limit + 1,
   )
-  return toPage(rows, limit, ({ body }) => JSON.parse(decompress(body).toString()))
+  return toPage(rows, limit, stepOf)
 }
 
 export function stepsOfPart(db: ReadDb, partRef: number): Step[] {
   return db
     .all<{ body: Buffer }>('SELECT body FROM steps WHERE part_ref = ? ORDER BY position', partRef)
-    .map(({ body }) => JSON.parse(decompress(body).toString()))
+    .map(stepOf)
+}
+
+function stepOf({ body }: { body: Buffer }): Step {
+  return JSON.parse(decompress(body).toString())
 }
 
 export function* eachStep(db: ReadDb, traceId: string): Generator<Step> {

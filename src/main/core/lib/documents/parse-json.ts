@@ -74,5 +74,8 @@ function locateFault(text: string): BadInput {
 
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1))
+  if (levels === 0) return true
+  if (Array.isArray(value)) return value.some((child) => isDeeperThan(child, levels - 1))
+  for (const key in value) if (isDeeperThan(value[key as keyof object], levels - 1)) return true
+  return false
 }

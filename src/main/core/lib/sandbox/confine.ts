@@ -53,8 +53,8 @@ async function load(): NonNullable<typeof loading> {
     // On Linux no outside socket can be seen, and a browser needs its own.
     network: { allowAllUnixSockets: IS_LINUX } as SandboxRuntimeConfig['network'],
     filesystem: { denyRead: ['/'], allowWrite: [], denyWrite: [] },
-    // It guards settings files under Holdfast's own working folder, where no command can write.
-    mandatoryDenySearchDepth: 1,
+    // It would search Holdfast's own working folder for settings files to guard, but no command can write there.
+    ripgrep: { command: '/bin/sh', args: ['-c', ':'] },
     bwrapPath: findProgram('bwrap'),
   })
   const settings = readdirSync('/etc').filter((name) => SETTINGS.test(name))

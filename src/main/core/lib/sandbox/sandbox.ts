@@ -83,13 +83,10 @@ export async function openSandbox(vaultFolder: string, cancelled: AbortSignal): 
   if (process.platform !== 'linux' && process.platform !== 'darwin')
     throw new NoIsolation('Code runs only on Linux and macOS. On Windows, run Holdfast in WSL 2.')
   const missing = await missingForIsolation()
-  if (missing.length > 0) {
-    const advice =
-      process.platform === 'darwin'
-        ? 'Install it with Homebrew, such as: brew install ripgrep'
-        : 'Install bubblewrap, socat and ripgrep: on Debian or Ubuntu, sudo apt-get install bubblewrap socat ripgrep'
-    throw new NoIsolation(`${missing.join('; ')}. ${advice}.`)
-  }
+  if (missing.length > 0)
+    throw new NoIsolation(
+      `${missing.join('; ')}. Install bubblewrap and socat: on Debian or Ubuntu, sudo apt-get install bubblewrap socat.`,
+    )
   sweepScratch()
   const sandbox = createSandbox([vaultFolder, settingsFolder()], cancelled)
   try {

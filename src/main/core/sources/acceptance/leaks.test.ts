@@ -28,7 +28,7 @@ test('a helper that moved out of a visible test is no leak, and nor is a test of
   const helper =
     'class CountedLock:\n    def __init__(self):\n        self.count = 0\n    def __enter__(self):\n        self.count += 1\n    def __exit__(self, *exception):\n        self.released = True\n'
   const method = (name) => `class ${name}:\n    def test_decorator(self):\n        pass\n`
-  const leaks = (visible) =>
+  const leaks = (visible, path = 'tests/test_old.py') =>
     leaksIn({
       packet: {
         checks: [
@@ -41,9 +41,13 @@ test('a helper that moved out of a visible test is no leak, and nor is a test of
       },
       coding: { kind: 'repository', testFiles: [] },
       reference: new Map(),
-      repo: treeOf({ 'tests/test_old.py': helper + visible }),
+      repo: treeOf({ [path]: helper + visible }),
       hidden: treeOf({ 'tests/__init__.py': helper, 'tests/test_new.py': method('MethodTest') }),
     })
-  expect(leaks(method('FunctionTest'))).toEqual([])
-  expect(leaks(method('MethodTest'))).toContainEqual(expect.stringContaining('The name of the hidden test'))
+  const named = expect.stringContaining('The name of the hidden test')
+  for (const path of ['tests/test_old.py', 'old_test.py', 'conftest.py', 'testing/old.py'])
+    expect(leaks(method('FunctionTest'), path), path).toEqual([])
+  expect(leaks(method('MethodTest'))).toContainEqual(named)
+  for (const path of ['src/inspect.py', 'src/latest.py', 'src/special.py'])
+    expect(leaks(method('FunctionTest'), path), path).toContainEqual(named)
 })

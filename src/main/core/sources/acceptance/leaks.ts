@@ -13,7 +13,9 @@ const SHORTEST_ASSERTION = 30
 // Such as the licence at the top of every file.
 const COMMENT = /^(\/\/|\/?\*|# )/
 
-const TEST_CODE = /^(repo|hidden)\/.*(test|spec).*\.(py|java|kt|go|rs|[cm]?[jt]sx?)$/i
+// With "test" or "spec" as a word of its path, which latest.py and inspect.js lack.
+const TEST_CODE =
+  /^(repo|hidden)\/.*((?<![a-z])(conftest|test|spec)|Test|Spec)(s|ing)?(?![a-z]).*\.(py|java|kt|go|rs|[cm]?[jt]sx?)$/
 const TESTS_SOMETHING = /assert|expect|should|test|\bit\(|\bt\./i
 
 /** Each way in which what the model can see gives away what it must not. */
