@@ -27,7 +27,7 @@ test('a reviewer gets a pack, grades it offline and returns it, and the custodia
   const [atCustodian, atReviewer] = await Promise.all(
     [custodian, reviewer].map(({ folder }) => serveHere(folder)),
   )
-  const showTeam = async ({ url }) => {
+  const showTeam = async (url) => {
     await page.goto(url)
     await showScreen(page, 'Review')
     await tab(page, 'Team')

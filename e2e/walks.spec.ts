@@ -13,6 +13,7 @@ import {
   expect,
   inspect,
   runDialog,
+  serveHere,
   showScreen,
   startImport,
   test,

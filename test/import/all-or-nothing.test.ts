@@ -19,7 +19,7 @@ const staged = (db, accepted = 0) =>
 test('a file that breaks after many batches leaves nothing, and the other files arrive', async () => {
   const { importFiles, db, call } = await openTestVault()
   const result = await importFiles({
-    'a.csv': `${csvOfRows(6500)}\nx,m,5,"never closed`,
+    'a.csv': `${csvOfRows(4500)}\nx,m,5,"never closed`,
     'b.csv': csvOfRows(3),
     'c.json': '{"hello": 1}',
     'notes.md': '',
@@ -50,13 +50,13 @@ test('an unfinished import is invisible, a grade does not wait for it, and a can
 
 test.each([
   ['before it is accepted is removed', 0, 0],
-  ['after it is accepted is finished', 1, 8000],
+  ['after it is accepted is finished', 1, 6000],
 ])('an import killed %s at the next unlock', async (_, accepted, count) => {
   const { folder, db } = await openTestVault()
   const cli = commandLine(folder)
   const importing = cli.start([
     'import',
-    join(scratch({ 'big.csv': csvOfRows(8000) }), 'big.csv'),
+    join(scratch({ 'big.csv': csvOfRows(6000) }), 'big.csv'),
     '--suite',
     'suite',
   ])

@@ -1,16 +1,32 @@
 import { compare } from '#core/reports/analysis/comparison.ts'
 import { buildLeaderboard } from '#core/reports/analysis/leaderboard.ts'
 
-export const times = (count: number, make) => Array.from({ length: count }, (_, index) => make(index))
+export const times = (count: number, make) => new Array(count).fill(0).map((_, index) => make(index))
 
-/** A trace as the vault would give it to the analysis. */
-export function row(model, task, score, more = {}) {
-  return {
-    ...{ model, task, score, passed: score === null ? null : score === 100, status: 'completed' },
-    ...{ metFailure: false, costUsd: null, latencyMs: null, modelVersion: null, settings: null, agent: null },
-    ...{ earlier: false, run: null, log: null, runSeed: null, epoch: null, attemptedAt: null },
-    ...{ period: 0, datedPeriod: 0, ...more },
+/** A trace as the vault would give it to the analysis. Simulations make millions, and spreading is slow. */
+export function row(model, task, score, more = undefined) {
+  const trace = {
+    model,
+    task,
+    score,
+    passed: score === null ? null : score === 100,
+    status: 'completed',
+    metFailure: false,
+    costUsd: null,
+    latencyMs: null,
+    modelVersion: null,
+    settings: null,
+    agent: null,
+    earlier: false,
+    run: null,
+    log: null,
+    runSeed: null,
+    epoch: null,
+    attemptedAt: null,
+    period: 0,
+    datedPeriod: 0,
   }
+  return Object.assign(trace, more)
 }
 
 export const errored = (trace) => ({

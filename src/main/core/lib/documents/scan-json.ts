@@ -16,7 +16,6 @@ export interface ByteSpan {
 }
 
 const QUOTE = 0x22
-const BACKSLASH = 0x5c
 const COMMA = 0x2c
 const COLON = 0x3a
 const NEWLINE = 0x0a
@@ -25,6 +24,12 @@ const OPEN_ARRAY = 0x5b
 const CLOSE_ARRAY = 0x5d
 const OPEN_OBJECT = 0x7b
 const CLOSE_OBJECT = 0x7d
+
+const bytesIn = (text: string): Uint8Array =>
+  Uint8Array.from({ length: 256 }, (_, byte) => Number(text.includes(String.fromCharCode(byte))))
+// The only bytes that matter within a child, and within a string.
+const IN_CHILD = bytesIn('"[]{}\n')
+const IN_STRING = bytesIn('"\\\n')
 
 interface State {
   line: number
@@ -57,7 +62,8 @@ function scanChunk(chunk: Buffer, offset: number, state: State): ByteSpan[] {
   const spans: ByteSpan[] = []
   const { open } = state
   for (let at = state.inString ? skipString(chunk, 0, state) : 0; at < chunk.length; at++) {
-    const byte = chunk[at] as number
+    if (open.length > 1) at = nextOf(IN_CHILD, chunk, at)
+    const byte = chunk[at] ?? SPACE
     if (byte <= SPACE) {
       if (byte === NEWLINE) state.line++
       continue
@@ -87,7 +93,7 @@ function scanChunk(chunk: Buffer, offset: number, state: State): ByteSpan[] {
 
 /** Returns the index after the closing quote, or the chunk's length if the string goes on. */
 function skipString(chunk: Buffer, from: number, state: State): number {
-  let at = from + Number(state.escaped)
+  let at = nextOf(IN_STRING, chunk, from + Number(state.escaped))
   while (at < chunk.length) {
     const byte = chunk[at]
     if (byte === QUOTE) {
@@ -96,9 +102,16 @@ function skipString(chunk: Buffer, from: number, state: State): number {
     }
     if (byte === NEWLINE)
       throw new BadInput('It is not valid JSON: a string is not closed.', `line ${state.line}`)
-    at += byte === BACKSLASH ? 2 : 1
+    at = nextOf(IN_STRING, chunk, at + 2)
   }
   state.inString = true
   state.escaped = at > chunk.length
   return chunk.length
+}
+
+function nextOf(wanted: Uint8Array, chunk: Buffer, from: number): number {
+  const end = chunk.length
+  let at = from
+  while (at < end && wanted[chunk[at] as number] === 0) at++
+  return at
 }
