@@ -4,7 +4,8 @@ import { inspectLog, inspectSample, report, trajectory } from '#test/fixtures.ts
 import { openImports } from '#test/imports.ts'
 import { IS_LONG_RUN } from '#test/paths.ts'
 
-const RUNS = IS_LONG_RUN ? 100 : 12
+// Shrinking would outlast the test's time limit, which then hides the failure.
+const RUNS = { numRuns: IS_LONG_RUN ? 100 : 12, endOnFailure: true }
 
 const task = fc.constantFrom('x-1', 'x-2')
 const model = fc.constantFrom('a', 'b')
@@ -94,7 +95,7 @@ test('the order, grouping, repetition and route of imports change no figure', as
         all.reduce((sum, { attempts }) => sum + attempts, 0),
       )
     }),
-    { numRuns: RUNS },
+    RUNS,
   )
   await vault.check()
 })
@@ -139,7 +140,7 @@ test('an import that is withdrawn leaves what the others would have made without
       await vault.call('imports.withdraw', { suite: withdrawn, import: number, reason: 'A mistake' })
       expect(await contentOf(vault, withdrawn)).toEqual(await contentOf(vault, without))
     }),
-    { numRuns: RUNS },
+    RUNS,
   )
   await vault.check()
 })
@@ -170,7 +171,7 @@ test('a correction reads as if only it had been imported, and withdrawing it bri
         await vault.call('imports.withdraw', { suite: corrected, import: result.import, reason: 'A mistake' })
       expect(await contentOf(vault, corrected)).toEqual(await contentOf(vault, onlyFirst))
     }),
-    { numRuns: RUNS },
+    RUNS,
   )
   await vault.check()
 })

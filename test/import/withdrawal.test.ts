@@ -36,6 +36,40 @@ describe('a withdrawal', () => {
     await check()
   })
 
+  test.each([
+    ['a,m,10,billing,Why?', 'a,m,20,,Think. Why?', 'a,m,30,billing,Why?'],
+    ['a,m,10,billing,Think. Why?', 'a,m,20,,Think. Why?', 'a,m,30,,'],
+  ])('leaves what the first row said of a task, though a later row repeats some of it', async (...rows) => {
+    const { call, importFiles } = await openImports()
+    await importFiles(
+      { 'kept.csv': ['task,model,score,domain,prompt', ...rows].join('\n') },
+      { split: 'public' },
+    )
+    const wrong = await importFiles({ 'wrong.csv': 'task,model,score,domain\na,n,40,search' })
+    await call('imports.withdraw', { suite, import: wrong.import, reason: 'Wrong' })
+    expect((await call('tasks.get', { suite, task: 'a' })).packet).toEqual({
+      split: 'public',
+      domain: 'billing',
+      prompt: 'Think. Why?',
+    })
+  })
+
+  test.each([true, false])(
+    "does not make a harness's prompt a new question, and nor does a table of labels (%s)",
+    async (isWithdrawn) => {
+      const { call, importFiles, board } = await openImports()
+      await importFiles({ 'asked.csv': 'task,model,score,domain,prompt\nx-1,a,40,search,Why?' })
+      const labels = () => importFiles({ 'labels.csv': 'task,model,score,domain\nx-1,c,30,billing' })
+      const wrong = isWithdrawn && (await labels())
+      await importFiles({ 'run/x-1.traj.json': trajectory('x-1', 'b') })
+      await importFiles({
+        'more.csv': `task,model,score,domain\nx-1,d,60,${isWithdrawn ? 'search' : 'billing'}`,
+      })
+      if (wrong) await call('imports.withdraw', { suite, import: wrong.import, reason: 'Wrong' })
+      expect(await board()).toMatchObject({ a: [1, 40], d: [1, 60] })
+    },
+  )
+
   test("of a run's trajectories leaves its verdicts", async () => {
     const { call, importIn, traces, check } = await openImports()
     const first = await importIn({ 'run/x-1.traj.json': trajectory('x-1') })

@@ -3,6 +3,7 @@ import type { ReadDb } from '#core/storage/database/database.ts'
 import { literalPattern } from '#shared/model/literal-pattern.ts'
 import type { Pins, TaskPacket } from '#shared/model/task.ts'
 import { gradingDigest, isCoding } from './coding-task.ts'
+import { statedVersions } from './stated.ts'
 import { type TaskVersion, versionsOf } from './tasks.ts'
 
 /** How a task's earlier versions stand to its current one. */
@@ -44,20 +45,26 @@ export const INSTANCE_ID = /^[\w.-]+__[\w.-]+-\w+$/
  * harnesses log it inside prompts of their own. A file that asks a task in several ways means to compare them.
  */
 function rewrittenByImports(db: ReadDb, taskRef: number): Set<number> {
-  const stated = db.all<{ id: string; version: number; file: number; prompt: string }>(
-    `SELECT k.id, v.version, v.import_ref AS file, v.packet ->> 'prompt' AS prompt
-     FROM task_versions v JOIN imports i ON i.ref = v.import_ref JOIN tasks k ON k.ref = v.task_ref
-     WHERE v.task_ref = ? AND NOT v.withdrawn AND prompt != '' AND (i.format = 'results-table' OR i.format GLOB 'inspect-*')
-     ORDER BY v.version`,
+  const versions = db.all<{ id: string; version: number; prompt: string }>(
+    `SELECT k.id, v.version, v.packet ->> 'prompt' AS prompt FROM task_versions v JOIN tasks k ON k.ref = v.task_ref
+     WHERE v.task_ref = ? AND prompt != ''`,
     taskRef,
   )
-  const latest = stated.filter(({ file, id }) => file === stated.at(-1)?.file && !INSTANCE_ID.test(id))
+  if (versions.every(({ id, prompt }) => INSTANCE_ID.test(id) || prompt === versions[0]?.prompt))
+    return new Set()
+  const statesQuestions =
+    "SELECT 1 FROM imports WHERE ref = ? AND (format = 'results-table' OR format GLOB 'inspect-*')"
+  // A version may only have inherited its prompt, so it is the files' own statements that count.
+  const stated = statedVersions(db, taskRef).flatMap(({ by: { fields, importRef } }) =>
+    fields.prompt && db.get(statesQuestions, importRef) ? [{ prompt: fields.prompt, file: importRef }] : [],
+  )
+  const latest = stated.filter(({ file }) => file === stated[0]?.file)
   const isRewritten = (prompt: string): boolean =>
-    latest.length > 0 &&
+    stated.some((each) => each.prompt === prompt) &&
     !latest.some(
       (each) => isWrapping(each.prompt, prompt) || sortedLines(each.prompt) === sortedLines(prompt),
     )
-  return new Set(stated.filter(({ prompt }) => isRewritten(prompt)).map(({ version }) => version))
+  return new Set(versions.filter(({ prompt }) => isRewritten(prompt)).map(({ version }) => version))
 }
 
 /** Whether one prompt is the other with more around it. */

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Holdings } from '#core/benchmark/imports/holdings.ts'
-import { packetAfter } from '#core/benchmark/imports/statements.ts'
+import { isFirstVersionOf } from '#core/benchmark/imports/statements.ts'
 import { isWrapping } from '#core/benchmark/tasks/answered.ts'
+import { packetAfter } from '#core/benchmark/tasks/stated.ts'
 import {
   addTaskVersion,
   findTaskRef,
@@ -76,8 +77,9 @@ function versionFor(
   if (latest?.packet.prompt && !same && !isWrapping(latest.packet.prompt, packet.prompt ?? ''))
     to.reworded.add(latest.taskRef)
 
-  // A task's first version is its own record of what was said.
-  if (latest || numbering) {
+  // A task's first version is its own record of what its file said, which a statement about that version would replace.
+  const isFirst = !latest || isFirstVersionOf(tx, version, to.importRef)
+  if (!isFirst || numbering) {
     const statement = {
       taskRef: version.taskRef,
       version: version.version,
