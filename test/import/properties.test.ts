@@ -24,7 +24,7 @@ const table = fc
       fc.boolean(),
       optional('billing', 'search'),
       optional('public', 'holdout'),
-      optional('Why?', 'Think first. Why?'),
+      optional('Why?', 'Think first. Why?', 'How?'),
     ),
     { minLength: 1, maxLength: 4 },
   )
