@@ -16,22 +16,23 @@ const results = fc.uniqueArray(fc.record({ task, passed: fc.boolean() }), {
 const optional = (...values) => fc.constantFrom('', ...values)
 
 /** Few tasks, models and values, so that different files often hold equal rows. Each gives its files and its attempts. */
-const table = fc
-  .array(
-    fc.tuple(
-      task,
-      model,
-      fc.boolean(),
-      optional('billing', 'search'),
-      optional('public', 'holdout'),
-      optional('Why?', 'Think first. Why?', 'How?'),
-    ),
-    { minLength: 1, maxLength: 4 },
-  )
-  .map((rows) => (name) => ({
-    files: { [`${name}.csv`]: ['task,model,passed,domain,split,prompt', ...rows].join('\n') },
-    attempts: rows.length,
-  }))
+const table = (prompts) =>
+  fc
+    .array(
+      fc.tuple(
+        task,
+        model,
+        fc.boolean(),
+        optional('billing', 'search'),
+        optional('public', 'holdout'),
+        optional(...prompts),
+      ),
+      { minLength: 1, maxLength: 4 },
+    )
+    .map((rows) => (name) => ({
+      files: { [`${name}.csv`]: ['task,model,passed,domain,split,prompt', ...rows].join('\n') },
+      attempts: rows.length,
+    }))
 const log = fc.tuple(model, results).map(([model, samples]) => (name) => ({
   files: {
     [`${name}.json`]: inspectLog(
@@ -50,9 +51,10 @@ const run = fc.tuple(model, results).map(([model, instances]) => (name) => ({
   ),
   attempts: instances.length,
 }))
-const sources = (minLength) =>
+const ONE_QUESTION = ['Why?', 'Think first. Why?']
+const sources = (minLength, prompts) =>
   fc
-    .array(fc.oneof(table, table, log, run), { minLength, maxLength: 4 })
+    .array(fc.oneof(table(prompts), table(prompts), log, run), { minLength, maxLength: 4 })
     .map((all) => all.map((each, index) => each(`source${index}`)))
 
 async function figuresOf({ call }, suite) {
@@ -77,7 +79,8 @@ test('the order, grouping, repetition and route of imports change no figure', as
     route: fc.constantFrom('importIn', 'upload'),
   })
   await fc.assert(
-    fc.asyncProperty(sources(1), fc.array(step, { maxLength: 5 }), async (all, steps) => {
+    // Where files ask different questions, the last file's is the one that counts.
+    fc.asyncProperty(sources(1, ONE_QUESTION), fc.array(step, { maxLength: 5 }), async (all, steps) => {
       const [together, apart] = [`together-${++count}`, `apart-${count}`]
       const files = Object.entries(Object.assign({}, ...all.map((each) => each.files)))
       await vault.importIn(Object.fromEntries(files), { suite: together })
@@ -119,27 +122,34 @@ test('an import that is withdrawn leaves what the others would have made without
   const vault = await openImports()
   let count = 0
   await fc.assert(
-    fc.asyncProperty(sources(2), fc.nat(), fc.boolean(), async (all, pick, isMixedUp) => {
-      const [without, withdrawn] = [`without-${++count}`, `withdrawn-${count}`]
-      const mistake = all[pick % all.length]
-      let number: number
-      for (const source of all) {
-        // The mistaken import may also hold a file that a kept one brings.
-        const files =
-          source === mistake && isMixedUp
-            ? { ...all[(pick + 1) % all.length].files, ...source.files }
-            : source.files
-        const kept =
-          source === mistake
-            ? {}
-            : { [`mark-${all.indexOf(source)}.csv`]: `task,model,passed\nmark-${all.indexOf(source)},a,true` }
-        const result = await vault.importIn({ ...files, ...kept }, { suite: withdrawn, changedRows: 'add' })
-        if (source === mistake) number = result.import
-        else await vault.importIn({ ...files, ...kept }, { suite: without, changedRows: 'add' })
-      }
-      await vault.call('imports.withdraw', { suite: withdrawn, import: number, reason: 'A mistake' })
-      expect(await contentOf(vault, withdrawn)).toEqual(await contentOf(vault, without))
-    }),
+    fc.asyncProperty(
+      sources(2, [...ONE_QUESTION, 'How?']),
+      fc.nat(),
+      fc.boolean(),
+      async (all, pick, isMixedUp) => {
+        const [without, withdrawn] = [`without-${++count}`, `withdrawn-${count}`]
+        const mistake = all[pick % all.length]
+        let number: number
+        for (const source of all) {
+          // The mistaken import may also hold a file that a kept one brings.
+          const files =
+            source === mistake && isMixedUp
+              ? { ...all[(pick + 1) % all.length].files, ...source.files }
+              : source.files
+          const kept =
+            source === mistake
+              ? {}
+              : {
+                  [`mark-${all.indexOf(source)}.csv`]: `task,model,passed\nmark-${all.indexOf(source)},a,true`,
+                }
+          const result = await vault.importIn({ ...files, ...kept }, { suite: withdrawn, changedRows: 'add' })
+          if (source === mistake) number = result.import
+          else await vault.importIn({ ...files, ...kept }, { suite: without, changedRows: 'add' })
+        }
+        await vault.call('imports.withdraw', { suite: withdrawn, import: number, reason: 'A mistake' })
+        expect(await contentOf(vault, withdrawn)).toEqual(await contentOf(vault, without))
+      },
+    ),
     RUNS,
   )
   await vault.check()
