@@ -123,6 +123,16 @@ test('keys keep their places on any layout, are off while typing or held, and un
 
   await press(page, 'Control+Enter')
   await expect(page.getByText('Pick an outcome first')).toBeVisible()
+  // A chord shows no keys, since painting them would hold up the next trace.
+  const keysShown = page.locator('html[data-shows-keys]')
+  const isShownAtOnce = () => {
+    dispatchEvent(new KeyboardEvent('keydown', { key: 'Control' }))
+    return document.documentElement.hasAttribute('data-shows-keys')
+  }
+  expect(await page.evaluate(isShownAtOnce)).toBe(false)
+  await expect(keysShown).toBeAttached()
+  await page.keyboard.up('Control')
+  await expect(keysShown).not.toBeAttached()
   await send('Digit2', 'é')
   await expect(page.getByRole('radio', { name: 'Accepted with review' })).toBeChecked()
   await send('Digit3', '3', { modifiers: 8 })

@@ -47,15 +47,7 @@ export function commandGroups(): CommandGroup[] {
 export function listenForKeys(): void {
   readLayout()
   addEventListener('focus', readLayout)
-  // The keys that are printed on controls show while a modifier is held.
-  const showKeys = (isHeld: boolean): void =>
-    void document.documentElement.toggleAttribute('data-shows-keys', isHeld)
-  for (const type of ['keydown', 'keyup'] as const)
-    addEventListener(
-      type,
-      ({ key }) => ['Alt', 'Control', 'Meta'].includes(key) && showKeys(type === 'keydown'),
-    )
-  addEventListener('blur', () => showKeys(false))
+  showKeysWhileHeld()
   addEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.isComposing || document.querySelector('[role=dialog]')) return
     const stroke = strokeOf(event)
@@ -65,4 +57,24 @@ export function listenForKeys(): void {
     event.preventDefault()
     if (!event.repeat || command.repeats) command.run()
   })
+}
+
+// Longer than a chord takes, which would otherwise flash the keys and wait for the window to be painted again.
+const HELD_MS = 400
+
+/** The keys that are printed on controls show while a modifier is held. */
+function showKeysWhileHeld(): void {
+  let timer: number | undefined
+  const show = (isShown: boolean): void => {
+    clearTimeout(timer)
+    document.documentElement.toggleAttribute('data-shows-keys', isShown)
+  }
+  const isModifier = ({ key }: KeyboardEvent): boolean => ['Alt', 'Control', 'Meta'].includes(key)
+  addEventListener('keydown', (event) => {
+    if (event.repeat) return
+    clearTimeout(timer)
+    if (isModifier(event)) timer = window.setTimeout(show, HELD_MS, true)
+  })
+  addEventListener('keyup', (event) => isModifier(event) && show(false))
+  addEventListener('blur', () => show(false))
 }
