@@ -34,7 +34,7 @@ export type FileReport = Pick<ImportReport, StoreResult | 'rejected' | 'warnings
   unrecorded?: { file: ImportedFile; holdings: Holdings }
 }
 
-const BATCH = { records: 2000, bytes: 4 * 2 ** 20 }
+const BATCH = { records: 2000, bytes: 2 * 2 ** 20 }
 const REJECTIONS_LISTED = 1000
 
 /** All of a file's good records arrive, or, if it throws, none. */

@@ -25,14 +25,17 @@ export async function readMember(zip: Zip, name: string): Promise<unknown> {
 }
 
 /** The samples of an `.eval` log, whether each is one member or a folder of chunks. */
-export function archivedSamples(zip: Zip): ArchivedSample[] {
-  const chunked = Map.groupBy(zip.names, (name) => CHUNKED_MEMBER.exec(name)?.[1])
-  return zip.names.flatMap((name): ArchivedSample[] => {
-    if (WHOLE_SAMPLE.test(name)) return [{ where: name, read: () => readMember(zip, name) }]
+export function* archivedSamples(zip: Zip): Generator<ArchivedSample> {
+  const chunked = Map.groupBy(
+    zip.names.filter((name) => CHUNKED_MEMBER.test(name)),
+    (name) => CHUNKED_MEMBER.exec(name)?.[1],
+  )
+  for (const name of zip.names) {
     const [, folder, member] = CHUNKED_MEMBER.exec(name) ?? []
-    if (!folder || member !== 'sample.json') return []
-    return [{ where: folder, read: () => assemble(zip, folder, chunked.get(folder) ?? []) }]
-  })
+    if (WHOLE_SAMPLE.test(name)) yield { where: name, read: () => readMember(zip, name) }
+    else if (folder && member === 'sample.json')
+      yield { where: folder, read: () => assemble(zip, folder, chunked.get(folder) ?? []) }
+  }
 }
 
 async function assemble(zip: Zip, folder: string, members: string[]): Promise<unknown> {
